@@ -1,0 +1,46 @@
+//! Disjoint sets of indices, kept as a slice of parents. A set's root is its lowest member.
+
+use crate::Slots;
+
+/// Puts every index in a set of its own.
+#[inline]
+pub fn separate(parents: &mut [u32]) {
+    for (parent, index) in parents.iter_mut().zip(0..) {
+        *parent = index;
+    }
+}
+
+/// The lowest member of the set that holds `member`.
+#[inline]
+pub fn root(parents: &mut [u32], mut member: u32) -> u32 {
+    loop {
+        let parent = parents.at(member);
+        if parent >= member {
+            return member;
+        }
+        let grandparent = parents.at(parent);
+        parents.set(member, grandparent);
+        member = grandparent;
+    }
+}
+
+/// Unites the sets of `a` and `b`, and tells whether they were two.
+#[inline]
+pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
+    let (a, b) = (root(parents, a), root(parents, b));
+    parents.set(a.max(b), a.min(b));
+    a != b
+}
+
+/// Replaces each parent by its set's number, in the order of the roots, and counts the sets.
+#[inline]
+pub fn number(parents: &mut [u32]) -> u32 {
+    let mut sets = 0;
+    for member in 0..parents.count() {
+        let parent = parents.at(member);
+        let is_root = parent == member;
+        parents.set(member, if is_root { sets } else { parents.at(parent) });
+        sets += u32::from(is_root);
+    }
+    sets
+}

@@ -1,0 +1,50 @@
+//! Indexing without a panic path.
+
+use bytemuck::Zeroable;
+
+/// Access by an index that the caller knows to be in range.
+///
+/// A wrong index is a bug. It fails an assertion in tests; in release builds a read gives zeros
+/// and a write does nothing.
+pub trait Slots<T> {
+    /// The item at `index`.
+    fn at(&self, index: u32) -> T;
+    /// Changes the item at `index`.
+    fn update(&mut self, index: u32, change: impl FnOnce(&mut T));
+    /// Replaces the item at `index`.
+    #[inline(always)]
+    fn set(&mut self, index: u32, value: T) {
+        self.update(index, |item| *item = value);
+    }
+    /// The number of items, as an index.
+    fn count(&self) -> u32;
+}
+
+impl<T: Copy + Zeroable> Slots<T> for [T] {
+    #[inline(always)]
+    #[cfg_attr(debug_assertions, track_caller)]
+    fn at(&self, index: u32) -> T {
+        debug_assert!((index as usize) < self.len(), "no item {index} among {}", self.len());
+        match self.get(index as usize) {
+            Some(&item) => item,
+            None => {
+                core::hint::cold_path();
+                T::zeroed()
+            }
+        }
+    }
+
+    #[inline(always)]
+    #[cfg_attr(debug_assertions, track_caller)]
+    fn update(&mut self, index: u32, change: impl FnOnce(&mut T)) {
+        debug_assert!((index as usize) < self.len(), "no item {index} among {}", self.len());
+        if let Some(item) = self.get_mut(index as usize) {
+            change(item);
+        }
+    }
+
+    #[inline(always)]
+    fn count(&self) -> u32 {
+        self.len() as u32
+    }
+}

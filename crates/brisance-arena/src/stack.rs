@@ -1,0 +1,72 @@
+//! A vector inside a borrowed slice.
+
+use core::ops::{Deref, DerefMut};
+
+use crate::Full;
+
+/// A vector that cannot outgrow the slice it was given.
+#[derive(Debug)]
+pub struct Stack<'a, T> {
+    room: &'a mut [T],
+    len: usize,
+    /// The greatest length before the last shrinking, so that pushing need not track it.
+    earlier_peak: usize,
+}
+
+impl<'a, T: Copy> Stack<'a, T> {
+    /// An empty stack in `room`.
+    #[inline]
+    pub fn new(room: &'a mut [T]) -> Self {
+        Self { room, len: 0, earlier_peak: 0 }
+    }
+
+    /// Appends `item`.
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Full> {
+        *self.room.get_mut(self.len).ok_or(Full)? = item;
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Removes the last item.
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        let last = *self.last()?;
+        self.truncate(self.len - 1);
+        Some(last)
+    }
+
+    /// Keeps at most the first `len` items.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.earlier_peak = self.peak();
+        self.len = self.len.min(len);
+    }
+
+    /// The greatest length that it has had.
+    #[inline]
+    pub fn peak(&self) -> usize {
+        self.earlier_peak.max(self.len)
+    }
+
+    /// The items, for as long as the slice is borrowed.
+    #[inline]
+    pub fn into_slice(self) -> &'a mut [T] {
+        self.room.get_mut(..self.len).unwrap_or_default()
+    }
+}
+
+impl<T> Deref for Stack<'_, T> {
+    type Target = [T];
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.room.get(..self.len).unwrap_or_default()
+    }
+}
+
+impl<T> DerefMut for Stack<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.room.get_mut(..self.len).unwrap_or_default()
+    }
+}

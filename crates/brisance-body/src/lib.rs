@@ -1,0 +1,2 @@
+//! Brisance: body.
+#![no_std]

@@ -1,0 +1,3 @@
+//! The `brisance` command.
+
+fn main() {}

@@ -1,0 +1,2 @@
+//! Brisance: clip.
+#![no_std]

@@ -1,0 +1,2 @@
+//! Brisance: delaunay.
+#![no_std]

@@ -1,0 +1,2 @@
+//! Brisance: ffi.
+#![no_std]

@@ -1,0 +1,1 @@
+//! Bytes as Rust or C source.

@@ -1,0 +1,10 @@
+//! What Brisance needs on a desktop: files, repair, pictures and threads.
+
+pub mod bake;
+pub mod embed;
+pub mod job;
+pub mod model;
+pub mod preview;
+pub mod read;
+pub mod repair;
+pub mod write;

@@ -1,0 +1,1 @@
+//! Makes a solid of a messy model.

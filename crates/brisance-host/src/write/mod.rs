@@ -1,0 +1,1 @@
+//! Writes pieces to files.

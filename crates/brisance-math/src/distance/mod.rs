@@ -1,0 +1,1 @@
+//! Closest approach of lines, rays, segments and points.

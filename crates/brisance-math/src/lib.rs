@@ -1,0 +1,19 @@
+//! The geometry under Brisance, without `std` or a heap.
+//!
+//! [`Vec3`], [`Plane`] and [`Aabb`] are the vocabulary. [`distance`] finds where lines, rays,
+//! segments and points come closest, and [`MassProperties`] weighs a closed mesh.
+//!
+//! Only IEEE 754's correctly rounded operations are used, so every target gets the same bits.
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod aabb;
+pub mod distance;
+mod mass;
+mod plane;
+mod vector;
+
+pub use aabb::Aabb;
+pub use mass::MassProperties;
+pub use plane::Plane;
+pub use vector::{Scalar, Vec3};

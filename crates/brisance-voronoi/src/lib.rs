@@ -1,0 +1,2 @@
+//! Brisance: voronoi.
+#![no_std]

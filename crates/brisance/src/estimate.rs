@@ -1,0 +1,1 @@
+//! The workspace for sites that are not yet known.

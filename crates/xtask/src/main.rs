@@ -1,0 +1,3 @@
+//! Set-up, tests, boards and benchmarks.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Shapes and cases for the tests that cross crates.
