@@ -1,0 +1,41 @@
+//! An owned triangle mesh with its attributes.
+
+/// An owned triangle mesh. It need not be closed, and vertices are split where attributes differ.
+///
+/// Each attribute list is empty, or has one entry for every vertex (for every triangle, in the
+/// case of `material_ids`). Surfaces that this crate returns also have finite numbers, indices in
+/// range, and normals and tangents of length one.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Where the vertices are.
+    pub positions: Vec<[f32; 3]>,
+    /// Three vertex indices each, anticlockwise seen from outside.
+    pub triangles: Vec<[u32; 3]>,
+    /// Shading normals.
+    pub normals: Vec<[f32; 3]>,
+    /// One list for each UV set, at most [`Surface::MAX_UV_SETS`]. (0, 0) is an image's top left.
+    pub uvs: Vec<Vec<[f32; 2]>>,
+    /// Linear red, green, blue and alpha, from 0 to 1.
+    pub colours: Vec<[f32; 4]>,
+    /// A direction, and 1 or -1 for the side of the bitangent.
+    pub tangents: Vec<[f32; 4]>,
+    /// Each triangle's index in [`Palette::materials`](super::Palette::materials).
+    pub material_ids: Vec<u32>,
+}
+
+impl Surface {
+    /// The most UV sets that a solid carries.
+    pub const MAX_UV_SETS: usize = 8;
+
+    /// A surface with no attributes.
+    pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { positions, triangles, ..Self::default() }
+    }
+
+    /// The corners of every triangle, in order. Triangles with an index out of range are left out.
+    pub fn corners(&self) -> impl Iterator<Item = [[f32; 3]; 3]> + '_ {
+        let at = |vertex: u32| self.positions.get(vertex as usize).copied();
+        self.triangles.iter().filter_map(move |&[a, b, c]| Some([at(a)?, at(b)?, at(c)?]))
+    }
+}
