@@ -1,0 +1,42 @@
+//! How the command ends: statuses and signals.
+
+use std::fmt;
+use std::process::ExitCode;
+
+use crate::console;
+
+const FAILED: u8 = 1;
+const MISUSED: u8 = 2;
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// A mistake in the command line that clap cannot see, which ends with the status of those it can.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Tells of a failure, and gives the exit status.
+pub fn status(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    console::note(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { MISUSED } else { FAILED })
+}
+
+/// Sees that no signal that can be caught leaves a draft behind. Call it before starting threads.
+pub fn handle_signals() {
+    // Blocked, a file-size limit fails the write, as a full disk does, and does not kill us.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+    // Without the handler, outputs are still whole or absent, so the work can go on.
+    let _ = ctrlc::set_handler(|| {
+        brisance_host::write::abandon_files();
+        std::process::exit(INTERRUPTED);
+    });
+}

@@ -1,0 +1,4 @@
+//! Arguments that several subcommands share.
+#![allow(dead_code)]
+
+pub mod numbers;
