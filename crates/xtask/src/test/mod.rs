@@ -1,0 +1,85 @@
+//! `cargo xtask test`: every check that runs the product, as named steps.
+
+mod boards;
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+use crate::shell::{Run, command};
+
+struct Step {
+    name: &'static str,
+    about: &'static str,
+    /// Left out unless it is named, or `--all` or `--slow` is given.
+    slow: bool,
+    run: fn() -> Result<()>,
+}
+
+const fn quick(name: &'static str, about: &'static str, run: fn() -> Result<()>) -> Step {
+    Step { name, about, slow: false, run }
+}
+
+const fn slow(name: &'static str, about: &'static str, run: fn() -> Result<()>) -> Step {
+    Step { name, about, slow: true, run }
+}
+
+const STEPS: &[Step] = &[
+    quick("host", "The tests of every crate", host),
+    quick("instruments", "Each board's counts of instructions and stack", boards::instruments),
+];
+
+/// Options of `cargo xtask test`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run only these steps
+    #[arg(value_parser = step_names())]
+    steps: Vec<String>,
+    /// Run the slow steps too
+    #[arg(long, conflicts_with = "steps")]
+    all: bool,
+    /// Run only the slow steps
+    #[arg(long, conflicts_with_all = ["steps", "all"])]
+    slow: bool,
+}
+
+fn step_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(STEPS.iter().map(|step| {
+        let note = if step.slow { " (slow)" } else { "" };
+        PossibleValue::new(step.name).help(format!("{}{note}", step.about))
+    }))
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let chosen = STEPS.iter().filter(|step| match args.steps.as_slice() {
+        [] => args.all || step.slow == args.slow,
+        names => names.iter().any(|name| name == step.name),
+    });
+    run_steps(chosen.map(|step| (step.name, step.run)))
+}
+
+/// Runs every step, whatever becomes of the others, and ends with a summary.
+pub fn run_steps(
+    steps: impl IntoIterator<Item = (&'static str, fn() -> Result<()>)>,
+) -> Result<()> {
+    let mut results = Vec::new();
+    for (name, run) in steps {
+        println!("\n== {name}");
+        let start = Instant::now();
+        let passed = run().inspect_err(|error| eprintln!("error: {error:#}")).is_ok();
+        results.push((name, passed, start.elapsed().as_secs()));
+    }
+    println!();
+    for (name, passed, seconds) in &results {
+        println!("{name:<14} {:<6} {seconds:>4} s", if *passed { "ok" } else { "FAILED" });
+    }
+    let failed: Vec<_> = results.iter().filter(|result| !result.1).map(|result| result.0).collect();
+    println!("steps: {} passed, {} failed", results.len() - failed.len(), failed.len());
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
+
+fn host() -> Result<()> {
+    command("cargo test --quiet --workspace --no-fail-fast").run()
+}
