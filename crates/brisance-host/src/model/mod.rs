@@ -4,8 +4,13 @@
 //! seen from outside, UV (0, 0) is the **top left** corner of an image (OBJ's `v` is `1 - v`), and
 //! colours are linear RGBA. Axes and units are the file's own.
 
+pub(crate) mod guard;
 mod material;
+pub(crate) mod polygon;
 mod surface;
+mod tidy;
+
+use brisance::math::Vec3;
 
 pub use material::{Image, Material, MtlStatement, Palette};
 pub use surface::Surface;
@@ -33,4 +38,27 @@ impl Model {
     pub fn new(name: impl Into<String>, surface: Surface) -> Self {
         Self { name: name.into(), surface, ..Self::default() }
     }
+}
+
+/// A point or direction, in the precision that reading and repair work in.
+pub(crate) type Point = Vec3<f64>;
+
+pub(crate) fn widen(vector: [f32; 3]) -> Point {
+    Vec3::from(vector).cast()
+}
+
+/// The nearest `f32`s, with no negative zero, so that equal positions have equal bits.
+pub(crate) fn narrow(vector: Point) -> [f32; 3] {
+    vector.cast::<f32>().to_array().map(|value| value + 0.0)
+}
+
+/// A triangle's normal, with the length of its area.
+pub(crate) fn triangle_vector([a, b, c]: [Point; 3]) -> Point {
+    (b - a).cross(c - a) * 0.5
+}
+
+/// Some unit vector at right angles to a unit vector.
+pub(crate) fn perpendicular(direction: Point) -> Point {
+    let axis = if direction.x.abs() < 0.6 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
+    (Point::from(axis) - direction * direction.dot(axis.into())).normalized().unwrap_or(axis.into())
 }

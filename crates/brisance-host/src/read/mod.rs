@@ -1,1 +1,129 @@
-//! Reads models and sites from files.
+//! Reading models (glTF, GLB, OBJ with MTL, STL, PLY and OFF) and lists of sites.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("tile.obj");
+//! std::fs::write(&path, "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")?;
+//! let model = brisance_host::read::model(&path)?;
+//! assert_eq!((model.name.as_str(), model.surface.triangles.len()), ("tile", 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod colour;
+mod error;
+mod faces;
+mod file;
+mod format;
+mod gltf;
+mod image;
+mod mtl;
+mod obj;
+mod off;
+mod ply;
+mod session;
+mod sites;
+mod stl;
+mod text;
+mod translate;
+
+use std::path::Path;
+
+pub use error::{Error, ErrorKind};
+
+use crate::model::Model;
+use format::Format;
+use session::Session;
+
+/// The most triangles that a model may have, counting every instance of a mesh.
+pub const MAX_TRIANGLES: usize = 16_000_000;
+/// The most sites that a file may list.
+pub const MAX_SITES: usize = 4_000_000;
+/// The largest file that is read. The files that a model refers to share one more such allowance.
+pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
+/// The deepest that glTF nodes may nest.
+pub const MAX_NODE_DEPTH: usize = 1_000;
+
+const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
+
+/// Reads a model with the default options of [`Reader`].
+///
+/// # Errors
+///
+/// As [`Reader::read`].
+pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
+    Reader::new().read(path)
+}
+
+/// Reads a list of points, three numbers a line.
+///
+/// Spaces, tabs, commas or semicolons may part the numbers, which may have decimal commas. Blank
+/// lines, `#` comments, titles and a header are passed over. A header that names `x`, `y` and `z`
+/// picks those columns from any number.
+///
+/// # Errors
+///
+/// If the file cannot be read, lists no points or over [`MAX_SITES`], or has a line that is not
+/// three finite numbers or can be taken in two ways. The error names that line.
+pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
+    let path = path.as_ref();
+    file::read(path, |start, _| sites::check_start(start))
+        .and_then(|(_, bytes)| sites::parse(&text::decode(&bytes)))
+        .map_err(|error| error.in_file(path))
+}
+
+/// Options for reading a model.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    node: Option<String>,
+    allow_outside_files: bool,
+}
+
+impl Reader {
+    /// Takes the whole of the default scene, and only files in the model's folder tree.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes only the glTF nodes (with their children), OBJ objects or groups, or STL solids of
+    /// this name, where they stand in the scene.
+    #[must_use]
+    pub fn node(mut self, name: &str) -> Self {
+        self.node = Some(name.to_owned());
+        self
+    }
+
+    /// Whether to follow references that lead out of the model's folder tree, by path or by link.
+    /// Otherwise such a material or image is left out with a warning, and such a buffer is an
+    /// error.
+    #[must_use]
+    pub fn allow_outside_files(mut self, allow: bool) -> Self {
+        self.allow_outside_files = allow;
+        self
+    }
+
+    /// Reads a model. Its extension gives the format, in either case; with no known extension, its
+    /// contents do. A missing material file or image is a warning in [`Model::warnings`].
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is damaged, is not what its name says, needs a decoder that is
+    /// not here, has no triangles or no such node, or passes a limit. See [`ErrorKind`].
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
+        let path = path.as_ref();
+        self.read_unlocated(path).map_err(|error| error.in_file(path))
+    }
+
+    fn read_unlocated(&self, path: &Path) -> Result<Model, Error> {
+        let (format, bytes) = file::read(path, |start, length| Format::of(path, start, length))?;
+        let mut session = Session::new(path, self);
+        let model = match format {
+            Format::Gltf => gltf::parse(&bytes, &mut session),
+            Format::Obj => obj::parse(&text::decode(&bytes), &mut session),
+            Format::Off => off::parse(&text::decode(&bytes), &mut session),
+            Format::Ply => ply::parse(&bytes, &mut session),
+            Format::Stl => stl::parse(&bytes, &mut session),
+        }?;
+        drop(bytes);
+        session.finish(model)
+    }
+}

@@ -1,0 +1,147 @@
+//! Building a surface from polygons whose corners index separate lists, as in OBJ, PLY and OFF.
+
+use super::error::check_counts;
+use super::{Error, ErrorKind, colour};
+use crate::model::polygon::triangulate_ring;
+use crate::model::{Point, Surface, widen};
+
+/// An index that points at nothing.
+pub(super) const NONE: u32 = u32::MAX;
+/// The most corners that one polygon may have. Cutting a tangled one up takes quadratic time.
+const MAX_CORNERS: usize = 10_000;
+/// How many vertices at one position are tried for reuse, so that the search stays linear.
+const SEARCH_DEPTH: usize = 16;
+
+/// A corner's indices into the lists of [`Faces`].
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Corner {
+    pub position: u32,
+    pub uv: u32,
+    pub normal: u32,
+    pub colour: u32,
+}
+
+impl Corner {
+    /// A corner whose attributes, where there are any, have its position's index.
+    pub(super) fn at(vertex: u32) -> Self {
+        Self { position: vertex, uv: vertex, normal: vertex, colour: vertex }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Faces {
+    pub positions: Vec<[f32; 3]>,
+    /// With `v` running up, as these formats have it.
+    pub uvs: Vec<[f32; 2]>,
+    pub normals: Vec<[f32; 3]>,
+    pub colours: Vec<[f32; 4]>,
+    /// How many faces had under three corners.
+    pub lines_and_points: usize,
+    /// Each vertex made so far, with the one made before it at the same position.
+    vertices: Vec<(Corner, u32)>,
+    latest_at_position: Vec<u32>,
+    triangles: Vec<[u32; 3]>,
+    ring: Vec<Point>,
+    cover: Vec<[usize; 3]>,
+}
+
+impl Faces {
+    pub(super) fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// Adds a polygon. Its positions must have been added already.
+    pub(super) fn add(&mut self, corners: &[Corner]) -> Result<(), Error> {
+        if corners.len() < 3 {
+            self.lines_and_points += 1;
+            return Ok(());
+        }
+        check_corner_count(corners.len())?;
+        check_counts(0, (self.triangles.len() + corners.len() - 2) as u64)?;
+        self.latest_at_position.resize(self.positions.len(), NONE);
+        self.ring.clear();
+        for corner in corners {
+            let Some(&position) = self.positions.get(corner.position as usize) else {
+                let (index, count) = (corner.position, self.positions.len());
+                return Err(out_of_range("vertex", index, count));
+            };
+            if !position.iter().all(|value| value.is_finite()) {
+                return Err(not_finite(position));
+            }
+            self.ring.push(widen(position));
+        }
+        let mut cover = std::mem::take(&mut self.cover);
+        triangulate_ring(&self.ring, &mut cover);
+        for triangle in cover.drain(..) {
+            let triangle = triangle.map(|k| self.vertex(corners[k]));
+            self.triangles.push(triangle);
+        }
+        self.cover = cover;
+        Ok(())
+    }
+
+    fn vertex(&mut self, corner: Corner) -> u32 {
+        let latest = &mut self.latest_at_position[corner.position as usize];
+        let mut candidate = *latest;
+        for _ in 0..SEARCH_DEPTH {
+            match self.vertices.get(candidate as usize) {
+                Some(&(known, _)) if known == corner => return candidate,
+                Some(&(_, earlier)) => candidate = earlier,
+                None => break,
+            }
+        }
+        self.vertices.push((corner, *latest));
+        *latest = self.vertices.len() as u32 - 1;
+        *latest
+    }
+
+    /// The surface, with vertices in the order of their first use.
+    pub(super) fn finish(self) -> Surface {
+        let mut uvs = gather(&self.vertices, |corner| corner.uv, &self.uvs, [0.0; 2]);
+        uvs.iter_mut().for_each(|[_, v]| *v = 1.0 - *v);
+        Surface {
+            positions: gather(&self.vertices, |corner| corner.position, &self.positions, [0.0; 3]),
+            normals: gather(&self.vertices, |corner| corner.normal, &self.normals, [0.0; 3]),
+            colours: gather(&self.vertices, |corner| corner.colour, &self.colours, colour::UNSET),
+            uvs: if uvs.is_empty() { Vec::new() } else { vec![uvs] },
+            triangles: self.triangles,
+            ..Surface::default()
+        }
+    }
+}
+
+/// One value for each vertex, or none at all if no vertex has one.
+fn gather<T: Copy>(
+    vertices: &[(Corner, u32)],
+    index: impl Fn(&Corner) -> u32,
+    values: &[T],
+    missing: T,
+) -> Vec<T> {
+    let found = vertices.iter().map(|(corner, _)| values.get(index(corner) as usize));
+    if found.clone().all(|value| value.is_none()) {
+        return Vec::new();
+    }
+    found.map(|value| *value.unwrap_or(&missing)).collect()
+}
+
+pub(super) fn check_corner_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_CORNERS {
+        return Ok(());
+    }
+    let message = format!(
+        "a face has more corners than the limit of {MAX_CORNERS}; export the model triangulated"
+    );
+    Err(Error::new(ErrorKind::TooLarge, message))
+}
+
+pub(super) fn out_of_range(what: &str, index: impl std::fmt::Display, count: usize) -> Error {
+    Error::damaged(format!("{what} index {index} is out of range: there are {count}"))
+}
+
+pub(super) fn not_finite([x, y, z]: [f32; 3]) -> Error {
+    let message = format!(
+        "a face has a vertex at ({x}, {y}, {z}), which is not finite as 32-bit numbers; move or \
+         delete that vertex"
+    );
+    Error::new(ErrorKind::Malformed, message)
+}

@@ -1,0 +1,215 @@
+//! MTL material libraries.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::error::quoted;
+use super::session::Session;
+use super::{Error, ErrorKind, image, text};
+use crate::model::{Material, MtlStatement, Palette};
+
+pub(super) const MAX_MATERIALS: usize = 65_536;
+/// Far more lines than the format has keywords.
+const MAX_STATEMENTS: usize = 64;
+
+pub(super) fn check_material_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_MATERIALS {
+        return Ok(());
+    }
+    let message = format!("it uses more materials than the limit of {MAX_MATERIALS}; merge some");
+    Err(Error::new(ErrorKind::TooLarge, message))
+}
+
+/// A name at the end of a line. It may hold spaces and `#`, but ` # ` begins a comment.
+pub(super) fn name(rest: &str) -> &str {
+    let comment = [" # ", "\t# "].iter().filter_map(|mark| rest.find(mark)).min();
+    rest[..comment.unwrap_or(rest.len())].trim_ascii()
+}
+
+/// The palette of these materials in order, from the libraries that the model names. `None`
+/// stands for faces with no material.
+pub(super) fn palette(
+    libraries: &[String],
+    names: &[Option<String>],
+    session: &mut Session,
+) -> Result<Palette, Error> {
+    let mut loader = Loader {
+        wanted: names.iter().flatten().map(|name| (name.as_str(), None)).collect(),
+        ..Loader::default()
+    };
+    let paths = locate_libraries(libraries, session);
+    for path in &paths {
+        match session.load(path, |_| Ok(())) {
+            Ok(((), bytes)) => {
+                loader.library(&text::decode(&bytes), path.parent().unwrap_or(path), session)?;
+            }
+            Err(error) => session.warn(format!("materials are left plain: {}", error.message())),
+        }
+    }
+    let mut materials = Vec::new();
+    for name in names {
+        let found = name.as_deref().map(|name| loader.wanted.remove(name).flatten());
+        if let (Some(name), Some(None), false) = (name, &found, paths.is_empty()) {
+            session.warn(format!("material {} is in no MTL file, so it is plain", quoted(name)));
+        }
+        materials.push((name.as_deref().unwrap_or("default"), found.flatten().unwrap_or_default()));
+    }
+    Ok(loader.finish(materials, session))
+}
+
+/// The palette of a model that has one texture and no more, as a PLY file may.
+pub(super) fn palette_of_texture(reference: &str, session: &mut Session) -> Result<Palette, Error> {
+    let (mut loader, folder) = (Loader::default(), session.folder.clone());
+    let map = loader.statement(&format!("map_Kd {reference}"), &folder, session)?;
+    Ok(loader.finish(vec![("default", map.into_iter().collect())], session))
+}
+
+fn locate_libraries(lines: &[String], session: &mut Session) -> Vec<PathBuf> {
+    let folder = session.folder.clone();
+    let (mut paths, mut failures) = (Vec::new(), Vec::new());
+    for line in lines {
+        // The line is one name with spaces, or several names.
+        match session.locate(&folder, line) {
+            Ok(path) => paths.push(path),
+            Err(error) => {
+                let before = paths.len();
+                let names = line.split_ascii_whitespace().take(MAX_STATEMENTS);
+                paths.extend(names.filter_map(|name| session.locate(&folder, name).ok()));
+                failures.extend((paths.len() == before).then_some(error));
+            }
+        }
+    }
+    // A model that was renamed together with its library still names the old one.
+    let twin = session.model_path().with_extension("mtl");
+    let twin = text::decode(twin.file_name().unwrap_or_default().as_encoded_bytes());
+    if let (true, Ok(path)) = (paths.is_empty(), session.locate(&folder, &twin)) {
+        return vec![path];
+    }
+    for error in failures {
+        session.warn(format!("materials are left plain: {}", error.message()));
+    }
+    let mut seen = HashSet::new();
+    paths.retain(|path| seen.insert(path.clone()));
+    paths
+}
+
+#[derive(Default)]
+struct Loader<'a> {
+    wanted: HashMap<&'a str, Option<Vec<MtlStatement>>>,
+    palette: Palette,
+    image_of_path: HashMap<PathBuf, usize>,
+}
+
+impl Loader<'_> {
+    fn library(&mut self, text: &str, folder: &Path, session: &mut Session) -> Result<(), Error> {
+        let mut current = "";
+        for (_, line) in text::statements(text) {
+            let (keyword, rest) = text::keyword(line);
+            if keyword.eq_ignore_ascii_case("newmtl") {
+                current = "";
+                if let Some(slot @ None) = self.wanted.get_mut(name(rest)) {
+                    (current, *slot) = (name(rest), Some(Vec::new()));
+                }
+            } else if !current.is_empty() {
+                let statement = self.statement(line, folder, session)?;
+                if let Some(Some(statements)) = self.wanted.get_mut(current) {
+                    statements.extend(statement.filter(|_| statements.len() < MAX_STATEMENTS));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` for a map whose image cannot be had.
+    fn statement(
+        &mut self,
+        line: &str,
+        folder: &Path,
+        session: &mut Session,
+    ) -> Result<Option<MtlStatement>, Error> {
+        let (keyword, rest) = text::keyword(line);
+        let lower = keyword.to_ascii_lowercase();
+        let is_map = (lower.starts_with("map_") && lower != "map_aat")
+            || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str());
+        if !is_map {
+            return Ok(Some(MtlStatement { text: plain(text::words(line)), image: None }));
+        }
+        let (options, reference) = split_options(name(rest));
+        match self.image(folder, reference, session) {
+            Ok(image) => {
+                let words = [keyword].into_iter().chain(options.split_ascii_whitespace());
+                Ok(Some(MtlStatement { text: plain(words), image: Some(image) }))
+            }
+            Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
+            Err(error) => {
+                session.warn(format!("a texture is left out: {}", error.message()));
+                Ok(None)
+            }
+        }
+    }
+
+    fn image(
+        &mut self,
+        base: &Path,
+        reference: &str,
+        session: &mut Session,
+    ) -> Result<usize, Error> {
+        let path = session.locate(base, reference)?;
+        if let Some(&index) = self.image_of_path.get(&path) {
+            return Ok(index);
+        }
+        self.palette.images.push(image::load(&path, session)?);
+        Ok(*self.image_of_path.entry(path).or_insert(self.palette.images.len() - 1))
+    }
+
+    fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, session: &mut Session) -> Palette {
+        // Images that glTF cannot hold go last, so that its writer can stop short of them.
+        let mut images: Vec<_> = self.palette.images.into_iter().enumerate().collect();
+        images.sort_by_key(|(_, image)| !image::suits_gltf(image));
+        let places: HashMap<usize, usize> =
+            images.iter().enumerate().map(|(new, &(old, _))| (old, new)).collect();
+        let images = images.into_iter().map(|(_, image)| image).collect();
+        let mut palette = Palette { images, ..Palette::default() };
+        for image in palette.images.iter().filter(|image| !image::suits_gltf(image)) {
+            let name = quoted(&format!("{}.{}", image.name, image.extension));
+            session.warn(format!("{name} is kept in OBJ output only: glTF needs PNG or JPEG"));
+        }
+        for (name, mut mtl) in materials {
+            mtl.iter_mut().for_each(|line| line.image = line.image.map(|old| places[&old]));
+            let gltf = super::translate::to_gltf(name, &mtl, &mut palette);
+            palette.materials.push(Material { name: name.to_owned(), gltf, mtl });
+        }
+        palette
+    }
+}
+
+/// The words as a line that is safe to write out again, with decimal points.
+fn plain<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let tidy = |word: &str| match text::number::<f32>(word) {
+        Some(_) => word.trim_end_matches(',').replace(',', "."),
+        None => word.replace(|c: char| c.is_control() || c == '\\', ""),
+    };
+    words.take(MAX_STATEMENTS).map(tidy).collect::<Vec<_>>().join(" ")
+}
+
+/// Parts a map's options, such as `-s 2 2 -clamp on`, from its file name, which may hold spaces.
+fn split_options(line: &str) -> (&str, &str) {
+    let mut rest = line;
+    loop {
+        let (option, mut after) = text::keyword(rest);
+        let most = match option {
+            "-o" | "-s" | "-t" => 3,
+            "-mm" => 2,
+            "-blendu" | "-blendv" | "-bm" | "-boost" | "-cc" | "-clamp" | "-imfchan"
+            | "-texres" | "-type" => 1,
+            _ => return (&line[..line.len() - rest.len()], rest),
+        };
+        for taken in 0..most {
+            let (value, tail) = text::keyword(after);
+            if !tail.is_empty() && (taken == 0 || text::number::<f32>(value).is_some()) {
+                after = tail;
+            }
+        }
+        rest = after;
+    }
+}

@@ -1,0 +1,255 @@
+//! Lists of points, as people type them and spreadsheets save them.
+
+use std::borrow::Cow;
+
+use super::error::quoted;
+use super::{Error, ErrorKind, MAX_SITES, text};
+
+/// What may part the numbers, in the order tried. A comma comes after the others that are never
+/// part of a number, and a space stands for any run of white space.
+const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
+const MAX_COLUMNS: usize = 1000;
+
+pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
+    if text::is_text(start) {
+        return Ok(());
+    }
+    let message = "this is not a text file; save the sites as CSV, three numbers a line";
+    Err(Error::new(ErrorKind::Unsupported, message))
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
+    check_count(text)?;
+    let mut table = Table::default();
+    for (number, row) in rows(text) {
+        table.add(number, row).map_err(|error| error.at_line(number))?;
+    }
+    if table.sites.len() > MAX_SITES {
+        return Err(too_many());
+    }
+    table.marks.check()?;
+    if table.sites.is_empty() {
+        let message = "the file lists no sites; write three numbers a line, such as `0.5 1 -2`";
+        return Err(Error::new(ErrorKind::Empty, message));
+    }
+    Ok(table.sites)
+}
+
+/// Counting is much quicker than parsing. The slack is for titles and a header.
+fn check_count(text: &str) -> Result<(), Error> {
+    if rows(text).nth(MAX_SITES + MAX_COLUMNS).is_some() { Err(too_many()) } else { Ok(()) }
+}
+
+fn too_many() -> Error {
+    let message = format!("it lists more sites than the limit of {MAX_SITES}; use fewer");
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+/// The rows that are not empty, with their line numbers. A row is a line without its comment, or
+/// what stands between brackets, as in JSON or in Python's tuples.
+fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text::statements(text).map(|(number, line)| {
+        let end = line.find(['#', '/']).filter(|&at| {
+            let spaced = line[..at].ends_with([' ', '\t']) || at == 0;
+            spaced && (line[at..].starts_with('#') || line[at..].starts_with("//"))
+        });
+        (number, &line[..end.unwrap_or(line.len())])
+    });
+    lines
+        .flat_map(|(number, line)| {
+            let bracketed = line.starts_with(['[', '(', ']']);
+            line.split(move |c| bracketed && "[]()".contains(c)).map(move |row| (number, row))
+        })
+        .filter(|(_, row)| row.contains(|c| !SEPARATORS.contains(&c) && c != '"'))
+}
+
+/// The fields of a row, without their quotes. Empty ones at the end are dropped.
+fn split(row: &str, separator: char) -> Vec<&str> {
+    let mut in_quotes = false;
+    let parts = row.split(|c: char| {
+        in_quotes ^= c == '"';
+        !in_quotes && (c == separator || (separator == ' ' && c == '\t'))
+    });
+    let mut fields: Vec<&str> = parts
+        .filter(|field| separator != ' ' || !field.is_empty())
+        .map(|field| field.trim_ascii().trim_matches(['"', '\'']).trim_ascii())
+        .take(MAX_COLUMNS)
+        .collect();
+    while fields.last() == Some(&"") {
+        fields.pop();
+    }
+    fields
+}
+
+/// Which fields a header says hold x, y and z.
+#[derive(Clone, Copy)]
+struct Columns {
+    axes: [usize; 3],
+    count: usize,
+}
+
+impl Columns {
+    fn of_header(row: &str) -> Option<Self> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let mut names = split(row, separator);
+            // A unit after a space, as in `x (m)`, is no column.
+            names.retain(|name| separator != ' ' || !name.starts_with(['(', '[']));
+            let column = |axis: &str| {
+                let is_axis = |name: &&str| {
+                    name.split(|c: char| !c.is_alphabetic()).any(|w| w.eq_ignore_ascii_case(axis))
+                };
+                let exact = names.iter().position(|name| name.eq_ignore_ascii_case(axis));
+                exact.or_else(|| names.iter().position(is_axis))
+            };
+            let [x, y, z] = [column("x")?, column("y")?, column("z")?];
+            (x != y && y != z && z != x).then_some(Self { axes: [x, y, z], count: names.len() })
+        })
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    sites: Vec<[f64; 3]>,
+    columns: Option<Columns>,
+    marks: DecimalMarks,
+}
+
+impl Table {
+    fn add(&mut self, line: usize, row: &str) -> Result<(), Error> {
+        for separator in SEPARATORS.into_iter().filter(|&c| c == ' ' || row.contains(c)) {
+            let Some(words) = self.pick(&split(row, separator)) else { continue };
+            let [Some(x), Some(y), Some(z)] = words.map(value) else { continue };
+            if let Some(word) = words.iter().zip([x, y, z]).find(|(_, value)| !value.is_finite()) {
+                return Err(malformed(format!("{} is not finite; correct it", quoted(word.0))));
+            }
+            words.into_iter().for_each(|word| self.marks.note(line, word, separator));
+            self.sites.push([x, y, z]);
+            return Ok(());
+        }
+        let words = row.split(|c| SEPARATORS.contains(&c)).map(|word| word.trim_matches('"'));
+        let numbers = words.clone().filter(|word| value(word).is_some()).count();
+        let leads = words.clone().find(|word| !word.is_empty()).and_then(value).is_some();
+        if let Some(columns) = Columns::of_header(row).filter(|_| numbers < 2) {
+            self.columns = Some(columns);
+            return Ok(());
+        }
+        // A title, unless it looks like a row with a slip in it.
+        let wordy = words.clone().filter(|word| word.contains(char::is_alphabetic)).count();
+        if self.sites.is_empty() && !leads && (numbers < 2 || wordy > numbers) {
+            return Ok(());
+        }
+        Err(self.explain(row))
+    }
+
+    /// The three fields that should be coordinates.
+    fn pick<'a>(&self, fields: &[&'a str]) -> Option<[&'a str; 3]> {
+        match (self.columns, fields) {
+            (Some(Columns { axes: [x, y, z], count }), _) if fields.len() <= count => {
+                Some([fields.get(x)?, fields.get(y)?, fields.get(z)?])
+            }
+            (Some(_), _) => None,
+            (None, &[x, y, z]) => Some([x, y, z]),
+            // A label, as in the `v` lines of OBJ, or an empty first column.
+            (None, &[label, x, y, z]) => {
+                let named = label.is_empty() || label.starts_with(char::is_alphabetic);
+                (named && value(label).is_none()).then_some([x, y, z])
+            }
+            (None, _) => None,
+        }
+    }
+
+    fn explain(&self, row: &str) -> Error {
+        let splits = SEPARATORS.map(|separator| split(row, separator));
+        let picked = splits.iter().filter_map(|fields| self.pick(fields));
+        let faults = picked.map(|words| words.into_iter().filter(|word| value(word).is_none()));
+        match faults.min_by_key(|words| words.clone().count()).and_then(|mut words| words.next()) {
+            Some(word) => text::not_a_number(word),
+            None if splits[3].len() > 3 && splits[4].len() == 1 => malformed(format!(
+                "{} is ambiguous: its commas may part columns or mark decimals; write three \
+                 numbers parted by spaces or semicolons, or add a header that names x, y and z",
+                quoted(row)
+            )),
+            None => malformed(format!(
+                "{} is not three numbers; write one site a line, or add a header that names the \
+                 x, y and z columns",
+                quoted(row)
+            )),
+        }
+    }
+}
+
+fn malformed(message: String) -> Error {
+    Error::new(ErrorKind::Malformed, message)
+}
+
+fn value(word: &str) -> Option<f64> {
+    word.parse().ok().or_else(|| text::number(&without_groups(word)))
+}
+
+/// A number without the marks between its thousands, where they can be nothing else: `1,234.5`,
+/// `1.234,5`, `1'234` or `1 234`.
+fn without_groups(word: &str) -> Cow<'_, str> {
+    for mark in [',', '.', '\'', ' '] {
+        let end = word.find(|c| c != mark && ".,".contains(c));
+        let whole = &word[..end.unwrap_or(word.len())];
+        let certain = end.is_some() || !".,".contains(mark) || whole.matches(mark).count() > 1;
+        if certain && is_grouped(whole, mark) {
+            return (whole.replace(mark, "") + &word[whole.len()..]).into();
+        }
+    }
+    word.into()
+}
+
+fn is_grouped(whole: &str, mark: char) -> bool {
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((first, rest)) = whole.trim_start_matches(['-', '+']).split_once(mark) else {
+        return false;
+    };
+    (1..=3).contains(&first.len())
+        && digits(first)
+        && !first.starts_with('0')
+        && rest.split(mark).all(|group| group.len() == 3 && digits(group))
+}
+
+/// The first number seen, with its line, for each way of marking decimals.
+#[derive(Default)]
+struct DecimalMarks {
+    point: Option<(usize, String)>,
+    comma: Option<(usize, String)>,
+    /// Such as `1.234`.
+    point_or_thousands: Option<(usize, String)>,
+    /// Such as `1,234`.
+    comma_or_thousands: Option<(usize, String)>,
+    semicolons: bool,
+}
+
+impl DecimalMarks {
+    fn note(&mut self, line: usize, word: &str, separator: char) {
+        self.semicolons |= separator == ';';
+        let word = word.trim_end_matches(',');
+        let slot = match word.chars().rfind(|&c| c == '.' || c == ',') {
+            Some(mark) if word.matches(mark).count() > 1 => return,
+            Some('.') if is_grouped(word, '.') => &mut self.point_or_thousands,
+            Some('.') => &mut self.point,
+            Some(_) if is_grouped(word, ',') => &mut self.comma_or_thousands,
+            Some(_) => &mut self.comma,
+            None => return,
+        };
+        slot.get_or_insert_with(|| (line, word.to_owned()));
+    }
+
+    /// Refuses a number whose mark the rest of the file does not show to be a decimal one.
+    fn check(&self) -> Result<(), Error> {
+        let commas_are_decimal = self.point.is_none() && (self.comma.is_some() || self.semicolons);
+        let any_comma = self.comma.is_some() || self.comma_or_thousands.is_some();
+        let comma = self.comma_or_thousands.as_ref().filter(|_| !commas_are_decimal);
+        let point = self.point_or_thousands.as_ref().filter(|_| any_comma);
+        let Some((line, word)) = comma.or(point) else { return Ok(()) };
+        let message = format!(
+            "{} is ambiguous: its mark may be a decimal one or part thousands; write all numbers \
+             with decimal points and no other marks",
+            quoted(word)
+        );
+        Err(malformed(message).at_line(*line))
+    }
+}

@@ -1,0 +1,136 @@
+//! STL, binary and text. Its normals only repeat what the corners say, and are passed over.
+
+use std::io::{Cursor, Read, Seek};
+
+use super::error::{check_counts, one_line};
+use super::faces::not_finite;
+use super::session::Session;
+use super::{Error, text};
+use crate::model::{Model, Surface};
+
+const HEADER_BYTES: u64 = 84;
+const TRIANGLE_BYTES: u64 = 50;
+
+fn declared_count(start: &[u8]) -> Option<u64> {
+    Some(u32::from_le_bytes(*start.get(80..)?.first_chunk()?).into())
+}
+
+/// How long a binary file that starts so would be.
+pub(super) fn binary_length(start: &[u8]) -> Option<u64> {
+    Some(HEADER_BYTES + TRIANGLE_BYTES * declared_count(start)?)
+}
+
+/// Many binary files begin with "solid" too, so the word alone does not tell.
+fn is_text(start: &[u8], length: Option<u64>) -> bool {
+    let start = &start[..start.len().min(1024)];
+    let sized_as_binary = length.is_some() && binary_length(start) == length;
+    // The high byte of a count within the limit is zero, which single-byte text never has.
+    let wide = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..]);
+    !sized_as_binary && (wide || start.get(83) != Some(&0)) && text::is_text(start)
+}
+
+/// Refuses a binary file whose header does not fit its length or the limit.
+pub(super) fn check_start(start: &[u8], length: Option<u64>) -> Result<(), Error> {
+    if is_text(start, length) {
+        return Ok(());
+    }
+    let count = declared_count(start).ok_or_else(|| Error::truncated("it ends in its header"))?;
+    let room = length.map_or(count, |length| length.saturating_sub(HEADER_BYTES) / TRIANGLE_BYTES);
+    if room < count {
+        return Err(Error::damaged(format!(
+            "the file is truncated, or is not STL: its header claims {count} triangles, but it \
+             has room for {room}"
+        )));
+    }
+    check_counts(0, if count == 0 { room } else { count })
+}
+
+pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error> {
+    let length = Some(bytes.len() as u64);
+    check_start(bytes, length)?;
+    let mut surface = Surface::default();
+    if is_text(bytes, length) {
+        parse_text(&text::decode(bytes), &mut surface, session)?;
+    } else {
+        parse_binary(bytes, &mut surface, session)?;
+    }
+    Ok(Model::new("", surface))
+}
+
+fn parse_binary(bytes: &[u8], surface: &mut Surface, session: &mut Session) -> Result<(), Error> {
+    const BATCH: usize = 4096 * TRIANGLE_BYTES as usize;
+    let body = &bytes[HEADER_BYTES as usize..];
+    let room = body.len() / TRIANGLE_BYTES as usize;
+    // A program that streams its output may never go back to fill in the count.
+    let count = declared_count(bytes).filter(|&count| count > 0).map_or(room, |n| n as usize);
+    if count < room {
+        session.warn(format!("the header claims {count} triangles; what follows them is left out"));
+    }
+    for batch in body[..count * TRIANGLE_BYTES as usize].chunks(BATCH) {
+        // A header of our own, lest the library take one that says "solid" for text.
+        let count = (batch.len() as u32 / TRIANGLE_BYTES as u32).to_le_bytes();
+        append(&mut Cursor::new([&[b'\n'; 80], &count[..], batch].concat()), surface)?;
+    }
+    Ok(())
+}
+
+fn append(source: &mut (impl Read + Seek), surface: &mut Surface) -> Result<(), Error> {
+    let damaged = |error| Error::damaged(format!("a facet is not valid STL ({})", one_line(error)));
+    for triangle in stl_io::create_stl_reader(source).map_err(damaged)? {
+        let corners = triangle.map_err(damaged)?.vertices.map(|vertex| vertex.0);
+        if let Some(&corner) = corners.iter().find(|corner| !corner.iter().all(|x| x.is_finite())) {
+            return Err(not_finite(corner));
+        }
+        let first = surface.positions.len() as u32;
+        surface.positions.extend(corners);
+        surface.triangles.push([first, first + 1, first + 2]);
+    }
+    check_counts(0, surface.triangles.len() as u64)
+}
+
+/// The library reads one solid, in lower case, a statement a line, with sound normals. So it is
+/// handed each facet in that form, which also lets an error name its line.
+fn parse_text(text: &str, surface: &mut Surface, session: &mut Session) -> Result<(), Error> {
+    const OPENING: &str = "solid s\nfacet normal 0 0 0\nouter loop";
+    let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+    let (mut solid, mut facet, mut facet_line) = ("", String::new(), None);
+    let (mut ended, mut in_vertices) = (true, false);
+    for (number, line) in text::statements(text) {
+        let (keyword, rest) = text::keyword(line);
+        if facet_line.is_none() && (is(keyword, "solid") || is(keyword, "endsolid")) {
+            (solid, ended) = (rest, is(keyword, "endsolid"));
+            continue;
+        }
+        for word in line.split_ascii_whitespace() {
+            match facet_line {
+                None if is(word, "facet") => {
+                    OPENING.clone_into(&mut facet);
+                    (facet_line, in_vertices) = (Some(number), false);
+                }
+                None if is(word, "endsolid") => ended = true,
+                None if number == 1 || ended || is(keyword, "color") => {}
+                None => return Err(Error::damaged("a facet should begin here").at_line(number)),
+                Some(start) if is(word, "endfacet") => {
+                    facet += "\nendloop\nendfacet\nendsolid\n";
+                    session.note_node(solid);
+                    if session.wanted_node().is_none_or(|wanted| wanted == solid) {
+                        append(&mut Cursor::new(&facet), surface).map_err(|e| e.at_line(start))?;
+                    }
+                    facet_line = None;
+                }
+                Some(_) if is(word, "vertex") => {
+                    facet += "\nvertex";
+                    in_vertices = true;
+                }
+                Some(_) if is(word, "endloop") => in_vertices = false,
+                Some(_) if in_vertices => facet.extend([" ", &word.replace(',', ".")]),
+                Some(_) => {}
+            }
+        }
+    }
+    match facet_line {
+        Some(line) => Err(Error::truncated("it ends inside a facet").at_line(line)),
+        None if !ended => Err(Error::truncated("it has no `endsolid`")),
+        None => Ok(()),
+    }
+}
