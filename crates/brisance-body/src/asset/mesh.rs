@@ -1,0 +1,258 @@
+//! A fragment's render mesh.
+
+use core::ops::Range;
+
+use brisance_arena::le::{self, F32, I16, U16, U32};
+use brisance_math::Vec3;
+use bytemuck::Pod;
+
+use super::{Attribute, Layout};
+use crate::format::{self, FragmentRecord, Info, PartRecord, UvRange, in_range, load};
+
+/// The triangles of a fragment, anticlockwise seen from outside and sorted by material.
+///
+/// Read it a vertex at a time, or give [`Mesh::vertex_bytes`] and [`Mesh::index_bytes`] to a GPU.
+/// An accessor gives `None` for an index out of range, or an attribute that was not baked.
+#[derive(Clone, Copy, Debug)]
+pub struct Mesh<'a> {
+    info: &'a Info,
+    stride: usize,
+    vertex_count: u32,
+    triangle_count: u32,
+    uv_ranges: &'a [UvRange],
+    vertices: &'a [u8],
+    indices: &'a [u8],
+    parts: &'a [PartRecord],
+}
+
+/// Consecutive triangles of one material: one draw call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    material: u32,
+    triangles: Range<u32>,
+}
+
+impl Part {
+    /// The model's material, or `None` for cut faces.
+    pub fn material(&self) -> Option<u32> {
+        (self.material != format::INTERIOR).then_some(self.material)
+    }
+
+    /// The indices of the triangles.
+    pub fn triangles(&self) -> Range<u32> {
+        self.triangles.clone()
+    }
+}
+
+impl<'a> Mesh<'a> {
+    /// The fragment's mesh, and where in `section` it ends.
+    #[doc(hidden)]
+    #[inline]
+    pub fn read(
+        info: &'a Info,
+        record: &FragmentRecord,
+        section: &'a [u8],
+    ) -> Option<(Self, usize)> {
+        let (vertex_count, triangle_count) =
+            (record.vertex_count.get(), record.triangle_count.get());
+        let layout = Layout::of(info);
+        let stride = layout.stride();
+        let ranges = if layout.is_compact() { layout.uv_sets() } else { 0 };
+        let index_bytes =
+            (triangle_count as usize).checked_mul(3 * format::index_size(vertex_count))?;
+
+        let mut rest = section.get(record.mesh_offset.get() as usize..)?;
+        let uv_ranges = le::take(&mut rest, ranges as usize)?;
+        let parts = le::take(&mut rest, record.part_count.get() as usize)?;
+        let vertices = le::take(&mut rest, (vertex_count as usize).checked_mul(stride)?)?;
+        let indices = le::take(&mut rest, index_bytes)?;
+        let mesh = Self {
+            info,
+            stride,
+            vertex_count,
+            triangle_count,
+            uv_ranges,
+            vertices,
+            indices,
+            parts,
+        };
+        Some((mesh, section.len() - rest.len()))
+    }
+
+    pub(super) fn empty(info: &'a Info) -> Self {
+        Self {
+            info,
+            stride: 0,
+            vertex_count: 0,
+            triangle_count: 0,
+            uv_ranges: &[],
+            vertices: &[],
+            indices: &[],
+            parts: &[],
+        }
+    }
+
+    /// The number of vertices. They are split wherever an attribute is.
+    pub fn vertex_count(&self) -> u32 {
+        self.vertex_count
+    }
+
+    /// The number of triangles.
+    pub fn triangle_count(&self) -> u32 {
+        self.triangle_count
+    }
+
+    /// The vertices of a triangle.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Option<[u32; 3]> {
+        if self.index_size() == 2 {
+            let [a, b, c]: [U16; 3] = item(self.indices, index)?;
+            Some([a.get().into(), b.get().into(), c.get().into()])
+        } else {
+            let [a, b, c]: [U32; 3] = item(self.indices, index)?;
+            Some([a.get(), b.get(), c.get()])
+        }
+    }
+
+    /// The vertices of every triangle.
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + Clone + use<'a> {
+        let mesh = *self;
+        (0..self.triangle_count).filter_map(move |index| mesh.triangle(index))
+    }
+
+    /// The positions of a triangle's vertices.
+    #[inline]
+    pub fn corners(&self, triangle: u32) -> Option<[[f32; 3]; 3]> {
+        let [a, b, c] = self.triangle(triangle)?;
+        Some([self.position(a)?, self.position(b)?, self.position(c)?])
+    }
+
+    /// The runs of one material, in ascending order of it. Cut faces come last.
+    pub fn parts(&self) -> impl Iterator<Item = Part> + Clone + use<'a> {
+        self.parts.iter().scan(0u32, |end, part| {
+            let start = core::mem::replace(end, end.saturating_add(part.triangle_count.get()));
+            Some(Part { material: part.material.get(), triangles: start..*end })
+        })
+    }
+
+    /// A vertex's position.
+    #[inline(always)]
+    pub fn position(&self, vertex: u32) -> Option<[f32; 3]> {
+        let bytes = self.vertex(vertex)?;
+        if self.layout().is_compact() {
+            let [x, y, z]: [U16; 3] = item(bytes, 0)?;
+            let (origin, step) = (load(self.info.origin), load(self.info.step));
+            let along = |code: U16, step: f32| f32::from(code.get()) * step;
+            Some((origin + Vec3::new(along(x, step.x), along(y, step.y), along(z, step.z))).into())
+        } else {
+            Some(load(item(bytes, 0)?).into())
+        }
+    }
+
+    /// A vertex's unit normal.
+    pub fn normal(&self, vertex: u32) -> Option<[f32; 3]> {
+        self.components(vertex, Attribute::Normal, signed_fraction)
+    }
+
+    /// A vertex's red, green, blue and alpha.
+    pub fn colour(&self, vertex: u32) -> Option<[f32; 4]> {
+        self.components(vertex, Attribute::Colour, |code: U16| f32::from(code.get()) / 65535.0)
+    }
+
+    /// A vertex's tangent, with its handedness last.
+    pub fn tangent(&self, vertex: u32) -> Option<[f32; 4]> {
+        self.components(vertex, Attribute::Tangent, signed_fraction)
+    }
+
+    /// A vertex's texture coordinates in the UV set `set`.
+    pub fn uv(&self, vertex: u32, set: u32) -> Option<[f32; 2]> {
+        let [u, v] = self.components(vertex, Attribute::Uv(set), |code: U16| code.get().into())?;
+        Some(match self.uv_grid(set) {
+            Some([[min_u, min_v], [step_u, step_v]]) => [min_u + u * step_u, min_v + v * step_v],
+            None => [u, v],
+        })
+    }
+
+    /// What the vertices hold.
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        Layout::of(self.info)
+    }
+
+    /// The vertex buffer, as [`Mesh::layout`] describes it.
+    pub fn vertex_bytes(&self) -> &'a [u8] {
+        self.vertices
+    }
+
+    /// The index buffer: three little-endian indices of [`Mesh::index_size`] bytes a triangle.
+    pub fn index_bytes(&self) -> &'a [u8] {
+        self.indices
+    }
+
+    /// The bytes of an index: 2, or 4 in a mesh of over 65,535 vertices.
+    #[inline]
+    pub fn index_size(&self) -> usize {
+        format::index_size(self.vertex_count)
+    }
+
+    /// For compact vertices, `[min, step]`: a position is `min + code · step` on each axis. All the
+    /// meshes of an asset share this grid, so no crack opens between them.
+    pub fn position_grid(&self) -> Option<[[f32; 3]; 2]> {
+        let grid = [load(self.info.origin).into(), load(self.info.step).into()];
+        self.layout().is_compact().then_some(grid)
+    }
+
+    /// For compact vertices, `[min, step]`: a UV of this set is `min + code · step` on each axis.
+    pub fn uv_grid(&self, set: u32) -> Option<[[f32; 2]; 2]> {
+        let range = self.uv_ranges.get(set as usize)?;
+        Some([range.min.map(F32::get), range.step.map(F32::get)])
+    }
+
+    #[inline(always)]
+    fn vertex(&self, vertex: u32) -> Option<&'a [u8]> {
+        if vertex >= self.vertex_count {
+            return None;
+        }
+        self.vertices.get(vertex as usize * self.stride..)
+    }
+
+    fn components<Code: Pod, const N: usize>(
+        &self,
+        vertex: u32,
+        attribute: Attribute,
+        decode: impl Fn(Code) -> f32,
+    ) -> Option<[f32; N]> {
+        let bytes = self.vertex(vertex)?.get(self.layout().offset(attribute)?..)?;
+        Some(if self.layout().is_compact() {
+            item::<[Code; N]>(bytes, 0)?.map(decode)
+        } else {
+            item::<[F32; N]>(bytes, 0)?.map(F32::get)
+        })
+    }
+
+    pub(super) fn parts_cover_triangles(&self) -> bool {
+        let counts = self.parts.iter().map(|part| u64::from(part.triangle_count.get()));
+        counts.sum::<u64>() == u64::from(self.triangle_count)
+    }
+
+    pub(super) fn is_sound_vertex(&self, vertex: u32) -> bool {
+        let finite = |values: &[f32]| values.iter().all(|value| value.is_finite());
+        self.position(vertex).is_some_and(|position| in_range(position.into()))
+            && self.normal(vertex).is_none_or(|normal| finite(&normal))
+            && self.colour(vertex).is_none_or(|colour| finite(&colour))
+            && self.tangent(vertex).is_none_or(|tangent| finite(&tangent))
+            && (0..self.layout().uv_sets())
+                .filter_map(|set| self.uv(vertex, set))
+                .all(|uv| finite(&uv))
+    }
+}
+
+fn signed_fraction(code: I16) -> f32 {
+    f32::from(code.get().max(-32767)) / 32767.0
+}
+
+#[inline(always)]
+fn item<T: Pod>(bytes: &[u8], index: u32) -> Option<T> {
+    let start = (index as usize).checked_mul(size_of::<T>())?;
+    bytemuck::try_pod_read_unaligned(bytes.get(start..)?.get(..size_of::<T>())?).ok()
+}

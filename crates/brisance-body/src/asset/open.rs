@@ -1,0 +1,100 @@
+//! Finds an asset's sections.
+
+use brisance_arena::le;
+use bytemuck::Pod;
+
+use super::Asset;
+use crate::Error;
+use crate::error::well_formed;
+use crate::format::{self, Header, Info, Section, Span, Tag};
+
+const KNOWN: [Tag; 7] = [
+    format::INFO,
+    format::MESHES,
+    format::HULLS,
+    format::FACES,
+    format::BONDS,
+    format::FRAGMENTS,
+    format::NAMES,
+];
+
+impl<'a> Asset<'a> {
+    /// Checks the asset at the start of `bytes`, which may have any alignment and lie in flash.
+    ///
+    /// It takes time in proportion to the asset's size. Nothing that is done with an asset that
+    /// has passed can panic or loop for ever.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotAnAsset`], [`Error::Unsupported`], [`Error::Truncated`], [`Error::Checksum`] or
+    /// [`Error::Malformed`].
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        if bytes.is_empty() || bytes.iter().zip(format::MAGIC).any(|(&byte, magic)| byte != magic) {
+            return Err(Error::NotAnAsset);
+        }
+        let truncated = |needed| Error::Truncated { needed, found: bytes.len() };
+        let header: &Header = first(bytes).ok_or(truncated(size_of::<Header>()))?;
+        if header.version.get() != format::VERSION {
+            return Err(Error::Unsupported);
+        }
+        let length = header.length.get() as usize;
+        let bytes = bytes.get(..length).ok_or(truncated(length))?;
+        if format::checksum(bytes) != header.checksum.get() {
+            return Err(Error::Checksum);
+        }
+        let table = bytes
+            .get(size_of::<Header>()..)
+            .and_then(|mut rest| {
+                le::take::<Section>(&mut rest, header.section_count.get() as usize)
+            })
+            .ok_or(Error::Malformed { part: "section", index: 0 })?;
+        for (section, index) in table.iter().zip(0..) {
+            well_formed(contents(section, bytes).is_some(), "section", index)?;
+            if section.flags.get() & Section::REQUIRED != 0 && !KNOWN.contains(&section.tag) {
+                return Err(Error::Unsupported);
+            }
+        }
+
+        let sections = Sections { table, bytes };
+        let info: &Info = first(sections.items(format::INFO)?)
+            .ok_or(Error::Malformed { part: "description", index: 0 })?;
+        let asset = Self {
+            bytes,
+            checksum: header.checksum.get(),
+            info,
+            fragments: sections.items(format::FRAGMENTS)?,
+            bonds: sections.items(format::BONDS)?,
+            faces: sections.items(format::FACES)?,
+            meshes: sections.items(format::MESHES)?,
+            hulls: sections.items(format::HULLS)?,
+            names: sections.items(format::NAMES)?,
+        };
+        asset.validate()?;
+        Ok(asset)
+    }
+}
+
+struct Sections<'a> {
+    table: &'a [Section],
+    bytes: &'a [u8],
+}
+
+impl<'a> Sections<'a> {
+    /// The items of the first section with this tag. A missing section has none.
+    fn items<T: Pod>(&self, tag: Tag) -> Result<&'a [T], Error> {
+        match self.table.iter().zip(0..).find(|(section, _)| section.tag == tag) {
+            None => Ok(&[]),
+            Some((section, index)) => contents(section, self.bytes)
+                .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
+                .ok_or(Error::Malformed { part: "section", index }),
+        }
+    }
+}
+
+fn contents<'a>(section: &Section, asset: &'a [u8]) -> Option<&'a [u8]> {
+    Span { first: section.offset, count: section.length }.of(asset)
+}
+
+fn first<T: Pod>(mut bytes: &[u8]) -> Option<&T> {
+    le::take(&mut bytes, 1)?.first()
+}

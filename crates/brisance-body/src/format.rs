@@ -1,0 +1,187 @@
+//! The asset's records, which the reader here shares with the writer in `brisance::bake`.
+//! They are no part of the public API. `docs/formats.md` explains each field.
+
+use brisance_arena::le::{F32, U16, U32};
+use brisance_math::Vec3;
+use bytemuck::{Pod, Zeroable};
+use crc::{CRC_32_ISO_HDLC, Crc};
+
+pub const MAGIC: [u8; 8] = *b"BRSASSET";
+pub const VERSION: u32 = 1;
+pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+
+/// A body keeps flags in the bits above a fragment's index.
+pub const MAX_FRAGMENTS: u32 = 1 << 28;
+/// No coordinate is larger, so that products of four lengths fit an `f32`.
+pub const MAX_COORDINATE: f32 = 1e9;
+/// The stored health of a bond of average area.
+pub const UNIT_HEALTH: f32 = 65536.0;
+/// The material of cut faces.
+pub const INTERIOR: u32 = u32::MAX;
+
+pub type Tag = [u8; 4];
+pub const INFO: Tag = *b"INFO";
+pub const MESHES: Tag = *b"MESH";
+pub const HULLS: Tag = *b"HULL";
+pub const FACES: Tag = *b"FACE";
+pub const BONDS: Tag = *b"BOND";
+pub const FRAGMENTS: Tag = *b"FRAG";
+pub const NAMES: Tag = *b"NAME";
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    pub magic: [u8; 8],
+    pub version: U32,
+    pub length: U32,
+    pub checksum: U32,
+    pub section_count: U32,
+}
+
+/// The checksum of a whole asset. It covers all that follows its own field.
+pub fn checksum(asset: &[u8]) -> u32 {
+    CRC.checksum(asset.get(core::mem::offset_of!(Header, section_count)..).unwrap_or_default())
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Section {
+    pub tag: Tag,
+    pub flags: U32,
+    pub offset: U32,
+    pub length: U32,
+}
+
+impl Section {
+    /// A reader that does not know the tag must refuse the asset.
+    pub const REQUIRED: u32 = 1;
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Info {
+    pub min: [F32; 3],
+    pub max: [F32; 3],
+    /// A compact position is `origin + code · step`.
+    pub origin: [F32; 3],
+    pub step: [F32; 3],
+    pub density: F32,
+    pub layout: U32,
+}
+
+impl Info {
+    pub const COMPACT: u32 = 1;
+    pub const NORMALS: u32 = 2;
+    pub const COLOURS: u32 = 4;
+    pub const TANGENTS: u32 = 8;
+    /// The number of UV sets is in the bits from here up.
+    pub const UV_SHIFT: u32 = 4;
+    pub const MAX_UV_SETS: u32 = 8;
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct FragmentRecord {
+    pub centre: [F32; 3],
+    /// About the centre, it holds the mesh.
+    pub radius: F32,
+    /// About the centre, it holds the reach of the bonds listed here.
+    pub reach: F32,
+    pub volume: F32,
+    pub mass: F32,
+    /// The tensor's xx, yy, zz, xy, yz and zx.
+    pub inertia: [F32; 6],
+    pub cell: U32,
+    pub flags: U32,
+    /// The bonds of which this is the lower fragment.
+    pub bonds: Span,
+    pub mesh_offset: U32,
+    pub vertex_count: U32,
+    pub triangle_count: U32,
+    pub part_count: U32,
+    pub hull_offset: U32,
+    pub hull_vertex_count: U16,
+    pub hull_triangle_count: U16,
+}
+
+impl FragmentRecord {
+    pub const ANCHORED: u32 = 1;
+    /// The hull could not be parted from another.
+    pub const HULL_OVERLAPS: u32 = 2;
+
+    pub fn has(&self, flag: u32) -> bool {
+        self.flags.get() & flag != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct BondRecord {
+    pub fragments: [U32; 2],
+    pub health: U32,
+    pub area: F32,
+    pub centroid: [F32; 3],
+    pub normal: [F32; 3],
+    /// About the centroid, it holds the face.
+    pub radius: F32,
+    /// How far the face strays from the plane of the centroid and the normal.
+    pub bulge: F32,
+    /// About the centroid, it holds the face and both fragments' centres.
+    pub reach: F32,
+    /// Entries of the faces section, which are triangles of the lower fragment's mesh.
+    pub faces: Span,
+}
+
+/// Consecutive items of a section.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Span {
+    pub first: U32,
+    pub count: U32,
+}
+
+impl Span {
+    pub fn new(first: u32, count: u32) -> Self {
+        Self { first: U32::new(first), count: U32::new(count) }
+    }
+
+    #[inline]
+    pub fn of<T>(self, items: &[T]) -> Option<&[T]> {
+        items.get(self.first.get() as usize..)?.get(..self.count.get() as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct PartRecord {
+    pub material: U32,
+    pub triangle_count: U32,
+}
+
+/// A compact UV is `min + code · step`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct UvRange {
+    pub min: [F32; 2],
+    pub step: [F32; 2],
+}
+
+/// The bytes of one index in a mesh of this many vertices. 65,535 is left out, as some graphics
+/// APIs restart the primitive there.
+pub const fn index_size(vertex_count: u32) -> usize {
+    if vertex_count <= 0xffff { 2 } else { 4 }
+}
+
+#[inline(always)]
+pub fn load([x, y, z]: [F32; 3]) -> Vec3 {
+    Vec3::new(x.get(), y.get(), z.get())
+}
+
+pub fn store(vector: Vec3) -> [F32; 3] {
+    vector.to_array().map(F32::new)
+}
+
+/// Whether every coordinate is a number within [`MAX_COORDINATE`].
+pub fn in_range(point: Vec3) -> bool {
+    point.to_array().iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
+}
