@@ -1,0 +1,121 @@
+//! Measures two hulls along a direction, and looks for one that has a gap between them.
+
+use brisance_math::Vec3;
+
+use super::Shape;
+
+/// Measures heights from a point near two hulls, so that rounding depends on their size alone.
+#[derive(Clone, Copy)]
+pub(super) struct Ruler {
+    origin: Vec3,
+    /// More than the rounding of any two heights.
+    pub(super) slack: f32,
+}
+
+impl Ruler {
+    pub(super) fn new(a: Shape<'_>, b: Shape<'_>) -> Self {
+        let origin = a.points().next().unwrap_or_default();
+        let (low, high) = (a.points().chain(b.points()))
+            .fold((origin, origin), |(low, high), point| (low.min(point), high.max(point)));
+        Self { origin, slack: (high - low).max_abs() * 1e-6 }
+    }
+
+    /// The height of `point` along the unit vector `up`.
+    #[inline]
+    pub(super) fn height(&self, point: Vec3, up: Vec3) -> f32 {
+        (point - self.origin).dot(up)
+    }
+
+    /// The highest vertex and its height.
+    pub(super) fn top(&self, shape: Shape<'_>, up: Vec3) -> (Vec3, f32) {
+        shape.points().fold((Vec3::ZERO, f32::NEG_INFINITY), |top, point| {
+            let height = self.height(point, up);
+            if height > top.1 { (point, height) } else { top }
+        })
+    }
+
+    pub(super) fn bottom(&self, shape: Shape<'_>, up: Vec3) -> f32 {
+        -self.top(shape, -up).1
+    }
+
+    /// `None` if the hulls are certainly apart. Otherwise the direction, of those tried, in which
+    /// `a` reaches least far into `b`.
+    ///
+    /// This is the search of Gilbert, Johnson and Keerthi for a simplex of differences of vertices
+    /// that holds the origin. Where it fails by rounding, a hull is trimmed that need not have been.
+    pub(super) fn overlap(&self, a: Shape<'_>, b: Shape<'_>) -> Option<Vec3> {
+        let middle = |shape: Shape<'_>| {
+            let sum = shape.points().fold(Vec3::ZERO, |sum, point| sum + (point - self.origin));
+            sum / shape.vertices.len() as f32
+        };
+        let mut up = (middle(b) - middle(a)).normalized().unwrap_or(Vec3::new(1.0, 0.0, 0.0));
+        let (mut simplex, mut least) = (Simplex::Empty, (up, f32::INFINITY));
+        for _ in 0..32 {
+            let ((from_a, reach_a), (from_b, reach_b)) = (self.top(a, up), self.top(b, -up));
+            let depth = reach_a + reach_b;
+            if depth < -self.slack {
+                return None;
+            } else if depth < least.1 {
+                least = (up, depth);
+            }
+            // In units of the pair's size, so that high powers neither overflow nor vanish.
+            let Some((next, towards)) = simplex.with((from_a - from_b) / (self.slack * 1e6)) else {
+                break;
+            };
+            let Some(towards) = towards.normalized() else { break };
+            (simplex, up) = (next, towards);
+        }
+        Some(least.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Simplex {
+    Empty,
+    Point(Vec3),
+    Edge(Vec3, Vec3),
+    /// It faces the origin.
+    Triangle(Vec3, Vec3, Vec3),
+}
+
+impl Simplex {
+    /// Adds `a`. Returns the part nearest the origin and the way from there to it, or `None` if
+    /// the origin is inside.
+    fn with(self, a: Vec3) -> Option<(Self, Vec3)> {
+        match self {
+            Self::Empty => Some((Self::Point(a), -a)),
+            Self::Point(b) => Some(Self::edge(a, b)),
+            Self::Edge(b, c) => Some(Self::triangle(a, b, c)),
+            Self::Triangle(b, c, d) => [(b, c), (c, d), (d, b)]
+                .into_iter()
+                .filter(|&(p, q)| (p - a).cross(q - a).dot(a) < 0.0)
+                .map(|(p, q)| Self::triangle(a, p, q))
+                .reduce(|first, second| {
+                    let clearance = |way: Vec3| way.normalized().map_or(0.0, |way| -way.dot(a));
+                    if clearance(second.1) < clearance(first.1) { second } else { first }
+                }),
+        }
+    }
+
+    fn edge(a: Vec3, b: Vec3) -> (Self, Vec3) {
+        let along = b - a;
+        if along.dot(a) < 0.0 {
+            (Self::Edge(a, b), a.cross(along).cross(along))
+        } else {
+            (Self::Point(a), -a)
+        }
+    }
+
+    fn triangle(a: Vec3, b: Vec3, c: Vec3) -> (Self, Vec3) {
+        let normal = (b - a).cross(c - a);
+        if normal.cross(c - a).dot(a) < 0.0 && (c - a).dot(a) < 0.0 {
+            Self::edge(a, c)
+        } else if normal.cross(c - a).dot(a) < 0.0 || (b - a).cross(normal).dot(a) < 0.0 {
+            Self::edge(a, b)
+        } else if normal.dot(a) < 0.0 {
+            (Self::Triangle(a, b, c), normal)
+        } else {
+            (Self::Triangle(a, c, b), -normal)
+        }
+    }
+}

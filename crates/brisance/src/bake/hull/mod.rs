@@ -1,0 +1,137 @@
+//! Convex hulls with a vertex limit, of which no two overlap.
+//!
+//! A hull's vertices lie on a grid of its own, so that it is exactly convex as stored. It is first
+//! [`wrap`]ped round its fragment, a hair inside. That parts hulls from different cells, which are
+//! convex. [`part`] then trims whatever still overlaps: lumps of one cell, merged fragments, slivers.
+//! A trimmed hull lies exactly inside what it was, so a pair once parted stays so.
+
+mod gap;
+mod grow;
+mod part;
+mod trim;
+
+use brisance_arena::{Arena, Full, view, view_mut};
+use brisance_math::{Aabb, Vec3};
+
+use super::writer::{Fault, require};
+use grow::{Candidate, Point};
+pub use part::part;
+
+/// A hull is smaller than its fragment by at least this share, about its middle.
+const LEAST_SHRINK: f32 = 1.0 / 4096.0;
+/// The words of a slot before its vertices: their number, the grid's step, and `overlaps`.
+const HEAD: usize = 3;
+
+pub fn check_limit(limit: u32) -> Result<(), Fault> {
+    require((4..=255).contains(&limit), "the limit on a hull's vertices", "from 4 to 255")
+}
+
+/// The words of a slot, which is room for a hull of up to `limit` vertices.
+pub const fn slot_words(limit: u32) -> usize {
+    HEAD + 5 * limit as usize - 4
+}
+
+/// Scratch words that are enough to wrap `points` points, and to part `hulls` hulls.
+pub const fn scratch_words(limit: u32, points: usize, hulls: usize) -> usize {
+    6 * points + 7 * hulls + 96 * limit as usize
+}
+
+/// The hull in a slot.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape<'a> {
+    pub vertices: &'a [[f32; 3]],
+    /// Three indices each, from the lowest byte up.
+    triangles: &'a [u32],
+    step: f32,
+    /// It could not be parted from another.
+    pub overlaps: bool,
+}
+
+impl<'a> Shape<'a> {
+    pub fn read(slot: &'a [u32]) -> Self {
+        let read = || {
+            let (&[count, step, overlaps], rest) = slot.split_first_chunk::<HEAD>()?;
+            let (vertices, rest) = rest.split_at_checked(3 * count as usize)?;
+            let triangles = rest.get(..(2 * count as usize).checked_sub(4)?)?;
+            let (step, overlaps) = (f32::from_bits(step), overlaps != 0);
+            Some(Self { vertices: view(vertices), triangles, step, overlaps })
+        };
+        read().unwrap_or_default()
+    }
+
+    pub fn triangles(self) -> impl ExactSizeIterator<Item = [u8; 3]> + Clone {
+        self.triangles.iter().map(|word| {
+            let [a, b, c, _] = word.to_le_bytes();
+            [a, b, c]
+        })
+    }
+
+    /// The corners of each triangle.
+    pub fn faces(self) -> impl Iterator<Item = [[f32; 3]; 3]> + Clone {
+        let vertex = move |index: u8| self.vertices.get(usize::from(index)).copied();
+        self.triangles().filter_map(move |[a, b, c]| Some([vertex(a)?, vertex(b)?, vertex(c)?]))
+    }
+
+    fn points(self) -> impl Iterator<Item = Vec3> + Clone {
+        self.vertices.iter().map(|&vertex| vertex.into())
+    }
+}
+
+/// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
+pub fn wrap(
+    points: &[[f32; 3]],
+    limit: u32,
+    slot: &mut [u32],
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    let bounds = Aabb::around(points.iter().copied()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]));
+    let size = bounds.size().max_abs();
+    let farthest = Vec3::new(bounds.min.max_abs(), bounds.max.max_abs(), 0.0).max_abs();
+    // Within 2^19 steps across, volumes fit an i64. Within 2^24 of zero, points fit an f32.
+    let steps = Vec3::new(size / (1 << 18) as f32, farthest * 1.001 / (1 << 23) as f32, 1e-30);
+    let step = f32::from_bits(steps.max_abs().to_bits() & 0x7f80_0000);
+
+    let offsets = points.iter().map(|&point| Vec3::from(point) - bounds.min);
+    let middle = offsets.fold(Vec3::ZERO, |sum, offset| sum + offset / points.len() as f32);
+    let shrink = (16.0 * step / (size + step)).clamp(LEAST_SHRINK, 1.0 / 16.0);
+    arena.scope(|arena| {
+        let candidates = arena.take::<Candidate>(points.len())?;
+        for (candidate, &point) in candidates.iter_mut().zip(points) {
+            let inwards = (middle - (Vec3::from(point) - bounds.min)) * shrink;
+            *candidate = Candidate::new(snap((Vec3::from(point) + inwards) / step));
+        }
+        let (start, _) = grow::first_tetrahedron(candidates);
+        store(grow::grow(start, candidates, limit, arena)?, step, slot);
+        if let Some(head) = slot.first_chunk_mut::<HEAD>() {
+            head[2] = 0;
+        }
+        Ok(())
+    })
+}
+
+fn snap(steps: Vec3) -> Point {
+    steps.to_array().map(|steps| libm::roundf(steps) as i32)
+}
+
+/// Writes the faces of a closed convex surface to `slot`.
+fn store(faces: impl Iterator<Item = [Point; 3]> + Clone, step: f32, slot: &mut [u32]) {
+    let count = faces.clone().count() / 2 + 2;
+    let Some(([stored_count, stored_step, _], rest)) = slot.split_first_chunk_mut::<HEAD>() else {
+        return;
+    };
+    let Some((vertices, triangles)) = rest.split_at_mut_checked(3 * count) else { return };
+    (*stored_count, *stored_step) = (count as u32, step.to_bits());
+    let (vertices, mut known) = (view_mut::<[f32; 3]>(vertices), 0);
+    for (triangle, face) in triangles.iter_mut().zip(faces) {
+        let [a, b, c] = face.map(|point| {
+            let vertex = point.map(|steps| steps as f32 * step);
+            let index = vertices.iter().take(known).position(|&at| at == vertex).unwrap_or(known);
+            if let Some(place) = vertices.get_mut(index) {
+                *place = vertex;
+            }
+            known = known.max(index + 1);
+            index as u8
+        });
+        *triangle = u32::from_le_bytes([a, b, c, 0]);
+    }
+}

@@ -1,0 +1,90 @@
+//! The choices of a bake.
+
+use brisance_body::format::in_range;
+use brisance_math::Aabb;
+
+use super::writer::{Fault, require};
+
+/// The most vertices that a hull has, unless [`Options::hull_vertices`] says otherwise.
+pub const DEFAULT_HULL_VERTICES: u32 = 32;
+
+/// How to bake. The defaults give an object of density one that nothing anchors.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Options<'a> {
+    pub(super) density: f32,
+    pub(super) hull_vertices: u32,
+    pub(super) compact: bool,
+    pub(super) positions_only: bool,
+    pub(super) anchor_below: Option<f32>,
+    pub(super) anchor_boxes: &'a [Aabb],
+    pub(super) material_names: &'a [&'a str],
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> Options<'a> {
+    /// The defaults.
+    pub const fn new() -> Self {
+        Self {
+            density: 1.0,
+            hull_vertices: DEFAULT_HULL_VERTICES,
+            compact: false,
+            positions_only: false,
+            anchor_below: None,
+            anchor_boxes: &[],
+            material_names: &[],
+        }
+    }
+
+    /// The mass of a unit of volume, above zero.
+    pub const fn density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// The most vertices that a hull may have, from 4 to 255.
+    pub const fn hull_vertices(self, limit: u32) -> Self {
+        Self { hull_vertices: limit, ..self }
+    }
+
+    /// Stores each component of a vertex in 16 bits. A position then moves by at most 1/131,070 of
+    /// the object's size on each axis. Masses and hulls are not affected.
+    pub const fn compact(self, compact: bool) -> Self {
+        Self { compact, ..self }
+    }
+
+    /// Leaves out normals, UVs, colours and tangents, for flat shading or for a server.
+    pub const fn positions_only(self, positions_only: bool) -> Self {
+        Self { positions_only, ..self }
+    }
+
+    /// Anchors each fragment that reaches down to this height. A base that lies at `y` counts.
+    pub const fn anchor_below(self, y: f32) -> Self {
+        Self { anchor_below: Some(y), ..self }
+    }
+
+    /// Anchors each fragment whose surface touches one of the boxes, such as the sides of a frame.
+    pub const fn anchor_boxes(self, boxes: &'a [Aabb]) -> Self {
+        Self { anchor_boxes: boxes, ..self }
+    }
+
+    /// Stores a name for materials 0, 1 and so on.
+    pub const fn material_names(self, names: &'a [&'a str]) -> Self {
+        Self { material_names: names, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
+        require(dense, "the density", "a finite number above zero")?;
+        super::hull::check_limit(self.hull_vertices)?;
+        let level = self.anchor_below.is_none_or(f32::is_finite);
+        require(level, "the anchor height", "a finite number")?;
+        let is_box = |at: &Aabb| in_range(at.min) && in_range(at.max) && at.contains(at.min);
+        let expected = "a lowest and a highest corner, between -1e9 and 1e9";
+        require(self.anchor_boxes.iter().all(is_box), "an anchor box", expected)
+    }
+}

@@ -1,0 +1,93 @@
+//! Encodes a vertex.
+
+use brisance_arena::le::F32;
+use brisance_body::format::{Info, UvRange};
+use brisance_body::{Attribute, Layout};
+
+use super::super::Options;
+use super::{Fault, require};
+
+const MAX_UV_SETS: usize = Info::MAX_UV_SETS as usize;
+
+/// The least value and the step of each component of a compact attribute.
+type Grid<'a> = (&'a [F32], &'a [F32]);
+
+/// The attributes that the pieces have.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contents {
+    pub normals: bool,
+    pub colours: bool,
+    pub tangents: bool,
+    pub uv_sets: u32,
+}
+
+impl Contents {
+    /// The asset's layout word.
+    pub(super) fn layout(self, options: &Options<'_>) -> u32 {
+        let kept = if options.positions_only { Self::default() } else { self };
+        let flag = |on: bool, flag: u32| if on { flag } else { 0 };
+        flag(options.compact, Info::COMPACT)
+            | flag(kept.normals, Info::NORMALS)
+            | flag(kept.colours, Info::COLOURS)
+            | flag(kept.tangents, Info::TANGENTS)
+            | kept.uv_sets.min(Info::MAX_UV_SETS) << Info::UV_SHIFT
+    }
+}
+
+/// A corner of a triangle. Attributes that the pieces lack are ignored.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Corner {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub colour: [f32; 4],
+    pub tangent: [f32; 4],
+    pub uvs: [[f32; 2]; MAX_UV_SETS],
+}
+
+/// Writes `corner` to `vertex`, which is zeroed and as long as the layout's stride.
+pub(super) fn encode(
+    corner: &Corner,
+    info: &Info,
+    uv_ranges: &[UvRange],
+    vertex: &mut [u8],
+) -> Result<(), Fault> {
+    let layout = Layout::of(info);
+    for attribute in layout.attributes() {
+        let (values, grid): (&[f32], Option<Grid<'_>>) = match attribute {
+            Attribute::Position => (&corner.position, Some((&info.origin, &info.step))),
+            Attribute::Normal => (&corner.normal, None),
+            Attribute::Colour => (&corner.colour, None),
+            Attribute::Tangent => (&corner.tangent, None),
+            Attribute::Uv(set) => (
+                corner.uvs.get(set as usize).map_or(&[], |uv| uv),
+                uv_ranges.get(set as usize).map(|range| (&range.min[..], &range.step[..])),
+            ),
+            _ => continue,
+        };
+        let modest = values.iter().all(|value| value.abs() <= 1e30);
+        require(modest, "the attributes of an asset", "between -1e30 and 1e30")?;
+        let place =
+            layout.offset(attribute).and_then(|at| vertex.get_mut(at..)).unwrap_or_default();
+        if !layout.is_compact() {
+            for (bytes, value) in place.as_chunks_mut().0.iter_mut().zip(values) {
+                // Adding zero turns −0 into 0, so that equal vertices have equal bytes.
+                *bytes = (value + 0.0).to_le_bytes();
+            }
+            continue;
+        }
+        for (axis, (bytes, value)) in place.as_chunks_mut().0.iter_mut().zip(values).enumerate() {
+            let along = |numbers: &[F32]| numbers.get(axis).map_or(0.0, |number| number.get());
+            // The casts saturate, and take the NaN of a range of no width to zero.
+            *bytes = match grid {
+                Some((min, step)) => {
+                    (((value - along(min)) / along(step) + 0.5) as u16).to_le_bytes()
+                }
+                None if attribute == Attribute::Colour => {
+                    ((value * 65535.0 + 0.5) as u16).to_le_bytes()
+                }
+                None => (libm::roundf(value * 32767.0) as i16).to_le_bytes(),
+            };
+        }
+    }
+    Ok(())
+}
