@@ -1,0 +1,154 @@
+//! The colour of a point of a surface, before it is lit.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use brisance::math::Vec3;
+use serde_json::Value;
+
+use super::scene::Scene;
+use super::texture::{Texture, Wrap, encode_srgb};
+use crate::job::INTERIOR;
+use crate::model::{Image, Material, Palette, Surface};
+
+const WHITE: Vec3 = Vec3::new(1.0, 1.0, 1.0);
+/// For a model with no colour of its own.
+const SLATE: Vec3 = Vec3::new(0.2, 0.29, 0.42);
+/// For cut faces, the first that little of the model resembles: terracotta, cream and teal.
+const CUTS: [[f32; 3]; 3] = [[0.86, 0.3, 0.09], [0.95, 0.84, 0.55], [0.03, 0.55, 0.5]];
+/// For loose groups, in turn.
+const TINTS: [[f32; 3]; 6] = [
+    [0.8, 0.12, 0.08],
+    [0.06, 0.36, 0.85],
+    [0.9, 0.62, 0.04],
+    [0.08, 0.55, 0.2],
+    [0.48, 0.16, 0.72],
+    [0.03, 0.6, 0.62],
+];
+
+pub(super) struct Paints {
+    materials: Vec<Paint>,
+    interior: Vec3,
+}
+
+struct Paint {
+    colour: Vec3,
+    map: Option<Map>,
+}
+
+struct Map {
+    texture: Arc<Texture>,
+    uv_set: usize,
+    wrap: [Wrap; 2],
+    /// `KHR_texture_transform`, as the rows that give u and v.
+    transform: [Vec3; 2],
+}
+
+impl Paints {
+    pub(super) fn new(scene: &Scene<'_>, palette: &Palette, interior: Option<[f32; 3]>) -> Self {
+        let mut textures = HashMap::<*const Image, _>::new();
+        let mut map = |material: &Material| {
+            let (image, uv_set) = palette.base_colour_image(material)?;
+            let decode = || Texture::decode(image).map(Arc::new);
+            let texture = textures.entry(image).or_insert_with(decode).clone()?;
+            let slot = &material.gltf["pbrMetallicRoughness"]["baseColorTexture"];
+            Some(Map { texture, uv_set, wrap: wrap(palette, slot), transform: transform(slot) })
+        };
+        let paint = |material: &Material| {
+            let [red, green, blue, _] = material.base_colour();
+            Paint { colour: Vec3::new(red, green, blue), map: map(material) }
+        };
+        let materials = palette.materials.iter().map(paint).collect();
+        let mut paints = Self { materials, interior: WHITE };
+        paints.interior = interior.unwrap_or_else(|| paints.contrasting(scene)).into();
+        paints
+    }
+
+    /// The linear colour at these weights of a triangle's corners.
+    pub(super) fn colour(&self, scene: &Scene<'_>, triangle: usize, weights: [f32; 3]) -> Vec3 {
+        let (part, index) = scene.owner(triangle);
+        if is_cut(part.surface, index) {
+            return self.interior;
+        }
+        let colour = self.outer_colour(part.surface, index, weights);
+        part.tint.map_or(colour, |tint| colour * 0.4 + Vec3::from(TINTS[tint % TINTS.len()]) * 0.6)
+    }
+
+    fn outer_colour(&self, surface: &Surface, index: usize, weights: [f32; 3]) -> Vec3 {
+        let corners = surface.triangles[index];
+        let paint = surface.material_ids.get(index).and_then(|&id| self.materials.get(id as usize));
+        let mut colour = paint.map_or(SLATE, |paint| paint.colour);
+        if !surface.colours.is_empty() {
+            let [red, green, blue, _] = mix(&surface.colours, corners, weights);
+            colour =
+                times(if paint.is_some() { colour } else { WHITE }, Vec3::new(red, green, blue));
+        }
+        if let Some(map) = paint.and_then(|paint| paint.map.as_ref())
+            && let Some(uvs) = surface.uvs.get(map.uv_set)
+        {
+            let [u, v] = mix(uvs, corners, weights);
+            let uv = map.transform.map(|row| row.dot(Vec3::new(u, v, 1.0)));
+            colour = times(colour, map.texture.at(uv, map.wrap));
+        }
+        colour
+    }
+
+    fn contrasting(&self, scene: &Scene<'_>) -> [f32; 3] {
+        let seen = |colour: [f32; 3]| Vec3::from(colour.map(encode_srgb));
+        let (mut alike, mut all) = ([0.0; CUTS.len()], 0.0);
+        for triangle in (0..scene.triangles.len()).step_by(scene.triangles.len() / 4000 + 1) {
+            let (part, index) = scene.owner(triangle);
+            if is_cut(part.surface, index) {
+                continue;
+            }
+            let colour = seen(self.outer_colour(part.surface, index, [1.0 / 3.0; 3]).into());
+            let [a, b, c] = scene.corners(triangle);
+            let area = (b - a).cross(c - a).length();
+            all += area;
+            for (alike, cut) in alike.iter_mut().zip(CUTS) {
+                *alike += if (seen(cut) - colour).length() < 0.36 { area } else { 0.0 };
+            }
+        }
+        let clash = |&(_, alike): &([f32; 3], f32)| alike.max(0.12 * all);
+        let best = CUTS.into_iter().zip(alike).min_by(|a, b| clash(a).total_cmp(&clash(b)));
+        best.map_or(CUTS[0], |(cut, _)| cut)
+    }
+}
+
+pub(super) fn is_cut(surface: &Surface, triangle: usize) -> bool {
+    surface.material_ids.get(triangle) == Some(&INTERIOR)
+}
+
+/// An attribute at these weights of three vertices.
+pub(super) fn mix<const N: usize>(
+    values: &[[f32; N]],
+    corners: [u32; 3],
+    weights: [f32; 3],
+) -> [f32; N] {
+    let [a, b, c] = corners.map(|vertex| values[vertex as usize]);
+    std::array::from_fn(|k| a[k] * weights[0] + b[k] * weights[1] + c[k] * weights[2])
+}
+
+pub(super) fn times(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::new(a.x * b.x, a.y * b.y, a.z * b.z)
+}
+
+fn wrap(palette: &Palette, slot: &Value) -> [Wrap; 2] {
+    let sampler = || {
+        let texture = palette.textures.get(slot["index"].as_u64()? as usize)?;
+        palette.samplers.get(texture.get("sampler")?.as_u64()? as usize)
+    };
+    ["wrapS", "wrapT"].map(|key| match sampler().and_then(|sampler| sampler.get(key)?.as_u64()) {
+        Some(33071) => Wrap::Clamp,
+        Some(33648) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    })
+}
+
+fn transform(slot: &Value) -> [Vec3; 2] {
+    let given = &slot["extensions"]["KHR_texture_transform"];
+    let pair = |key: &str, usual| [0, 1].map(|k| given[key][k].as_f64().unwrap_or(usual) as f32);
+    let ([x, y], [wide, high]) = (pair("offset", 0.0), pair("scale", 1.0));
+    let (sin, cos) = (given["rotation"].as_f64().unwrap_or(0.0) as f32).sin_cos();
+    [Vec3::new(cos * wide, sin * high, x), Vec3::new(-sin * wide, cos * high, y)]
+}
