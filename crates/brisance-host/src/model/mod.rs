@@ -10,6 +10,8 @@ pub(crate) mod polygon;
 mod surface;
 mod tidy;
 
+use std::path::PathBuf;
+
 use brisance::math::Vec3;
 
 pub use material::{Image, Material, MtlStatement, Palette};
@@ -29,6 +31,8 @@ pub struct Model {
     pub nodes: Vec<String>,
     /// The file's copyright notice, which belongs in whatever is made from it.
     pub copyright: Option<String>,
+    /// Every file that was read, the model first, so that output can keep clear of them.
+    pub sources: Vec<PathBuf>,
     /// What was left out or guessed while reading, a sentence each, for the user to see.
     pub warnings: Vec<String>,
 }

@@ -20,6 +20,7 @@ pub(super) struct Session<'a> {
     /// The entries of each folder that was searched, by their names in lower case.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
     references: usize,
+    sources: Vec<PathBuf>,
     bytes_left: u64,
     nodes: Vec<String>,
     known_nodes: HashSet<String>,
@@ -35,6 +36,7 @@ impl<'a> Session<'a> {
             folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
             listings: HashMap::new(),
             references: 0,
+            sources: vec![path.to_owned()],
             bytes_left: MAX_FILE_BYTES,
             nodes: Vec::new(),
             known_nodes: HashSet::new(),
@@ -147,6 +149,7 @@ impl<'a> Session<'a> {
         path: &Path,
         check: impl FnOnce(&[u8]) -> Result<T, Error>,
     ) -> Result<(T, Vec<u8>), Error> {
+        self.sources.push(path.to_owned());
         file::read(path, |start, length| {
             let verdict = check(start)?;
             self.spend(length.unwrap_or(0))?;
@@ -187,7 +190,7 @@ impl<'a> Session<'a> {
         let stem = self.path.file_stem().unwrap_or_default().as_encoded_bytes();
         model.name = self.wanted_node().map_or_else(|| text::decode(stem).into(), str::to_owned);
         model.surface.tidy_attributes();
-        Ok(Model { nodes: self.nodes, warnings: self.warnings, ..model })
+        Ok(Model { nodes: self.nodes, sources: self.sources, warnings: self.warnings, ..model })
     }
 
     fn no_such_node(&self, wanted: &str) -> Error {

@@ -1,0 +1,180 @@
+//! What is wrong with a surface, if anything.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use super::account::counted;
+use super::bvh::Bvh;
+use super::soup::{Measure, Scale, View, Welded};
+use super::topology::{Edges, Groups};
+use super::{Error, NEARNESS, proximity};
+use crate::model::{Surface, narrow};
+
+/// A closed shell is flat if it is thinner on average than twice this share of the model's size,
+/// which is about as much as preparing a solid may move its two sides.
+const FLAT: f64 = 5e-7;
+
+/// What stands between a surface and a clean solid. It displays as a phrase that completes "the
+/// model is", and serialises as the counts behind it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Diagnosis {
+    clean: bool,
+    bounds: [[f32; 3]; 2],
+    /// Only a clean solid has one.
+    volume: Option<f64>,
+    shells: usize,
+    degenerate_triangles: usize,
+    /// Edges that lack a triangle.
+    open_edges: usize,
+    /// Edges whose two triangles are wound against each other.
+    flipped_edges: usize,
+    /// Edges with over two triangles.
+    crowded_edges: usize,
+    /// The ends of the first open or flipped edge.
+    first_bad_edge: Option<[[f32; 3]; 2]>,
+    /// The rest is looked for only in a closed surface.
+    flat_shells: usize,
+    shells_touch: bool,
+    buried_shells: usize,
+    inside_out_shells: usize,
+    #[serde(skip)]
+    pub(super) parts: usize,
+    #[serde(skip)]
+    pub(super) has_near_parts: bool,
+}
+
+impl Diagnosis {
+    /// Examines a surface.
+    ///
+    /// # Errors
+    ///
+    /// If it breaks the rules of [`Surface`], or no triangle has three distinct corners.
+    pub fn of(surface: &Surface) -> Result<Self, Error> {
+        Ok(Self::with_welding(surface)?.0)
+    }
+
+    /// Whether the surface is closed once equal positions are welded, and its shells neither touch
+    /// nor overlap and are wound as their nesting needs. It may be inside out as a whole.
+    pub fn is_clean(&self) -> bool {
+        self.clean
+    }
+
+    /// The lowest and highest corners of the box around the triangles.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.bounds
+    }
+
+    pub(super) fn with_welding(surface: &Surface) -> Result<(Self, Welded), Error> {
+        let welded = Welded::of(surface)?;
+        let diagnosis = Self {
+            bounds: [welded.bounds.min, welded.bounds.max].map(narrow),
+            degenerate_triangles: surface.triangles.len() - welded.triangles.len(),
+            ..Self::of_view(welded.view(), welded.scale)
+        };
+        Ok((diagnosis, welded))
+    }
+
+    pub(super) fn of_view(view: View, scale: Scale) -> Self {
+        let mut found = Self::default();
+        let edges = Edges::of(view.triangles);
+        for edge in edges.iter() {
+            let (sides, is_bad) = (edge.sides().len(), edge.balance() != 0);
+            found.open_edges += usize::from(is_bad && sides != 2);
+            found.flipped_edges += usize::from(is_bad && sides == 2);
+            found.crowded_edges += usize::from(sides > 2);
+            if is_bad && found.first_bad_edge.is_none() {
+                found.first_bad_edge = Some(edge.ends.map(|end| narrow(view.points[end as usize])));
+            }
+        }
+        let mates = edges.mates();
+        drop(edges);
+        let shells = Groups::of_mates(&mates);
+        found.shells = shells.count();
+        if found.first_bad_edge.is_none() {
+            found.examine_shells(view, &shells, scale);
+        }
+        found
+    }
+
+    fn examine_shells(&mut self, view: View, shells: &Groups, scale: Scale) {
+        // In the order of the triangles, which is kinder to the cache than that of the search.
+        let measures: Vec<Measure> = match shells.count() {
+            1 => vec![view.measure(view.all())],
+            _ => shells.iter().map(|shell| view.measure(shell.iter().copied())).collect(),
+        };
+        let volume: f64 = measures.iter().map(|shell| shell.volume).sum();
+        let side = if volume < 0.0 { -1.0 } else { 1.0 };
+        let volumes: Vec<f64> = measures.iter().map(|shell| shell.volume * side).collect();
+        self.parts = volumes.iter().filter(|&&volume| volume > 0.0).count();
+
+        if shells.count() > 1 {
+            let tree = Bvh::of_triangles(view, |triangle| shells.of_member[triangle as usize]);
+            self.look_for_contact(view, &tree, shells, &volumes, scale);
+            if self.shells_touch {
+                return;
+            }
+            for (shell, index) in shells.iter().zip(0..) {
+                let around = tree.winding(view, view.centroid(shell[0]), Some(index)) * side as i32;
+                let is_solid = volumes[index as usize] > 0.0;
+                self.buried_shells += usize::from(is_solid && around != 0);
+                self.inside_out_shells += usize::from(!is_solid && around != 1);
+            }
+        }
+        self.flat_shells = measures.iter().filter(|m| m.is_thinner_than(FLAT * scale.size)).count();
+        self.clean = self.flat_shells + self.buried_shells + self.inside_out_shells == 0;
+        self.volume = self.clean.then_some(volume.abs());
+    }
+
+    fn look_for_contact(
+        &mut self,
+        view: View,
+        tree: &Bvh,
+        shells: &Groups,
+        volumes: &[f64],
+        scale: Scale,
+    ) {
+        let finds = |reach: f64, counts: &dyn Fn([f64; 2]) -> bool| {
+            let mut found = false;
+            tree.pairs(reach, |a, b| {
+                found = counts([a, b].map(|t| volumes[shells.of_member[t as usize] as usize]))
+                    && proximity::within(view.corners(a), view.corners(b), reach).is_some();
+                if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            found
+        };
+        self.shells_touch = finds(scale.tolerance, &|_| true);
+        // A cavity that is near the outside, or near another cavity, has only a thin wall.
+        let face_a_gap = |[a, b]: [f64; 2]| (if a.abs() < b.abs() { a } else { b }) > 0.0;
+        self.has_near_parts =
+            !self.shells_touch && self.parts > 1 && finds(NEARNESS * scale.size, &face_a_gap);
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shells = counted(self.shells, "shell");
+        if let Some(volume) = self.volume {
+            return write!(out, "a clean solid of {shells}, with a volume of {}", volume as f32);
+        }
+        let faults = [
+            (self.open_edges, "open edge", ""),
+            (self.flipped_edges, "edge", " where the winding flips"),
+            (self.crowded_edges, "edge", " with over two faces"),
+            (self.flat_shells, "shell", " of no thickness"),
+            (self.buried_shells, "shell", " inside another"),
+            (self.inside_out_shells, "shell", " inside out"),
+        ];
+        let faults = faults.into_iter().filter(|&(count, ..)| count > 0);
+        let faults = faults.map(|(count, noun, rest)| counted(count, noun) + rest);
+        let touching = self.shells_touch.then(|| "shells that touch or overlap".to_owned());
+        let faults = faults.chain(touching).collect::<Vec<_>>().join(", ");
+        match self.first_bad_edge {
+            Some([from, to]) => {
+                write!(out, "not closed: {shells} with {faults} (as from {from:?} to {to:?})")
+            }
+            None => write!(out, "closed, but not a clean solid: it has {faults}"),
+        }
+    }
+}

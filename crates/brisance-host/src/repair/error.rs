@@ -1,0 +1,49 @@
+//! Why a surface could not be repaired.
+
+use super::Diagnosis;
+
+/// Why a surface could not be repaired, or was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A triangle has an index out of range, or a corner that is not finite.
+    #[error("triangle {triangle} has a corner that is missing or not finite; correct the mesh")]
+    #[non_exhaustive]
+    BadTriangle {
+        /// Its index.
+        triangle: usize,
+    },
+    /// An attribute list has the wrong length.
+    #[error("the mesh has {found} {name} where it needs {expected} or none; correct the mesh")]
+    #[non_exhaustive]
+    BadAttribute {
+        /// Which list.
+        name: &'static str,
+        /// Its length.
+        found: usize,
+        /// The length that it should have.
+        expected: usize,
+    },
+    /// Nothing in the surface has an area, or nothing is left of it at the precision of `f32`.
+    #[error(
+        "the model has no volume to break: its triangles are degenerate, or too small for where \
+         they stand; check its scale, and move it near the origin"
+    )]
+    NoVolume,
+    /// The thickness is too small for the model's precision, larger than the model, or NaN.
+    #[error(
+        "a thickness of {given} does not suit this model; give --thickness a value from {least:.1e} to {most:.1e}"
+    )]
+    #[non_exhaustive]
+    Thickness {
+        /// What was asked for.
+        given: f64,
+        /// The least that would do.
+        least: f64,
+        /// The most that would do.
+        most: f64,
+    },
+    /// The surface needs repair, which was not allowed.
+    #[error("the model is {0}; leave out --no-repair to have it repaired")]
+    NotClean(Box<Diagnosis>),
+}

@@ -1,0 +1,70 @@
+//! How near points and triangles come to each other.
+
+use brisance::math::distance::{Linear, closest};
+
+use crate::model::{Point, triangle_vector};
+
+/// The weights of the corners at the point of a triangle that is nearest to `point`.
+pub(super) fn nearest_weights(triangle: [Point; 3], point: Point) -> [f64; 3] {
+    if let Some(weights) = weights_within(triangle, point) {
+        return weights;
+    }
+    let on_edges = (0..3).filter_map(|from| {
+        let to = (from + 1) % 3;
+        let approach =
+            closest(&Linear::segment(triangle[from], triangle[to]), &Linear::point(point))?;
+        let (along, mut weights) = (approach.parameters()[0], [0.0; 3]);
+        (weights[from], weights[to]) = (1.0 - along, along);
+        Some((approach.distance(), weights))
+    });
+    on_edges.min_by(|a, b| a.0.total_cmp(&b.0)).map_or([1.0, 0.0, 0.0], |(_, weights)| weights)
+}
+
+/// The weights of the point's foot on the triangle's plane, if that is inside the triangle.
+fn weights_within(triangle: [Point; 3], point: Point) -> Option<[f64; 3]> {
+    let normal = triangle_vector(triangle);
+    let [a, b, c] = triangle.map(|corner| corner - point);
+    let areas = [b.cross(c), c.cross(a), a.cross(b)].map(|part| part.dot(normal));
+    let total: f64 = areas.iter().sum();
+    (total > 0.0 && areas.iter().all(|&area| area >= 0.0)).then(|| areas.map(|area| area / total))
+}
+
+/// The nearest points of two triangles, if they are within `reach` of each other.
+pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Option<[Point; 2]> {
+    let mut best: (f64, Option<[Point; 2]>) = (reach, None);
+    let mut offer = |points: [Point; 2]| {
+        let distance = (points[1] - points[0]).length();
+        if distance <= best.0 {
+            best = (distance, Some(points));
+        }
+    };
+    for (face, other, swapped) in [(first, second, false), (second, first, true)] {
+        let Some(normal) = triangle_vector(face).normalized() else { continue };
+        let heights = other.map(|corner| (corner - face[0]).dot(normal));
+        if heights.iter().all(|&h| h > reach) || heights.iter().all(|&h| h < -reach) {
+            return None;
+        }
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            if heights[from] * heights[to] < 0.0 {
+                let along = heights[from] / (heights[from] - heights[to]);
+                let crossing = other[from] + (other[to] - other[from]) * along;
+                if weights_within(face, crossing).is_some() {
+                    return Some([crossing; 2]);
+                }
+            }
+            if weights_within(face, other[from]).is_some() {
+                let foot = other[from] - normal * heights[from];
+                offer(if swapped { [other[from], foot] } else { [foot, other[from]] });
+            }
+        }
+    }
+    let edges =
+        |[a, b, c]: [Point; 3]| [(a, b), (b, c), (c, a)].map(|(p, q)| Linear::segment(p, q));
+    for one in edges(first) {
+        edges(second)
+            .iter()
+            .filter_map(|other| closest(&one, other))
+            .for_each(|a| offer(a.points()));
+    }
+    best.1
+}

@@ -1,0 +1,174 @@
+//! Which triangles meet at which edges.
+//!
+//! A *side* is one triangle's use of an edge: side `3 t + k` runs from corner `k` of triangle `t`
+//! to the next.
+
+/// An index that points at nothing.
+pub(super) const NONE: u32 = u32::MAX;
+
+/// The sides of a list of triangles, grouped by edge.
+pub(super) struct Edges<'a> {
+    triangles: &'a [[u32; 3]],
+    /// Each side after its edge's higher vertex, in the order of the lower, then the higher.
+    sides: Vec<(u32, u32)>,
+    /// Where each lower vertex's sides end.
+    ends: Vec<u32>,
+}
+
+impl<'a> Edges<'a> {
+    pub(super) fn of(triangles: &'a [[u32; 3]]) -> Self {
+        let vertex_count = triangles.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+        let pairs = || triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let mut ends = vec![0; vertex_count];
+        pairs().for_each(|[from, to]| ends[from.min(to) as usize] += 1);
+        let mut start = 0;
+        for end in &mut ends {
+            start += std::mem::replace(end, start);
+        }
+        let mut sides = vec![(0, 0); 3 * triangles.len()];
+        for ([from, to], side) in pairs().zip(0..) {
+            let end = &mut ends[from.min(to) as usize];
+            sides[*end as usize] = (from.max(to), side);
+            *end += 1;
+        }
+        let mut start = 0;
+        for &end in &ends {
+            sides[start..end as usize].sort_unstable();
+            start = end as usize;
+        }
+        Self { triangles, sides, ends }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Edge<'_>> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).zip(0..).flat_map(move |((start, &end), low)| {
+            self.sides[start as usize..end as usize]
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(move |uses| Edge { ends: [low, uses[0].0], uses, triangles: self.triangles })
+        })
+    }
+
+    /// For each side, the other side of its edge if it has exactly two, or else [`NONE`].
+    pub(super) fn mates(&self) -> Vec<u32> {
+        let mut mates = vec![NONE; self.sides.len()];
+        for edge in self.iter() {
+            if let &[(_, first), (_, second)] = edge.uses {
+                mates[first as usize] = second;
+                mates[second as usize] = first;
+            }
+        }
+        mates
+    }
+}
+
+pub(super) struct Edge<'a> {
+    /// The lower vertex, then the higher.
+    pub ends: [u32; 2],
+    uses: &'a [(u32, u32)],
+    triangles: &'a [[u32; 3]],
+}
+
+impl<'a> Edge<'a> {
+    pub(super) fn sides(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
+        self.uses.iter().map(|&(_, side)| side)
+    }
+
+    /// The sides that run up, less those that run down. It is zero all over a closed surface.
+    pub(super) fn balance(&self) -> i64 {
+        let runs_up = |side| side_ends(self.triangles, side)[0] == self.ends[0];
+        self.sides().map(|side| if runs_up(side) { 1 } else { -1 }).sum()
+    }
+}
+
+pub(super) fn side_ends(triangles: &[[u32; 3]], side: u32) -> [u32; 2] {
+    let (triangle, corner) = (triangles[side as usize / 3], side as usize % 3);
+    [triangle[corner], triangle[(corner + 1) % 3]]
+}
+
+pub(super) fn has_three_corners([a, b, c]: [u32; 3]) -> bool {
+    a != b && b != c && c != a
+}
+
+/// Connected groups, numbered in the order of their lowest members.
+pub(super) struct Groups {
+    pub of_member: Vec<u32>,
+    members: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl Groups {
+    /// `links` gives a member's neighbours, and may include [`NONE`].
+    pub(super) fn of<I: IntoIterator<Item = u32>>(count: usize, links: impl Fn(u32) -> I) -> Self {
+        let (mut of_member, mut members) = (vec![NONE; count], Vec::with_capacity(count));
+        let mut starts = vec![0];
+        for seed in 0..count {
+            if of_member[seed] != NONE {
+                continue;
+            }
+            let (group, mut next) = (starts.len() as u32 - 1, members.len());
+            of_member[seed] = group;
+            members.push(seed as u32);
+            while let Some(&member) = members.get(next) {
+                for other in links(member) {
+                    if of_member.get(other as usize) == Some(&NONE) {
+                        of_member[other as usize] = group;
+                        members.push(other);
+                    }
+                }
+                next += 1;
+            }
+            starts.push(members.len());
+        }
+        Self { of_member, members, starts }
+    }
+
+    /// Triangles, joined where their sides are mates.
+    pub(super) fn of_mates(mates: &[u32]) -> Self {
+        let across = |side: u32| if side == NONE { NONE } else { side / 3 };
+        Self::of(mates.len() / 3, |triangle| {
+            mates.as_chunks::<3>().0[triangle as usize].map(across)
+        })
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Each group's members. Every one but the first comes after one of its neighbours.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        self.starts.windows(2).map(|range| &self.members[range[0]..range[1]])
+    }
+}
+
+/// Gives equal positions one index. Returns the distinct positions, and each one's place there.
+pub(super) fn weld(positions: &[[f32; 3]]) -> (Vec<[f32; 3]>, Vec<u32>) {
+    let bits = |position: [f32; 3]| position.map(|value| (value + 0.0).to_bits());
+    let mask = (2 * positions.len()).next_power_of_two() - 1;
+    let (mut table, mut distinct) = (vec![NONE; mask + 1], Vec::new());
+    let place = |&position: &[f32; 3]| {
+        let key = bits(position);
+        let mut slot = key.into_iter().fold(0, |hash, part| mix(hash ^ u64::from(part))) as usize;
+        loop {
+            let entry = &mut table[slot & mask];
+            match distinct.get(*entry as usize) {
+                Some(&known) if bits(known) == key => return *entry,
+                Some(_) => slot = slot.wrapping_add(1),
+                None => {
+                    *entry = distinct.len() as u32;
+                    distinct.push(position);
+                    return *entry;
+                }
+            }
+        }
+    };
+    let places = positions.iter().map(place).collect();
+    (distinct, places)
+}
+
+/// The finaliser of SplitMix64.
+pub(super) fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
