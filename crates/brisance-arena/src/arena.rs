@@ -47,6 +47,39 @@ pub fn view_mut<T: Pod>(words: &mut [u32]) -> &mut [T] {
     bytemuck::try_cast_slice_mut(words.get_mut(..whole).unwrap_or_default()).unwrap_or_default()
 }
 
+/// Where a slice lies in a buffer, for work that lets go of the buffer between steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    start: usize,
+    end: usize,
+}
+
+impl Span {
+    /// The place of `count` items that begin `start` words into the buffer.
+    #[inline]
+    pub fn new<T>(start: usize, count: usize) -> Self {
+        Self { start, end: start + count * words_of::<T>() }
+    }
+
+    /// The offset of its first word.
+    #[inline]
+    pub fn start(self) -> usize {
+        self.start
+    }
+
+    /// The offset of the first word after it.
+    #[inline]
+    pub fn end(self) -> usize {
+        self.end
+    }
+
+    /// Its items.
+    #[inline]
+    pub fn of<T: Pod>(self, words: &[u32]) -> &[T] {
+        view(words.get(self.start..self.end).unwrap_or_default())
+    }
+}
+
 /// Hands out the words of a buffer from the front.
 ///
 /// Work that never looks at how much is free succeeds in [`Arena::peak`] words and in no fewer.
@@ -62,6 +95,12 @@ impl<'a> Arena<'a> {
     #[inline]
     pub fn new(words: &'a mut [u32]) -> Self {
         Self { free: words, used: 0, peak: 0 }
+    }
+
+    /// An arena over `words`, which follow `used` words that are taken.
+    #[inline]
+    pub fn after(used: usize, words: &'a mut [u32]) -> Self {
+        Self { free: words, used, peak: used }
     }
 
     /// The words handed out, which is the offset of the next slice.

@@ -1,18 +1,25 @@
 //! Storage for Brisance's `no_std` crates. It serves them alone and makes no promise to others.
 //!
 //! An [`Arena`] carves typed slices from the caller's bytes and knows the least that would have
-//! done. A [`Stack`] grows inside such a slice. [`Slots`], [`sort`] and [`sets`] stand in for the
-//! parts of `core` that can panic, and [`le`] reads stored bytes in place.
+//! done. A [`Stack`] or a [`Map`] lives in such a slice. [`Slots`], [`sort`] and [`sets`] stand in for the
+//! parts of `core` that can panic, [`spatial`] orders points for a tree, and [`le`] reads stored
+//! bytes in place.
 #![no_std]
 #![forbid(unsafe_code)]
 
 mod arena;
 pub mod le;
+mod map;
 pub mod sets;
 mod slots;
 pub mod sort;
+pub mod spatial;
 mod stack;
 
-pub use arena::{Arena, Full, bytes_for_words, view, view_mut, words_in, words_of};
+pub use arena::{Arena, Full, Span, bytes_for_words, view, view_mut, words_in, words_of};
+pub use map::Map;
 pub use slots::Slots;
 pub use stack::Stack;
+
+/// Stands where there is no index.
+pub const NONE: u32 = u32::MAX;

@@ -32,6 +32,16 @@ pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
     a != b
 }
 
+/// Unites the sets of a triangle's corners.
+#[inline(always)]
+pub fn join_three(parents: &mut [u32], a: u32, b: u32, c: u32) {
+    let (a, b, c) = (root(parents, a), root(parents, b), root(parents, c));
+    let lowest = a.min(b).min(c);
+    parents.set(a, lowest);
+    parents.set(b, lowest);
+    parents.set(c, lowest);
+}
+
 /// Replaces each parent by its set's number, in the order of the roots, and counts the sets.
 #[inline]
 pub fn number(parents: &mut [u32]) -> u32 {

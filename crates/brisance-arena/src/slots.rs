@@ -16,6 +16,13 @@ pub trait Slots<T> {
     fn set(&mut self, index: u32, value: T) {
         self.update(index, |item| *item = value);
     }
+    /// Swaps two items.
+    #[inline(always)]
+    fn exchange(&mut self, a: u32, b: u32) {
+        let (first, second) = (self.at(a), self.at(b));
+        self.set(a, second);
+        self.set(b, first);
+    }
     /// The number of items, as an index.
     fn count(&self) -> u32;
 }

@@ -65,6 +65,23 @@ pub fn pairs(items: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
     }
 }
 
+/// Moves each item `k` to `places[k]` by calls of `exchange`. The places must be a permutation,
+/// and end up in order.
+#[inline]
+pub fn permute(places: &mut [u32], mut exchange: impl FnMut(u32, u32)) {
+    for index in 0..places.count() {
+        while places.at(index) > index {
+            let place = places.at(index);
+            exchange(index, place);
+            places.set(index, places.at(place));
+            places.set(place, place);
+            if places.at(index) == place {
+                break;
+            }
+        }
+    }
+}
+
 /// Replaces each count by the sum of those before it, and returns the sum of all.
 #[inline]
 pub fn counts_to_starts(counts: &mut [u32]) -> u32 {

@@ -1,7 +1,8 @@
 //! The geometry under Brisance, without `std` or a heap.
 //!
 //! [`Vec3`], [`Plane`] and [`Aabb`] are the vocabulary. [`distance`] finds where lines, rays,
-//! segments and points come closest, and [`MassProperties`] weighs a closed mesh.
+//! segments and points come closest, and [`MassProperties`] weighs a closed mesh. A [`Grid`] turns
+//! floats into integers, on which the predicates of [`exact`] never err.
 //!
 //! Only IEEE 754's correctly rounded operations are used, so every target gets the same bits.
 #![no_std]
@@ -9,11 +10,16 @@
 
 mod aabb;
 pub mod distance;
+pub mod exact;
+mod grid;
 mod mass;
 mod plane;
+#[doc(hidden)]
+pub mod ratio;
 mod vector;
 
 pub use aabb::Aabb;
+pub use grid::Grid;
 pub use mass::MassProperties;
 pub use plane::Plane;
 pub use vector::{Scalar, Vec3};

@@ -1,0 +1,36 @@
+//! A hash table of indices.
+
+use crate::{Arena, Full, NONE, Slots};
+
+/// Maps indices other than [`NONE`] to indices, by open addressing.
+#[derive(Debug)]
+pub struct Map<'a> {
+    entries: &'a mut [[u32; 2]],
+}
+
+impl<'a> Map<'a> {
+    /// An empty map for at most `keys` keys.
+    #[inline]
+    pub fn new(arena: &mut Arena<'a>, keys: u32) -> Result<Self, Full> {
+        Ok(Self { entries: arena.filled(2 * keys as usize + 1, [NONE; 2])? })
+    }
+
+    /// The value of `key`. If it has none, it gets `fresh`, and that is returned.
+    #[inline(always)]
+    pub fn get_or_insert(&mut self, key: u32, fresh: u32) -> u32 {
+        let count = self.entries.count();
+        // The golden ratio spreads runs of consecutive keys evenly.
+        let mut slot = ((u64::from(key.wrapping_mul(0x9E37_79B9)) * u64::from(count)) >> 32) as u32;
+        loop {
+            let Some(entry) = self.entries.get_mut(slot as usize) else { return fresh };
+            if entry[0] == key {
+                return entry[1];
+            }
+            if entry[0] == NONE {
+                *entry = [key, fresh];
+                return fresh;
+            }
+            slot = if slot + 1 == count { 0 } else { slot + 1 };
+        }
+    }
+}

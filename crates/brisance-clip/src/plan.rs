@@ -1,0 +1,104 @@
+//! What all the cells of a fracture share: the diagram, its rounded vertices, and the snap.
+
+use brisance_arena::{Arena, Full, Span};
+use brisance_math::exact::Point;
+use brisance_voronoi::internal::{Builder, Dual};
+
+use crate::snap::{self, Snap};
+use crate::{Error, Solid};
+
+/// Voronoi vertices that cost about as much as inserting one site.
+const CENTRES_A_SITE: usize = 16;
+
+/// Makes a [`Plan`] a step at a time, at the front of the words that every call is given.
+#[derive(Clone, Copy, Debug)]
+pub struct Planner {
+    diagram: Builder,
+    /// Set once the diagram is whole.
+    planes: Option<[Span; 3]>,
+    centres: Span,
+    centres_done: usize,
+    peak: usize,
+}
+
+impl Planner {
+    /// Checks, rounds and orders the sites.
+    pub fn new(solid: &Solid<'_>, sites: &[[f32; 3]], words: &mut [u32]) -> Result<Self, Error> {
+        let diagram =
+            Builder::new(sites, &solid.bounds(), solid.grid, words).map_err(Error::of_diagram)?;
+        Ok(Self { diagram, planes: None, centres: Span::default(), centres_done: 0, peak: 0 })
+    }
+
+    /// Does about as much work as inserting `sites` sites, and tells whether the plan is whole.
+    /// It must not be called again after an error.
+    pub fn advance(&mut self, sites: usize, words: &mut [u32]) -> Result<bool, Error> {
+        if self.planes.is_none()
+            && !self.diagram.advance(sites, words).map_err(Error::of_diagram)?
+        {
+            return Ok(false);
+        }
+        let kept = self.diagram.kept_words();
+        let (front, rest) = words.split_at_mut_checked(kept).ok_or(Full)?;
+        let dual = self.diagram.dual(front);
+        let count = dual.tetrahedron_count() as usize;
+        if self.planes.is_none() {
+            let mut arena = Arena::after(kept, rest);
+            self.planes =
+                Some(snap::list_planes(&dual, self.diagram.site_grid().shift, &mut arena)?);
+            self.centres = Span::new::<Point>(arena.used(), count);
+            self.peak = arena.peak().max(self.centres.end()).max(self.diagram.peak_words());
+            return Ok(false);
+        }
+        let centres =
+            rest.get_mut(self.centres.start() - kept..self.centres.end() - kept).ok_or(Full)?;
+        let centres = centres.as_chunks_mut::<3>().0.iter_mut().zip(0..).skip(self.centres_done);
+        for (centre, tetrahedron) in centres.take(sites.saturating_mul(CENTRES_A_SITE)) {
+            let point = dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
+            *centre = point.map(i32::cast_unsigned);
+            self.centres_done += 1;
+        }
+        Ok(self.centres_done == count)
+    }
+
+    /// The words that a whole plan keeps.
+    pub fn kept_words(&self) -> usize {
+        self.centres.end()
+    }
+
+    /// The most words that planning has used.
+    pub fn peak_words(&self) -> usize {
+        self.peak
+    }
+
+    /// Where a site stands once rounded.
+    pub fn rounded(&self, site: [f32; 3]) -> [f64; 3] {
+        self.diagram.site_grid().rounded(site)
+    }
+
+    /// The whole plan.
+    pub fn plan<'a>(&self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
+        let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
+        let blur = solid.blur();
+        // Coarser sites than 8 steps would move the surface further than it is promised to stray.
+        let reach = (1 << self.diagram.site_grid().shift.clamp(2, 3)).max(2 * blur);
+        let reach = if planes.iter().all(|planes| planes.is_empty()) { 0 } else { reach };
+        Plan {
+            solid,
+            dual: self.diagram.dual(words),
+            centres: self.centres.of(words),
+            snap: Snap { planes, reach },
+            blur,
+        }
+    }
+}
+
+/// All that cutting a cell reads. Threads share it.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan<'a> {
+    pub(crate) solid: &'a Solid<'a>,
+    pub(crate) dual: Dual<'a>,
+    /// Each tetrahedron's circumcentre, rounded.
+    pub(crate) centres: &'a [Point],
+    pub(crate) snap: Snap<'a>,
+    pub(crate) blur: i32,
+}

@@ -1,0 +1,113 @@
+//! Makes one vertex of each fan of faces, and moves it a few steps into the solid.
+//!
+//! A face that lay exactly in a bisector would go to whichever side wins the tie, and on the
+//! empty side it would leave a flap of no thickness. Inset, it is always on its own side.
+
+use brisance_arena::le::U32;
+use brisance_arena::{Arena, Full, NONE, Slots};
+use brisance_math::Vec3;
+use brisance_math::exact::{self, Point};
+
+use super::{Surface, next};
+use crate::solid::format::{FIRST_USE, MAX_INSET, SectionsMut, Vertex};
+
+/// A guess that lies this many steps behind every face is taken without a search.
+const AMPLE: f32 = 3.5;
+
+/// Writes the corners and the vertices, and counts the vertices.
+pub fn place_vertices(
+    surface: &Surface<'_>,
+    sections: &mut SectionsMut<'_>,
+    arena: &mut Arena<'_>,
+) -> Result<usize, Full> {
+    arena.scope(|arena| {
+        let inwards = arena.take::<[f32; 3]>(surface.corners.len())?;
+        for (inward, triangle) in inwards.iter_mut().zip(0..) {
+            let normal =
+                Vec3::from(exact::normal(surface.points(triangle)).map(|value| value as f32));
+            let length = normal.length();
+            *inward = if length > 0.0 { (normal * (-1.0 / length)).into() } else { [0.0; 3] };
+        }
+        let mut fan = arena.stack::<[f32; 3]>(surface.corners.len())?;
+        let (corners, opposites) =
+            (sections.corners.as_flattened_mut(), sections.opposites.as_flattened());
+        corners.fill(U32::new(NONE));
+        let mut count = 0;
+        for first in (0..4 * surface.corners.count()).filter(|edge| edge % 4 < 3) {
+            if corners.at(first - first / 4).get() != NONE {
+                continue;
+            }
+            fan.truncate(0);
+            let (mut edge, mut name) = (first, count | FIRST_USE);
+            while corners.at(edge - edge / 4).get() == NONE {
+                corners.set(edge - edge / 4, U32::new(name));
+                let inward = inwards.at(edge / 4);
+                if inward != [0.0; 3] {
+                    fan.push(inward)?;
+                }
+                (edge, name) = (next(opposites.at(edge - edge / 4).get()), count);
+            }
+            sections
+                .vertices
+                .set(count, Vertex::new(surface.points.at(surface.start(first)), inset(&fan)));
+            count += 1;
+        }
+        Ok(count as usize)
+    })
+}
+
+fn margins(inwards: &[[f32; 3]], shift: Point) -> impl Iterator<Item = f32> {
+    let shift = Vec3::from(shift.map(|steps| steps as f32));
+    inwards.iter().map(move |&inward| shift.dot(inward.into()))
+}
+
+/// The shift that lies furthest behind all the faces, given their inward unit normals.
+fn inset(inwards: &[[f32; 3]]) -> Point {
+    let sum = inwards.iter().fold(Vec3::ZERO, |sum, &inward| sum + inward.into());
+    if sum.max_abs() > 0.5 {
+        let scaled = (sum * (MAX_INSET as f32 / sum.max_abs())).to_array();
+        let guess = scaled.map(|steps| (steps + 0.5f32.copysign(steps)) as i32);
+        if margins(inwards, guess).all(|margin| margin >= AMPLE) {
+            return guess;
+        }
+    }
+    if inwards.is_empty() {
+        return [0; 3];
+    }
+    let least = |shift, floor: f32| {
+        margins(inwards, shift).try_fold(f32::MAX, |least, margin| {
+            (margin >= floor).then_some(if margin < least { margin } else { least })
+        })
+    };
+    // At a saddle no shift is behind every face.
+    let capped_sum = |shift, _| {
+        let cap = MAX_INSET as f32;
+        Some(
+            margins(inwards, shift)
+                .fold(0.0, |sum, margin| sum + if margin < cap { margin } else { cap }),
+        )
+    };
+    best(least).or_else(|| best(capped_sum)).unwrap_or_default()
+}
+
+/// The shortest of the shifts with the highest score, if that is positive. `score` is also given
+/// the best so far, and may give up below it.
+fn best(score: impl Fn(Point, f32) -> Option<f32>) -> Option<Point> {
+    let (mut best, mut highest) = (None, 1.0 / 64.0);
+    let range = || -MAX_INSET..MAX_INSET + 1;
+    for x in range() {
+        for y in range() {
+            for z in range() {
+                let shift = [x, y, z];
+                let is_shorter =
+                    || best.is_none_or(|best| exact::dot(shift, shift) < exact::dot(best, best));
+                if let Some(score) = score(shift, highest)
+                    && (score > highest || score == highest && is_shorter())
+                {
+                    (best, highest) = (Some(shift), score);
+                }
+            }
+        }
+    }
+    best
+}

@@ -1,0 +1,224 @@
+//! From a mesh to a solid: weld, order, pair the edges, split the fans, inset, and box.
+
+mod inset;
+mod pairing;
+mod shells;
+mod weld;
+
+use brisance_arena::le::{F32, I32, U32};
+use brisance_arena::spatial::{self, Item, Node};
+use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
+use brisance_math::exact::{self, Point};
+use brisance_math::{Aabb, Grid, Vec3};
+
+use crate::solid::format::{self, Counts, Header, Sections, SectionsMut};
+use crate::solid::{six_volumes, tree};
+use crate::{Error, Mesh, Solid};
+
+/// The welded triangles in the solid's order, wound outwards.
+struct Surface<'a> {
+    /// Each of the mesh's vertices on the grid.
+    points: &'a [Point],
+    /// Of vertices in one place, each corner names the first.
+    corners: &'a [[u32; 3]],
+    origins: &'a [u32],
+    turned: bool,
+}
+
+impl Surface<'_> {
+    /// The vertex at which an edge, named `4 * triangle + corner`, starts.
+    #[inline(always)]
+    fn start(&self, edge: u32) -> u32 {
+        self.corners.as_flattened().at(edge - edge / 4)
+    }
+
+    fn points(&self, triangle: u32) -> [Point; 3] {
+        self.corners.at(triangle).map(|vertex| self.points.at(vertex))
+    }
+
+    /// The mesh's own vertices at a triangle's corners.
+    fn unwelded(&self, mesh: &Mesh<'_>, triangle: u32) -> [u32; 3] {
+        wound(mesh.triangles.at(self.origins.at(triangle)), self.turned)
+    }
+}
+
+/// The edge that follows `edge` round its triangle.
+#[inline(always)]
+fn next(edge: u32) -> u32 {
+    if edge % 4 == 2 { edge - 2 } else { edge + 1 }
+}
+
+fn wound([a, b, c]: [u32; 3], turned: bool) -> [u32; 3] {
+    if turned { [a, c, b] } else { [a, b, c] }
+}
+
+impl Mesh<'_> {
+    /// The size of the buffer that [`Solid::prepare`] needs, on every target: about 115 bytes a
+    /// triangle and 24 a vertex, and their attributes. Over half is scratch.
+    pub fn prepare_bytes(&self) -> usize {
+        let (vertices, triangles) = (self.positions.len(), self.triangles.len());
+        let words = vertices
+            .saturating_mul(6)
+            .saturating_add(triangles.saturating_mul(14))
+            .saturating_add(2);
+        self.most().bytes().saturating_add(bytes_for_words(words))
+    }
+
+    /// The largest solid that it can make: at least two triangles meet at each vertex.
+    fn most(&self) -> Counts {
+        let (triangles, attributes) = (self.triangles.len(), self.attributes());
+        let attribute_vertices = if attributes.floats() > 0 { self.positions.len() } else { 0 };
+        Counts { triangles, vertices: triangles + triangles / 2, attributes, attribute_vertices }
+    }
+}
+
+impl<'a> Solid<'a> {
+    /// Prepares a closed mesh, writing the solid at the front of `buffer`, which may have any
+    /// alignment and needs [`Mesh::prepare_bytes`].
+    ///
+    /// Vertices with equal positions are welded, and an inside-out mesh is turned. It may have
+    /// many shells, cavities, and edges or vertices where parts touch. Shells that overlap are
+    /// accepted, and are cut as if each were alone.
+    ///
+    /// To have the rest of the buffer back, split it at the length of [`Solid::as_bytes`] and
+    /// [`Solid::open`] the front.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`], or one that names the fault in the mesh:
+    /// [`Error::NotClosed`], [`Error::NotFinite`], [`Error::IndexOutOfRange`],
+    /// [`Error::ShellInsideOut`], [`Error::NoVolume`], [`Error::ScaleOutOfRange`],
+    /// [`Error::MeshTooLarge`], or [`Error::InvalidArgument`] for attributes of the wrong length.
+    pub fn prepare(mesh: &Mesh<'_>, buffer: &'a mut [u8]) -> Result<Self, Error> {
+        mesh.check()?;
+        let needed = mesh.prepare_bytes();
+        let parts = buffer
+            .get_mut(..needed)
+            .and_then(|buffer| buffer.split_at_mut_checked(mesh.most().bytes()));
+        let (bytes, scratch) = parts.ok_or(Error::BufferTooSmall { needed })?;
+        let arena = &mut Arena::new(words_in(scratch));
+
+        let grid = grid_of(mesh)?;
+        let surface = arrange(mesh, &grid, arena)?;
+        let mut counts = Counts { triangles: surface.corners.len(), ..mesh.most() };
+        let mut sections = SectionsMut::new(bytes, &counts).ok_or(Full)?;
+        pairing::pair_edges(mesh, &surface, sections.opposites, arena)?;
+        counts.vertices = inset::place_vertices(&surface, &mut sections, arena)?;
+        write_boxes(&mut sections);
+        write_attributes(mesh, &surface, &mut sections);
+
+        let bytes = bytes.get_mut(..counts.bytes()).ok_or(Full)?;
+        write_header(bytes, &counts, &grid).ok_or(Full)?;
+        let solid = Self::from_sound(
+            bytes,
+            Sections::new(bytes, &counts).ok_or(Full)?,
+            grid,
+            counts.attributes,
+        );
+        if solid.volume() <= 0.0 {
+            return Err(Error::NoVolume);
+        }
+        shells::check_cavities(&solid, &surface, arena)?;
+        Ok(solid)
+    }
+}
+
+/// The grid of the vertices that triangles use.
+fn grid_of(mesh: &Mesh<'_>) -> Result<Grid, Error> {
+    let used = mesh.triangles.as_flattened().iter().map(|&vertex| mesh.positions.at(vertex));
+    let bounds = Aabb::<f32>::around(used).filter(|bounds| bounds.min != bounds.max);
+    Grid::around(&bounds.ok_or(Error::NoVolume)?).ok_or(Error::ScaleOutOfRange)
+}
+
+fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Surface<'a>, Full> {
+    let points = arena.take::<Point>(mesh.positions.len())?;
+    points
+        .iter_mut()
+        .zip(mesh.positions)
+        .for_each(|(point, &position)| *point = grid.round(position));
+    let mut corners = arena.stack(mesh.triangles.len())?;
+    let mut origins = arena.stack(mesh.triangles.len())?;
+    let turned = arena.scope(|arena| {
+        let firsts = weld::first_in_place(mesh.positions, arena)?;
+        let welded = |triangle| mesh.triangles.at(triangle).map(|vertex| firsts.at(vertex));
+        let (mut items, mut volume) = (arena.stack(mesh.triangles.len())?, 0);
+        for index in 0..mesh.triangles.count() {
+            let [a, b, c] = welded(index);
+            if a != b && b != c && c != a {
+                let [a, b, c] = [a, b, c].map(|vertex| points.at(vertex));
+                volume += six_volumes([a, b, c]);
+                items.push(Item {
+                    point: [0, 1, 2].map(|axis| a.at(axis) + b.at(axis) + c.at(axis)),
+                    index,
+                })?;
+            }
+        }
+        spatial::sort(&mut items, tree::LEAF as usize);
+        for item in items.iter() {
+            corners.push(wound(welded(item.index), volume < 0))?;
+            origins.push(item.index)?;
+        }
+        Ok(volume < 0)
+    })?;
+    Ok(Surface { points, corners: corners.into_slice(), origins: origins.into_slice(), turned })
+}
+
+fn write_boxes(sections: &mut SectionsMut<'_>) {
+    let leaves = tree::leaf_boxes(sections.corners, sections.vertices);
+    sections.boxes.chunks_mut(2).zip(leaves).for_each(|(pair, leaf)| pair.set(0, leaf));
+    Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), |parent, left, right| {
+        let boxes = &mut *sections.boxes;
+        boxes.set(parent, tree::parent_box(boxes.at(left), boxes.at(right)));
+    });
+}
+
+fn write_attributes(mesh: &Mesh<'_>, surface: &Surface<'_>, sections: &mut SectionsMut<'_>) {
+    for (stored, &origin) in sections.origins.iter_mut().zip(surface.origins) {
+        *stored = U32::new(origin);
+    }
+    for (stored, &origin) in sections.materials.iter_mut().zip(surface.origins) {
+        *stored = U32::new(mesh.materials.at(origin));
+    }
+    for (stored, triangle) in sections.attribute_corners.iter_mut().zip(0..) {
+        *stored = surface.unwelded(mesh, triangle).map(U32::new);
+    }
+    let (turn, attributes) = (surface.turned && normals_point_in(mesh, surface), mesh.attributes());
+    for (vertex, stored) in sections.values.chunks_mut(attributes.floats().max(1)).enumerate() {
+        for (slot, (stored, value)) in stored.iter_mut().zip(mesh.values(vertex)).enumerate() {
+            // A turned normal turns the bitangent too, unless the tangent's sign changes with it.
+            let is_turned = turn && (slot < 3 || slot == 6 && attributes.has_tangents());
+            // Subnormal numbers would read differently where flush-to-zero is set.
+            let value = if value.is_normal() { value } else { 0.0 };
+            *stored = F32::new(if is_turned { -value } else { value });
+        }
+    }
+}
+
+/// Whether most normals followed the winding of an inside-out mesh.
+fn normals_point_in(mesh: &Mesh<'_>, surface: &Surface<'_>) -> bool {
+    let inward = (0..surface.corners.count()).filter(|&triangle| {
+        let face = Vec3::from(exact::normal(surface.points(triangle)).map(|value| value as f32));
+        let normal = mesh.normals.get(surface.unwelded(mesh, triangle)[0] as usize);
+        normal.is_some_and(|&normal| face.dot(normal.into()) <= -1.0)
+    });
+    inward.count() > surface.corners.len() / 2
+}
+
+fn write_header(bytes: &mut [u8], counts: &Counts, grid: &Grid) -> Option<()> {
+    let (origin, exponent) = grid.to_parts();
+    let mut header = Header {
+        magic: format::MAGIC,
+        version: U32::new(format::VERSION),
+        checksum: U32::new(0),
+        origin: origin.map(F32::new),
+        exponent: I32::new(exponent),
+        triangles: U32::new(counts.triangles as u32),
+        vertices: U32::new(counts.vertices as u32),
+        attributes: U32::new(counts.attributes.bits()),
+        attribute_vertices: U32::new(counts.attribute_vertices as u32),
+    };
+    *bytes.first_chunk_mut::<{ size_of::<Header>() }>()? = bytemuck::cast(header);
+    header.checksum = U32::new(format::checksum(bytes));
+    *bytes.first_chunk_mut::<{ size_of::<Header>() }>()? = bytemuck::cast(header);
+    Some(())
+}

@@ -1,0 +1,122 @@
+//! Gives each edge the partner that runs the other way.
+
+use brisance_arena::le::U32;
+use brisance_arena::{Arena, NONE, Slots, sort};
+use brisance_math::exact::{self, wide};
+
+use super::{Surface, next};
+use crate::{Error, Mesh};
+
+/// An edge's higher vertex, and its name.
+type Entry = [u32; 2];
+
+/// Fills `opposites`, or names the open edge of the mesh's earliest triangle.
+pub fn pair_edges(
+    mesh: &Mesh<'_>,
+    surface: &Surface<'_>,
+    opposites: &mut [[U32; 3]],
+    arena: &mut Arena<'_>,
+) -> Result<(), Error> {
+    arena.scope(|arena| {
+        let edges = || {
+            let triangles = surface.corners.iter().zip(0u32..);
+            triangles
+                .flat_map(|(&[a, b, c], t)| [(a, b, 4 * t), (b, c, 4 * t + 1), (c, a, 4 * t + 2)])
+        };
+        let ends = arena.filled(surface.points.len(), 0u32)?;
+        edges().for_each(|(from, to, _)| ends.update(from.min(to), |count| *count += 1));
+        let entries = arena.take::<Entry>(sort::counts_to_starts(ends) as usize)?;
+        edges().for_each(|(from, to, edge)| {
+            entries.set(ends.at(from.min(to)), [from.max(to), edge]);
+            ends.update(from.min(to), |end| *end += 1);
+        });
+
+        let mut pair = |a: u32, b: u32| {
+            opposites.as_flattened_mut().set(a - a / 4, U32::new(b));
+            opposites.as_flattened_mut().set(b - b / 4, U32::new(a));
+        };
+        let (mut start, mut open) = (0, (NONE, NONE));
+        for (&end, low) in ends.iter().zip(0..) {
+            let at_vertex = entries.get_mut(start..end as usize).unwrap_or_default();
+            start = end as usize;
+            sort::by_key(at_vertex, |&[high, edge]| u64::from(high) << 32 | u64::from(edge));
+            for group in at_vertex.chunk_by_mut(|a, b| a[0] == b[0]) {
+                let rises = |&[_, edge]: &Entry| surface.start(edge) == low;
+                let rising = group.iter().filter(|entry| rises(entry)).count();
+                if 2 * rising != group.len() {
+                    let surplus =
+                        group.iter().filter(|entry| rises(entry) == (2 * rising > group.len()));
+                    open = surplus
+                        .map(|&[_, edge]| (surface.origins.at(edge / 4), edge))
+                        .fold(open, Ord::min);
+                } else if let [[_, a], [_, b]] = *group {
+                    pair(a, b);
+                } else {
+                    sort_round(surface, low, group);
+                    pair_across_solid(group, rises, &mut pair);
+                }
+            }
+        }
+        let (triangle, edge) = open;
+        if edge == NONE {
+            return Ok(());
+        }
+        let vertex = |edge: u32| surface.unwelded(mesh, edge / 4).at(edge % 4);
+        let (from, to) = if surface.turned { (next(edge), edge) } else { (edge, next(edge)) };
+        Err(Error::NotClosed { triangle, from: vertex(from), to: vertex(to) })
+    })
+}
+
+/// Sorts the faces on an edge by their angle round it, right-handed about the way up from `low`.
+/// Of faces that coincide, those whose edge rises come first: they end the solid, so that parts
+/// which touch stay apart.
+#[cold]
+fn sort_round(surface: &Surface<'_>, low: u32, group: &mut [Entry]) {
+    let from_low = |vertex| exact::difference(surface.points.at(vertex), surface.points.at(low));
+    let axis = from_low(group.at(0)[0]);
+    let wing = |&[_, edge]: &Entry| from_low(surface.start(next(next(edge))));
+    let across = |entry: &Entry| exact::cross(axis, wing(entry));
+    let zero_angle = group.iter().map(across).find(|&normal| normal != [0; 3]).unwrap_or_default();
+    // Exactly none, under a half turn, exactly a half, or over.
+    let sector = |entry: &Entry| match exact::triple(zero_angle, wing(entry)).signum() {
+        0 => {
+            2 * u8::from(
+                across(entry).into_iter().zip(zero_angle).map(|(a, b)| wide(a, b)).sum::<i128>()
+                    < 0,
+            )
+        }
+        sign => 1 + 2 * u8::from(sign < 0),
+    };
+    let tie = |&[_, edge]: &Entry| (surface.start(edge) != low, edge);
+    sort::by(group, |a, b| {
+        let turn = || 0.cmp(&exact::triple(across(a), wing(b)));
+        sector(a).cmp(&sector(b)).then_with(turn).then_with(|| tie(a).cmp(&tie(b))).is_lt()
+    });
+}
+
+/// Matches sorted faces like brackets: going round, a falling edge's face begins the solid and a
+/// rising one's ends it.
+fn pair_across_solid(
+    group: &mut [Entry],
+    rises: impl Fn(&Entry) -> bool,
+    pair: &mut impl FnMut(u32, u32),
+) {
+    let (mut depth, mut lowest) = (0, (0, 0));
+    for (entry, after) in group.iter().zip(1..) {
+        depth += if rises(entry) { -1 } else { 1 };
+        lowest = lowest.min((depth, after));
+    }
+    // The waiting faces form a stack, linked through the word that held the higher vertex.
+    let (count, mut waiting) = (group.count(), NONE);
+    for index in (lowest.1..count).chain(0..lowest.1) {
+        let entry = group.at(index);
+        if rises(&entry) {
+            let [below, edge] = group.at(waiting);
+            pair(edge, entry[1]);
+            waiting = below;
+        } else {
+            group.set(index, [waiting, entry[1]]);
+            waiting = index;
+        }
+    }
+}

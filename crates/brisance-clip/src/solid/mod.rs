@@ -1,0 +1,205 @@
+//! A closed mesh, prepared for cutting and read in place.
+
+pub(crate) mod format;
+pub(crate) mod ray;
+pub(crate) mod tree;
+mod validate;
+
+use brisance_arena::Slots;
+use brisance_arena::le::{self, F32};
+use brisance_math::exact::{self, Point, wide};
+use brisance_math::{Aabb, Grid, ratio};
+
+use crate::{Attributes, Error, Mesh};
+use format::{Counts, FIRST_USE, Header, Sections};
+use tree::{Bounds, Search};
+
+/// A closed mesh that is ready to be fractured any number of times.
+///
+/// It is a view of plain bytes with no pointers in them, the same on every target, so they can be
+/// prepared on a desktop and read from flash. Vertices are rounded to a grid and moved inwards by a
+/// few steps; the surface strays at most about 1e-6 of the model's size.
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    bytes: &'a [u8],
+    pub(crate) sections: Sections<'a>,
+    pub(crate) grid: Grid,
+    pub(crate) extent: Bounds,
+    attributes: Attributes,
+    volume: f64,
+}
+
+impl<'a> Solid<'a> {
+    /// Checks bytes that [`Solid::as_bytes`] gave, in this release or an earlier one, and reads
+    /// them in place. They may have any alignment. It takes time in proportion to their length.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::DamagedSolid`] or [`Error::NewerSolid`]. No bytes that pass can make a fracture
+    /// panic or hang.
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        let header = le::take::<Header>(&mut { bytes }, 1).and_then(<[_]>::first);
+        let header =
+            header.filter(|header| header.magic == format::MAGIC).ok_or(Error::DamagedSolid)?;
+        let version = header.version.get();
+        if version > format::VERSION {
+            return Err(Error::NewerSolid { version });
+        }
+        let open = || {
+            let counts = Counts {
+                triangles: header.triangles.get() as usize,
+                vertices: header.vertices.get() as usize,
+                attributes: Attributes::from_bits(header.attributes.get())?,
+                attribute_vertices: header.attribute_vertices.get() as usize,
+            };
+            let grid = Grid::from_parts(header.origin.map(F32::get), header.exponent.get())?;
+            let sections = Sections::new(bytes, &counts)?;
+            let is_sound = version == format::VERSION
+                && (1..=Mesh::MAX_TRIANGLES).contains(&counts.triangles)
+                && counts.bytes() == bytes.len()
+                && header.checksum.get() == format::checksum(bytes)
+                && validate::is_sound(&sections, counts.attribute_vertices);
+            is_sound.then(|| Self::from_sound(bytes, sections, grid, counts.attributes))
+        };
+        open().filter(|solid| solid.volume > 0.0).ok_or(Error::DamagedSolid)
+    }
+
+    pub(crate) fn from_sound(
+        bytes: &'a [u8],
+        sections: Sections<'a>,
+        grid: Grid,
+        attributes: Attributes,
+    ) -> Self {
+        let extent = tree::around(sections.vertices.iter().map(|vertex| vertex.point()));
+        let mut solid = Self { bytes, sections, grid, extent, attributes, volume: 0.0 };
+        let six_volumes =
+            (0..sections.corners.count()).map(|triangle| six_volumes(solid.points(triangle))).sum();
+        solid.volume = volume(six_volumes, &grid);
+        solid
+    }
+
+    /// The bytes to store, for [`Solid::open`].
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The smallest box that holds it.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(self.grid.position(self.extent[0]), self.grid.position(self.extent[1]))
+    }
+
+    /// Its volume, which is positive.
+    pub fn volume(&self) -> f64 {
+        self.volume
+    }
+
+    /// What its surface carries.
+    pub fn attributes(&self) -> Attributes {
+        self.attributes
+    }
+
+    /// The number of its triangles: the mesh's, less those with two corners in one place.
+    pub fn triangle_count(&self) -> usize {
+        self.sections.corners.len()
+    }
+
+    /// A triangle's corners, anticlockwise seen from outside, or `None` past the last.
+    /// The order of the triangles is not the mesh's.
+    pub fn triangle(&self, index: usize) -> Option<[[f32; 3]; 3]> {
+        (index < self.triangle_count())
+            .then(|| self.points(index as u32).map(|point| self.grid.position(point)))
+    }
+
+    /// Whether the grid point nearest to `point` is inside. A point on the surface may go either
+    /// way, but does so on every target. One that is not finite is outside.
+    pub fn contains(&self, point: [f32; 3]) -> bool {
+        let rounded = self.grid.round(point);
+        point.iter().all(|value| value.is_finite())
+            && tree::overlap(self.extent, [rounded; 2])
+            && self.winding(rounded, |_| true) > 0
+    }
+
+    /// A triangle's vertices.
+    #[inline(always)]
+    pub(crate) fn vertices(&self, triangle: u32) -> [u32; 3] {
+        let [a, b, c] = self.sections.corners.at(triangle);
+        [a.get() & !FIRST_USE, b.get() & !FIRST_USE, c.get() & !FIRST_USE]
+    }
+
+    /// A triangle's corners on the grid.
+    #[inline(always)]
+    pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
+        let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
+        [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn search(&self, tests: u32) -> Search<'a> {
+        Search::new(self.sections.boxes, self.sections.corners.count(), tests)
+    }
+
+    /// The gap between neighbouring `f32` values at its farthest corner, in steps: 1 to 2^15.
+    pub(crate) fn blur(&self) -> i32 {
+        let bounds = self.bounds();
+        let farthest = bounds.min.max_abs().to_bits().max(bounds.max.max_abs().to_bits());
+        1 << ((farthest >> 23) as i32 - 127 - 23 - self.grid.to_parts().1).clamp(0, 15)
+    }
+}
+
+impl core::fmt::Debug for Solid<'_> {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let mut fields = formatter.debug_struct("Solid");
+        fields
+            .field("triangles", &self.triangle_count())
+            .field("bytes", &self.bytes.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
+#[inline(always)]
+pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
+    wide(exact::normal([a, b, c])[2], (a[2] + b[2] + c[2]).into())
+}
+
+/// A volume in the model's units.
+pub(crate) fn volume(six_volumes: i128, grid: &Grid) -> f64 {
+    let step = f64::from(grid.step());
+    ratio::to_f64(six_volumes) * (step * step * step) / 6.0
+}
+
+/// One of a solid's triangles with what it carries, for the layer that interpolates attributes.
+#[derive(Clone, Copy, Debug)]
+pub struct Skin<'a> {
+    /// Its index in the mesh that was prepared.
+    pub origin: u32,
+    /// Its material, or zero.
+    pub material: u32,
+    /// Its corners on the grid.
+    pub points: [Point; 3],
+    /// For each corner: normal, tangent, colour and UVs, as far as the solid has them.
+    pub values: [&'a [F32]; 3],
+    /// The grid.
+    pub grid: Grid,
+    /// How many steps a fragment's vertex may lie from where it belongs on the triangle.
+    pub tolerance: i32,
+}
+
+impl<'a> Skin<'a> {
+    /// Triangle `index` of `solid`, if there is one.
+    pub fn of(solid: &Solid<'a>, index: u32) -> Option<Self> {
+        let (sections, floats) = (&solid.sections, solid.attributes.floats());
+        let corners = sections.attribute_corners.get(index as usize).copied().unwrap_or_default();
+        Some(Self {
+            origin: sections.origins.get(index as usize)?.get(),
+            material: sections.materials.get(index as usize).map_or(0, |material| material.get()),
+            points: solid.points(index),
+            values: corners.map(|vertex| {
+                let start = vertex.get() as usize * floats;
+                sections.values.get(start..start + floats).unwrap_or_default()
+            }),
+            grid: solid.grid,
+            tolerance: 12 + 3 * solid.blur(),
+        })
+    }
+}

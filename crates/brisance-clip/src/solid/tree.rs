@@ -1,0 +1,101 @@
+//! The tree of boxes over a solid's triangles.
+
+use core::ops::Range;
+
+use brisance_arena::Slots;
+use brisance_arena::le::U32;
+use brisance_arena::spatial::Node;
+use brisance_math::exact::Point;
+
+use super::format::{CoarseBox, FIRST_USE, Vertex};
+
+/// Triangles in a leaf.
+pub const LEAF: u32 = 4;
+
+/// A box as its lowest and highest corner.
+pub type Bounds = [Point; 2];
+
+pub const EMPTY: Bounds = [[i32::MAX; 3], [i32::MIN; 3]];
+
+#[inline(always)]
+pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
+    [
+        [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])],
+        [high[0].max(other_high[0]), high[1].max(other_high[1]), high[2].max(other_high[2])],
+    ]
+}
+
+#[inline(always)]
+pub fn around(points: impl IntoIterator<Item = Point>) -> Bounds {
+    points.into_iter().fold(EMPTY, |bounds, point| union(bounds, [point; 2]))
+}
+
+#[inline(always)]
+pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
+    let ordered =
+        |low: Point, high: Point| (low[0] <= high[0]) & (low[1] <= high[1]) & (low[2] <= high[2]);
+    ordered(low, other_high) & ordered(other_low, high)
+}
+
+#[inline(always)]
+pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
+    [[low[0] - by, low[1] - by, low[2] - by], [high[0] + by, high[1] + by, high[2] + by]]
+}
+
+/// The box of each leaf in turn.
+pub fn leaf_boxes(corners: &[[U32; 3]], vertices: &[Vertex]) -> impl Iterator<Item = CoarseBox> {
+    corners.chunks(LEAF as usize).map(|leaf| {
+        let points =
+            leaf.as_flattened().iter().map(|corner| vertices.at(corner.get() & !FIRST_USE).point());
+        CoarseBox::around(around(points))
+    })
+}
+
+/// The box of an inner node.
+pub fn parent_box(left: CoarseBox, right: CoarseBox) -> CoarseBox {
+    CoarseBox::around(union(left.get(), right.get()))
+}
+
+/// A search of the tree, which meets triangles in rising order.
+///
+/// It carries a set of tests, as bits, that a box has not yet settled for everything inside it.
+pub struct Search<'a> {
+    boxes: &'a [CoarseBox],
+    triangles: u32,
+    next: Option<Node>,
+    /// The open tests of the last node entered at each level.
+    open: [u32; 27],
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    pub fn new(boxes: &'a [CoarseBox], triangles: u32, tests: u32) -> Self {
+        Self { boxes, triangles, next: Node::root(triangles.div_ceil(LEAF)), open: [tests; 27] }
+    }
+
+    /// The next run of triangles, and the tests still open for them. `narrow` gives those for a
+    /// box, or `None` to pass the box by. A box with no open test is taken whole.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        mut narrow: impl FnMut(Bounds, u32) -> Option<u32>,
+    ) -> Option<(Range<u32>, u32)> {
+        loop {
+            let mut node = self.next?;
+            let mut tests = self.open.at(node.parent_level().min(26));
+            while let Some(open) = narrow(self.boxes.at(node.slot()).get(), tests) {
+                let Some(child) = node.first_child().filter(|_| open != 0) else {
+                    self.next = node.next();
+                    let leaves = node.leaves();
+                    return Some((
+                        leaves.start * LEAF..self.triangles.min(leaves.end * LEAF),
+                        open,
+                    ));
+                };
+                self.open.set(node.level(), open);
+                (node, tests) = (child, open);
+            }
+            self.next = node.next();
+        }
+    }
+}

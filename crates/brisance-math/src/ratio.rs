@@ -1,0 +1,78 @@
+//! Rounds rational points to the grid without dividing wide integers, which costs a
+//! microcontroller thousands of instructions.
+//!
+//! A float guesses each quotient and integers correct it, so the guess affects only the speed.
+
+use crate::exact::{LIMIT, Point};
+
+/// Beyond any difference of two points of a solid.
+pub const BOUND: i32 = LIMIT + LIMIT / 16;
+
+#[cfg(target_pointer_width = "64")]
+type Guess = f64;
+#[cfg(not(target_pointer_width = "64"))]
+type Guess = f32;
+
+/// `value` to within two units in the last place, for magnitudes under 2^125.
+#[inline(always)]
+pub fn to_f64(value: i128) -> f64 {
+    // Several times faster than the library's correctly rounded conversion.
+    let (high, low) =
+        ((value.unsigned_abs() >> 62) as i64, value.unsigned_abs() as i64 & ((1 << 62) - 1));
+    let magnitude = high as f64 * (1u64 << 62) as f64 + low as f64;
+    if value < 0 { -magnitude } else { magnitude }
+}
+
+#[inline(always)]
+fn guess(value: i128) -> Guess {
+    if cfg!(target_pointer_width = "64") { to_f64(value) as Guess } else { value as Guess }
+}
+
+/// The nearest integer to a guess, or one off.
+#[inline(always)]
+fn nearest(guess: Guess) -> i32 {
+    (guess + Guess::copysign(0.5, guess)) as i32
+}
+
+/// Each numerator over `denominator`, rounded half up and held within ±[`BOUND`].
+/// The denominator must be in 1..2^100 and the numerators under 2^125 in magnitude.
+pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
+    let reciprocal = 1.0 / guess(denominator);
+    let mut point = [0; 3];
+    for (coordinate, numerator) in point.iter_mut().zip(numerators) {
+        let mut quotient = nearest(guess(numerator) * reciprocal).clamp(-BOUND, BOUND);
+        // floor(n / d + 1/2) = floor((n + floor(d / 2)) / d).
+        let mut rest = numerator + (denominator >> 1) - denominator * i128::from(quotient);
+        while rest < 0 && quotient > -BOUND {
+            (quotient, rest) = (quotient - 1, rest + denominator);
+        }
+        while rest >= denominator && quotient < BOUND {
+            (quotient, rest) = (quotient + 1, rest - denominator);
+        }
+        *coordinate = quotient;
+    }
+    point
+}
+
+/// The point `part / whole` of the way from `start` to `end`, rounded half up.
+/// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
+#[inline]
+pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
+    let share = part as Guess / whole as Guess;
+    let mut point = start;
+    for (coordinate, end) in point.iter_mut().zip(end) {
+        let length = end - *coordinate;
+        let mut quotient = nearest(length as Guess * share);
+        // The products wrap, but the guess is within 16, so the true rest is under 2^61.
+        let mut rest = (part.wrapping_mul(length.into()).wrapping_add(whole >> 1))
+            .wrapping_sub(whole.wrapping_mul(quotient.into()));
+        while rest < 0 {
+            (quotient, rest) = (quotient - 1, rest + whole);
+        }
+        while rest >= whole {
+            (quotient, rest) = (quotient + 1, rest - whole);
+        }
+        *coordinate += quotient;
+    }
+    point
+}

@@ -1,0 +1,126 @@
+//! Builds a diagram a few sites at a time.
+
+use brisance_arena::{Arena, Slots, Span, Stack, view, view_mut};
+use brisance_delaunay::internal::{self as delaunay, Tetrahedron};
+use brisance_math::exact::{LIMIT, Point};
+use brisance_math::{Aabb, Grid, Scalar};
+
+use crate::diagram::{Dual, Star};
+use crate::sites::SiteGrid;
+use crate::{Error, MAX_SITES};
+
+/// Four times as far out as any site. No point within the sites' reach R is over 2√3 R from a site
+/// or under 3√3 R from a ghost, so no ghost's cell touches the box.
+const GHOSTS: [Point; 4] = [
+    [LIMIT, LIMIT, LIMIT],
+    [LIMIT, -LIMIT, -LIMIT],
+    [-LIMIT, LIMIT, -LIMIT],
+    [-LIMIT, -LIMIT, LIMIT],
+];
+
+/// A diagram between steps. The words that every call is given hold, in order: the rounded sites
+/// and the ghosts, a [`Star`] a site, and the tetrahedra. Until the last site is in, the order of
+/// insertion stands in place of the stars.
+#[derive(Clone, Copy, Debug)]
+pub struct Builder {
+    site_grid: SiteGrid,
+    points: Span,
+    stars: Span,
+    kept: usize,
+    inserted: usize,
+    delaunay: delaunay::Builder,
+    peak: usize,
+}
+
+impl Builder {
+    /// Rounds and orders the sites. `bounds` must be within the reach of `grid`, or barely past it.
+    pub fn new<T: Scalar>(
+        sites: &[[T; 3]],
+        bounds: &Aabb<T>,
+        grid: Grid,
+        words: &mut [u32],
+    ) -> Result<Self, Error> {
+        if !(1..=MAX_SITES).contains(&sites.len()) {
+            return Err(Error::SiteCount);
+        }
+        let mut arena = Arena::new(words);
+        let points = arena.filled::<Point>(sites.len() + GHOSTS.len(), [0; 3])?;
+        let stars = Span::new::<Star>(arena.used(), sites.len());
+        let mut order = Stack::new(arena.take::<u32>(stars.end() - arena.used())?);
+        let site_grid = SiteGrid::new(sites, bounds, grid, &mut order)?;
+        for &index in order.iter() {
+            if let Some(&site) = sites.get(index as usize) {
+                points.set(index, site_grid.round(site));
+            }
+        }
+        let ghosts = [0, 1, 2, 3].map(|ghost| sites.len() as u32 + ghost);
+        ghosts.into_iter().zip(GHOSTS).for_each(|(index, ghost)| points.set(index, ghost));
+        delaunay::arrange(&mut order, points, &mut arena)?;
+        let peak = arena.peak();
+        Ok(Self {
+            site_grid,
+            points: Span::new::<Point>(0, points.len()),
+            stars,
+            kept: order.len(),
+            inserted: 0,
+            delaunay: delaunay::Builder::new(ghosts, points, arena.into_free())?,
+            peak,
+        })
+    }
+
+    /// Inserts at most `count` sites, and tells whether the diagram is now whole.
+    /// It must not be called again after that, or after an error.
+    pub fn advance(&mut self, count: usize, words: &mut [u32]) -> Result<bool, Error> {
+        let too_small = Error::WorkspaceTooSmall;
+        let (front, tetrahedra) = words.split_at_mut_checked(self.stars.end()).ok_or(too_small)?;
+        let (points, stars) = front.split_at_mut_checked(self.points.end()).ok_or(too_small)?;
+        for &site in stars.get(self.inserted..self.kept).unwrap_or_default().iter().take(count) {
+            self.delaunay.insert(site, view(points), tetrahedra)?;
+            self.inserted += 1;
+        }
+        if self.inserted < self.kept {
+            return Ok(false);
+        }
+        let stars = view_mut::<Star>(stars);
+        stars.fill(Star { tetrahedron: 0, size: 0 });
+        for (each, index) in
+            view::<Tetrahedron>(tetrahedra).iter().take(self.delaunay.len()).zip(0..)
+        {
+            for site in each.corners {
+                if let Some(star) = stars.get_mut(site as usize) {
+                    *star = Star { tetrahedron: index, size: star.size + 1 };
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn tetrahedra(&self) -> Span {
+        Span::new::<Tetrahedron>(self.stars.end(), self.delaunay.len())
+    }
+
+    /// The words that the diagram keeps.
+    pub fn kept_words(&self) -> usize {
+        self.tetrahedra().end()
+    }
+
+    /// The most words that were ever in use.
+    pub fn peak_words(&self) -> usize {
+        self.peak.max(self.stars.end() + self.delaunay.peak_words())
+    }
+
+    /// How the sites were rounded.
+    pub fn site_grid(&self) -> SiteGrid {
+        self.site_grid
+    }
+
+    /// The whole diagram.
+    pub fn dual<'a>(&self, words: &'a [u32]) -> Dual<'a> {
+        Dual {
+            shift: self.site_grid.shift,
+            points: self.points.of(words),
+            stars: self.stars.of(words),
+            tetrahedra: self.tetrahedra().of(words),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A finished diagram.
+
+use brisance_arena::{Arena, Slots, bytes_for_words, words_in};
+use brisance_delaunay::internal::Tetrahedron;
+use brisance_math::exact::{self, Point, wide};
+use brisance_math::{Aabb, Grid, Scalar, ratio};
+use bytemuck::{Pod, Zeroable};
+
+use crate::builder::Builder;
+use crate::sites::SiteGrid;
+use crate::{Cell, Error};
+
+/// The tetrahedra around a site: one of them, and how many. A dropped or repeated site has none.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Star {
+    pub tetrahedron: u32,
+    pub size: u32,
+}
+
+/// The tetrahedralization that the cells are read from.
+#[derive(Clone, Copy, Debug)]
+pub struct Dual<'a> {
+    pub(crate) shift: u32,
+    pub(crate) points: &'a [Point],
+    pub(crate) stars: &'a [Star],
+    pub(crate) tetrahedra: &'a [Tetrahedron],
+}
+
+impl Dual<'_> {
+    /// The number of sites, ghosts aside.
+    #[inline]
+    pub fn site_count(&self) -> u32 {
+        self.stars.count()
+    }
+
+    /// The number of tetrahedra.
+    #[inline]
+    pub fn tetrahedron_count(&self) -> u32 {
+        self.tetrahedra.count()
+    }
+
+    /// A site or a ghost, in units.
+    #[inline]
+    pub fn site(&self, index: u32) -> Point {
+        self.points.at(index)
+    }
+
+    /// The corners of a tetrahedron, unless it is outside the ghosts.
+    #[inline]
+    pub fn corners(&self, tetrahedron: u32) -> Option<[u32; 4]> {
+        let tetrahedron = self.tetrahedra.at(tetrahedron);
+        tetrahedron.infinite_corner().is_none().then_some(tetrahedron.corners)
+    }
+
+    /// The circumcentre in steps, as numerators under 2^119 over a denominator in 1..2^79.
+    pub(crate) fn exact_centre(&self, [origin, a, b, c]: [u32; 4]) -> ([i128; 3], i128) {
+        let origin = self.site(origin);
+        let edge = |site| exact::difference(self.site(site), origin);
+        let (a, b, c) = (edge(a), edge(b), edge(c));
+        let (bc, ca, ab) = (exact::cross(b, c), exact::cross(c, a), exact::cross(a, b));
+        // Each bisector with the first corner is `2 edge · centre = edge · (site + origin)`.
+        let side = |edge: Point| exact::dot(edge, edge) + 2 * exact::dot(edge, origin);
+        let (along_a, along_b, along_c) = (side(a), side(b), side(c));
+        let mut numerators = [0; 3];
+        for (numerator, axis) in numerators.iter_mut().zip(0..) {
+            let sum = wide(along_a, bc.at(axis))
+                + wide(along_b, ca.at(axis))
+                + wide(along_c, ab.at(axis));
+            *numerator = sum << ((self.shift - 1) % 16);
+        }
+        (numerators, exact::triple(bc, a))
+    }
+
+    /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
+    pub fn centre(&self, corners: [u32; 4]) -> Point {
+        let (numerators, denominator) = self.exact_centre(corners);
+        ratio::round(numerators, denominator)
+    }
+}
+
+/// The Voronoi diagram of some sites, valid within a box.
+///
+/// Sites are rounded to a grid of at least 2^22 units across the box's longest side, or a coarser
+/// one if a site far outside owns part of the box. Of sites that round to one point, the first
+/// gets the cell and the others are empty. Any number of sites will do, on a line or in a plane too.
+#[derive(Clone, Copy, Debug)]
+pub struct Diagram<'a> {
+    pub(crate) dual: Dual<'a>,
+    pub(crate) site_grid: SiteGrid,
+    pub(crate) bounds: Aabb<f64>,
+    workspace_words: usize,
+}
+
+impl<'a> Diagram<'a> {
+    /// Builds the diagram inside `workspace`, which may have any alignment.
+    /// Scattered sites need about 240 bytes each and 4 KiB more.
+    ///
+    /// # Errors
+    ///
+    /// Each variant of [`Error`].
+    pub fn new<T: Scalar>(
+        sites: &[[T; 3]],
+        bounds: &Aabb<T>,
+        workspace: &'a mut [u8],
+    ) -> Result<Self, Error> {
+        let words = words_in(workspace);
+        let mut builder =
+            Builder::new(sites, bounds, Grid::around(bounds).ok_or(Error::Bounds)?, words)?;
+        builder.advance(usize::MAX, words)?;
+        Ok(Self {
+            dual: builder.dual(words),
+            site_grid: builder.site_grid(),
+            bounds: Aabb::new(bounds.min.cast(), bounds.max.cast()),
+            workspace_words: builder.peak_words(),
+        })
+    }
+
+    /// Where a site stands once rounded: the point that the diagram is exact for.
+    pub fn rounded<T: Scalar>(&self, site: [T; 3]) -> [f64; 3] {
+        self.site_grid.rounded(site)
+    }
+
+    /// The rounded sites in units of the grid, as `brisance_delaunay` takes them. A site outside
+    /// the box that was dropped for owning none of it reads as the origin.
+    pub fn grid_sites(&self) -> &'a [[i32; 3]] {
+        self.dual.points.get(..self.dual.stars.len()).unwrap_or_default()
+    }
+
+    /// The part of a site's cell that lies both in `within` and in the diagram's own box.
+    /// It is empty if there is no such site. 16 KiB of `scratch` hold a cell of about 50 faces.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WorkspaceTooSmall`] if `scratch` runs out, and [`Error::Bounds`] if `within` is
+    /// not finite.
+    pub fn cell<'s, T: Scalar>(
+        &self,
+        site: u32,
+        within: &Aabb<T>,
+        scratch: &'s mut [u8],
+    ) -> Result<Cell<'s>, Error> {
+        if !within.size().is_finite() {
+            return Err(Error::Bounds);
+        }
+        let within = Aabb::new(
+            self.bounds.min.max(within.min.cast()),
+            self.bounds.max.min(within.max.cast()),
+        );
+        Ok(Cell::new(self, site, &within, &mut Arena::new(words_in(scratch)))?)
+    }
+
+    /// The smallest workspace that would have done, on any target.
+    pub fn workspace_bytes(&self) -> usize {
+        bytes_for_words(self.workspace_words)
+    }
+}
