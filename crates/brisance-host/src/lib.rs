@@ -1,6 +1,9 @@
 //! What Brisance needs on a desktop: files, repair, pictures and threads.
 
 pub mod bake;
+pub mod check;
+pub mod cut;
+pub mod diagram;
 pub mod embed;
 pub mod job;
 pub mod model;

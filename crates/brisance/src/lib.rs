@@ -1,10 +1,44 @@
-//! Breaks 3D models into rigid fragments.
+//! Breaks 3D models into rigid fragments: closed, fitting their neighbours bit for bit, and the
+//! same on every target. It needs neither `std` nor a heap, and has no path to a panic.
+//!
+//! ```
+//! use brisance::{Fracture, Mesh, Solid};
+//!
+//! # let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! # let triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+//! let (mut storage, mut workspace) = ([0; 1024], [0; 8192]);
+//! let solid = Solid::prepare(&Mesh::new(&positions, &triangles), &mut storage)?;
+//! let sites = [[0.1, 0.1, 0.1], [0.6, 0.1, 0.1]];
+//! let mut fracture = Fracture::new(&solid, &sites, &mut workspace)?;
+//! while let Some(fragment) = fracture.next_fragment()? {
+//!     println!("{} triangles, volume {}", fragment.triangles().len(), fragment.volume());
+//! }
+//! # Ok::<(), brisance::Error>(())
+//! ```
+//!
+//! 1. A [`Mesh`] is prepared into a [`Solid`], on the device or beforehand.
+//! 2. Sites are given, or a [`pattern`] scatters them.
+//! 3. A [`Fracture`] cuts the solid with each site's Voronoi cell, and yields one [`Fragment`] at a
+//!    time. [`Fragment::vertices`] gives normals, UVs and colours for drawing.
+//! 4. [`Bonds`] ties the fragments together, and [`bake`] makes of them an asset that a [`body`]
+//!    breaks at run time.
 #![no_std]
 #![forbid(unsafe_code)]
 
 pub mod bake;
+mod bonds;
+mod digest;
 pub mod estimate;
+mod fracture;
+mod fragment;
 pub mod pattern;
+mod vertex;
 
+pub use bonds::{Bond, Bonds};
 pub use brisance_body as body;
+pub use brisance_clip::{Attributes, Contact, Error, Mesh, Solid};
 pub use brisance_math as math;
+pub use digest::Digest;
+pub use fracture::{Fracture, Step};
+pub use fragment::{Fragment, Source};
+pub use vertex::{Interior, Vertex};

@@ -1,0 +1,178 @@
+//! Pairs the contacts of fragments into bonds.
+
+use brisance_arena::{NONE, Slots, Stack, bytes_for_words, sort, view_mut, words_in, words_of};
+use brisance_math::Vec3;
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Error, Fragment};
+
+/// All the cut surface that two fragments share.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Bond {
+    /// The lower cell, the higher cell and the patch, by which the second fragment finds it.
+    key: [u32; 3],
+    fragments: [u32; 2],
+    area: f32,
+    centroid: [f32; 3],
+    normal: [f32; 3],
+}
+
+impl Bond {
+    /// The two fragments, numbered in the order that they were added; the lower comes first.
+    pub fn fragments(&self) -> [u32; 2] {
+        self.fragments
+    }
+
+    /// Its area, which is positive.
+    pub fn area(&self) -> f32 {
+        self.area
+    }
+
+    /// Its centre of area.
+    pub fn centroid(&self) -> [f32; 3] {
+        self.centroid
+    }
+
+    /// The unit normal, from the first fragment to the second.
+    pub fn normal(&self) -> [f32; 3] {
+        self.normal
+    }
+}
+
+/// Collects the bonds of a fracture as its fragments stream by, in a buffer of its own.
+///
+/// ```
+/// use brisance::{Bonds, Fracture, Mesh, Solid};
+///
+/// # let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// # let triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+/// # let (mut storage, mut workspace) = ([0; 1024], [0; 8192]);
+/// # let solid = Solid::prepare(&Mesh::new(&positions, &triangles), &mut storage)?;
+/// let mut fracture = Fracture::new(&solid, &[[0.1, 0.1, 0.1], [0.6, 0.1, 0.1]], &mut workspace)?;
+/// let mut buffer = [0; Bonds::bytes_for(8)];
+/// let mut bonds = Bonds::new(&mut buffer);
+/// while let Some(fragment) = fracture.next_fragment()? {
+///     bonds.add(&fragment)?;
+/// }
+/// let [bond] = bonds.finish() else { panic!() };
+/// assert_eq!((bond.fragments(), bond.normal()), ([0, 1], [1.0, 0.0, 0.0]));
+/// # Ok::<(), brisance::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Bonds<'a> {
+    /// One for each contact with a higher cell. Those of finished cells are sorted by key.
+    bonds: Stack<'a, Bond>,
+    capacity: usize,
+    sorted: usize,
+    cell: u32,
+    fragments: u32,
+}
+
+impl<'a> Bonds<'a> {
+    /// The size of a buffer for this many patches. A patch is a contact of two fragments, counted
+    /// once; scattered sites make at most about eight a cell.
+    pub const fn bytes_for(patches: usize) -> usize {
+        bytes_for_words(patches.saturating_mul(words_of::<Bond>()))
+    }
+
+    /// No bonds yet. `buffer` may have any alignment.
+    pub fn new(buffer: &'a mut [u8]) -> Self {
+        let room = view_mut(words_in(buffer));
+        Self { capacity: room.len(), bonds: Stack::new(room), sorted: 0, cell: 0, fragments: 0 }
+    }
+
+    /// Takes in the next fragment of a fracture. Fragments may be left out.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`] with the bytes needed so far, or [`Error::InvalidArgument`] if the
+    /// fragment's cell is lower than the last one's. Either way nothing is changed.
+    pub fn add(&mut self, fragment: &Fragment<'_>) -> Result<(), Error> {
+        let cell = fragment.cell();
+        let contacts = || fragment.contacts().iter().filter(|contact| contact.area() > 0.0);
+        let patches =
+            self.bonds.len() + contacts().filter(|contact| contact.neighbour() > cell).count();
+        if cell < self.cell {
+            return Err(Error::InvalidArgument {
+                name: "fragment",
+                expected: "fragments in the order of their cells",
+            });
+        }
+        if patches > self.capacity {
+            return Err(Error::BufferTooSmall { needed: Self::bytes_for(patches) });
+        }
+        if cell > self.cell {
+            sort::by_key(self.bonds.get_mut(self.sorted..).unwrap_or_default(), |bond| {
+                rank(bond.key)
+            });
+            (self.sorted, self.cell) = (self.bonds.len(), cell);
+        }
+        for contact in contacts() {
+            let (other, patch) = (contact.neighbour(), contact.patch());
+            if other > cell {
+                let (area, centroid, normal) =
+                    (contact.area(), contact.centroid(), contact.normal());
+                self.bonds.push(Bond {
+                    key: [cell, other, patch],
+                    fragments: [self.fragments, NONE],
+                    area,
+                    centroid,
+                    normal,
+                })?;
+                continue;
+            }
+            let (key, sorted) =
+                (rank([other, cell, patch]), self.bonds.get_mut(..self.sorted).unwrap_or_default());
+            if let Ok(index) = sorted.binary_search_by_key(&key, |bond| rank(bond.key)) {
+                sorted.update(index as u32, |bond| bond.fragments[1] = self.fragments);
+            }
+        }
+        self.fragments += 1;
+        Ok(())
+    }
+
+    /// One bond for each pair of fragments that share a cut, in the order of their cells.
+    pub fn finish(mut self) -> &'a [Bond] {
+        for between_cells in
+            self.bonds.chunk_by_mut(|a, b| a.key[0] == b.key[0] && a.key[1] == b.key[1])
+        {
+            sort::by_key(between_cells, |bond| {
+                rank([bond.fragments[0], bond.fragments[1], bond.key[2]])
+            });
+        }
+        let mut kept = 0u32;
+        for index in 0..self.bonds.count() {
+            let bond = self.bonds.at(index);
+            if bond.fragments[1] == NONE {
+                continue;
+            }
+            match self
+                .bonds
+                .get_mut(kept.wrapping_sub(1) as usize)
+                .filter(|last| last.fragments == bond.fragments)
+            {
+                Some(last) => {
+                    last.area += bond.area;
+                    let start = Vec3::from(last.centroid);
+                    last.centroid = (start
+                        + (Vec3::from(bond.centroid) - start) * (bond.area / last.area))
+                        .into();
+                }
+                None => {
+                    self.bonds.set(kept, bond);
+                    kept += 1;
+                }
+            }
+        }
+        self.bonds.truncate(kept as usize);
+        self.bonds.into_slice()
+    }
+}
+
+/// Three words as one number, which compares without branches.
+#[inline(always)]
+fn rank([a, b, c]: [u32; 3]) -> u128 {
+    u128::from(a) << 64 | u128::from(b) << 32 | u128::from(c)
+}

@@ -1,0 +1,121 @@
+//! One piece of a fractured solid.
+
+use brisance_arena::Slots;
+use brisance_clip::internal::{CUT, Island, Skin};
+use brisance_math::MassProperties;
+
+use crate::{Contact, Interior, Solid, Vertex};
+
+/// One connected lump of the solid within one cell, with its cavities.
+///
+/// It is closed: every edge has a partner that runs the other way. Its cut triangles are those of
+/// its neighbours, turned over. To fracture it again, prepare
+/// `Mesh::new(fragment.positions(), fragment.triangles())`.
+#[derive(Clone, Copy, Debug)]
+pub struct Fragment<'a> {
+    solid: &'a Solid<'a>,
+    cell: u32,
+    pub(crate) island: Island<'a>,
+}
+
+/// Where a fragment's triangle comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Source {
+    /// It is all or part of one of the model's triangles.
+    Surface {
+        /// That triangle's index in the mesh that was prepared.
+        triangle: u32,
+    },
+    /// It is part of a cut.
+    Cut {
+        /// The cell on the other side.
+        neighbour: u32,
+    },
+}
+
+impl<'a> Fragment<'a> {
+    /// For the host crate, which cuts cells on many threads.
+    #[doc(hidden)]
+    pub fn from_island(solid: &'a Solid<'a>, cell: u32, island: Island<'a>) -> Self {
+        Self { solid, cell, island }
+    }
+
+    /// The index of its site. A cell may have several fragments, or none.
+    pub fn cell(&self) -> u32 {
+        self.cell
+    }
+
+    /// Its vertices, in the model's coordinates.
+    pub fn positions(&self) -> &'a [[f32; 3]] {
+        self.island.positions
+    }
+
+    /// Its triangles, anticlockwise seen from outside: those of the surface, then those of the cuts.
+    pub fn triangles(&self) -> &'a [[u32; 3]] {
+        self.island.triangles
+    }
+
+    /// Where it touches other cells.
+    pub fn contacts(&self) -> &'a [Contact] {
+        self.island.contacts
+    }
+
+    /// Its volume, which is positive. This one is known already, so it costs next to nothing.
+    pub fn volume(&self) -> f64 {
+        self.island.volume(self.solid)
+    }
+
+    /// Works out its volume, centre of mass and inertia from its positions.
+    pub fn mass_properties(&self) -> MassProperties {
+        MassProperties::of_triangles(
+            self.triangles().iter().map(|&triangle| self.corners(triangle)),
+        )
+    }
+
+    /// Where a triangle comes from, or `None` past the last.
+    pub fn source(&self, triangle: usize) -> Option<Source> {
+        match self.contact(triangle) {
+            Some(contact) => Some(Source::Cut { neighbour: contact.neighbour() }),
+            None => self.skin(triangle).map(|skin| Source::Surface { triangle: skin.origin }),
+        }
+    }
+
+    /// The material of a triangle of the surface, which is zero if the mesh had none.
+    /// `None` for a cut triangle, and past the last.
+    pub fn material(&self, triangle: usize) -> Option<u32> {
+        self.skin(triangle).map(|skin| skin.material)
+    }
+
+    /// A triangle's corners with what it takes to draw them, or `None` past the last.
+    ///
+    /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
+    /// edges stay. On a cut they come from `interior`.
+    pub fn vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
+        let corners = self.corners(*self.triangles().get(triangle)?);
+        match self.contact(triangle) {
+            Some(contact) => Some(interior.vertices(corners, contact.normal())),
+            None => {
+                let skin = self.skin(triangle)?;
+                Some(
+                    corners.map(|position| {
+                        Vertex::on_surface(position, &skin, self.solid.attributes())
+                    }),
+                )
+            }
+        }
+    }
+
+    fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
+        triangle.map(|vertex| self.positions().at(vertex))
+    }
+
+    fn contact(&self, triangle: usize) -> Option<&'a Contact> {
+        self.contacts().get((self.island.sources.get(triangle)? ^ CUT) as usize)
+    }
+
+    fn skin(&self, triangle: usize) -> Option<Skin<'a>> {
+        Skin::of(self.solid, *self.island.sources.get(triangle)?)
+    }
+}
