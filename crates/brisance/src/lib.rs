@@ -17,7 +17,7 @@
 //! ```
 //!
 //! 1. A [`Mesh`] is prepared into a [`Solid`], on the device or beforehand.
-//! 2. Sites are given, or a [`pattern`] scatters them.
+//! 2. Sites are given, or a [`Pattern`] scatters them.
 //! 3. A [`Fracture`] cuts the solid with each site's Voronoi cell, and yields one [`Fragment`] at a
 //!    time. [`Fragment::vertices`] gives normals, UVs and colours for drawing.
 //! 4. [`Bonds`] ties the fragments together, and [`bake`] makes of them an asset that a [`body`]
@@ -31,7 +31,7 @@ mod digest;
 pub mod estimate;
 mod fracture;
 mod fragment;
-pub mod pattern;
+mod pattern;
 mod vertex;
 
 pub use bonds::{Bond, Bonds};
@@ -41,4 +41,5 @@ pub use brisance_math as math;
 pub use digest::Digest;
 pub use fracture::{Fracture, Step};
 pub use fragment::{Fragment, Source};
+pub use pattern::Pattern;
 pub use vertex::{Interior, Vertex};

@@ -1,0 +1,78 @@
+//! Sites that crowd about a point: the same number in each of a series of ever larger balls.
+
+use brisance_math::distance::{Linear, closest};
+use brisance_math::{Aabb, Vec3};
+use libm::sqrtf;
+
+use super::random::Random;
+use super::sample::{self, Region, Sampler, within};
+use super::space::{Space, Triangle};
+use super::{Pattern, limit};
+
+/// With the whole solid as one more. Three square roots give the ratio between eight.
+const BALLS: u32 = 8;
+
+pub(super) fn fill(
+    pattern: &Pattern,
+    space: &Space<'_>,
+    random: &mut Random,
+    sites: &mut [[f32; 3]],
+) -> usize {
+    let centre = nearest_in_solid(space, space.point(pattern.point));
+    let reach = (centre - space.bounds.min).max(space.bounds.max - centre).length();
+    let finest = pattern.radius.map_or(0.15 * reach, |radius| space.length(radius));
+    let mut radius = limit(finest, 1e-5 * reach, reach);
+    let growth = sqrtf(sqrtf(sqrtf(reach / radius)));
+
+    let mut filled = 0;
+    for ball in 1..=BALLS {
+        // What a ball has no room for passes to the next.
+        let end = (sites.len() as f32 * ball as f32 / (BALLS + 1) as f32) as usize;
+        let corner = Vec3::new(radius, radius, radius);
+        let (low, high) = (centre - corner, centre + corner);
+        let bounds = Aabb::new(low.max(space.bounds.min), high.min(space.bounds.max));
+        let cover = |share| within(&bounds, share);
+        let admit = |at: Vec3| ((at - centre).length_squared() <= radius * radius).then_some(at);
+        let region = Region { bounds, cover: &cover, admit: &admit };
+        let share = sites.get_mut(filled..end).unwrap_or_default();
+        filled += Sampler::new(space, &region).fill(random, share);
+        radius *= growth;
+    }
+    filled + sample::uniform(space, random, sites.get_mut(filled..).unwrap_or_default())
+}
+
+fn nearest_in_solid(space: &Space<'_>, point: Vec3) -> Vec3 {
+    if space.contains(point) {
+        return point;
+    }
+    let (mut nearest, mut least) = (point, f32::MAX);
+    for triangle in space.triangles() {
+        let bounds = triangle.bounds();
+        if (point.max(bounds.min).min(bounds.max) - point).length_squared() >= least {
+            continue;
+        }
+        for candidate in feet(&triangle, point) {
+            let squared = (candidate - point).length_squared();
+            if squared < least {
+                (nearest, least) = (candidate, squared);
+            }
+        }
+    }
+    nearest
+}
+
+/// Points of the triangle, among which is the nearest to `point`.
+fn feet(triangle: &Triangle, point: Vec3) -> impl Iterator<Item = Vec3> {
+    let [a, b, c] = triangle.0;
+    let edges = [(a, b), (b, c), (c, a)];
+    let is_over = move |normal: &Vec3| {
+        edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(*normal) >= 0.0)
+    };
+    let normal = triangle.area_vector().normalized().filter(is_over);
+    let on_face = normal.map(|normal| point - normal * normal.dot(point - a));
+    let on_edges = edges.into_iter().filter(move |_| on_face.is_none()).filter_map(move |edge| {
+        let [foot, _] = closest(&Linear::segment(edge.0, edge.1), &Linear::point(point))?.points();
+        Some(foot)
+    });
+    on_face.into_iter().chain(on_edges)
+}
