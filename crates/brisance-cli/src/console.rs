@@ -1,10 +1,13 @@
 //! What the command says. `println!` panics on a closed pipe, so nothing uses it.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::Context;
 use brisance_host::write::Files;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Writes lines to standard output, ending the last. A reader that has gone is no failure.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
@@ -39,4 +42,55 @@ fn lines(text: impl Display) -> String {
         text.push('\n');
     }
     text
+}
+
+/// A line on a terminal that shows work going on. Short work shows nothing, nor does a pipe.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    const DELAY: Duration = Duration::from_millis(250);
+    const FRAME: Duration = Duration::from_millis(100);
+
+    /// For work of unknown length.
+    pub fn spinner(label: &'static str) -> Self {
+        Self::new(label, "{msg} {spinner} {elapsed}")
+    }
+
+    /// For work that reports through [`set`](Self::set).
+    pub fn bar(label: &'static str) -> Self {
+        Self::new(label, "{msg} {wide_bar} {pos}/{len} {elapsed}")
+    }
+
+    fn new(label: &'static str, template: &str) -> Self {
+        let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+        Self(ProgressBar::hidden().with_style(style).with_message(label))
+    }
+
+    pub fn set(&self, done: usize, total: usize) {
+        self.0.set_length(total as u64);
+        self.0.set_position(done as u64);
+    }
+
+    /// Shows the line while `work` runs, and then wipes it.
+    pub fn during<T>(self, work: impl FnOnce(&Self) -> T) -> T {
+        if !io::stderr().is_terminal() {
+            return work(&self);
+        }
+        let (working, ended) = mpsc::channel::<()>();
+        let bar = &self.0;
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+                if goes_on(Self::DELAY) {
+                    bar.set_draw_target(ProgressDrawTarget::stderr());
+                }
+                while goes_on(Self::FRAME) {
+                    bar.tick();
+                }
+                bar.finish_and_clear();
+            });
+            let _working = working;
+            work(&self)
+        })
+    }
 }

@@ -25,6 +25,7 @@ Exit status: 0 on success, 1 on failure, 2 for a mistake in the command line.";
 /// Breaks 3D models into rigid fragments for games.
 #[derive(Parser)]
 #[command(name = "brisance", version, after_help = EXAMPLES)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Fracture(fracture::Fracture),
     Inspect(inspect::Inspect),

@@ -1,4 +1,12 @@
 //! Arguments that several subcommands share.
-#![allow(dead_code)]
 
+mod cut;
+mod model;
 pub mod numbers;
+mod picture;
+mod sites;
+
+pub use cut::CutOptions;
+pub use model::ModelOptions;
+pub use picture::PictureOptions;
+pub use sites::SiteOptions;

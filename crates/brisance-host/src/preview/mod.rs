@@ -16,6 +16,7 @@ use std::io::{self, Write};
 use crate::model::{Palette, Surface};
 
 pub use texture::decode_srgb;
+pub(crate) use texture::encode_srgb;
 
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///

@@ -80,3 +80,8 @@ pub(super) fn same_file(a: &Path, b: &Path) -> bool {
     let identity = Path::canonicalize;
     matches!((identity(a), identity(b)), (Ok(a), Ok(b)) if a == b)
 }
+
+/// Whether the path leads to a pipe, a device or standard output.
+pub(super) fn is_stream(path: &Path) -> bool {
+    matches!(Destination::of(path), Ok(Destination::StandardOutput | Destination::Stream(_)))
+}

@@ -1,12 +1,25 @@
-//! Output files.
+//! Output: [`Export`] writes pieces as a model, [`report`] as JSON, and [`Files`] sees that the
+//! files of a run appear whole or not at all.
 
 mod destination;
+mod export;
 mod files;
+mod gltf;
+mod materials;
+mod names;
+mod obj;
+mod report;
+mod stl;
 
+pub use export::{Engine, Export, Format};
 pub use files::{Files, abandon_files};
+pub use report::report;
 
 use std::io;
 use std::path::PathBuf;
+
+/// Without a version, so that the same pieces are always the same bytes.
+const GENERATOR: &str = "Brisance";
 
 /// Why output was not written. Whatever was at the paths before is still there.
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,72 @@
+//! All that decides the pieces.
+
+use brisance::Interior;
+use brisance_host::job::{Job, Pieces, Subject};
+use brisance_host::write::Files;
+
+use super::{ModelOptions, SiteOptions, numbers};
+use crate::console::Progress;
+
+/// More threads than this only use up memory for their stacks.
+const MOST_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+pub struct CutOptions {
+    #[command(flatten)]
+    pub model: ModelOptions,
+
+    #[command(flatten)]
+    pub sites: SiteOptions,
+
+    /// Merge fragments under this share of the mean volume into a neighbour; 0 merges none
+    #[arg(long, value_name = "F", help_heading = "Pieces")]
+    #[arg(value_parser = numbers::not_negative::<f64>)]
+    pub min_size: Option<f64>,
+
+    /// How many times a texture repeats in one unit of a cut face
+    #[arg(long, value_name = "S", default_value_t = 1.0, help_heading = "Pieces")]
+    #[arg(value_parser = numbers::positive::<f32>)]
+    interior_scale: f32,
+
+    /// Colour cut faces from this point of the model's texture; 0,0 is its top left
+    #[arg(long, value_name = "U,V", allow_hyphen_values = true, help_heading = "Pieces")]
+    #[arg(value_parser = numbers::list::<f32, 2>, conflicts_with = "interior_scale")]
+    pub interior_uv: Option<[f32; 2]>,
+
+    /// How many threads cut; the result is the same for any [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "Pieces")]
+    #[arg(value_parser = clap::value_parser!(u16).range(0..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+impl CutOptions {
+    /// An empty set of outputs that cannot replace an input. After [`run`](Self::run) that covers
+    /// the files that the model refers to as well.
+    pub fn files(&self) -> Files {
+        let mut files = self.model.files();
+        files.protect(&self.sites.file);
+        files
+    }
+
+    pub fn interior(&self) -> Interior {
+        self.interior_uv.map_or(Interior::planar(self.interior_scale), Interior::atlas)
+    }
+
+    /// Loads the model and cuts it, with a progress bar on a terminal.
+    pub fn run(&self, default_min_size: f64) -> anyhow::Result<(Subject, Pieces)> {
+        self.sites.check()?;
+        let threads = self.threads.unwrap_or(0).into();
+        // Repair and pictures use the shared pool. If it cannot start, they will say so.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        let subject = self.model.load()?;
+        let sites = self.sites.sites(&subject.solid())?;
+        let job = Job::new()
+            .min_size(self.min_size.unwrap_or(default_min_size))
+            .threads(threads)
+            .interior(self.interior());
+        let pieces = Progress::bar("Cutting").during(|bar| {
+            job.progress(&|done, total| bar.set(done, total)).run(&subject, &sites)
+        })?;
+        Ok((subject, pieces))
+    }
+}

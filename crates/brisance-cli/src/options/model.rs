@@ -1,0 +1,79 @@
+//! Which model, and how to repair it.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use brisance_host::job::Subject;
+use brisance_host::model::Model;
+use brisance_host::read::Reader;
+use brisance_host::repair::Repair;
+use brisance_host::write::Files;
+
+use super::numbers;
+use crate::console::{self, Progress};
+
+#[derive(clap::Args)]
+pub struct ModelOptions {
+    /// A glTF, GLB, OBJ, STL, PLY or OFF file
+    #[arg(value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
+    pub path: PathBuf,
+
+    /// Take only the node, object or group of this name
+    #[arg(long, value_name = "NAME", help_heading = "Model")]
+    node: Option<String>,
+
+    /// Read textures and buffers that lie outside the model's own folder
+    #[arg(long, help_heading = "Model")]
+    allow_outside_files: bool,
+
+    /// Refuse a model that is not a clean solid
+    #[arg(long, conflicts_with = "thickness", help_heading = "Model")]
+    no_repair: bool,
+
+    /// Treat the surface as a wall this thick, for cups, pipes and hollow vases
+    #[arg(long, value_name = "T", value_parser = numbers::positive::<f64>, help_heading = "Model")]
+    thickness: Option<f64>,
+
+    /// The files that the model turned out to refer to.
+    #[arg(skip)]
+    sources: RefCell<Vec<PathBuf>>,
+}
+
+impl ModelOptions {
+    /// Reads the model, and passes on its warnings.
+    pub fn read(&self) -> anyhow::Result<Model> {
+        let mut reader = Reader::new().allow_outside_files(self.allow_outside_files);
+        if let Some(node) = &self.node {
+            reader = reader.node(node);
+        }
+        let model = Progress::spinner("Reading").during(|_| reader.read(&self.path))?;
+        model.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+        self.sources.replace(model.sources.clone());
+        Ok(model)
+    }
+
+    /// `None` if repair is forbidden.
+    pub fn repair(&self) -> Option<Repair> {
+        let repair = self.thickness.into_iter().fold(Repair::new(), Repair::thickness);
+        (!self.no_repair).then_some(repair)
+    }
+
+    /// Reads, repairs and prepares the model, and says what repair did.
+    pub fn load(&self) -> anyhow::Result<Subject> {
+        let model = self.read()?;
+        let subject = Progress::spinner("Making a solid")
+            .during(|_| Subject::new(model, self.repair().as_ref()))
+            .with_context(|| self.path.display().to_string())?;
+        subject.repair().into_iter().for_each(console::note);
+        Ok(subject)
+    }
+
+    /// An empty set of outputs that cannot replace the model nor, once it is read, its other files.
+    pub fn files(&self) -> Files {
+        let mut files = Files::new();
+        files.protect([&self.path]);
+        files.protect(&*self.sources.borrow());
+        files
+    }
+}

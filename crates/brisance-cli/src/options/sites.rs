@@ -1,0 +1,171 @@
+//! Where the sites come from.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use brisance::{Pattern, Solid};
+use brisance_host::read;
+use clap::ValueEnum;
+
+use super::numbers;
+use crate::console::{self, Progress};
+use crate::exit::Usage;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// Fragments of mixed sizes
+    Uniform,
+    /// Fragments of similar sizes
+    Even,
+    /// Fine near --impact, coarse away from it
+    Impact,
+    /// Rings and spokes about --impact, as in glass
+    Radial,
+    /// Cuts that go straight through a slab
+    Planar,
+    /// Blocks in rows and columns; at most --cells of them
+    Bricks,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("count").args(["cells", "file"]).required(true))]
+pub struct SiteOptions {
+    /// Scatter this many sites inside the model; each gives a fragment, or a few if it is concave
+    #[arg(long, value_name = "N", help_heading = "Sites")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=read::MAX_SITES as i64))]
+    pub cells: Option<u32>,
+
+    /// Take the sites from a text file, with X Y Z on each line
+    #[arg(long = "sites", value_name = "FILE", help_heading = "Sites")]
+    #[arg(conflicts_with = "PatternOptions")]
+    pub file: Option<PathBuf>,
+
+    #[command(flatten)]
+    shape: PatternOptions,
+}
+
+#[derive(clap::Args)]
+struct PatternOptions {
+    /// Pick another arrangement; the same seed always gives the same fragments [default: 0]
+    #[arg(long, value_name = "S", help_heading = "Sites")]
+    seed: Option<u64>,
+
+    /// How sites are scattered [default: uniform, or impact with --impact]
+    #[arg(long, help_heading = "Sites")]
+    pattern: Option<Kind>,
+
+    /// impact, radial: the point that is struck [default: the middle of the model]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Sites")]
+    #[arg(value_parser = numbers::list::<f32, 3>)]
+    impact: Option<[f32; 3]>,
+
+    /// impact: the radius of the finest zone; radial: that of the outermost ring
+    #[arg(long, value_name = "R", value_parser = numbers::positive::<f32>, help_heading = "Sites")]
+    radius: Option<f32>,
+
+    /// radial: how many cracks run out from the point
+    #[arg(long, value_name = "N", help_heading = "Sites")]
+    #[arg(value_parser = clap::value_parser!(u32).range(3..))]
+    spokes: Option<u32>,
+
+    /// radial, planar, bricks: the direction through the slab [default: its thinnest]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Sites")]
+    #[arg(value_parser = direction)]
+    normal: Option<[f32; 3]>,
+
+    /// bricks: a brick's length, height and depth, relative to each other [default: 2,1,1]
+    #[arg(long, value_name = "L,H,D", value_parser = proportions, help_heading = "Sites")]
+    proportions: Option<[f32; 3]>,
+
+    /// radial, bricks: how irregular, from 0 to 1 [default: 0.5 for radial, 0 for bricks]
+    #[arg(long, value_name = "F", value_parser = share, help_heading = "Sites")]
+    jitter: Option<f32>,
+}
+
+impl SiteOptions {
+    /// Refuses, before any work, a flag that the pattern would ignore.
+    pub fn check(&self) -> anyhow::Result<()> {
+        use Kind::{Bricks, Impact, Planar, Radial};
+        let shape = &self.shape;
+        let flags: [(_, _, &[Kind]); _] = [
+            ("impact", shape.impact.is_some(), &[Impact, Radial]),
+            ("radius", shape.radius.is_some(), &[Impact, Radial]),
+            ("spokes", shape.spokes.is_some(), &[Radial]),
+            ("normal", shape.normal.is_some(), &[Radial, Planar, Bricks]),
+            ("proportions", shape.proportions.is_some(), &[Bricks]),
+            ("jitter", shape.jitter.is_some(), &[Radial, Bricks]),
+        ];
+        for (flag, is_given, kinds) in flags {
+            if is_given && !kinds.contains(&self.kind()) {
+                let kinds = kinds.iter().filter_map(Kind::to_possible_value);
+                let kinds: Vec<_> = kinds.map(|kind| kind.get_name().to_owned()).collect();
+                bail!(Usage(format!("--{flag} needs --pattern {}", kinds.join(" or "))));
+            }
+        }
+        Ok(())
+    }
+
+    fn kind(&self) -> Kind {
+        let implied = if self.shape.impact.is_some() { Kind::Impact } else { Kind::Uniform };
+        self.shape.pattern.unwrap_or(implied)
+    }
+
+    /// The pattern, with its seed and options.
+    pub fn pattern(&self, solid: &Solid<'_>) -> anyhow::Result<Pattern> {
+        self.check()?;
+        let shape = &self.shape;
+        let point = shape.impact.unwrap_or(solid.bounds().centre().into());
+        let mut pattern = match self.kind() {
+            Kind::Uniform => Pattern::uniform(),
+            Kind::Even => Pattern::even(),
+            Kind::Impact => Pattern::impact(point),
+            Kind::Radial => Pattern::radial(point),
+            Kind::Planar => Pattern::planar(),
+            Kind::Bricks => Pattern::bricks(),
+        };
+        pattern = shape.seed.into_iter().fold(pattern, Pattern::seed);
+        pattern = shape.radius.into_iter().fold(pattern, Pattern::radius);
+        pattern = shape.spokes.into_iter().fold(pattern, Pattern::spokes);
+        pattern = shape.normal.into_iter().fold(pattern, Pattern::normal);
+        pattern = shape.proportions.into_iter().fold(pattern, Pattern::proportions);
+        Ok(shape.jitter.into_iter().fold(pattern, Pattern::jitter))
+    }
+
+    /// Reads or scatters the sites.
+    pub fn sites(&self, solid: &Solid<'_>) -> anyhow::Result<Vec<[f32; 3]>> {
+        if let Some(file) = &self.file {
+            return Ok(read::sites(file)?.iter().map(|site| site.map(|x| x as f32)).collect());
+        }
+        let (pattern, wanted) = (self.pattern(solid)?, self.cells.unwrap_or(1) as usize);
+        let mut sites = vec![[0.0; 3]; wanted];
+        let found = Progress::spinner("Scattering sites")
+            .during(|_| pattern.scatter(solid, &mut sites).map(<[_]>::len))
+            .context(
+                "cannot scatter sites; give the model a wall with --thickness, or use --sites",
+            )?;
+        if found < wanted {
+            console::note(format_args!("note: this pattern fits {found} sites here, not {wanted}"));
+        }
+        sites.truncate(found);
+        Ok(sites)
+    }
+}
+
+fn direction(text: &str) -> Result<[f32; 3], String> {
+    let direction = numbers::list(text)?;
+    if direction == [0.0; 3] { Err("a direction cannot be zero".into()) } else { Ok(direction) }
+}
+
+fn proportions(text: &str) -> Result<[f32; 3], String> {
+    let sides: [f32; 3] = numbers::list(text)?;
+    if sides.iter().all(|&side| side > 0.0) {
+        Ok(sides)
+    } else {
+        Err("each must be above 0".into())
+    }
+}
+
+fn share(text: &str) -> Result<f32, String> {
+    let share = numbers::not_negative(text)?;
+    if share <= 1.0 { Ok(share) } else { Err("expected a number from 0 to 1".into()) }
+}

@@ -1,0 +1,86 @@
+//! A model made ready for cutting.
+
+use std::time::{Duration, Instant};
+
+use brisance::Solid;
+
+use super::Error;
+use crate::model::Model;
+use crate::repair::{self, Account, Repair};
+
+/// A model that is a clean solid, and that solid prepared. It can be cut any number of times.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    model: Model,
+    account: Option<Account>,
+    solid: Vec<u8>,
+    repair_time: Duration,
+    prepare_time: Duration,
+}
+
+impl Subject {
+    /// Repairs the model if it needs it, and prepares it.
+    ///
+    /// # Errors
+    /// If repair fails or, with `None`, if the model is not a clean solid already.
+    pub fn new(mut model: Model, repair: Option<&Repair>) -> Result<Self, Error> {
+        let started = Instant::now();
+        let mut account = None;
+        if let Some(repair) = repair {
+            let repaired = repair.run(model.surface)?;
+            model.surface = repaired.surface;
+            account = Some(repaired.account).filter(Account::changed);
+        } else {
+            repair::require_clean(&model.surface)?;
+        }
+        let repair_time = started.elapsed();
+
+        let mesh = mesh(&model.surface);
+        let mut buffer = vec![0; mesh.prepare_bytes()];
+        let solid = Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec();
+        let prepare_time = started.elapsed() - repair_time;
+        Ok(Self { model, account, solid, repair_time, prepare_time })
+    }
+
+    /// The model, with its surface as repaired.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// What repair did, if anything.
+    pub fn repair(&self) -> Option<&Account> {
+        self.account.as_ref()
+    }
+
+    /// The solid. Each call reads all of its bytes, so keep the result.
+    pub fn solid(&self) -> Solid<'_> {
+        Solid::open(&self.solid).expect("a solid that was just prepared opens")
+    }
+
+    /// How long it took to examine and repair the model.
+    pub fn repair_time(&self) -> Duration {
+        self.repair_time
+    }
+
+    /// How long it took to prepare the solid.
+    pub fn prepare_time(&self) -> Duration {
+        self.prepare_time
+    }
+}
+
+fn mesh(surface: &crate::model::Surface) -> brisance::Mesh<'_> {
+    let mut mesh = brisance::Mesh::new(&surface.positions, &surface.triangles);
+    if !surface.normals.is_empty() {
+        mesh = mesh.normals(&surface.normals);
+    }
+    if !surface.colours.is_empty() {
+        mesh = mesh.colours(&surface.colours);
+    }
+    if !surface.tangents.is_empty() {
+        mesh = mesh.tangents(&surface.tangents);
+    }
+    if !surface.material_ids.is_empty() {
+        mesh = mesh.materials(&surface.material_ids);
+    }
+    surface.uvs.iter().fold(mesh, |mesh, uvs| mesh.uvs(uvs))
+}

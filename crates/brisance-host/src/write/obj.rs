@@ -1,0 +1,151 @@
+//! Wavefront OBJ, with its MTL file and textures beside it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::materials::Materials;
+use super::names::{Names, word};
+use super::{Error, Files};
+use crate::job::{INTERIOR, Piece, Pieces};
+use crate::model::Model;
+use crate::preview::encode_srgb;
+
+/// Adds the MTL file and the images that it names, and returns the MTL file's name.
+pub(super) fn add_library(
+    files: &mut Files,
+    path: &Path,
+    model: &Model,
+    materials: &Materials,
+) -> Result<String, Error> {
+    let stem = word(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let (mut names, mut images) = (Names::default(), BTreeMap::new());
+    for index in materials.list().iter().flat_map(|m| &m.mtl).filter_map(|line| line.image) {
+        let image = &model.palette.images[index];
+        images.entry(index).or_insert_with(|| {
+            format!("{stem}_{}.{}", names.take(&word(&image.name), "texture"), image.extension)
+        });
+    }
+    for (&index, name) in &images {
+        let bytes = &model.palette.images[index].bytes;
+        files.add(path.with_file_name(name), |out| out.write_all(bytes))?;
+    }
+    let name = format!("{stem}.mtl");
+    files.add(path.with_file_name(&name), |out| {
+        for material in materials.list() {
+            writeln!(out, "newmtl {}", material.name)?;
+            for line in &material.mtl {
+                match line.image {
+                    Some(index) => writeln!(out, "{} {}", line.text, images[&index])?,
+                    None => writeln!(out, "{}", one_line(&line.text))?,
+                }
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    })?;
+    Ok(name)
+}
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    model: &Model,
+    pieces: &Pieces,
+    materials: &Materials,
+    library: Option<&str>,
+) -> io::Result<()> {
+    writeln!(out, "# {}", super::GENERATOR)?;
+    if let Some(copyright) = &model.copyright {
+        writeln!(out, "# {}", one_line(copyright))?;
+    }
+    if let Some(library) = library {
+        writeln!(out, "mtllib {library}")?;
+    }
+    let mut writer = Writer { out, positions: 0, uvs: 0, normals: 0 };
+    pieces.list().iter().try_for_each(|piece| writer.piece(piece, materials))
+}
+
+/// Text that can neither end its line nor, by a last backslash, swallow the next.
+fn one_line(text: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    text.replace(is_break, " ").trim_end_matches(['\\', ' ']).to_owned()
+}
+
+/// Counts the lines of each kind so far. Floats print as the shortest text that reads back the same.
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    positions: usize,
+    uvs: usize,
+    normals: usize,
+}
+
+impl Writer<'_> {
+    fn piece(&mut self, piece: &Piece, materials: &Materials) -> io::Result<()> {
+        let surface = piece.surface();
+        writeln!(self.out, "o {}", piece.name())?;
+        let colours = position_colours(piece);
+        for (index, [x, y, z]) in piece.positions().iter().enumerate() {
+            match colours.get(index) {
+                Some([r, g, b]) => writeln!(self.out, "v {x} {y} {z} {r:.4} {g:.4} {b:.4}")?,
+                None => writeln!(self.out, "v {x} {y} {z}")?,
+            }
+        }
+        let flipped = surface.uvs[0].iter().map(|&[u, v]| [u, 1.0 - v]);
+        let uvs = distinct_lines(self.out, "vt", flipped, &mut self.uvs)?;
+        let normals = surface.normals.iter().copied();
+        let normals = distinct_lines(self.out, "vn", normals, &mut self.normals)?;
+        for (material, triangles) in materials.runs(&surface.material_ids) {
+            writeln!(self.out, "usemtl {}", materials.list()[material].name)?;
+            for triangle in triangles {
+                self.out.write_all(b"f")?;
+                for (&position, &vertex) in
+                    piece.triangles()[triangle].iter().zip(&surface.triangles[triangle])
+                {
+                    let (position, vertex) = (self.positions + position as usize, vertex as usize);
+                    write!(self.out, " {}/{}/{}", position + 1, uvs[vertex], normals[vertex])?;
+                }
+                self.out.write_all(b"\n")?;
+            }
+        }
+        self.positions += piece.positions().len();
+        Ok(())
+    }
+}
+
+/// Writes each value once, and returns the number of the line that holds each.
+fn distinct_lines<const N: usize>(
+    out: &mut dyn Write,
+    key: &str,
+    values: impl Iterator<Item = [f32; N]>,
+    count: &mut usize,
+) -> io::Result<Vec<usize>> {
+    let (mut known, mut numbers) = (HashMap::new(), Vec::new());
+    for value in values {
+        let number = *known.entry(value.map(f32::to_bits)).or_insert(*count + 1);
+        if number > *count {
+            *count = number;
+            out.write_all(key.as_bytes())?;
+            value.iter().try_for_each(|part| write!(out, " {part}"))?;
+            out.write_all(b"\n")?;
+        }
+        numbers.push(number);
+    }
+    Ok(numbers)
+}
+
+/// OBJ has one colour for a position, in sRGB. Where faces differ, the outer surface's is kept.
+fn position_colours(piece: &Piece) -> Vec<[f32; 3]> {
+    let surface = piece.surface();
+    if surface.colours.is_empty() {
+        return Vec::new();
+    }
+    let mut colours = vec![[1.0; 3]; piece.positions().len()];
+    let triangles = piece.triangles().iter().zip(&surface.triangles).zip(&surface.material_ids);
+    for ((positions, vertices), _) in triangles.filter(|&(_, &id)| id != INTERIOR) {
+        for (&position, &vertex) in positions.iter().zip(vertices) {
+            let [red, green, blue, _] = surface.colours[vertex as usize];
+            colours[position as usize] = [red, green, blue].map(encode_srgb);
+        }
+    }
+    colours
+}

@@ -1,0 +1,64 @@
+//! The JSON report of a fracture.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::job::{Bond, Pieces, Subject};
+use crate::repair::Account;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    digest: String,
+    workspace_bytes: usize,
+    seconds: Seconds,
+    repair: Option<&'a Account>,
+    sites: &'a [[f64; 3]],
+    fragments: Vec<Fragment<'a>>,
+    bonds: &'a [Bond],
+}
+
+#[derive(Serialize)]
+struct Seconds {
+    repair: f64,
+    prepare: f64,
+    fracture: f64,
+}
+
+#[derive(Serialize)]
+struct Fragment<'a> {
+    name: &'a str,
+    cells: &'a [u32],
+    volume: f64,
+    centroid: [f64; 3],
+    inertia: [[f64; 3]; 3],
+}
+
+/// Writes the JSON of `brisance fracture --report`: sites, fragments, bonds, digest and times.
+pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
+    let fragments = pieces.list().iter().map(|piece| {
+        let mass = piece.mass_properties();
+        Fragment {
+            name: piece.name(),
+            cells: piece.cells(),
+            volume: mass.volume(),
+            centroid: mass.centroid(),
+            inertia: mass.inertia(),
+        }
+    });
+    let report = Report {
+        digest: format!("{:016x}", pieces.digest()),
+        workspace_bytes: pieces.workspace_bytes(),
+        seconds: Seconds {
+            repair: subject.repair_time().as_secs_f64(),
+            prepare: subject.prepare_time().as_secs_f64(),
+            fracture: pieces.cut_time().as_secs_f64(),
+        },
+        repair: subject.repair(),
+        sites: pieces.sites(),
+        fragments: fragments.collect(),
+        bonds: pieces.bonds(),
+    };
+    serde_json::to_writer(&mut *out, &report)?;
+    writeln!(out)
+}
