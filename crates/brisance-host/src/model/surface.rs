@@ -1,5 +1,7 @@
 //! An owned triangle mesh with its attributes.
 
+use brisance::Mesh;
+
 /// An owned triangle mesh. It need not be closed, and vertices are split where attributes differ.
 ///
 /// Each attribute list is empty, or has one entry for every vertex (for every triangle, in the
@@ -26,11 +28,21 @@ pub struct Surface {
 
 impl Surface {
     /// The most UV sets that a solid carries.
-    pub const MAX_UV_SETS: usize = 8;
+    pub const MAX_UV_SETS: usize = Mesh::MAX_UV_SETS;
 
     /// A surface with no attributes.
     pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Self {
         Self { positions, triangles, ..Self::default() }
+    }
+
+    /// The view of it that [`Solid::prepare`](brisance::Solid::prepare) takes, with every attribute.
+    pub fn mesh(&self) -> Mesh<'_> {
+        let mesh = Mesh::new(&self.positions, &self.triangles)
+            .normals(&self.normals)
+            .colours(&self.colours)
+            .tangents(&self.tangents)
+            .materials(&self.material_ids);
+        self.uvs.iter().fold(mesh, |mesh, set| mesh.uvs(set))
     }
 
     /// The corners of every triangle, in order. Triangles with an index out of range are left out.

@@ -104,7 +104,7 @@ pub(super) fn check_counts(vertices: u64, triangles: u64) -> Result<(), Error> {
 }
 
 /// Text from a file as it may be shown: quoted, escaped, and cut to a readable length.
-pub(crate) fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     match text.char_indices().nth(80) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

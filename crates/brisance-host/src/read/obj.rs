@@ -198,7 +198,7 @@ impl State {
     fn corner(&self, word: &str, session: &mut Session) -> Result<Corner, Error> {
         let counts = [self.faces.positions.len(), self.faces.uvs.len(), self.faces.normals.len()];
         let mut indices = [NONE; 3];
-        for (list, part) in word.split(['/']).take(3).enumerate() {
+        for (list, part) in word.split('/').take(3).enumerate() {
             if part.is_empty() && list > 0 {
                 continue;
             }

@@ -93,6 +93,9 @@ pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error>
     }
     let (header_text, mut body) = split_header(bytes)?;
     let header = parse_header(&header_text, body.len())?;
+    if !["face", "tristrips"].iter().any(|name| header.elements.contains_key(*name)) {
+        return Ok(Model::default());
+    }
     let is_text = header.encoding == Encoding::Ascii;
     let body_text = text::decode(if is_text { body } else { &[] });
     let mut lines = text::statements(&body_text);

@@ -46,8 +46,8 @@ impl Account {
         self.reshaped || self.has_near_parts
     }
 
-    /// False if the Boolean library failed or ran out of time. The shells are then closed, but
-    /// those that overlap are still separate.
+    /// False if the model was too large or too tangled for the Boolean library, or that failed or
+    /// ran out of time. The shells are then closed, but those that overlap are still separate.
     pub fn is_united(&self) -> bool {
         !self.union_failed
     }

@@ -21,6 +21,8 @@ pub(super) enum Role {
     Solid,
     Cavity,
     Sheet,
+    /// The visible inside of something whose outside was never modelled.
+    Liner,
 }
 
 pub(super) struct Part {
@@ -130,7 +132,7 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
         let positive = parts.iter().filter(|part| part.role == Role::Solid && !part.is_negative());
         positive.for_each(|part| solids.append(&part.closed));
     }
-    // The largest first, since one that is turned may hold a cavity. One rebuild covers that.
+    // The largest first, since one that is turned may hold a cavity. Each costs a new tree.
     let mut tree = Bvh::of_triangles(solids.view(), |_| 0);
     let mut negative: Vec<&mut Part> = parts.iter_mut().filter(|part| part.is_negative()).collect();
     negative.sort_by(|a, b| a.measure.volume.total_cmp(&b.measure.volume));
@@ -150,8 +152,7 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
                 tree = Bvh::of_triangles(solids.view(), |_| 0);
             }
         } else {
-            // A liner: the visible inside of something that was never modelled.
-            part.role = Role::Sheet;
+            part.role = Role::Liner;
         }
     }
     parts

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::bvh::Bvh;
 use super::proximity::nearest_weights;
 use super::soup::{Kind, Measure, Origin, Scale, Soup};
-use super::topology::{self, Edges, Groups, has_three_corners};
+use super::topology::{self, Edges, has_three_corners};
 use super::{Account, Error};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
@@ -31,7 +31,7 @@ pub(super) fn surface(
 
 fn drop_specks(solid: &mut Soup, scale: Scale, account: &mut Account) {
     let view = solid.view();
-    let shells = Groups::of_mates(&Edges::of(&solid.triangles).mates());
+    let shells = Edges::of(&solid.triangles).connected();
     let measures: Vec<Measure> =
         shells.iter().map(|shell| view.measure(shell.iter().copied())).collect();
     let least_void = SMALL_VOID * measures.iter().map(|shell| shell.volume).sum::<f64>();

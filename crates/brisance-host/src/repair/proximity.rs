@@ -29,6 +29,25 @@ fn weights_within(triangle: [Point; 3], point: Point) -> Option<[f64; 3]> {
     (total > 0.0 && areas.iter().all(|&area| area >= 0.0)).then(|| areas.map(|area| area / total))
 }
 
+/// A point where an edge of `other` passes through `face`.
+fn piercing(face: [Point; 3], other: [Point; 3]) -> Option<Point> {
+    let normal = triangle_vector(face);
+    let heights = other.map(|corner| (corner - face[0]).dot(normal));
+    [(0, 1), (1, 2), (2, 0)]
+        .into_iter()
+        .filter(|&(from, to)| (heights[from] < 0.0) != (heights[to] < 0.0))
+        .map(|(from, to)| {
+            other[from]
+                + (other[to] - other[from]) * (heights[from] / (heights[from] - heights[to]))
+        })
+        .find(|&point| weights_within(face, point).is_some())
+}
+
+/// Whether one triangle passes through the other.
+pub(super) fn cross(first: [Point; 3], second: [Point; 3]) -> bool {
+    piercing(first, second).or_else(|| piercing(second, first)).is_some()
+}
+
 /// The nearest points of two triangles, if they are within `reach` of each other.
 pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Option<[Point; 2]> {
     let mut best: (f64, Option<[Point; 2]>) = (reach, None);
@@ -44,17 +63,13 @@ pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Optio
         if heights.iter().all(|&h| h > reach) || heights.iter().all(|&h| h < -reach) {
             return None;
         }
-        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-            if heights[from] * heights[to] < 0.0 {
-                let along = heights[from] / (heights[from] - heights[to]);
-                let crossing = other[from] + (other[to] - other[from]) * along;
-                if weights_within(face, crossing).is_some() {
-                    return Some([crossing; 2]);
-                }
-            }
-            if weights_within(face, other[from]).is_some() {
-                let foot = other[from] - normal * heights[from];
-                offer(if swapped { [other[from], foot] } else { [foot, other[from]] });
+        if let Some(point) = piercing(face, other) {
+            return Some([point; 2]);
+        }
+        for (corner, height) in other.into_iter().zip(heights) {
+            if weights_within(face, corner).is_some() {
+                let foot = corner - normal * height;
+                offer(if swapped { [corner, foot] } else { [foot, corner] });
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The steps from a welded soup to one closed solid, in order.
 
+use brisance::math::Aabb;
+
 use super::bvh::Bvh;
 use super::classify::{self, Part, Role};
 use super::soup::{Scale, Soup};
@@ -8,6 +10,8 @@ use crate::model::Point;
 
 /// How thick a sheet becomes, as a share of the model's size.
 const SHEET_THICKNESS: f64 = 0.01;
+/// The most, as a share of its own size, so that a leaf does not become a block.
+const MOST_OF_OWN_SIZE: f64 = 0.05;
 /// Above this many triangles, shells that do not meet are not searched for covers that cross them.
 const MAX_RECHECKED: usize = 20_000;
 
@@ -42,17 +46,24 @@ fn walls(parts: &[Part], thickness: f64, scale: Scale, account: &mut Account) ->
     united(bodies, parts.len(), scale, account)
 }
 
-/// A sheet that is seen from both sides grows to both. Any other keeps its face where it is.
+/// A sheet that is seen from both sides grows to both. So does a liner, whose back is the model's
+/// outline. Any other keeps its face where it is.
 fn slab(part: &Part, thickness: f64, scale: Scale) -> Soup {
-    let is_centred = part.role == Role::Sheet && part.shell.double_sided > 0.5;
+    let is_centred =
+        part.role == Role::Liner || (part.role == Role::Sheet && part.shell.double_sided > 0.5);
     let ahead = if is_centred { thickness / 2.0 } else { 0.0 };
     offset::thicken(&part.shell.soup, ahead, thickness - ahead, scale)
 }
 
+fn thickness_for(sheet: &Soup, scale: Scale) -> f64 {
+    let size =
+        Aabb::around(sheet.points.iter().copied()).map_or(0.0, |bounds| bounds.size().length());
+    (SHEET_THICKNESS * scale.size).min(MOST_OF_OWN_SIZE * size).max(10.0 * scale.tolerance)
+}
+
 fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
-    let thickness = (SHEET_THICKNESS * scale.size).max(10.0 * scale.tolerance);
     let (sheets, solids): (Vec<&Part>, Vec<&Part>) =
-        parts.iter().partition(|p| p.role == Role::Sheet);
+        parts.iter().partition(|part| matches!(part.role, Role::Sheet | Role::Liner));
     let mut bodies = Soup::default();
     solids.iter().for_each(|part| bodies.append(&part.closed));
     account.holes_filled = solids.iter().map(|part| part.holes.len()).sum();
@@ -65,7 +76,9 @@ fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
         return bodies;
     }
     let shown = unburied(sheets, &bodies, scale);
-    shown.iter().for_each(|part| bodies.append(&slab(part, thickness, scale)));
+    for part in &shown {
+        bodies.append(&slab(part, thickness_for(&part.shell.soup, scale), scale));
+    }
     account.sheets_thickened = shown.len();
     let mut solid = united(bodies, solids.len() + shown.len(), scale, account);
 
@@ -73,7 +86,7 @@ fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
     if !bare.is_empty() {
         let mut patched = solid.clone();
         for patch in &bare {
-            let mut slab = offset::thicken(patch, 0.0, thickness, scale);
+            let mut slab = offset::thicken(patch, 0.0, thickness_for(patch, scale), scale);
             offset::grow(&mut slab, scale);
             patched.append(&slab);
         }
@@ -144,7 +157,7 @@ fn bare_patches(parts: &[&Part], solid: &Soup, scale: Scale) -> Vec<Soup> {
         patches
             .extend(shell::split(&part.shell.soup.part(&bare)).into_iter().map(|patch| patch.soup));
     }
-    // A slab on a patch that is smaller than its thickness would be a spike.
+    // Smaller ones are the knife edges of sound solids.
     let least = SHEET_THICKNESS * scale.size;
     patches.retain(|patch| patch.measure().area > least * least);
     patches

@@ -59,6 +59,16 @@ impl<'a> Edges<'a> {
         }
         mates
     }
+
+    /// The triangles that any edges join. Each group of a closed surface is closed by itself.
+    pub(super) fn connected(&self) -> Groups {
+        let mut next = vec![NONE; self.sides.len()];
+        for edge in self.iter() {
+            let following = edge.sides().skip(1).chain(edge.sides());
+            edge.sides().zip(following).for_each(|(side, other)| next[side as usize] = other);
+        }
+        Groups::of_mates(&next)
+    }
 }
 
 pub(super) struct Edge<'a> {

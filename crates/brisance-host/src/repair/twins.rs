@@ -8,6 +8,12 @@ use super::topology::{Edges, Groups, NONE, mix, side_ends};
 /// Two triangles whose normals are nearer to opposite than this are folded onto each other.
 const FOLDED: f64 = -0.5;
 
+/// The most volume between the two sides of a bent polygon, as a share of their area to the power
+/// of 1.5. A regular tetrahedron has 0.052.
+const BACK_TO_BACK: f64 = 0.025;
+/// The same for two that face one way, which may be the halves of a solid with one half turned.
+const REPEATED: f64 = 1e-4;
+
 /// Keeps one of each set of like faces, and returns how many triangles it dropped. Where the two
 /// faced opposite ways, the one that stays is marked as double-sided.
 pub(super) fn merge(soup: &mut Soup) -> usize {
@@ -50,11 +56,14 @@ fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
 
         let key = (set, border.min(border.wrapping_neg()));
         let &mut (first, first_border) = first_seen.entry(key).or_insert((group, border));
-        if first[0] == group[0] {
+        let are_opposed = first_border != border;
+        if first[0] == group[0]
+            || (group.len() > 1 && enclose_volume(soup, [first, group], are_opposed))
+        {
             continue;
         }
         group.iter().for_each(|&triangle| is_dropped[triangle as usize] = true);
-        if first_border != border {
+        if are_opposed {
             for (&front, &back) in first.iter().zip(group.iter().cycle()) {
                 let back = soup.origins[back as usize].source;
                 let origin = &mut soup.origins[front as usize];
@@ -65,6 +74,17 @@ fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
         }
     }
     soup.retain(|triangle, _| !is_dropped[triangle as usize])
+}
+
+fn enclose_volume(soup: &Soup, pair: [&[u32]; 2], are_opposed: bool) -> bool {
+    // Measured from a corner of the first, so that the two volumes can be added.
+    let first = soup.view().measure(pair[0].iter().copied());
+    let both = soup.view().measure(pair.into_iter().flatten().copied());
+    let (volume, limit) = match are_opposed {
+        true => (both.volume, BACK_TO_BACK),
+        false => (2.0 * first.volume - both.volume, REPEATED),
+    };
+    volume.abs() > limit * both.area * both.area.sqrt()
 }
 
 /// Drops double-sided patches that are walls between two solids, and returns how many triangles

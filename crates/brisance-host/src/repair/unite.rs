@@ -1,5 +1,6 @@
 //! The union of closed bodies, by a Boolean library that is not trusted to succeed or to end.
 
+use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use manifold_rust::types::{Error, MeshGL64, WindingRule};
 
 use super::bvh::Bvh;
 use super::classify::samples;
+use super::proximity;
 use super::soup::{Scale, Soup};
 use super::topology::{Edges, has_three_corners, mix};
 use crate::model::Point;
@@ -17,6 +19,8 @@ use crate::model::guard::guarded;
 
 /// The library takes about a kilobyte for each triangle.
 const MAX_TRIANGLES: usize = 1_000_000;
+/// It takes up to a millisecond, and tens of kilobytes, for each pair of triangles that cross.
+const MAX_CROSSINGS: usize = 100_000;
 const BASE_TIME: Duration = Duration::from_secs(30);
 const TIME_PER_TRIANGLE: Duration = Duration::from_micros(500);
 const STACK_BYTES: usize = 64 << 20;
@@ -33,7 +37,8 @@ enum Import {
     Indexed,
 }
 
-/// The surface of all that the bodies wrap at least once. `None` if there are too many triangles,
+/// The surface of all that the bodies wrap at least once. `None` if there are too many triangles or
+/// crossings,
 /// or if the library fails, panics, gives a wrong answer or runs out of time.
 pub(super) fn union(bodies: &Soup, scale: Scale) -> Option<Soup> {
     if bodies.triangles.len() > MAX_TRIANGLES {
@@ -42,12 +47,28 @@ pub(super) fn union(bodies: &Soup, scale: Scale) -> Option<Soup> {
     let limit = BASE_TIME + TIME_PER_TRIANGLE * bodies.triangles.len() as u32;
     let bodies = bodies.clone();
     within(limit, move |token| {
+        if is_too_tangled(&bodies, token) {
+            return None;
+        }
         [Import::Loose, Import::Shaken, Import::Indexed].into_iter().find_map(|import| {
             guarded(|| {
                 attempt(&bodies, import, scale, token).filter(|u| is_sound(u, &bodies, scale))
             })?
         })
     })
+}
+
+fn is_too_tangled(bodies: &Soup, token: &CancelToken) -> bool {
+    let (view, mut crossings) = (bodies.view(), 0);
+    Bvh::of_triangles(view, |triangle| triangle).pairs(0.0, |a, b| {
+        let [first, second] = [a, b].map(|triangle| bodies.triangles[triangle as usize]);
+        let are_neighbours = first.iter().any(|vertex| second.contains(vertex));
+        crossings +=
+            usize::from(!are_neighbours && proximity::cross(view.corners(a), view.corners(b)));
+        let is_over = crossings > MAX_CROSSINGS || token.is_cancelled();
+        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    crossings > MAX_CROSSINGS
 }
 
 /// Runs `work` on its own thread, and after `limit` cancels it and leaves it behind.

@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::buffers::{self, Buffers};
 use super::{Document, entry};
 use crate::model::{Image, Material, Palette};
+use crate::read::error::one_line;
 use crate::read::session::Session;
 use crate::read::{Error, ErrorKind, image, translate};
 
@@ -41,6 +43,11 @@ pub(super) fn palette(
             Some(index) => entry(&document.materials, index, "material")?.clone(),
             None => translate::object(json!({ "name": "default" })),
         };
+        if let Err(error) = gltf::json::Material::deserialize(Value::Object(gltf.clone())) {
+            let cause = one_line(error);
+            copier.session.warn(format!("a material is not valid glTF ({cause}), so it is plain"));
+            gltf.retain(|key, value| key == "name" && value.is_string());
+        }
         copier.renumber(&mut gltf)?;
         let name = gltf.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
         let mtl = translate::to_mtl(&Value::Object(gltf.clone()), &copier.palette);
