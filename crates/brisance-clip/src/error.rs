@@ -13,6 +13,9 @@ pub enum Error {
     /// The fracture's workspace ran out.
     #[error("the workspace is too small: give more bytes, or try again with fewer sites")]
     WorkspaceTooSmall,
+    /// The buffer for a baked asset ran out.
+    #[error("the output is too small for the asset: give more bytes, or bake fewer fragments")]
+    OutputTooSmall,
     /// A buffer whose size is known beforehand is shorter than that.
     #[error("the buffer is too small: give at least {needed} bytes")]
     BufferTooSmall {

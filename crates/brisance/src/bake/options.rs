@@ -4,6 +4,7 @@ use brisance_body::format::in_range;
 use brisance_math::Aabb;
 
 use super::writer::{Fault, require};
+use crate::Interior;
 
 /// The most vertices that a hull has, unless [`Options::hull_vertices`] says otherwise.
 pub const DEFAULT_HULL_VERTICES: u32 = 32;
@@ -16,6 +17,7 @@ pub struct Options<'a> {
     pub(super) hull_vertices: u32,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
+    pub(super) interior: Interior,
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
     pub(super) material_names: &'a [&'a str],
@@ -35,6 +37,7 @@ impl<'a> Options<'a> {
             hull_vertices: DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
+            interior: Interior::planar(1.0),
             anchor_below: None,
             anchor_boxes: &[],
             material_names: &[],
@@ -62,6 +65,11 @@ impl<'a> Options<'a> {
         Self { positions_only, ..self }
     }
 
+    /// How a [`Baker`](super::Baker) textures the cut faces.
+    pub const fn interior(self, interior: Interior) -> Self {
+        Self { interior, ..self }
+    }
+
     /// Anchors each fragment that reaches down to this height. A base that lies at `y` counts.
     pub const fn anchor_below(self, y: f32) -> Self {
         Self { anchor_below: Some(y), ..self }
@@ -79,12 +87,12 @@ impl<'a> Options<'a> {
 
     pub(super) fn check(&self) -> Result<(), Fault> {
         let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
-        require(dense, "the density", "a finite number above zero")?;
+        require(dense, "density", "a finite number above zero")?;
         super::hull::check_limit(self.hull_vertices)?;
         let level = self.anchor_below.is_none_or(f32::is_finite);
-        require(level, "the anchor height", "a finite number")?;
+        require(level, "anchor height", "a finite number")?;
         let is_box = |at: &Aabb| in_range(at.min) && in_range(at.max) && at.contains(at.min);
         let expected = "a lowest and a highest corner, between -1e9 and 1e9";
-        require(self.anchor_boxes.iter().all(is_box), "an anchor box", expected)
+        require(self.anchor_boxes.iter().all(is_box), "anchor box", expected)
     }
 }

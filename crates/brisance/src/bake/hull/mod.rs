@@ -1,8 +1,8 @@
 //! Convex hulls with a vertex limit, of which no two overlap.
 //!
 //! A hull's vertices lie on a grid of its own, so that it is exactly convex as stored. It is first
-//! [`wrap`]ped round its fragment, a hair inside. That parts hulls from different cells, which are
-//! convex. [`part`] then trims whatever still overlaps: lumps of one cell, merged fragments, slivers.
+//! wrapped round its fragment, a hair inside. That parts hulls from different cells, which are
+//! convex. `part` then trims whatever still overlaps: lumps of one cell, merged fragments, slivers.
 //! A trimmed hull lies exactly inside what it was, so a pair once parted stays so.
 
 mod gap;
@@ -13,9 +13,9 @@ mod trim;
 use brisance_arena::{Arena, Full, view, view_mut};
 use brisance_math::{Aabb, Vec3};
 
-use super::writer::{Fault, require};
+use super::writer::{Fault, check_points, require};
 use grow::{Candidate, Point};
-pub use part::part;
+pub(super) use part::part;
 
 /// A hull is smaller than its fragment by at least this share, about its middle.
 const LEAST_SHRINK: f32 = 1.0 / 4096.0;
@@ -23,7 +23,7 @@ const LEAST_SHRINK: f32 = 1.0 / 4096.0;
 const HEAD: usize = 3;
 
 pub fn check_limit(limit: u32) -> Result<(), Fault> {
-    require((4..=255).contains(&limit), "the limit on a hull's vertices", "from 4 to 255")
+    require((4..=255).contains(&limit), "limit on a hull's vertices", "from 4 to 255")
 }
 
 /// The words of a slot, which is room for a hull of up to `limit` vertices.
@@ -77,8 +77,23 @@ impl<'a> Shape<'a> {
     }
 }
 
+/// Fills consecutive `slots` with a hull for each set of points, and parts them.
+pub fn wrap_all(
+    pieces: &[&[[f32; 3]]],
+    limit: u32,
+    slots: &mut [u32],
+    scratch: &mut [u32],
+) -> Result<(), Fault> {
+    let (stride, mut arena) = (slot_words(limit), Arena::new(scratch));
+    for (index, points) in pieces.iter().enumerate() {
+        check_points(points)?;
+        wrap(points, limit, slots.get_mut(index * stride..).ok_or(Full)?, &mut arena)?;
+    }
+    Ok(part(slots, stride, pieces.len() as u32, limit, &mut arena)?)
+}
+
 /// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
-pub fn wrap(
+pub(super) fn wrap(
     points: &[[f32; 3]],
     limit: u32,
     slot: &mut [u32],

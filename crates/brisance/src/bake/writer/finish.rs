@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use brisance_arena::le::{F32, U16, U32};
 use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut, words_of};
+use brisance_body::Asset;
 use brisance_body::format::{
     self, BondRecord, FragmentRecord, Header, Info, Section, Span, UNIT_HEALTH, load, store,
 };
@@ -42,12 +43,12 @@ impl Staged<'_> {
     }
 }
 
-impl<'a> Writer<'a> {
-    /// The asset's bytes, and the least workspace that would have done. `links` are sorted by
+impl<'a> Writer<'a, '_> {
+    /// The asset, and the least workspace that would have done. `links` are sorted by
     /// their fragments; each becomes a bond unless those share a face.
-    pub fn finish(mut self, links: &[Link]) -> Result<(&'a [u8], usize), Fault> {
+    pub fn finish(mut self, links: &[Link]) -> Result<(Asset<'a>, usize), Fault> {
         self.fault.map_or(Ok(()), Err)?;
-        require(self.count > 0, "the number of fragments in an asset", "at least one")?;
+        require(self.count > 0, "number of fragments", "at least one")?;
         let (stride, count, output) = (self.stride(), self.count, &mut self.output);
         let (front, keys) = split_keys(self.words, self.keys)?;
         let mut arena = Arena::new(front);
@@ -86,7 +87,11 @@ impl<'a> Writer<'a> {
             (format::NAMES, names),
         ];
         write_header(sections, output);
-        Ok((self.output.into_written(), bytes_for_words(peak)))
+        // Only a number at the very edge of its range, which rounding took past it, can fail here.
+        let asset = Asset::open(self.output.into_written());
+        let asset =
+            asset.map_err(|_| Fault::Invalid("model", "one well within ±1e9: rescale it"))?;
+        Ok((asset, bytes_for_words(peak)))
     }
 }
 
@@ -136,7 +141,7 @@ fn measure_meshes(staged: &mut Staged<'_>, info: &Info, written: &[u8]) -> Resul
         mass += record.mass.get();
     }
     // No group can have more inertia than this.
-    require((mass * bounds.size().length_squared()).is_finite(), "the density", TOO_HEAVY)?;
+    require((mass * bounds.size().length_squared()).is_finite(), "density", TOO_HEAVY)?;
     Ok(bounds)
 }
 

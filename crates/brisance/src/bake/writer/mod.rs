@@ -52,9 +52,9 @@ pub(super) fn require(
 }
 
 /// Refuses points that an asset cannot hold.
-pub fn check_points(points: &[[f32; 3]]) -> Result<(), Fault> {
+pub(super) fn check_points(points: &[[f32; 3]]) -> Result<(), Fault> {
     let valid = points.iter().all(|&point| in_range(point.into()));
-    require(valid, "the coordinates of an asset", "between -1e9 and 1e9")
+    require(valid, "model", "coordinates between -1e9 and 1e9 in an asset")
 }
 
 /// A closed mesh that becomes one fragment of the asset.
@@ -71,12 +71,12 @@ pub trait Piece {
 }
 
 #[derive(Debug)]
-pub struct Writer<'a> {
-    options: Options<'a>,
+pub struct Writer<'a, 'w> {
+    options: Options<'w>,
     bounds: Aabb,
     info: Info,
     output: Output<'a>,
-    words: &'a mut [u32],
+    words: &'w mut [u32],
     count: u32,
     keys: usize,
     peak: usize,
@@ -84,14 +84,14 @@ pub struct Writer<'a> {
     fault: Option<Fault>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a, 'w> Writer<'a, 'w> {
     /// `bounds` holds the pieces to come, to within the cutter's rounding.
     pub fn new(
-        options: &Options<'a>,
+        options: &Options<'w>,
         contents: Contents,
         bounds: Aabb,
         output: &'a mut [u8],
-        workspace: &'a mut [u8],
+        workspace: &'w mut [u8],
     ) -> Result<Self, Fault> {
         options.check()?;
         check_points(&[bounds.min.into(), bounds.max.into()])?;
@@ -152,10 +152,10 @@ impl<'a> Writer<'a> {
 }
 
 /// Bytes of output and of workspace that are enough for these pieces and this many links.
-pub fn room_for<P: Piece>(
+pub fn room_for<'p, P: Piece + 'p>(
     options: &Options<'_>,
     contents: Contents,
-    pieces: impl Iterator<Item = P>,
+    pieces: impl Iterator<Item = &'p P>,
     links: usize,
 ) -> [usize; 2] {
     let info = Info { layout: U32::new(contents.layout(options)), ..Info::zeroed() };
@@ -206,10 +206,10 @@ fn weigh(
     record.mass = weighed(mass.volume());
     record.inertia = [xx, yy, zz, xy, yz, zx].map(weighed);
     let finite = record.inertia.iter().chain([&record.mass]).all(|value| value.get().is_finite());
-    require(finite, "the density", TOO_HEAVY)
+    require(finite, "density", TOO_HEAVY)
 }
 
-const TOO_HEAVY: &str = "low enough for this model's inertia to fit an f32";
+const TOO_HEAVY: &str = "one low enough for this model's inertia to fit an f32";
 
 /// A fragment's mesh as it was written. `written` is the output from its start.
 fn stored_mesh<'m>(info: &'m Info, record: &FragmentRecord, written: &'m [u8]) -> Option<Mesh<'m>> {

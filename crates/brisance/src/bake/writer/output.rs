@@ -32,7 +32,7 @@ impl<'a> Output<'a> {
     pub(super) fn skip(&mut self, count: usize) -> Result<&mut [u8], Fault> {
         let end = self.used.saturating_add(count);
         let added = self.bytes.get_mut(self.used..end).ok_or(Fault::Output)?;
-        require(u32::try_from(end).is_ok(), "an asset", "under 4 GiB")?;
+        require(u32::try_from(end).is_ok(), "asset", "under 4 GiB: use fewer triangles")?;
         added.fill(0);
         self.used = end;
         Ok(added)

@@ -65,7 +65,7 @@ pub(super) fn encode(
             _ => continue,
         };
         let modest = values.iter().all(|value| value.abs() <= 1e30);
-        require(modest, "the attributes of an asset", "between -1e30 and 1e30")?;
+        require(modest, "vertex attribute", "numbers between -1e30 and 1e30")?;
         let place =
             layout.offset(attribute).and_then(|at| vertex.get_mut(at..)).unwrap_or_default();
         if !layout.is_compact() {
