@@ -1,1 +1,8 @@
-//! Shapes and cases for the tests that cross crates.
+//! Shapes and seeded cases for the tests that cross crates, and for the soak.
+
+mod dice;
+mod shape;
+pub mod soak;
+
+pub use dice::Dice;
+pub use shape::Shape;

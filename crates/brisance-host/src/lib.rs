@@ -1,6 +1,7 @@
 //! What Brisance needs on a desktop: files, repair, pictures and threads.
 
 pub mod bake;
+#[doc(hidden)]
 pub mod check;
 pub mod cut;
 pub mod diagram;

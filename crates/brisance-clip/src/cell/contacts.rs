@@ -65,22 +65,22 @@ impl Contact {
         // Areas are projected along the main axis, where they are exact.
         let axis = main_axis(bisector.normal);
         let (along, base) = ({ bisector.normal }.at(axis), points.at(triangles.at(0)[0]));
-        let (mut twice_area, mut moment) = (0i64, Vec3::ZERO);
+        let (mut twice_area, mut moment, mut reach) = (0i64, Vec3::ZERO, 0);
         for &[a, b, c] in triangles {
             let from_base = |vertex| exact::difference(points.at(vertex), base);
             let (a, b, c) = (from_base(a), from_base(b), from_base(c));
             let weight = exact::normal([a, b, c]).at(axis);
             let weight = if along < 0 { -weight } else { weight };
-            let sum = Vec3::new(
-                (a[0] + b[0] + c[0]) as f32,
-                (a[1] + b[1] + c[1]) as f32,
-                (a[2] + b[2] + c[2]) as f32,
-            );
+            let [x, y, z] = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
+            let sum = Vec3::new(x as f32, y as f32, z as f32);
+            reach |= x.abs() | y.abs() | z.abs();
             twice_area = twice_area.wrapping_add(weight);
             moment += sum * weight as f32;
         }
         let twice_area = twice_area.max(0) as f32;
         let offset = if twice_area > 0.0 { moment / (3.0 * twice_area) } else { Vec3::ZERO };
+        // Turned triangles can cancel nearly all of the area, and throw the centre anywhere.
+        let offset = if offset.max_abs() <= reach as f32 { offset } else { Vec3::ZERO };
         let [x, y, z] = bisector.normal;
         let normal = Vec3::new(x as f32, y as f32, z as f32);
         let (length, step) = (normal.length(), grid.step());

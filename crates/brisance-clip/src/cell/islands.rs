@@ -42,6 +42,8 @@ impl Same<'_> {
 #[repr(C, packed(4))]
 struct Shell {
     six_volumes: i128,
+    /// The same from its `f32` positions, which a cavity must leave positive too.
+    stored: i128,
     bounds: Bounds,
     triangles: u32,
     /// The head of a list of its triangles.
@@ -89,6 +91,7 @@ pub fn separate<'a>(
 
     let empty = Shell {
         six_volumes: 0,
+        stored: 0,
         bounds: tree::EMPTY,
         triangles: 0,
         last_triangle: NONE,
@@ -152,13 +155,8 @@ impl Lists<'_, '_> {
     }
 }
 
-/// Whether a shell is about a step thick or more, as it will stand in `f32`.
-fn is_thick(plan: &Plan<'_>, shell: &Shell, lists: &Lists<'_, '_>) -> bool {
-    if shell.triangles > 0
-        && is_surely_thick(shell.six_volumes, shell.bounds, shell.triangles, plan)
-    {
-        return true;
-    }
+/// Six times a shell's volume as it will stand in `f32`, unless it is under about a step thick.
+fn stored_volume(plan: &Plan<'_>, shell: &Shell, lists: &Lists<'_, '_>) -> Option<i128> {
     let (grid, mut volume, mut area) = (&plan.solid.grid, 0, 0);
     for triangle in lists.of(shell) {
         let triangle =
@@ -168,16 +166,20 @@ fn is_thick(plan: &Plan<'_>, shell: &Shell, lists: &Lists<'_, '_>) -> bool {
             exact::normal(triangle).into_iter().fold(0, |most, value| value.abs().max(most)),
         );
     }
-    volume * { shell.six_volumes }.signum() > area
+    (volume * { shell.six_volumes }.signum() > area).then_some(volume)
 }
 
 /// Gives each shell that stays its island, and counts the islands.
 fn assign_islands(plan: &Plan<'_>, shells: &mut [Shell], lists: &Lists<'_, '_>) -> u32 {
-    let mut islands = 0;
+    let (mut islands, has_cavities) = (0, shells.iter().any(|shell| shell.six_volumes < 0));
     for shell in shells.iter_mut() {
-        if !is_thick(plan, shell, lists) {
-            shell.six_volumes = 0;
-        } else if shell.six_volumes > 0 {
+        let is_plain = !has_cavities
+            && is_surely_thick(shell.six_volumes, shell.bounds, shell.triangles, plan);
+        match if is_plain { Some(shell.six_volumes) } else { stored_volume(plan, shell, lists) } {
+            Some(volume) => shell.stored = volume,
+            None => shell.six_volumes = 0,
+        }
+        if shell.six_volumes > 0 {
             (shell.island, islands) = (islands, islands + 1);
         }
     }
@@ -188,7 +190,9 @@ fn assign_islands(plan: &Plan<'_>, shells: &mut [Shell], lists: &Lists<'_, '_>) 
         }
         let Some([point, ..]) = lists.of(&cavity).next() else { continue };
         let roomy = |shell: &&Shell| {
-            shell.six_volumes + cavity.six_volumes > 0 && tree::overlap(shell.bounds, cavity.bounds)
+            shell.six_volumes + cavity.six_volumes > 0
+                && shell.stored + cavity.stored > 0
+                && tree::overlap(shell.bounds, cavity.bounds)
         };
         let misses = |shell| {
             lists.of(shell).map(|triangle| ray::crossing(triangle, point)).sum::<i32>() <= 0
@@ -199,7 +203,10 @@ fn assign_islands(plan: &Plan<'_>, shells: &mut [Shell], lists: &Lists<'_, '_>) 
             owner.min_by_key(|&(shell, _)| (has_rivals && misses(shell), shell.six_volumes));
         if let Some((&Shell { island, .. }, owner)) = owner {
             // The owner carries the volume, so that further cavities cannot make it negative.
-            shells.update(owner, |shell| shell.six_volumes += cavity.six_volumes);
+            shells.update(owner, |shell| {
+                shell.six_volumes += cavity.six_volumes;
+                shell.stored += cavity.stored;
+            });
             shells.set(index, Shell { island, six_volumes: 0, ..cavity });
         }
     }

@@ -13,6 +13,9 @@ const IDLE: u32 = 0;
 const QUEUED: u32 = 1;
 const DEFERRED: u32 = 2;
 
+/// What rounding could take away, in steps.
+const CLEARANCE: i64 = 2;
+
 /// How fussy the ear test is, in steps.
 #[derive(Clone, Copy)]
 struct Standard {
@@ -46,7 +49,7 @@ impl<'a, 'b> Clipper<'a, 'b> {
 
     /// Triangulates the ring through `live`.
     pub fn clip_ring(&mut self, mut live: u32, sink: &mut impl Sink) -> Result<(), Full> {
-        let mut standard = Standard { clearance: MARGIN, slack: 0 };
+        let mut standard = Standard { clearance: CLEARANCE, slack: 0 };
         loop {
             (self.head, self.queued) = (0, 0);
             let mut node = live;
@@ -167,7 +170,7 @@ impl<'a, 'b> Clipper<'a, 'b> {
             return true;
         }
         let bounds = index::with_margin(index::union(index::union([a; 2], [b; 2]), [c; 2]));
-        let mut search = self.index.search(tip);
+        let (mut search, mut is_touched) = (self.index.search(tip), false);
         while let Some(leaf) =
             search.next(|other| index::overlap(bounds, other) && ear.may_meet(other))
         {
@@ -180,28 +183,49 @@ impl<'a, 'b> Clipper<'a, 'b> {
                     & (name != before)
                     & (name != after)
                     & (name != tip)
-                    && self.spoils(&node, &ear, standard)
+                    && ear.is_near(node.point)
                 {
-                    return false;
+                    if self.spoils(&node, &ear, standard) {
+                        return false;
+                    }
+                    // The two ends of a bridge stand twice in the ring, and touch nothing.
+                    is_touched |= [before, tip, after]
+                        .iter()
+                        .all(|&own| self.nodes.at(own).vertex != node.vertex);
                 }
             }
         }
-        true
+        // Where the inside has no width, an empty triangle between two edges can be outside.
+        !is_touched || twice_area <= MARGIN * longest || self.winding(tip, ear.middle()) > 0
     }
 
     #[inline(never)]
     fn spoils(&self, node: &Node, ear: &Ear, standard: Standard) -> bool {
-        let (depths, [a, _, c]) = (ear.depths(node.point), ear.corners);
-        if depths.into_iter().zip(ear.lengths).any(|(depth, length)| depth < -MARGIN * length) {
-            return false;
-        }
-        let is_on_diagonal = depths[2].abs() <= standard.clearance * ear.lengths[2]
+        let [a, _, c] = ear.corners;
+        let is_on_diagonal = area(c, a, node.point).abs() <= standard.clearance * ear.lengths[2]
             && node.point != a
             && node.point != c;
         is_on_diagonal && standard.slack == 0
             || [node.before, node.after]
                 .into_iter()
                 .any(|end| ear.is_entered_by(node.point, self.nodes.at(end).point, standard.slack))
+    }
+
+    /// How often the ring through `first` winds round a point.
+    #[cold]
+    fn winding(&self, first: u32, point: Flat) -> i32 {
+        let (mut from, mut winding) = (self.nodes.at(first), 0);
+        loop {
+            let to = self.nodes.at(from.after);
+            let rise = i32::from(to.point[1] > point[1]) - i32::from(from.point[1] > point[1]);
+            if area(from.point, to.point, point).signum() == rise.into() {
+                winding += rise;
+            }
+            if from.after == first {
+                return winding;
+            }
+            from = to;
+        }
     }
 }
 
@@ -217,6 +241,19 @@ impl Ear {
     fn depths(&self, point: Flat) -> [i64; 3] {
         let [a, b, c] = self.corners;
         [area(a, b, point), area(b, c, point), area(c, a, point)]
+    }
+
+    #[inline(always)]
+    fn is_near(&self, point: Flat) -> bool {
+        self.depths(point)
+            .into_iter()
+            .zip(self.lengths)
+            .all(|(depth, length)| depth >= -MARGIN * length)
+    }
+
+    fn middle(&self) -> Flat {
+        let [a, b, c] = self.corners;
+        [(a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3]
     }
 
     /// False if the box is clear outside one side.

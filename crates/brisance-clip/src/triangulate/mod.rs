@@ -15,8 +15,9 @@ use bytemuck::{Pod, Zeroable};
 
 use index::Index;
 
-/// How many steps rounding may have moved a point against a line.
-const MARGIN: i64 = 2;
+/// How many steps a point may be on the wrong side of a line. Rounding makes up to two; where two
+/// hollows touch at a vertex, the inset pushes them up to fourteen into each other.
+const MARGIN: i64 = 24;
 
 type Flat = [i32; 2];
 

@@ -1,0 +1,343 @@
+//! The invariants of a fracture.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use brisance::math::{Aabb, Vec3};
+use brisance::{Fragment, Source};
+
+use super::require;
+use crate::cut::Cut;
+
+type Point = Vec3<f64>;
+
+/// Above this many pairs of a vertex and a site, a vertex is held only to its cell's neighbours.
+const MOST_PAIRS: usize = 1 << 22;
+
+/// How much is asked of a fracture. Each level includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rigour {
+    /// For any closed mesh: fragments are closed, have volume, and stay in their cells.
+    Tangled,
+    /// For a mesh that does not cross itself: volume and surface are kept, cuts are mirrored and
+    /// not folded, and bonds match them, all but for slivers as thin as the grid.
+    Clean,
+    /// For such a mesh and sites that leave no sliver: every cut triangle has its mirror image,
+    /// no flap is left, and each fragment is one lump.
+    Strict,
+}
+
+fn widen(position: [f32; 3]) -> Point {
+    Vec3::from(position).cast()
+}
+
+fn area_vector([a, b, c]: [Point; 3]) -> Point {
+    (b - a).cross(c - a) * 0.5
+}
+
+/// Signed volume and area.
+fn measure(triangles: impl Iterator<Item = [Point; 3]>) -> (f64, f64) {
+    let mut apex = None;
+    triangles.fold((0.0, 0.0), |(volume, area), corners| {
+        let vector = area_vector(corners);
+        (
+            volume + vector.dot(corners[0] - *apex.get_or_insert(corners[0])) / 3.0,
+            area + vector.length(),
+        )
+    })
+}
+
+fn corners(positions: &[[f32; 3]], triangle: [u32; 3]) -> [Point; 3] {
+    triangle.map(|vertex| widen(positions[vertex as usize]))
+}
+
+struct Judge<'a> {
+    cut: &'a Cut<'a>,
+    fragments: Vec<Fragment<'a>>,
+    /// How far rounding may move a point.
+    slack: f64,
+    diagonal: f64,
+    rigour: Rigour,
+}
+
+/// Checks the fracture of a mesh, and describes the first invariant that it breaks.
+pub fn fracture(
+    positions: &[[f32; 3]],
+    triangles: &[[u32; 3]],
+    cut: &Cut<'_>,
+    rigour: Rigour,
+) -> Result<(), String> {
+    let model = || triangles.iter().map(|&triangle| corners(positions, triangle));
+    let bounds = Aabb::<f64>::around(model().flatten()).ok_or("the mesh is empty")?;
+    let diagonal = bounds.size().length();
+    let slack = 2e-6 * diagonal + 2.4e-7 * bounds.min.max_abs().max(bounds.max.max_abs());
+    let judge = Judge { cut, fragments: cut.fragments().collect(), slack, diagonal, rigour };
+    let (mut volume, mut outer, mut skin) = (0.0, 0.0, 0.0);
+    for (index, fragment) in judge.fragments.iter().enumerate() {
+        let name = |fault| format!("fragment {index} of cell {}: {fault}", fragment.cell());
+        is_closed(fragment).and_then(|()| judge.stays_in_cell(fragment)).map_err(name)?;
+        let all =
+            || fragment.triangles().iter().map(|&triangle| corners(fragment.positions(), triangle));
+        let (own, area) = measure(all());
+        require!(
+            own > 0.0 && (own - fragment.volume()).abs() <= slack * area,
+            "{}",
+            name(format!("volume {own}, told as {}", fragment.volume()))
+        );
+        let surface = all().enumerate().filter(|(index, _)| fragment.material(*index).is_some());
+        outer += measure(surface.map(|(_, corners)| corners)).1;
+        (volume, skin) = (volume + own, skin + area);
+        if rigour == Rigour::Strict {
+            is_one_lump(fragment).and_then(|()| judge.has_no_flap(fragment)).map_err(name)?;
+        }
+    }
+    let pairs: BTreeSet<_> = cut.bonds().iter().map(|bond| bond.fragments()).collect();
+    require!(pairs.len() == cut.bonds().len(), "a bond is listed twice");
+    require!(cut.bonds().iter().all(|bond| bond.area() > 0.0), "a bond has no area");
+    if rigour == Rigour::Tangled {
+        return Ok(());
+    }
+    let (whole, area) = measure(model());
+    require!(
+        (volume - whole.abs()).abs() <= slack * area.max(skin / 8.0),
+        "volume {volume}, model {whole}"
+    );
+    // A sliver that is dropped takes with it as much surface as it had cuts.
+    let lost = judge.cuts_are_mirrored(&model().collect::<Vec<_>>())?;
+    let edges: f64 =
+        model().map(|[a, b, c]| (b - a).length() + (c - b).length() + (a - c).length()).sum();
+    require!(
+        (outer - area).abs() <= slack * edges + 1.01 * lost,
+        "outer area {outer}, model {area}"
+    );
+    Ok(())
+}
+
+fn is_closed(fragment: &Fragment<'_>) -> Result<(), String> {
+    let edge = |from: u32, to: u32| u64::from(from) << 32 | u64::from(to);
+    let mut forward: Vec<_> = fragment
+        .triangles()
+        .iter()
+        .flat_map(|&[a, b, c]| [edge(a, b), edge(b, c), edge(c, a)])
+        .collect();
+    let mut backward: Vec<_> = forward.iter().map(|edge| edge.rotate_left(32)).collect();
+    require!(forward.iter().zip(&backward).all(|(a, b)| a != b), "a triangle repeats a vertex");
+    forward.sort_unstable();
+    backward.sort_unstable();
+    require!(forward == backward, "open");
+    let used = forward.chunk_by(|a, b| a >> 32 == b >> 32).map(|run| run[0] >> 32);
+    require!(
+        used.eq(0..fragment.positions().len() as u64),
+        "its vertices are not those that it uses"
+    );
+    Ok(())
+}
+
+fn is_one_lump(fragment: &Fragment<'_>) -> Result<(), String> {
+    let mut shells: Vec<usize> = (0..fragment.positions().len()).collect();
+    let root = |shells: &mut Vec<usize>, vertex: u32| {
+        let mut vertex = vertex as usize;
+        while shells[vertex] != vertex {
+            shells[vertex] = shells[shells[vertex]];
+            vertex = shells[vertex];
+        }
+        vertex
+    };
+    for &triangle in fragment.triangles() {
+        let roots = triangle.map(|vertex| root(&mut shells, vertex));
+        roots.into_iter().for_each(|each| shells[each] = roots[0]);
+    }
+    let (apex, mut volumes) = (widen(fragment.positions()[0]), BTreeMap::new());
+    for &triangle in fragment.triangles() {
+        let corners = corners(fragment.positions(), triangle);
+        *volumes.entry(root(&mut shells, triangle[0])).or_insert(0.0) +=
+            area_vector(corners).dot(corners[0] - apex);
+    }
+    let lumps = volumes.values().filter(|&&volume| volume > 0.0).count();
+    require!(lumps == 1, "{lumps} loose lumps");
+    Ok(())
+}
+
+impl Judge<'_> {
+    fn site(&self, cell: u32) -> Point {
+        self.cut.sites()[cell as usize].into()
+    }
+
+    /// The unit normal of the bisector towards `other`, and a point on it.
+    fn bisector(&self, cell: u32, other: u32) -> Option<(Point, Point)> {
+        let away = self.site(other) - self.site(cell);
+        Some((away.normalized()?, self.site(cell) + away * 0.5))
+    }
+
+    /// The bisectors that are worth trying against a fragment.
+    fn bisectors(&self, fragment: &Fragment<'_>) -> Vec<(Point, Point)> {
+        let sites = self.cut.sites().len();
+        let others: BTreeSet<u32> =
+            if sites * fragment.positions().len() * self.fragments.len() <= MOST_PAIRS {
+                (0..sites as u32).collect()
+            } else {
+                fragment.contacts().iter().map(|contact| contact.neighbour()).collect()
+            };
+        others.into_iter().filter_map(|other| self.bisector(fragment.cell(), other)).collect()
+    }
+
+    fn stays_in_cell(&self, fragment: &Fragment<'_>) -> Result<(), String> {
+        for (normal, middle) in self.bisectors(fragment) {
+            let beyond = fragment
+                .positions()
+                .iter()
+                .map(|&position| normal.dot(widen(position) - middle))
+                .fold(0.0, f64::max);
+            require!(beyond <= self.slack, "reaches {beyond} beyond its cell");
+        }
+        Ok(())
+    }
+
+    /// A flap is outer surface that lies in a bisector and faces into the cell.
+    fn has_no_flap(&self, fragment: &Fragment<'_>) -> Result<(), String> {
+        let (mut area, bisectors) = (0.0, self.bisectors(fragment));
+        for (_, &triangle) in fragment
+            .triangles()
+            .iter()
+            .enumerate()
+            .take_while(|(index, _)| fragment.material(*index).is_some())
+        {
+            let corners = corners(fragment.positions(), triangle);
+            let (vector, size) = (area_vector(corners), area_vector(corners).length());
+            let is_flap = |&(normal, middle): &(Point, Point)| {
+                vector.dot(normal) < -0.999 * size
+                    && corners.iter().all(|&corner| normal.dot(corner - middle).abs() <= self.slack)
+            };
+            area += if bisectors.iter().any(is_flap) { size } else { 0.0 };
+        }
+        require!(area <= self.slack * self.diagonal, "a flap of area {area}");
+        Ok(())
+    }
+
+    /// Whether `cell` has no more than a sliver of the model at `point`, on a cut with this normal.
+    fn is_sliver(&self, model: &[[Point; 3]], cell: u32, point: Point, normal: Point) -> bool {
+        let beyond = point + normal * (2.0 * self.slack);
+        let distance = |site: Point| (site - beyond).length();
+        let solid_angle = |corners: &[Point; 3]| {
+            let [a, b, c] =
+                corners.map(|corner| (corner - beyond).normalized().unwrap_or_default());
+            2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        };
+        self.cut.sites().iter().any(|&site| distance(site.into()) < distance(self.site(cell)))
+            || model.iter().map(solid_angle).sum::<f64>().abs() < 3.0 * std::f64::consts::PI
+    }
+
+    /// Gives the area of the cuts whose other side was a sliver.
+    fn cuts_are_mirrored(&self, model: &[[Point; 3]]) -> Result<f64, String> {
+        // Each cut triangle as the lower cell has it, whether it is from the higher, and its owner.
+        let mut cuts = Vec::new();
+        for (fragment, owner) in self.fragments.iter().zip(0u32..) {
+            for (index, &triangle) in fragment.triangles().iter().enumerate().rev() {
+                let Some(Source::Cut { neighbour }) = fragment.source(index) else { break };
+                let [a, b, c] =
+                    triangle.map(|vertex| fragment.positions()[vertex as usize].map(f32::to_bits));
+                let (cell, is_higher) = (fragment.cell(), fragment.cell() > neighbour);
+                let (b, c) = if is_higher { (c, b) } else { (b, c) };
+                let bits = [a, b, c].min([b, c, a]).min([c, a, b]);
+                cuts.push((([cell.min(neighbour), cell.max(neighbour)], bits), is_higher, owner));
+            }
+        }
+        cuts.sort_unstable();
+        let (mut shared, mut lonely) = (BTreeMap::<[u32; 2], Shared>::new(), 0.0);
+        for same in cuts.chunk_by(|a, b| a.0 == b.0) {
+            let ([cell, other], bits) = same[0].0;
+            let corners = bits.map(|bits| widen(bits.map(f32::from_bits)));
+            let (lower, higher) = same.split_at(same.partition_point(|cut| !cut.1));
+            let (normal, middle) = self.bisector(cell, other).ok_or("a cut between equal sites")?;
+            if lower.len() != higher.len() {
+                let (absent, towards) =
+                    if lower.len() > higher.len() { (other, normal) } else { (cell, -normal) };
+                let (centre, area) =
+                    ((corners[0] + corners[1] + corners[2]) / 3.0, area_vector(corners).length());
+                let is_excused = area <= self.slack * self.diagonal
+                    || self.is_sliver(model, absent, centre, towards);
+                require!(
+                    is_excused && self.rigour < Rigour::Strict,
+                    "a cut between cells {cell} and {other} has no mirror image"
+                );
+                lonely += area;
+            }
+            require!(
+                corners.iter().all(|&corner| normal.dot(corner - middle).abs() <= self.slack),
+                "a cut is off its bisector"
+            );
+            for (lower, higher) in lower.iter().zip(higher) {
+                shared
+                    .entry([lower.2, higher.2])
+                    .or_insert_with(|| Shared::new(normal, corners[0]))
+                    .add(corners);
+            }
+        }
+        for bond in self.cut.bonds() {
+            let pair = bond.fragments();
+            let cut = shared
+                .get_mut(&pair)
+                .ok_or_else(|| format!("bond {pair:?}: the two share no cut"))?;
+            cut.told = bond.area().into();
+            let off = (widen(bond.centroid()) * cut.area - cut.moment).length();
+            require!(
+                off <= 4.0 * cut.margin(self.slack) * cut.bounds.size().length()
+                    + self.slack * cut.area,
+                "bond {pair:?}: wrong centroid"
+            );
+            require!(
+                (widen(bond.normal()) - cut.normal).length() < 1e-6,
+                "bond {pair:?}: wrong normal"
+            );
+        }
+        for (pair, cut) in shared {
+            let margin = cut.margin(self.slack);
+            require!(
+                cut.unsigned_area - cut.area <= margin,
+                "bond {pair:?}: the cap folds over by {}",
+                cut.unsigned_area - cut.area
+            );
+            require!(
+                (cut.told - cut.area).abs() <= margin,
+                "bond {pair:?}: area {}, told as {}",
+                cut.area,
+                cut.told
+            );
+        }
+        Ok(lonely)
+    }
+}
+
+/// The cut triangles that two fragments share.
+struct Shared {
+    normal: Point,
+    bounds: Aabb<f64>,
+    area: f64,
+    unsigned_area: f64,
+    moment: Point,
+    told: f64,
+}
+
+impl Shared {
+    fn new(normal: Point, point: Point) -> Self {
+        Self {
+            normal,
+            bounds: Aabb::new(point, point),
+            area: 0.0,
+            unsigned_area: 0.0,
+            moment: Vec3::ZERO,
+            told: 0.0,
+        }
+    }
+
+    fn add(&mut self, corners @ [a, b, c]: [Point; 3]) {
+        let vector = area_vector(corners);
+        self.bounds = corners.into_iter().fold(self.bounds, Aabb::including);
+        self.area += vector.dot(self.normal);
+        self.unsigned_area += vector.length();
+        self.moment += (a + b + c) * (vector.dot(self.normal) / 3.0);
+    }
+
+    fn margin(&self, slack: f64) -> f64 {
+        1e-5 * self.unsigned_area + 4.0 * slack * (self.bounds.size().length() + slack)
+    }
+}

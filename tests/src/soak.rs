@@ -1,0 +1,281 @@
+//! Seeded cases that are as degenerate as we know how to make them.
+
+use std::array::from_fn;
+
+use brisance::{Error, Solid};
+use brisance_delaunay::Delaunay;
+use brisance_host::check::{self, Rigour};
+
+use crate::{Dice, Shape};
+
+/// A mesh, sites, and how much can be asked of the result.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The kind of mesh, the kind of sites, and what was done to both.
+    pub kind: [&'static str; 3],
+    /// The mesh.
+    pub shape: Shape,
+    /// The sites.
+    pub sites: Vec<[f32; 3]>,
+    /// How much is asked.
+    pub rigour: Rigour,
+}
+
+/// Runs the case of one seed, and gives the number of fragments that it checked.
+pub fn run(seed: u64) -> Result<usize, String> {
+    let dice = &mut Dice::new(seed);
+    let mut case = Case::new(dice);
+    let mut fragments = 0;
+    for generation in 0.. {
+        let explain =
+            |fault| format!("seed {seed}, {:?}, generation {generation}: {fault}", case.kind);
+        let storage = &mut Vec::new();
+        match case.shape.prepare(storage) {
+            Err(Error::NoVolume | Error::ShellInsideOut { .. })
+                if case.rigour == Rigour::Tangled =>
+            {
+                break;
+            }
+            Err(error) => return Err(explain(error.to_string())),
+            Ok(solid) => {
+                drop(Solid::open(solid.as_bytes()).map_err(|error| explain(error.to_string()))?)
+            }
+        }
+        let cut = case.shape.fracture(&case.sites, case.rigour, storage).map_err(explain)?;
+        fragments += cut.fragments().len();
+        let largest = cut.fragments().max_by(|a, b| a.volume().total_cmp(&b.volume()));
+        let Some(largest) = largest.filter(|_| generation < 4 && dice.one_in(5)) else { break };
+        case.shape = Shape {
+            positions: largest.positions().to_vec(),
+            triangles: largest.triangles().to_vec(),
+        };
+        case.sites = sites(dice, &case.shape).1;
+        // A fragment's slivers may cross each other by a step, which is many on its finer grid.
+        case.rigour = Rigour::Tangled;
+    }
+    if dice.one_in(4) {
+        tetrahedralize(dice).map_err(|fault| format!("seed {seed}, Delaunay: {fault}"))?;
+    }
+    Ok(fragments)
+}
+
+impl Case {
+    /// The case that these dice give.
+    pub fn new(dice: &mut Dice) -> Self {
+        let (shape_kind, mut shape, rigour) = shape(dice);
+        if dice.one_in(2) {
+            dice.shuffle(&mut shape.triangles);
+        }
+        let (site_kind, mut sites) = sites(dice, &shape);
+        dice.shuffle(&mut sites);
+        let (placing, place) = placing(dice);
+        let shape = if dice.one_in(8) { shape.turned() } else { shape }.moved(&place);
+        let rigour =
+            if placing == "far" && shape_kind == "pane" { Rigour::Tangled } else { rigour };
+        Self {
+            kind: [shape_kind, site_kind, placing],
+            shape,
+            sites: sites.into_iter().map(place).collect(),
+            rigour,
+        }
+    }
+}
+
+fn random_voxels(dice: &mut Dice, most: i32) -> Shape {
+    let size: [i32; 3] = from_fn(|_| dice.whole(1, most));
+    let density = dice.pick(&[0.4, 0.7, 0.9]);
+    let solid: Vec<_> = (0..size.iter().product())
+        .map(|index: i32| index == 0 || dice.real(0.0, 1.0) < density)
+        .collect();
+    Shape::voxels(size, |[x, y, z]| solid[(x + size[0] * (y + size[1] * z)) as usize])
+}
+
+fn tetrahedron(corners: [[f32; 3]; 4]) -> Shape {
+    let mut shape = Shape::default();
+    for face in [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] {
+        shape.add_face(&face.map(|corner| corners[corner]));
+    }
+    shape
+}
+
+fn shape(dice: &mut Dice) -> (&'static str, Shape, Rigour) {
+    let whole_point = |dice: &mut Dice, most| from_fn(|_| dice.whole(0, most) as f32);
+    match dice.whole(0, 11) {
+        0..=2 => ("voxels", random_voxels(dice, 4), Rigour::Clean),
+        3 => {
+            let [a, b, c] = from_fn(|_| dice.whole(-1, 1) as f32);
+            let sheared =
+                random_voxels(dice, 3).moved(|[x, y, z]| [x + a * y + b * z, y + c * z, z]);
+            ("sheared voxels", sheared, Rigour::Clean)
+        }
+        4 => ("box", Shape::cuboid([0.0; 3], from_fn(|_| dice.whole(1, 4) as f32)), Rigour::Clean),
+        5 => {
+            let thickness = dice.pick(&[1e-1, 1e-2, 1e-3, 1e-4]);
+            ("pane", random_voxels(dice, 4).moved(|[x, y, z]| [x, y, z * thickness]), Rigour::Clean)
+        }
+        6 => {
+            let (columns, rows) = (dice.whole(1, 4), dice.whole(1, 3));
+            let plate = Shape::voxels([2 * columns + 1, 2 * rows + 1, 1], |[x, y, _]| {
+                x % 2 == 0 || y % 2 == 0
+            });
+            let peg = Shape::cuboid([1.25, 1.25, -0.5], [1.75, 1.75, 1.5]);
+            ("perforated plate", plate.and(peg), Rigour::Clean)
+        }
+        7 => {
+            let layers = (0..dice.whole(2, 5)).map(|layer| {
+                let shell = Shape::cuboid([0.5 * layer as f32; 3], [5.0 - 0.5 * layer as f32; 3]);
+                if layer % 2 == 1 { shell.turned() } else { shell }
+            });
+            ("nested shells", layers.fold(Shape::default(), Shape::and), Rigour::Clean)
+        }
+        8 => {
+            let (around, across) = (dice.whole(4, 16) as u32, dice.whole(3, 8) as u32);
+            let radii: Vec<_> = (0..around * across).map(|_| dice.real(0.4, 1.4)).collect();
+            (
+                "lumpy torus",
+                Shape::torus(around, across, |u, v| radii[(u * across + v) as usize]),
+                Rigour::Clean,
+            )
+        }
+        9 => {
+            let [a, b, c, d, e] = from_fn(|_| dice.whole(1, 4) as f32);
+            let corners = [[0.0; 3], [a, 0.0, 0.0], [d - 2.0, b, 0.0], [e - 2.0, d - 1.0, c]];
+            ("tetrahedron", tetrahedron(corners), Rigour::Clean)
+        }
+        10 => {
+            let parts = (0..dice.whole(2, 5)).map(|_| match dice.one_in(2) {
+                true => tetrahedron(from_fn(|_| whole_point(dice, 4))),
+                false => {
+                    let low = whole_point(dice, 2);
+                    Shape::cuboid(low, low.map(|value| value + dice.whole(1, 2) as f32))
+                }
+            });
+            ("overlapping shells", parts.fold(Shape::default(), Shape::and), Rigour::Tangled)
+        }
+        _ => {
+            let places: Vec<[f32; 3]> = (0..64).map(|_| whole_point(dice, 5)).collect();
+            let tangle =
+                random_voxels(dice, 3).moved(|[x, y, z]| places[(x + 4.0 * y + 16.0 * z) as usize]);
+            ("tangle", tangle, Rigour::Tangled)
+        }
+    }
+}
+
+fn sites(dice: &mut Dice, shape: &Shape) -> (&'static str, Vec<[f32; 3]>) {
+    let bounds = shape.bounds();
+    let (low, high, count) =
+        (bounds.min.to_array(), bounds.max.to_array(), dice.whole(1, 20) as usize);
+    let mut sites = dice.points(count, low, high);
+    let on_lattice = |sites: Vec<[f32; 3]>, pitch: f32| -> Vec<_> {
+        sites
+            .iter()
+            .map(|site| {
+                from_fn(|axis| low[axis] + ((site[axis] - low[axis]) / pitch).round() * pitch)
+            })
+            .collect()
+    };
+    let size = bounds.size().max_abs();
+    let unit = (size / 3.0).log2().floor().exp2();
+    match dice.whole(0, 9) {
+        0 | 1 => ("scattered", sites),
+        2 | 3 => ("lattice", on_lattice(sites, unit * dice.pick(&[0.25, 0.5, 1.0]))),
+        4 => {
+            let (across, shift): ([i32; 3], f32) =
+                (from_fn(|_| dice.whole(1, 3)), dice.pick(&[0.0, 0.5]));
+            let brick = |index: i32| {
+                [index % across[0], index / across[0] % across[1], index / across[0] / across[1]]
+            };
+            let place = |brick: [i32; 3]| {
+                from_fn(|axis| low[axis] + (brick[axis] as f32 + shift) * unit.max(size / 8.0))
+            };
+            ("bricks", (0..across.iter().product()).map(|index| place(brick(index))).collect())
+        }
+        5 => {
+            let (centre, spread) =
+                (dice.pick(&shape.positions), size * dice.pick(&[1e-2, 1e-4, 1e-6]));
+            sites.extend(dice.points(
+                count,
+                centre.map(|value| value - spread),
+                centre.map(|value| value + spread),
+            ));
+            ("cluster", sites)
+        }
+        6 => {
+            let (first, fixed) = (sites[0], dice.whole(1, 2) as usize);
+            sites.iter_mut().for_each(|site| site[..fixed].copy_from_slice(&first[..fixed]));
+            (
+                "in a plane or a line",
+                if dice.one_in(2) { on_lattice(sites, unit / 2.0) } else { sites },
+            )
+        }
+        7 => {
+            // Pairs whose bisector holds a vertex of the mesh, many of them on one sphere.
+            let centre = dice.pick(&shape.positions);
+            let mut offset =
+                [1.0, 2.0, dice.pick(&[0.0, 1.0, 3.0])].map(|value| value * unit / 4.0);
+            let pairs = (0..count.div_ceil(2)).flat_map(|_| {
+                dice.shuffle(&mut offset);
+                offset[0] = -offset[0];
+                [1.0, -1.0].map(|sign| from_fn(|axis| centre[axis] + sign * offset[axis]))
+            });
+            ("on a sphere", pairs.collect())
+        }
+        8 => {
+            let far = size * dice.pick(&[1.0, 10.0, 400.0]);
+            let outside =
+                dice.points(count, low.map(|value| value - far), high.map(|value| value + far));
+            sites.truncate(dice.whole(0, 2) as usize);
+            sites.extend(outside);
+            ("outside", sites)
+        }
+        _ => {
+            // Almost a lattice: a few steps off, so that rounding decides.
+            let nudge = size * 1.2e-7;
+            let sites = on_lattice(sites, unit / 2.0).into_iter();
+            (
+                "near lattice",
+                sites
+                    .map(|site| site.map(|value| value + nudge * dice.whole(-6, 6) as f32))
+                    .collect(),
+            )
+        }
+    }
+}
+
+type Placing = Box<dyn Fn([f32; 3]) -> [f32; 3]>;
+
+fn placing(dice: &mut Dice) -> (&'static str, Placing) {
+    match dice.whole(0, 9) {
+        0 => {
+            let scale = dice.pick(&[1e-7, 1e-3, 0.1, 3.7, 1e4, 1e12]);
+            ("scaled", Box::new(move |point| point.map(|value| value * scale)))
+        }
+        1 => {
+            let offset: [f32; 3] = from_fn(|_| dice.pick(&[0.1, -33.3, 1000.7]));
+            ("far", Box::new(move |point| from_fn(|axis| point[axis] + offset[axis])))
+        }
+        2 => {
+            let (sine, cosine) =
+                dice.pick(&[0.25 * std::f32::consts::PI, 1e-6, 0.3, 2.0]).sin_cos();
+            let turn = move |[x, y, z]: [f32; 3]| [z, x * cosine - y * sine, x * sine + y * cosine];
+            ("turned", Box::new(move |point| turn(turn(point))))
+        }
+        3 => ("mirrored", Box::new(|[x, y, z]| [y, x, z])),
+        _ => ("in place", Box::new(|point| point)),
+    }
+}
+
+/// Points on a small lattice, which may be stretched to the limits of the predicates.
+fn tetrahedralize(dice: &mut Dice) -> Result<(), String> {
+    let (reach, count) = (dice.pick(&[1, 2, 4, 1 << 20]), dice.whole(0, 40));
+    let scale = if dice.one_in(2) { (1 << 24) / reach } else { 1 };
+    let points: Vec<[i32; 3]> =
+        (0..count).map(|_| from_fn(|_| dice.whole(-reach, reach) * scale)).collect();
+    let mut workspace = vec![0x5A; 1 << 15];
+    let delaunay = Delaunay::new(&points, &mut workspace).map_err(|error| error.to_string())?;
+    check::delaunay(
+        &points,
+        &delaunay.tetrahedra().collect::<Vec<_>>(),
+        &delaunay.hull().collect::<Vec<_>>(),
+    )
+}
