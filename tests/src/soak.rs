@@ -38,7 +38,7 @@ pub fn run(seed: u64) -> Result<usize, String> {
             }
             Err(error) => return Err(explain(error.to_string())),
             Ok(solid) => {
-                drop(Solid::open(solid.as_bytes()).map_err(|error| explain(error.to_string()))?)
+                Solid::open(solid.as_bytes()).map_err(|error| explain(error.to_string()))?;
             }
         }
         let cut = case.shape.fracture(&case.sites, case.rigour, storage).map_err(explain)?;

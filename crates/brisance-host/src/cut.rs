@@ -7,8 +7,7 @@ use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
 use brisance_arena::{Arena, Full, bytes_for_words};
 use brisance_clip::internal::{Island, Plan, Planner};
 
-/// No diagram or cell gets more words than this: 8 GiB, or a quarter of a 32-bit address space.
-const MOST_WORDS: usize = 1 << if usize::BITS > 32 { 31 } else { 28 };
+use crate::workspace::Workspace;
 
 /// Cuts cells in parallel. The result is that of a [`brisance::Fracture`], bit for bit.
 ///
@@ -54,7 +53,8 @@ impl<'a> Cutter<'a> {
     /// Those of [`brisance::Fracture::new`]. [`Error::WorkspaceTooSmall`] means that the diagram or
     /// one cell needs over 8 GiB, or more than the system will give.
     pub fn cut<'s>(&self, solid: &Solid<'s>, sites: &[[f32; 3]]) -> Result<Cut<'s>, Error> {
-        let (planner, words) = with_enough_words(80 * sites.len().min(1 << 22) + 2048, |words| {
+        let mut shared = Workspace::for_points(sites.len())?;
+        let planner = shared.retry(Error::WorkspaceTooSmall, |words| {
             let mut planner = Planner::new(solid, sites, words)?;
             while !planner.advance(usize::MAX, words)? {}
             Ok(planner)
@@ -65,7 +65,7 @@ impl<'a> Cutter<'a> {
         };
         let threads = threads.min(sites.len()).min(256);
         let work = Work {
-            plan: planner.plan(solid, &words),
+            plan: planner.plan(solid, shared.words()),
             cells: sites.len() as u32,
             batch: (sites.len() / (64 * threads)).clamp(1, 256) as u32,
             expected_triangles: (2 * solid.triangle_count() + 80 * sites.len()) / threads,
@@ -102,9 +102,7 @@ impl<'a> Cutter<'a> {
             bonds: Vec::new(),
         };
         // The diagram has served, and its memory is warm.
-        let mut words = words;
-        words.resize(words.len().max(Bonds::bytes_for(cut.contacts_upwards()).div_ceil(4)), 0);
-        let mut bonds = Bonds::new(bytemuck::cast_slice_mut(&mut words));
+        let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(cut.contacts_upwards()))?);
         cut.fragments().try_for_each(|fragment| bonds.add(&fragment))?;
         cut.bonds = bonds.finish().to_vec();
         Ok(cut)
@@ -114,28 +112,6 @@ impl<'a> Cutter<'a> {
 impl std::fmt::Debug for Cutter<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Cutter").field("threads", &self.threads).finish_non_exhaustive()
-    }
-}
-
-/// Zeroed words, unless that is more than may or can be had.
-fn allocate(count: usize) -> Result<Vec<u32>, Full> {
-    (count <= MOST_WORDS)
-        .then(|| bytemuck::allocation::try_zeroed_vec(count).ok())
-        .flatten()
-        .ok_or(Full)
-}
-
-/// Tries `work` in twice the words each time that it runs out.
-fn with_enough_words<T>(
-    mut count: usize,
-    work: impl Fn(&mut [u32]) -> Result<T, Error>,
-) -> Result<(T, Vec<u32>), Error> {
-    loop {
-        let mut words = allocate(count)?;
-        match work(&mut words) {
-            Err(Error::WorkspaceTooSmall) => count *= 2,
-            result => return Ok((result?, words)),
-        }
     }
 }
 
@@ -158,9 +134,8 @@ impl Work<'_> {
 
     fn cut_batches(&self) -> Result<Store, Full> {
         let mut store = Store::for_triangles(self.expected_triangles);
-        let mut words = allocate(
-            (32 * self.expected_triangles / self.cells as usize + (1 << 14)).min(MOST_WORDS),
-        )?;
+        let mut scratch =
+            Workspace::new(32 * self.expected_triangles / self.cells as usize + (1 << 14))?;
         loop {
             let start = self.next.fetch_add(self.batch, Relaxed);
             if start >= self.cells || self.failed.load(Relaxed) {
@@ -168,18 +143,13 @@ impl Work<'_> {
             }
             let cells = start..self.cells.min(start + self.batch);
             for cell in cells.clone() {
-                let islands = loop {
-                    let mut arena = Arena::new(&mut words);
-                    match self.plan.cut(cell, &mut arena) {
-                        Ok(islands) => {
-                            store.peak_words = store.peak_words.max(arena.peak());
-                            break islands;
-                        }
-                        Err(Full) => words = allocate(2 * words.len())?,
-                    }
-                };
+                let (islands, peak) = scratch.retry(Full, |words| {
+                    let mut arena = Arena::new(words);
+                    Ok((self.plan.cut(cell, &mut arena)?, arena.peak()))
+                })?;
+                store.peak_words = store.peak_words.max(peak);
                 (0..)
-                    .map_while(|index| islands.get(index, &words))
+                    .map_while(|index| islands.get(index, scratch.words()))
                     .for_each(|island| store.add(cell, &island));
             }
             if let Some(progress) = self.progress {

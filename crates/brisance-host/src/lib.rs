@@ -11,4 +11,5 @@ pub mod model;
 pub mod preview;
 pub mod read;
 pub mod repair;
+mod workspace;
 pub mod write;
