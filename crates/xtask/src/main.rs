@@ -1,11 +1,18 @@
 //! The project's own tasks: set-up, tests, boards and benchmarks.
-#![allow(dead_code)]
 
+mod bench;
 mod board;
 mod demo;
+mod docs;
+mod lint;
+mod package;
+mod pins;
+mod run;
 mod setup;
+mod shapes;
 mod shell;
 mod soak;
+mod table;
 mod test;
 
 use std::process::ExitCode;
@@ -18,17 +25,35 @@ use clap::Parser;
 enum Task {
     /// Run the tests, on the host and on the boards
     Test(test::Args),
+    /// Check formatting, and run every linter and type checker
+    Lint,
+    /// Fracture a model on an emulated board, and check the result against the host's
+    Run(run::Args),
+    /// Race the peers, and count instructions on the Cortex-M4 and M0
+    Bench(bench::Args),
     /// Run the demos
     Demo(demo::Args),
     /// Put seeded random and degenerate cases through the invariant checker
     Soak(soak::Args),
+    /// Write today's digests and instruction counts to targets/pins.json
+    Pin,
+    /// Measure the table of docs/boards.md again
+    Table,
+    /// Package every crate, and install and depend on Brisance from outside the checkout
+    Package,
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
+        Task::Test(args) => test::run(&args),
+        Task::Lint => lint::run(),
+        Task::Run(args) => run::run(&args),
+        Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => demo::run(&args),
         Task::Soak(args) => soak::run(&args),
-        Task::Test(args) => test::run(&args),
+        Task::Pin => test::boards::pin(),
+        Task::Table => table::run(),
+        Task::Package => package::run(),
     };
     if let Err(error) = &result {
         eprintln!("error: {error:#}");

@@ -108,7 +108,11 @@ pub fn cargo_for(triple: &str, subcommand: &str) -> Result<Command> {
     let mut cargo = command(&format!("cargo {subcommand} --target {triple}"));
     cargo.env("CARGO_TARGET_DIR", root("target/cross")).env("DEFMT_LOG", "info");
     if let Library::Built(rustc) = &found[triple] {
-        let crates = if triple.contains("linux") { "std,panic_abort" } else { "core,alloc" };
+        let crates = if triple.contains("linux") || triple.starts_with("wasm") {
+            "std,panic_abort"
+        } else {
+            "core,alloc"
+        };
         cargo.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_STD", crates);
         cargo.envs(rustc.iter().map(|rustc| ("RUSTC", rustc)));
     }

@@ -43,8 +43,8 @@ pub trait Run {
     fn run(&mut self) -> Result<()>;
     /// Runs it for its standard output, and fails unless it succeeds.
     fn read(&mut self) -> Result<String>;
-    /// Runs it unseen, and says whether it exists and succeeds.
-    fn succeeds(&mut self) -> bool;
+    /// As [`Run::read`], but stops it after `seconds`.
+    fn read_within(&mut self, seconds: u64) -> Result<String>;
     /// Runs it, or stops it after `seconds` and fails.
     fn status_within(&mut self, seconds: u64) -> Result<ExitStatus>;
 }
@@ -67,8 +67,13 @@ impl Run for Command {
         Ok(text)
     }
 
-    fn succeeds(&mut self) -> bool {
-        self.output().is_ok_and(|output| output.status.success())
+    fn read_within(&mut self, seconds: u64) -> Result<String> {
+        // A pipe would fill while we wait.
+        let output = tempfile::NamedTempFile::new()?;
+        let status = self.stdout(output.reopen()?).status_within(seconds)?;
+        let text = read_text(output.path())?;
+        ensure!(status.success(), "`{}` failed ({status})\n{text}", quote(self));
+        Ok(text)
     }
 
     fn status_within(&mut self, seconds: u64) -> Result<ExitStatus> {

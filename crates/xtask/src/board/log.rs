@@ -14,11 +14,14 @@ pub struct Log {
 }
 
 impl Log {
+    pub fn of_text(text: &str) -> Self {
+        Self { lines: text.lines().map(str::to_owned).collect(), output: Vec::new() }
+    }
+
     /// Decodes defmt frames, or takes plain text from an image without defmt.
     pub(super) fn decode(elf: &[u8], stream: &[u8], output: Vec<u8>) -> Result<Self> {
         let Some(table) = Table::parse(elf)? else {
-            let lines = String::from_utf8_lossy(stream).lines().map(str::to_owned).collect();
-            return Ok(Self { lines, output });
+            return Ok(Self { output, ..Self::of_text(&String::from_utf8_lossy(stream)) });
         };
         let mut decoder = table.new_stream_decoder();
         decoder.received(stream);

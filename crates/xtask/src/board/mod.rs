@@ -1,13 +1,15 @@
 //! The emulated boards: their descriptions, and building and running firmware for them.
 
 mod firmware;
+mod fracture;
 mod log;
-pub mod profile;
+mod profile;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
 pub use firmware::Firmware;
+pub use fracture::{Fracturer, Measured};
 pub use log::Log;
 
 use crate::shell::{read_text, root};

@@ -1,8 +1,44 @@
 //! The checks that run in QEMU.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::board::{Board, Firmware};
+use super::suite::{check_against_host, on_host};
+use crate::board::{Board, Firmware, Fracturer, Measured};
+use crate::pins::{Instructions, Outcome, Pins, Results};
+use crate::shapes::{Shape, scatter};
+
+const STACK_LIMIT: u64 = 3 * 1024;
+const M4_FLASH_LIMIT: u64 = 48 * 1024;
+
+/// A fracture of a solid from the host, by the firmware that only fractures.
+pub struct Fracture {
+    pub name: &'static str,
+    shape: fn() -> Shape,
+    cells: usize,
+    /// The least RAM of a board that runs it.
+    kib: u64,
+}
+
+pub const FRACTURES: [Fracture; 3] = [
+    Fracture { name: "cube × 16", shape: Shape::cube, cells: 16, kib: 16 },
+    Fracture { name: "cube × 32", shape: Shape::cube, cells: 32, kib: 64 },
+    Fracture { name: "torus × 100", shape: || Shape::torus(64, 32), cells: 100, kib: 128 },
+];
+
+impl Fracture {
+    /// `None` if the board is too small.
+    pub fn measure(&self, board: &Board, fracturer: &Fracturer) -> Result<Option<Measured>> {
+        if board.ram.kib < self.kib {
+            return Ok(None);
+        }
+        let mut buffer = Vec::new();
+        let solid = (self.shape)().prepare(&mut buffer)?;
+        let (measured, log) = fracturer.run(&solid, &scatter(&solid, self.cells, 1)?)?;
+        eprint!("{log}");
+        ensure!(measured.fragments >= self.cells as u64, "some cells gave no fragment");
+        Ok(Some(measured))
+    }
+}
 
 /// Every other figure for a board rests on these.
 pub fn instruments() -> Result<()> {
@@ -11,5 +47,66 @@ pub fn instruments() -> Result<()> {
         let log = Firmware::build(&board, "firmware", "clock")?.run(b"there and back")?;
         ensure!(log.output == b"there and back", "{} did not send its input back", board.name);
     }
+    Ok(())
+}
+
+/// Runs everything on every board against the host. Gives what would be pinned, and the limits
+/// on stack and flash that were broken.
+fn survey() -> Result<(Pins, Vec<String>)> {
+    let host = on_host()?;
+    let (mut pins, mut broken) = (Pins { results: host.clone(), ..Pins::default() }, Vec::new());
+    for board in Board::all()? {
+        let name = &board.name;
+        println!("-- {name}");
+        let (mut counts, mut stack) =
+            run_suite(&board, &host).with_context(|| format!("on {name}"))?;
+        let fracturer = Fracturer::build(&board)?;
+        for fracture in &FRACTURES {
+            let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
+            stack = stack.max(measured.stack_bytes);
+            counts.insert(fracture.name.to_owned(), measured.instructions);
+            let outcome = Outcome { digest: measured.digest, bytes: measured.workspace_bytes };
+            pins.results.insert(fracture.name.to_owned(), outcome);
+        }
+        let flash = fracturer.flash_bytes()?;
+        if board.core == "Cortex-M4F" && flash > M4_FLASH_LIMIT {
+            broken.push(format!("{name} takes {flash} bytes of flash, over {M4_FLASH_LIMIT}"));
+        }
+        if stack >= STACK_LIMIT {
+            broken.push(format!("{name} takes {stack} bytes of stack, not under {STACK_LIMIT}"));
+        }
+        pins.instructions.insert(name.clone(), counts);
+    }
+    Ok((pins, broken))
+}
+
+/// The instructions of each case, and the stack that the suite took.
+fn run_suite(board: &Board, host: &Results) -> Result<(Instructions, u64)> {
+    let firmware = Firmware::build(board, "firmware", "suite")?;
+    ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
+    let log = firmware.run(&[])?;
+    let counts = check_against_host(&log, host, board.ram.kib)?;
+    if board.triple.ends_with("eabihf") {
+        let flushed = firmware.run_quietly(b"flush-to-zero")?;
+        check_against_host(&flushed, host, board.ram.kib).context("with flush-to-zero")?;
+    }
+    Ok((counts, log.number("stack_bytes")?))
+}
+
+pub fn agree_within_limits() -> Result<()> {
+    let (pinned, (found, mut broken)) = (Pins::read()?, survey()?);
+    let counts = found.instructions.iter();
+    let checks = counts.map(|(board, counts)| pinned.check_instructions(board, counts));
+    let checks = checks.chain([pinned.check_results(&found.results)]);
+    broken.extend(checks.filter_map(|check| Some(check.err()?.to_string())));
+    ensure!(broken.is_empty(), "{}", broken.join("\n"));
+    Ok(())
+}
+
+/// Pins only what all the boards and the host agree on.
+pub fn pin() -> Result<()> {
+    let (pins, broken) = survey()?;
+    pins.write()?;
+    ensure!(broken.is_empty(), "pinned, but:\n{}", broken.join("\n"));
     Ok(())
 }

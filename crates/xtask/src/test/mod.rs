@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check that runs the product, as named steps.
 
-mod boards;
+pub mod boards;
+mod suite;
 
 use std::time::Instant;
 
@@ -28,6 +29,15 @@ const fn slow(name: &'static str, about: &'static str, run: fn() -> Result<()>) 
 const STEPS: &[Step] = &[
     quick("host", "The tests of every crate", host),
     quick("instruments", "Each board's counts of instructions and stack", boards::instruments),
+    quick(
+        "boards",
+        "The suite on each board, its pins and its limits",
+        boards::agree_within_limits,
+    ),
+    quick("flush-to-zero", "The suite with subnormal numbers flushed", suite::flush_to_zero),
+    slow("wasm", "The suite on wasm32 under node", suite::wasm),
+    slow("powerpc", "The suite on big-endian PowerPC", suite::powerpc),
+    slow("consoles", "Compiles the no_std crates for six consoles", suite::consoles),
 ];
 
 /// Options of `cargo xtask test`.

@@ -1,0 +1,129 @@
+//! Brisance's side of `cargo xtask bench`, apart from xtask so that it alone is built for release.
+//!
+//! Like each of `../peers`, it takes a task and a folder. The folder holds `positions.f32`,
+//! `triangles.u32` and `sites.f64`: little-endian numbers in threes. It repeats the task for a
+//! quarter of a second, and prints JSON with the best `seconds` and the `volumes` that it found,
+//! which are compared with the others'. Ours adds the `bytes` of memory that the task needs.
+//!
+//! Times on one thread are processor times, on which other programs have little effect.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use brisance::math::{Aabb, Vec3};
+use brisance::{Mesh, Solid};
+use brisance_delaunay::{Delaunay, Grid};
+use brisance_host::cut::Cutter;
+use brisance_voronoi::Diagram;
+use cpu_time::ProcessTime;
+
+struct Timing {
+    seconds: f64,
+    volumes: Vec<f64>,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Clock {
+    Processor,
+    Wall,
+}
+
+/// The least time of `work`, and its last result.
+fn best_seconds<T>(clock: Clock, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
+    let (began, mut best) = (ProcessTime::now(), f64::INFINITY);
+    loop {
+        let (processor, wall) = (ProcessTime::now(), Instant::now());
+        let result = work()?;
+        let taken = match clock {
+            Clock::Processor => processor.elapsed(),
+            Clock::Wall => wall.elapsed(),
+        };
+        best = best.min(taken.as_secs_f64());
+        if began.elapsed().as_millis() >= 250 {
+            return Ok((best, result));
+        }
+    }
+}
+
+fn read<T: bytemuck::Pod>(folder: &Path, name: &str) -> Result<Vec<T>> {
+    let bytes = std::fs::read(folder.join(name)).with_context(|| format!("cannot read {name}"))?;
+    Ok(bytemuck::pod_collect_to_vec(&bytes))
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [task, folder] = &arguments[..] else { bail!("run `cargo xtask bench`") };
+    let folder = Path::new(folder);
+    let (positions, triangles) = (read(folder, "positions.f32")?, read(folder, "triangles.u32")?);
+    let (mesh, sites) = (Mesh::new(&positions, &triangles), read(folder, "sites.f64")?);
+    let Timing { seconds, volumes, bytes } = match task.as_str() {
+        "prepare" => prepare(&mesh)?,
+        "fracture" => fracture(&mesh, &sites, 1, Clock::Processor)?,
+        "one-thread" => fracture(&mesh, &sites, 1, Clock::Wall)?,
+        "two-threads" => fracture(&mesh, &sites, 2, Clock::Wall)?,
+        "delaunay" => delaunay(&sites)?,
+        "cells" => cells(&sites)?,
+        _ => bail!("there is no task `{task}`"),
+    };
+    println!(r#"{{"seconds": {seconds}, "bytes": {bytes}, "volumes": {volumes:?}}}"#);
+    Ok(())
+}
+
+// The peers allocate while they are timed, so every task here makes its buffers within the time.
+
+fn prepare(mesh: &Mesh<'_>) -> Result<Timing> {
+    let (seconds, volume) = best_seconds(Clock::Processor, || {
+        Ok(Solid::prepare(mesh, &mut vec![0; mesh.prepare_bytes()])?.volume())
+    })?;
+    Ok(Timing { seconds, volumes: vec![volume], bytes: mesh.prepare_bytes() })
+}
+
+fn fracture(mesh: &Mesh<'_>, sites: &[[f64; 3]], threads: usize, clock: Clock) -> Result<Timing> {
+    let mut buffer = vec![0; mesh.prepare_bytes()];
+    let solid = Solid::prepare(mesh, &mut buffer)?;
+    let sites: Vec<_> = sites.iter().map(|site| site.map(|value| value as f32)).collect();
+    let (seconds, cut) =
+        best_seconds(clock, || Ok(Cutter::new().threads(threads).cut(&solid, &sites)?))?;
+    let mut volumes = vec![0.0; sites.len()];
+    cut.fragments().for_each(|fragment| volumes[fragment.cell() as usize] += fragment.volume());
+    Ok(Timing { seconds, volumes, bytes: cut.workspace_bytes() })
+}
+
+fn unit_box() -> Aabb<f64> {
+    Aabb::new([0.0; 3], [1.0; 3])
+}
+
+fn workspace_for(sites: &[[f64; 3]]) -> Vec<u8> {
+    vec![0; 65_536 + 300 * sites.len()]
+}
+
+fn delaunay(sites: &[[f64; 3]]) -> Result<Timing> {
+    let rounded = || {
+        let grid = Grid::around(&unit_box()).context("no grid")?;
+        anyhow::Ok(sites.iter().map(|&site| grid.round(site)).collect::<Vec<_>>())
+    };
+    let (seconds, bytes) = best_seconds(Clock::Processor, || {
+        Ok(Delaunay::new(&rounded()?, &mut workspace_for(sites))?.workspace_bytes())
+    })?;
+    // Each point's share of the tetrahedra around it, which changes if any tetrahedron does.
+    let mut volumes = vec![0.0; sites.len()];
+    for corners in Delaunay::new(&rounded()?, &mut workspace_for(sites))?.tetrahedra() {
+        let [a, b, c, d] = corners.map(|corner| Vec3::from(sites[corner as usize]));
+        let quarter = (b - a).cross(c - a).dot(d - a) / 24.0;
+        corners.iter().for_each(|&corner| volumes[corner as usize] += quarter);
+    }
+    Ok(Timing { seconds, volumes, bytes })
+}
+
+fn cells(sites: &[[f64; 3]]) -> Result<Timing> {
+    let (seconds, (volumes, bytes)) = best_seconds(Clock::Processor, || {
+        let (mut workspace, mut scratch) = (workspace_for(sites), vec![0; 65_536]);
+        let diagram = Diagram::new(sites, &unit_box(), &mut workspace)?;
+        let volume = |site| Ok(diagram.cell(site, &unit_box(), &mut scratch)?.volume());
+        let volumes = (0..sites.len() as u32).map(volume).collect::<Result<_>>()?;
+        Ok((volumes, diagram.workspace_bytes()))
+    })?;
+    Ok(Timing { seconds, volumes, bytes })
+}

@@ -1,0 +1,167 @@
+//! What is measured, and what it has to reach.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+use super::worker::{Job, Program};
+use crate::shapes::{Shape, scatter};
+use crate::shell::scratch;
+use Input::{Halved, Points, Scattered};
+use Model::{Cgal, Cube, Honeycomb, Torus};
+
+pub const SEED: u64 = 1;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Model {
+    Cube,
+    Cgal(&'static str),
+    Torus(u32, u32),
+    Honeycomb(u32),
+}
+
+impl Model {
+    pub fn shape(self) -> Result<Shape> {
+        Ok(match self {
+            Cube => Shape::cube(),
+            Cgal(name) => Shape::from_cgal(name)?,
+            Torus(around, across) => Shape::torus(around, across),
+            Honeycomb(cavities) => Shape::honeycomb(cavities),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Input {
+    /// A model and a number of uniform sites in it.
+    Scattered(Model, usize),
+    /// A model and two sites that part it at z = 0.5.
+    Halved(Model),
+    /// Uniform points in the unit cube.
+    Points(usize),
+}
+
+impl Input {
+    /// Writes the folder that the workers read.
+    pub fn write(self) -> Result<PathBuf> {
+        let (shape, sites) = match self {
+            Scattered(model, cells) => {
+                let shape = model.shape()?;
+                let sites = scatter(&shape.prepare(&mut Vec::new())?, cells, SEED)?;
+                (shape, sites)
+            }
+            Halved(model) => (model.shape()?, vec![[0.5, 0.5, 0.25], [0.5, 0.5, 0.75]]),
+            Points(count) => {
+                // Odd multiples of 2^-20: off the walls, and unmoved by rounding to our grid.
+                let mut random = Pcg32::new(SEED, 0);
+                let mut next = || (random.next_u32() >> 12 | 1) as f32 / (1 << 20) as f32;
+                (Shape::default(), (0..count).map(|_| [next(), next(), next()]).collect())
+            }
+        };
+        let name = format!("{self:?}").replace(|c: char| !c.is_alphanumeric(), "_");
+        let folder = scratch(format!("bench/{name}"))?;
+        let positions = shape.positions.as_flattened().iter().flat_map(|x| x.to_le_bytes());
+        let triangles = shape.triangles.as_flattened().iter().flat_map(|x| x.to_le_bytes());
+        let sites = sites.as_flattened().iter().flat_map(|&x| f64::from(x).to_le_bytes());
+        fs::write(folder.join("positions.f32"), positions.collect::<Vec<_>>())?;
+        fs::write(folder.join("triangles.u32"), triangles.collect::<Vec<_>>())?;
+        fs::write(folder.join("sites.f64"), sites.collect::<Vec<_>>())?;
+        Ok(folder)
+    }
+}
+
+const fn ours(task: &'static str) -> Job {
+    Job { program: Program::Brisance, task, label: "Brisance" }
+}
+
+const MANIFOLD: &[Job] = &[
+    Job { program: Program::Manifold, task: "each", label: "Manifold, cell by cell" },
+    Job { program: Program::Manifold, task: "grouped", label: "Manifold, cells grouped" },
+];
+const LOAD: &[Job] = &[Job { program: Program::Manifold, task: "load", label: "Manifold's load" }];
+const CGAL: &[Job] = &[Job { program: Program::Cgal, task: "delaunay", label: "CGAL" }];
+const VORO: &[Job] = &[Job { program: Program::Voro, task: "cells", label: "Voro++" }];
+const ONE_THREAD: &[Job] = &[Job { label: "one thread", ..ours("one-thread") }];
+
+/// Brisance against the fastest of some rivals.
+pub struct Race {
+    pub name: &'static str,
+    pub input: Input,
+    pub ours: Job,
+    pub rivals: &'static [Job],
+    pub must_reach: f64,
+    pub goal: Option<f64>,
+}
+
+const fn race(
+    name: &'static str,
+    input: Input,
+    (task, rivals): (&'static str, &'static [Job]),
+    must_reach: f64,
+    goal: Option<f64>,
+) -> Race {
+    Race { name, input, ours: ours(task), rivals, must_reach, goal }
+}
+
+const ARMADILLO: Model = Cgal("armadillo");
+const ELEPHANT: Model = Cgal("elephant");
+const FRACTURE: (&str, &[Job]) = ("fracture", MANIFOLD);
+
+#[rustfmt::skip]
+pub const RACES: &[Race] = &[
+    race("cube × 100", Scattered(Cube, 100), FRACTURE, 20.0, Some(50.0)),
+    race("cube × 1,000", Scattered(Cube, 1000), FRACTURE, 20.0, Some(50.0)),
+    race("elephant × 100", Scattered(ELEPHANT, 100), FRACTURE, 40.0, Some(100.0)),
+    race("armadillo × 100", Scattered(ARMADILLO, 100), FRACTURE, 60.0, Some(100.0)),
+    race("bunny00 × 1,000", Scattered(Cgal("bunny00"), 1000), FRACTURE, 35.0, Some(100.0)),
+    race("prepare armadillo", Scattered(ARMADILLO, 1), ("prepare", LOAD), 1.0, None),
+    race("two threads, armadillo × 1,000", Scattered(ARMADILLO, 1000), ("two-threads", ONE_THREAD), 1.6, None),
+    race("Delaunay of 1,000 points", Points(1000), ("delaunay", CGAL), 1.3, Some(2.0)),
+    race("Delaunay of 100,000 points", Points(100_000), ("delaunay", CGAL), 1.3, Some(2.0)),
+    race("Voronoi cells of 1,000 points", Points(1000), ("cells", VORO), 2.0, Some(4.0)),
+    race("Voronoi cells of 100,000 points", Points(100_000), ("cells", VORO), 2.0, Some(4.0)),
+];
+
+/// One job on an input and on ten times that input.
+pub struct Scaling {
+    pub name: &'static str,
+    pub job: Job,
+    pub small: Input,
+    pub large: Input,
+}
+
+const fn scaling(name: &'static str, task: &'static str, small: Input, large: Input) -> Scaling {
+    Scaling { name, job: ours(task), small, large }
+}
+
+const COARSE: Input = Scattered(Torus(125, 80), 100);
+const FINE: Input = Scattered(Torus(400, 250), 100);
+
+#[rustfmt::skip]
+pub const SCALINGS: &[Scaling] = &[
+    scaling("sites: 3,000 to 30,000 in a cube", "fracture", Scattered(Cube, 3000), Scattered(Cube, 30_000)),
+    scaling("triangles: 20,000 to 200,000, torus × 100", "fracture", COARSE, FINE),
+    scaling("triangles: 20,000 to 200,000, prepared", "prepare", COARSE, FINE),
+    scaling("holes in one cap: 400 to 4,000", "fracture", Halved(Honeycomb(400)), Halved(Honeycomb(4000))),
+];
+
+/// A fracture on an emulated board.
+pub struct BoardRow {
+    pub name: &'static str,
+    pub board: &'static str,
+    pub model: Model,
+    pub cells: usize,
+    /// Instructions, and KiB of workspace.
+    pub limit: Option<(u64, u64)>,
+}
+
+#[rustfmt::skip]
+pub const BOARD_ROWS: &[BoardRow] = &[
+    BoardRow { name: "Cortex-M4, cube × 32", board: "mps2-an386", model: Cube, cells: 32, limit: Some((3_500_000, 16)) },
+    BoardRow { name: "Cortex-M4, elephant × 100", board: "mps2-an386", model: ELEPHANT, cells: 100, limit: Some((35_000_000, 64)) },
+    BoardRow { name: "Cortex-M0, cube × 32", board: "roomy-m0", model: Cube, cells: 32, limit: None },
+    BoardRow { name: "Cortex-M0, elephant × 100", board: "roomy-m0", model: ELEPHANT, cells: 100, limit: None },
+];

@@ -1,0 +1,101 @@
+//! Builds and runs the contenders. `crates/bench/src/main.rs` describes what they read and print.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::setup::{python, require};
+use crate::shell::{Run, artefact, command, root, scratch};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Program {
+    Brisance,
+    Manifold,
+    Cgal,
+    Voro,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job {
+    pub program: Program,
+    pub task: &'static str,
+    pub label: &'static str,
+}
+
+#[derive(serde::Deserialize)]
+pub struct Timing {
+    pub seconds: f64,
+    pub volumes: Vec<f64>,
+    #[serde(default)]
+    pub bytes: u64,
+}
+
+pub struct Workers {
+    rounds: u32,
+    /// The program and first arguments of each contender that has been built.
+    built: HashMap<Program, Vec<PathBuf>>,
+}
+
+impl Workers {
+    pub fn new(rounds: u32) -> Self {
+        Self { rounds, built: HashMap::new() }
+    }
+
+    /// The best time of each job on its folder. They take turns, so that a busy spell on the
+    /// machine falls on all of them, and a quiet one too.
+    pub fn best_in_turn(&mut self, jobs: &[(Job, &Path)]) -> Result<Vec<Timing>> {
+        let first = jobs.iter().map(|&(job, folder)| self.time(job, folder));
+        let mut best = first.collect::<Result<Vec<_>>>()?;
+        for _ in 1..self.rounds {
+            for (index, &(job, folder)) in jobs.iter().enumerate() {
+                // A peer's method that takes over twice its other's time will not catch up.
+                let outclassed = jobs.iter().zip(&best).any(|((other, _), timing)| {
+                    other.program == job.program && 2.0 * timing.seconds < best[index].seconds
+                });
+                if job.program == Program::Brisance || !outclassed {
+                    best[index].seconds = best[index].seconds.min(self.time(job, folder)?.seconds);
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn time(&mut self, job: Job, folder: &Path) -> Result<Timing> {
+        if !self.built.contains_key(&job.program) {
+            self.built.insert(job.program, build(job.program)?);
+        }
+        let words = &self.built[&job.program];
+        let output = Command::new(&words[0]).args(&words[1..]).arg(job.task).arg(folder).read()?;
+        serde_json::from_str(&output).with_context(|| format!("{} gave no timing", job.label))
+    }
+}
+
+fn peer(file: &str) -> PathBuf {
+    root("crates/bench/peers").join(file)
+}
+
+fn build(program: Program) -> Result<Vec<PathBuf>> {
+    Ok(match program {
+        Program::Brisance => {
+            vec![artefact(&mut command("cargo build --quiet --release --package bench"), &[])?]
+        }
+        Program::Manifold => {
+            vec![python("peers", &peer("requirements.txt"))?.join("python"), peer("manifold.py")]
+        }
+        Program::Cgal => vec![compile("cgal", "/usr/include/CGAL", &["-lgmp", "-lmpfr"])?],
+        Program::Voro => vec![compile("voro", "/usr/include/voro++", &["-l:libvoro++.a"])?],
+    })
+}
+
+fn compile(name: &str, headers: &str, libraries: &[&str]) -> Result<PathBuf> {
+    let (source, program) = (peer(&format!("{name}.cpp")), scratch("bench")?.join(name));
+    let modified = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+    if modified(&program) < modified(&source).max(modified(&peer("peer.h"))) {
+        require(&["c++", headers])?;
+        let mut compiler = command("c++ -std=c++17 -O3 -DNDEBUG -Wall -Wextra -o");
+        compiler.arg(&program).arg(source).args(libraries).run()?;
+    }
+    Ok(program)
+}

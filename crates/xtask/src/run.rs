@@ -1,0 +1,46 @@
+//! `cargo xtask run`: one fracture on an emulated board.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::board::{Board, Fracturer};
+use crate::shapes::{load, scatter};
+
+/// Options of `cargo xtask run`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cargo xtask run mps2-an386 examples/models/vase.obj --cells 32"
+)]
+pub struct Args {
+    /// A name from targets/boards.toml
+    board: String,
+    /// The model, which the host reads, repairs and prepares as `brisance fracture` does
+    model: PathBuf,
+    /// How many sites to scatter
+    #[arg(long, value_name = "N")]
+    cells: usize,
+    /// Picks one of the many arrangements
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Also show where the instructions and the flash go (Arm boards)
+    #[arg(long)]
+    profile: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let board = Board::named(&args.board)?;
+    let most = board.flash.kib as usize * 1024 / size_of::<[f32; 3]>();
+    ensure!((1..=most).contains(&args.cells), "give from 1 to {most} cells on {}", board.name);
+    let subject = load(&args.model)?;
+    let solid = subject.solid();
+    let sites = scatter(&solid, args.cells, args.seed)?;
+    let fracturer = Fracturer::build(&board)?;
+    let (measured, log) = fracturer.run(&solid, &sites)?;
+    print!("{log}");
+    if args.profile {
+        fracturer.profile(&solid, &sites)?;
+    }
+    println!("{}", serde_json::to_string(&measured)?);
+    Ok(())
+}

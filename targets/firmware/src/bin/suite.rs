@@ -1,0 +1,39 @@
+//! Runs the suite, and logs `name=digest,bytes,instructions` for each case that the board holds.
+#![no_std]
+#![no_main]
+
+use suite::{CASES, Failure};
+
+board::entry!(main);
+
+fn main(board: board::Board) -> Result<(), Failure> {
+    #[cfg(target_abi = "eabihf")]
+    if board.input == b"flush-to-zero" {
+        flush_to_zero()?;
+    }
+    for case in CASES {
+        if board.memory.len() < case.kib * 1024 {
+            defmt::info!("{=str} is too large for this board", case.name);
+            continue;
+        }
+        let (outcome, instructions) = board::count(|| (case.run)(board.memory));
+        let outcome = outcome.inspect_err(|_| defmt::error!("{=str} failed", case.name))?;
+        defmt::info!(
+            "{=str}={=u64:016x},{=usize},{=u64}",
+            case.name,
+            outcome.digest,
+            outcome.bytes,
+            instructions
+        );
+    }
+    Ok(())
+}
+
+#[cfg(target_abi = "eabihf")]
+fn flush_to_zero() -> Result<(), Failure> {
+    use core::hint::black_box;
+    // SAFETY: Rust assumes the default mode; that breaking this changes no result is the test.
+    unsafe { core::arch::asm!("vmsr fpscr, {}", in(reg) 1_u32 << 24) };
+    let half_the_least = black_box(f32::MIN_POSITIVE) * black_box(0.5);
+    suite::expect(black_box(half_the_least).to_bits() == 0, "subnormal numbers are flushed")
+}

@@ -1,0 +1,82 @@
+//! The cases that every target runs. Each gives a digest and a byte count, which must be the
+//! host's and those in `targets/pins.json`.
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod cuts;
+mod geometry;
+mod hash;
+pub mod shapes;
+
+/// One piece of work that starts from nothing but memory.
+pub struct Case {
+    /// Its key in the logs and the pins.
+    pub name: &'static str,
+    /// A board with less free RAM than this leaves the case out.
+    pub kib: usize,
+    /// Does the work in the memory given, whatever that holds.
+    pub run: fn(&mut [u8]) -> Result<Outcome, Failure>,
+}
+
+/// Fits the micro:bit.
+const SMALL: usize = 11;
+/// Fits every other board.
+const LARGE: usize = 55;
+
+/// All the cases.
+pub const CASES: &[Case] = &[
+    Case { name: "box", kib: SMALL, run: cuts::box_in_sixteen },
+    Case { name: "lattice", kib: SMALL, run: cuts::lattice },
+    Case { name: "hollow", kib: SMALL, run: cuts::hollow },
+    Case { name: "tiny", kib: SMALL, run: cuts::tiny },
+    Case { name: "far", kib: SMALL, run: cuts::far },
+    Case { name: "again", kib: SMALL, run: cuts::fragment_again },
+    Case { name: "retry", kib: SMALL, run: cuts::retry_with_fewer_sites },
+    Case { name: "attributes", kib: SMALL, run: cuts::attributes_and_bonds },
+    Case { name: "ring", kib: LARGE, run: cuts::ring },
+    Case { name: "patterns", kib: SMALL, run: geometry::patterns },
+    Case { name: "distances", kib: SMALL, run: geometry::distances },
+    Case { name: "diagram", kib: SMALL, run: geometry::diagram },
+];
+
+/// What a case came to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// A hash of all its results.
+    pub digest: u64,
+    /// The workspace that it needed.
+    pub bytes: usize,
+}
+
+/// Why a case did not finish.
+#[derive(Debug, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[allow(missing_docs)]
+pub enum Failure {
+    #[error("it is not so that {0}")]
+    Untrue(&'static str),
+    #[error(transparent)]
+    Cutter(#[from] brisance::Error),
+    #[error(transparent)]
+    Body(#[from] brisance::body::Error),
+    #[error(transparent)]
+    Delaunay(#[from] brisance_delaunay::Error),
+    #[error(transparent)]
+    Voronoi(#[from] brisance_voronoi::Error),
+}
+
+/// An assertion that fails the case and not the firmware.
+pub fn expect(holds: bool, claim: &'static str) -> Result<(), Failure> {
+    if holds { Ok(()) } else { Err(Failure::Untrue(claim)) }
+}
+
+/// Splits `count` items off the front of `memory`, so that cases keep nothing large on the stack.
+fn take<'a, T: bytemuck::Pod>(
+    memory: &mut &'a mut [u8],
+    count: usize,
+) -> Result<&'a mut [T], Failure> {
+    let padding = memory.as_ptr().align_offset(align_of::<T>());
+    let taken = memory.split_off_mut(..padding + count * size_of::<T>());
+    let taken = taken.ok_or(Failure::Untrue("the case fits in memory"))?;
+    Ok(bytemuck::cast_slice_mut(&mut taken[padding..]))
+}
