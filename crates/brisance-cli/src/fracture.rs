@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use brisance_host::job::{Piece, Pieces};
 use brisance_host::preview::{Preview, decode_srgb};
-use brisance_host::write::{self, Engine, Export, Format};
+use brisance_host::write::{self, Engine, Export, Files, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::console::{self, Progress};
@@ -64,8 +64,13 @@ pub struct Fracture {
 impl Fracture {
     pub fn run(self) -> anyhow::Result<()> {
         let export = self.export()?;
-        self.paths().try_for_each(|path| self.cut.files().check(path))?;
+        for path in [&self.output, &self.report, &self.picture.preview].into_iter().flatten() {
+            self.cut.files().check(path)?;
+        }
         let (subject, pieces) = self.cut.run(0.0)?;
+        if self.cut.interior_uv.is_some() && subject.model().palette.images.is_empty() {
+            console::note("warning: the model has no texture for --interior-uv to pick a point of");
+        }
 
         let mut files = self.cut.files();
         if let Some((path, export)) = export {
@@ -79,11 +84,8 @@ impl Fracture {
         let preview =
             self.interior_colour.into_iter().fold(Preview::new(), Preview::interior_colour);
         self.picture.add_to(&mut files, preview, &surfaces, &subject.model().palette)?;
-        console::finish(files, self.summary(&pieces))
-    }
-
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.output, &self.report, &self.picture.preview].into_iter().flatten()
+        let summary = self.summary(&pieces, &files);
+        console::finish(files, summary)
     }
 
     fn export(&self) -> anyhow::Result<Option<(&PathBuf, Export)>> {
@@ -106,7 +108,7 @@ impl Fracture {
         Ok(Some((path, export)))
     }
 
-    fn summary(&self, pieces: &Pieces) -> String {
+    fn summary(&self, pieces: &Pieces, files: &Files) -> String {
         let list = pieces.list();
         let mut lines = vec![format!(
             "{}, {} and {} from {}, cut in {:.1} ms",
@@ -124,7 +126,7 @@ impl Fracture {
                 SPECK * 100.0,
             ));
         }
-        let paths: Vec<_> = self.paths().map(|path| path.display().to_string()).collect();
+        let paths: Vec<_> = files.paths().map(|path| path.display().to_string()).collect();
         lines.push(format!("Wrote {}", paths.join(", ")));
         lines.join("\n")
     }

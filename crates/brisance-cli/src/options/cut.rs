@@ -1,14 +1,12 @@
 //! All that decides the pieces.
 
+use anyhow::Context;
 use brisance::Interior;
 use brisance_host::job::{Job, Pieces, Subject};
 use brisance_host::write::Files;
 
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
-
-/// More threads than this only use up memory for their stacks.
-const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub struct CutOptions {
@@ -25,7 +23,7 @@ pub struct CutOptions {
 
     /// How many times a texture repeats in one unit of a cut face
     #[arg(long, value_name = "S", default_value_t = 1.0, help_heading = "Pieces")]
-    #[arg(value_parser = numbers::positive::<f32>)]
+    #[arg(value_parser = scale)]
     interior_scale: f32,
 
     /// Colour cut faces from this point of the model's texture; 0,0 is its top left
@@ -35,8 +33,7 @@ pub struct CutOptions {
 
     /// How many threads cut; the result is the same for any [default: one a core]
     #[arg(long, value_name = "N", help_heading = "Pieces")]
-    #[arg(value_parser = clap::value_parser!(u16).range(0..=MOST_THREADS))]
-    threads: Option<u16>,
+    threads: Option<usize>,
 }
 
 impl CutOptions {
@@ -55,9 +52,11 @@ impl CutOptions {
     /// Loads the model and cuts it, with a progress bar on a terminal.
     pub fn run(&self, default_min_size: f64) -> anyhow::Result<(Subject, Pieces)> {
         self.sites.check()?;
-        let threads = self.threads.unwrap_or(0).into();
-        // Repair and pictures use the shared pool. If it cannot start, they will say so.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        let threads = self.threads.unwrap_or(0);
+        // Repair and pictures use the shared pool, which gains nothing from more threads than cores.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores));
+        pool.build_global().context("cannot start threads; try --threads 1")?;
         let subject = self.model.load()?;
         let sites = self.sites.sites(&subject.solid())?;
         let job = Job::new()
@@ -69,4 +68,10 @@ impl CutOptions {
         })?;
         Ok((subject, pieces))
     }
+}
+
+/// Bounded, so that UVs are finite on a model of any size.
+fn scale(text: &str) -> Result<f32, String> {
+    let scale = numbers::positive(text)?;
+    if scale <= 1e12 { Ok(scale) } else { Err("expected at most 1e12".into()) }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use brisance_host::model::{Palette, Surface};
 use brisance_host::preview::Preview;
 use brisance_host::write::Files;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::numbers;
 use crate::console::Progress;
@@ -13,6 +14,7 @@ use crate::console::Progress;
 pub struct PictureOptions {
     /// Draw an exploded view, as a PNG file
     #[arg(long, value_name = "OUT.png", help_heading = "Picture")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(png))]
     pub preview: Option<PathBuf>,
 
     /// The picture's size in pixels [default: 1200x900]
@@ -51,6 +53,11 @@ impl PictureOptions {
         let picture = Progress::spinner("Drawing").during(|_| preview.render(surfaces, palette));
         Ok(files.add(path, |out| picture.write_png(out))?)
     }
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    if fits { Ok(path) } else { Err("the picture is a PNG file, so end its name in .png") }
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

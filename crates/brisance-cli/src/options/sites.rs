@@ -1,6 +1,6 @@
 //! Where the sites come from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use brisance::{Pattern, Solid};
@@ -134,7 +134,7 @@ impl SiteOptions {
     /// Reads or scatters the sites.
     pub fn sites(&self, solid: &Solid<'_>) -> anyhow::Result<Vec<[f32; 3]>> {
         if let Some(file) = &self.file {
-            return Ok(read::sites(file)?.iter().map(|site| site.map(|x| x as f32)).collect());
+            return read_sites(file);
         }
         let (pattern, wanted) = (self.pattern(solid)?, self.cells.unwrap_or(1) as usize);
         let mut sites = vec![[0.0; 3]; wanted];
@@ -148,6 +148,14 @@ impl SiteOptions {
         }
         sites.truncate(found);
         Ok(sites)
+    }
+}
+
+fn read_sites(file: &Path) -> anyhow::Result<Vec<[f32; 3]>> {
+    let sites: Vec<_> = read::sites(file)?.iter().map(|site| site.map(|x| x as f32)).collect();
+    match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
+        Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
+        None => Ok(sites),
     }
 }
 

@@ -19,8 +19,6 @@ const NOTHING: u32 = u32::MAX;
 const SUN: Vec3 = Vec3::new(0.72, 0.67, 0.58);
 const SKY: Vec3 = Vec3::new(0.52, 0.56, 0.62);
 const BOUNCE: Vec3 = Vec3::new(0.38, 0.36, 0.34);
-const BACKDROP_TOP: Vec3 = Vec3::new(0.7, 0.73, 0.78);
-const BACKDROP_BOTTOM: Vec3 = Vec3::new(0.88, 0.87, 0.86);
 
 struct Studio<'a> {
     scene: &'a Scene<'a>,
@@ -158,6 +156,8 @@ impl Studio<'_> {
             true => self.lights.floor(eye + ray * ((self.scene.floor - eye.y) / ray.y)),
             false => 1.0,
         };
-        (BACKDROP_TOP * (1.0 - down) + BACKDROP_BOTTOM * down) * (0.25 + 0.75 * lit)
+        // The same step in brightness is a larger share of a dark colour.
+        let fall = 0.7 - 0.6 * self.paints.backdrop.y;
+        self.paints.backdrop * ((1.0 - fall * (1.0 - down)) * (0.25 + 0.75 * lit))
     }
 }

@@ -14,7 +14,9 @@ use crate::model::{Image, Material, Palette, Surface};
 const WHITE: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 /// For a model with no colour of its own.
 const SLATE: Vec3 = Vec3::new(0.2, 0.29, 0.42);
-/// For cut faces, the first that little of the model resembles: terracotta, cream and teal.
+/// Pale, or dark behind a pale model.
+const BACKDROPS: [[f32; 3]; 2] = [[0.84, 0.85, 0.87], [0.085, 0.092, 0.105]];
+/// For cut faces: terracotta, cream or teal.
 const CUTS: [[f32; 3]; 3] = [[0.86, 0.3, 0.09], [0.95, 0.84, 0.55], [0.03, 0.55, 0.5]];
 /// For loose groups, in turn.
 const TINTS: [[f32; 3]; 6] = [
@@ -29,6 +31,7 @@ const TINTS: [[f32; 3]; 6] = [
 pub(super) struct Paints {
     materials: Vec<Paint>,
     interior: Vec3,
+    pub backdrop: Vec3,
 }
 
 struct Paint {
@@ -59,8 +62,10 @@ impl Paints {
             Paint { colour: Vec3::new(red, green, blue), map: map(material) }
         };
         let materials = palette.materials.iter().map(paint).collect();
-        let mut paints = Self { materials, interior: WHITE };
-        paints.interior = interior.unwrap_or_else(|| paints.contrasting(scene)).into();
+        let mut paints = Self { materials, interior: WHITE, backdrop: WHITE };
+        let survey = paints.survey(scene);
+        paints.interior = interior.map_or_else(|| contrasting(CUTS, 0.42, &survey), Vec3::from);
+        paints.backdrop = contrasting(BACKDROPS, 0.3, &survey);
         paints
     }
 
@@ -93,26 +98,32 @@ impl Paints {
         colour
     }
 
-    fn contrasting(&self, scene: &Scene<'_>) -> [f32; 3] {
-        let seen = |colour: [f32; 3]| Vec3::from(colour.map(encode_srgb));
-        let (mut alike, mut all) = ([0.0; CUTS.len()], 0.0);
-        for triangle in (0..scene.triangles.len()).step_by(scene.triangles.len() / 4000 + 1) {
-            let (part, index) = scene.owner(triangle);
-            if is_cut(part.surface, index) {
-                continue;
-            }
-            let colour = seen(self.outer_colour(part.surface, index, [1.0 / 3.0; 3]).into());
-            let [a, b, c] = scene.corners(triangle);
-            let area = (b - a).cross(c - a).length();
-            all += area;
-            for (alike, cut) in alike.iter_mut().zip(CUTS) {
-                *alike += if (seen(cut) - colour).length() < 0.36 { area } else { 0.0 };
-            }
-        }
-        let clash = |&(_, alike): &([f32; 3], f32)| alike.max(0.12 * all);
-        let best = CUTS.into_iter().zip(alike).min_by(|a, b| clash(a).total_cmp(&clash(b)));
-        best.map_or(CUTS[0], |(cut, _)| cut)
+    /// The colours, in sRGB, and the areas of some of the outer triangles.
+    fn survey(&self, scene: &Scene<'_>) -> Vec<(Vec3, f32)> {
+        let some = (0..scene.triangles.len()).step_by(scene.triangles.len() / 4000 + 1);
+        let look = |triangle| {
+            let ((part, index), [a, b, c]) = (scene.owner(triangle), scene.corners(triangle));
+            let colour = || as_seen(self.outer_colour(part.surface, index, [1.0 / 3.0; 3]));
+            (!is_cut(part.surface, index)).then(|| (colour(), (b - a).cross(c - a).length()))
+        };
+        some.filter_map(look).collect()
     }
+}
+
+/// The first choice that is `near` to little of the surveyed surface, or else to the least of it.
+fn contrasting<const N: usize>(choices: [[f32; 3]; N], near: f32, survey: &[(Vec3, f32)]) -> Vec3 {
+    let little = 0.12 * survey.iter().map(|(_, area)| area).sum::<f32>();
+    let clash = |choice: Vec3| {
+        let seen = as_seen(choice);
+        let alike = survey.iter().filter(|&&(colour, _)| (colour - seen).length() < near);
+        alike.map(|(_, area)| area).sum::<f32>().max(little)
+    };
+    let best = choices.map(Vec3::from).into_iter().min_by(|&a, &b| clash(a).total_cmp(&clash(b)));
+    best.unwrap_or(WHITE)
+}
+
+fn as_seen(colour: Vec3) -> Vec3 {
+    colour.to_array().map(encode_srgb).into()
 }
 
 pub(super) fn is_cut(surface: &Surface, triangle: usize) -> bool {

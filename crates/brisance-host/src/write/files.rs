@@ -101,6 +101,11 @@ impl Files {
         Ok(())
     }
 
+    /// The outputs so far, as the caller named them.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.outputs.iter().map(|output| output.named.as_path())
+    }
+
     /// Whether an output goes to standard output, where a message would spoil it.
     pub fn uses_standard_output(&self) -> bool {
         self.outputs.iter().any(|output| output.destination == Destination::StandardOutput)

@@ -37,7 +37,8 @@ impl Document {
         pivot: Vec3,
         density: f64,
     ) -> io::Result<()> {
-        let (name, mass) = (piece.name(), density * piece.mass_properties().volume());
+        // Far from the origin, rounding can leave a sliver no volume, and a body must have mass.
+        let (name, mass) = (piece.name(), density * piece.mass_properties().volume().max(1e-30));
         if !(mass.is_finite() && mass > 0.0) {
             return Err(io::Error::other(format!("a density of {density} gives no usable mass")));
         }
