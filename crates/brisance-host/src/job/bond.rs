@@ -41,10 +41,10 @@ impl Bond {
 }
 
 /// The bonds of fragments as bonds of the pieces that own them: one a pair, and none within one.
-pub(super) fn between_owners(bonds: &[Bond], owners: &[u32]) -> Vec<Bond> {
+pub(super) fn between_owners(bonds: Vec<Bond>, owners: &[u32]) -> Vec<Bond> {
     let mut moved: Vec<Bond> = bonds
-        .iter()
-        .map(|bond| Bond { fragments: bond.fragments.map(|f| owners[f as usize]), ..*bond })
+        .into_iter()
+        .map(|bond| Bond { fragments: bond.fragments.map(|f| owners[f as usize]), ..bond })
         .filter(|bond| bond.fragments[0] != bond.fragments[1] && bond.area > 0.0)
         .map(|bond| if bond.fragments.is_sorted() { bond } else { bond.reversed() })
         .collect();

@@ -127,7 +127,7 @@ impl<'a> Job<'a> {
         }
         let volumes: Vec<f64> = fragments.iter().map(Fragment::volume).collect();
         let owners = merge::owners(&volumes, &bonds, self.min_size);
-        let groups = merge::groups(&owners);
+        let (groups, bonds) = (merge::groups(&owners), bond::between_owners(bonds, &owners));
 
         let stem = piece::plain_name(&subject.model().name, "piece");
         let digits = (groups.len() - 1).to_string().len().max(3);
@@ -142,7 +142,7 @@ impl<'a> Job<'a> {
         };
         Ok(Pieces {
             list,
-            bonds: bond::between_owners(&bonds, &owners),
+            bonds,
             sites: cut.sites().to_vec(),
             digest: cut.digest().value(),
             workspace_bytes: cut.workspace_bytes(),

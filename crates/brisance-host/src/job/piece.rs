@@ -43,7 +43,7 @@ impl Piece {
             }
             _ => join(parts),
         };
-        let mut dresser = Dresser::new(attributes, positions.len());
+        let mut dresser = Dresser::new(attributes, positions.len(), faces.len());
         for &Face { part, index, corners } in &faces {
             let vertices = parts[part].vertices(index, interior).expect("its own triangle");
             let triangle = [0, 1, 2].map(|k| dresser.vertex(corners[k], &vertices[k]));
@@ -60,7 +60,7 @@ impl Piece {
             mass: mass.unwrap_or_default(),
             positions,
             triangles: faces.iter().map(|face| face.corners).collect(),
-            surface: dresser.surface,
+            surface: dresser.finish(),
         }
     }
 
@@ -156,10 +156,22 @@ impl Dresser {
     /// The tip of a cone can have thousands of normals, and a repeated vertex does no harm.
     const MOST_COMPARED: usize = 16;
 
-    fn new(attributes: Attributes, positions: usize) -> Self {
+    fn new(attributes: Attributes, positions: usize, faces: usize) -> Self {
         let uvs = vec![Vec::new(); attributes.uv_sets().max(1)];
-        let surface = Surface { uvs, ..Surface::default() };
+        let (triangles, material_ids) = (Vec::with_capacity(faces), Vec::with_capacity(faces));
+        let surface = Surface { uvs, triangles, material_ids, ..Surface::default() };
         Self { surface, attributes, latest: vec![None; positions], before: Vec::new() }
+    }
+
+    /// There may be a million pieces, so none keeps spare room.
+    fn finish(self) -> Surface {
+        let mut surface = self.surface;
+        surface.positions.shrink_to_fit();
+        surface.normals.shrink_to_fit();
+        surface.uvs.iter_mut().for_each(Vec::shrink_to_fit);
+        surface.colours.shrink_to_fit();
+        surface.tangents.shrink_to_fit();
+        surface
     }
 
     fn vertex(&mut self, position: u32, vertex: &Vertex) -> u32 {

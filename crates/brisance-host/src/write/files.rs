@@ -91,6 +91,9 @@ impl Files {
         let destination = self.destination(named)?;
         let content = match &destination {
             Destination::File(file) => Draft::write(file, fill).map(Content::OnDisk),
+            Destination::Stream(device) if device == Path::new("/dev/null") => {
+                fill(&mut io::sink()).map(|()| Content::InMemory(Vec::new()))
+            }
             _ => {
                 let mut bytes = Vec::new();
                 fill(&mut bytes).map(|()| Content::InMemory(bytes))

@@ -13,9 +13,9 @@ use super::tree::Tree;
 /// Samples for each site between one ordering of the tree and the next.
 const SAMPLES_A_ROUND: u32 = 4;
 const MOST_ROUNDS: u32 = 20;
-const FEWEST_ROUNDS: u32 = 2;
-/// Rounds times sites, past which there are fewer rounds.
-const EFFORT: u32 = 400_000;
+
+/// The most of rounds times sites. With no round at all, the sites are still well spread.
+const EFFORT: u32 = 800_000;
 
 pub(super) fn fill(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
     let cover = |share| within(&space.bounds, share);
@@ -25,11 +25,11 @@ pub(super) fn fill(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]
     if count < sites.len() {
         return count;
     }
-    let rounds = EFFORT.checked_div(sites.count()).unwrap_or(0).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
+    let rounds = EFFORT.checked_div(sites.count()).unwrap_or(0).min(MOST_ROUNDS);
     for round in (0..rounds).rev() {
         let tree = Tree::arrange(space.bounds.size(), sites);
         // Long strides first, to cover ground, and short ones last, to settle.
-        let stride = 0.03 + 0.2 * round as f32 / MOST_ROUNDS as f32;
+        let stride = 0.03 + 0.2 * round as f32 / rounds as f32;
         let samples = sites.count().saturating_mul(SAMPLES_A_ROUND);
         sampler.visit(random, samples, &mut |sample| {
             let nearest = tree.nearest(sites, sample);
