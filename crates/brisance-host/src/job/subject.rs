@@ -35,7 +35,7 @@ impl Subject {
         }
         let repair_time = started.elapsed();
 
-        let mesh = mesh(&model.surface);
+        let mesh = model.surface.mesh();
         let mut buffer = vec![0; mesh.prepare_bytes()];
         let solid = Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec();
         let prepare_time = started.elapsed() - repair_time;
@@ -66,21 +66,4 @@ impl Subject {
     pub fn prepare_time(&self) -> Duration {
         self.prepare_time
     }
-}
-
-fn mesh(surface: &crate::model::Surface) -> brisance::Mesh<'_> {
-    let mut mesh = brisance::Mesh::new(&surface.positions, &surface.triangles);
-    if !surface.normals.is_empty() {
-        mesh = mesh.normals(&surface.normals);
-    }
-    if !surface.colours.is_empty() {
-        mesh = mesh.colours(&surface.colours);
-    }
-    if !surface.tangents.is_empty() {
-        mesh = mesh.tangents(&surface.tangents);
-    }
-    if !surface.material_ids.is_empty() {
-        mesh = mesh.materials(&surface.material_ids);
-    }
-    surface.uvs.iter().fold(mesh, |mesh, uvs| mesh.uvs(uvs))
 }

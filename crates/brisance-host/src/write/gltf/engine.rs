@@ -2,19 +2,12 @@
 
 use std::io;
 
+use brisance::bake::DEFAULT_HULL_VERTICES;
 use brisance::math::Vec3;
 use serde_json::{Value, json};
 
 use super::Document;
-pub(super) struct Hull;
-impl Hull {
-    fn vertices(&self) -> &[[f32; 3]] {
-        &[]
-    }
-    fn triangles(&self) -> &[[u32; 3]] {
-        &[]
-    }
-}
+use crate::bake::{self, Hull};
 use crate::job::{Piece, Pieces};
 
 pub(super) const BODY: &str = "OMI_physics_body";
@@ -23,7 +16,7 @@ pub(super) const SHAPE: &str = "OMI_physics_shape";
 /// A hull for each piece, none overlapping another.
 pub(super) fn hulls(pieces: &Pieces) -> io::Result<Vec<Hull>> {
     let points: Vec<_> = pieces.list().iter().map(Piece::positions).collect();
-    Err(io::Error::other(format!("hulls for {} pieces are not written yet", points.len())))
+    bake::hulls(&points, DEFAULT_HULL_VERTICES).map_err(io::Error::other)
 }
 
 impl Document {
