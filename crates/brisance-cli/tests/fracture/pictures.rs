@@ -1,0 +1,54 @@
+//! `--preview`.
+
+use std::collections::HashSet;
+
+use crate::Folder;
+use crate::written::Image;
+
+fn draw(words: &str) -> Image {
+    let folder = Folder::new();
+    folder.succeed(&format!("{words} --preview out.png --preview-size 200x150"));
+    Image::decode(&folder.read("out.png"))
+}
+
+/// The share of the picture in which one channel is well above another.
+fn share(image: &Image, high: usize, low: usize) -> f32 {
+    let found = image.texels.iter().filter(|texel| texel[high].saturating_sub(texel[low]) > 50);
+    found.count() as f32 / image.texels.len() as f32
+}
+
+#[test]
+fn the_vase_shows_its_blue_glaze_and_red_cuts_only_when_apart() {
+    let (apart, whole) = (draw("VASE --cells 20"), draw("VASE --cells 20 --explode 0"));
+    assert_eq!(apart.size, [200, 150]);
+    assert!(share(&apart, 2, 0) > 0.02 && share(&whole, 2, 0) > 0.05);
+    let green =
+        |words| share(&draw(&format!("VASE --cells 20 --interior-colour 00ff00{words}")), 1, 0);
+    assert!(green("") > 0.01 && green(" --explode 0") == 0.0);
+    assert!(share(&apart, 0, 2) > share(&whole, 0, 2) + 0.005);
+}
+
+#[test]
+fn a_cube_is_framed_shaded_and_antialiased() {
+    let image = draw("cube.obj --cells 1 --view 30,25");
+    let at = |x: usize, y: usize| image.texels[y * 200 + x];
+    let is_backdrop = |[red, _, blue]: [u8; 3]| blue - red < 20;
+    assert!((0..200).all(|x| is_backdrop(at(x, 0)) && is_backdrop(at(x, 149))));
+    let [top, front, side] = [at(100, 28), at(80, 90), at(140, 85)];
+    assert!(!is_backdrop(front) && top[2] > side[2] + 10 && front[2] > side[2] + 10);
+    // Along the sloping top edge, the first pixel of the cube takes many shades.
+    let edge = |x| (0..150).map(|y| at(x, y)).find(|texel| texel[0] < 205).unwrap()[0] / 8;
+    assert!((60..140).map(edge).collect::<HashSet<_>>().len() >= 5);
+}
+
+#[test]
+fn a_broken_texture_is_left_out() {
+    let folder = Folder::new();
+    let vase = std::path::Path::new(crate::VASE);
+    for name in ["vase.obj", "vase.mtl", "vase.png"] {
+        let bytes = std::fs::read(vase.with_file_name(name)).unwrap();
+        folder.write(name, &bytes[..if name == "vase.png" { 200 } else { bytes.len() }]);
+    }
+    folder.succeed("vase.obj --cells 1 --preview out.png --preview-size 40x30");
+    assert_eq!(share(&Image::decode(&folder.read("out.png")), 2, 0), 0.0);
+}
