@@ -1,0 +1,117 @@
+//! What an asset holds, for `inspect` and for the summary of `bake`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use brisance::body::{Asset, Attribute, Body};
+use serde_json::json;
+
+use super::{counted, file, shortest};
+
+/// The description of the asset at `path`, as text or JSON. `None` if the file is no asset.
+pub fn describe(path: &Path, as_json: bool) -> Result<Option<String>> {
+    if !file::is_asset(path) {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    let facts = Facts::of(file::open(path, &mut bytes)?)?;
+    Ok(Some(if as_json { facts.json() } else { facts.text(path) }))
+}
+
+pub(super) struct Facts<'a> {
+    asset: Asset<'a>,
+    pub anchored: usize,
+    /// The groups of an unbroken body, and how many of them nothing anchors.
+    pub groups: usize,
+    pub loose_groups: usize,
+    triangles: u64,
+    hull_vertices: usize,
+    pub overlapping_hulls: usize,
+    volume: f32,
+    mass: f32,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of(asset: Asset<'a>) -> Result<Self> {
+        let mut state = vec![0; Body::state_bytes(&asset)];
+        let body = Body::new(asset, &mut state)?;
+        let masses = || asset.fragments().map(|fragment| fragment.mass());
+        let hulls = || asset.fragments().map(|fragment| fragment.hull());
+        Ok(Self {
+            asset,
+            anchored: asset.fragments().filter(|fragment| fragment.is_anchored()).count(),
+            groups: body.groups().count(),
+            loose_groups: body.groups().filter(|group| !group.is_anchored()).count(),
+            triangles: asset.fragments().map(|at| u64::from(at.mesh().triangle_count())).sum(),
+            hull_vertices: hulls().map(|hull| hull.vertices().len()).max().unwrap_or_default(),
+            overlapping_hulls: hulls().filter(|hull| hull.may_overlap()).count(),
+            volume: masses().map(|mass| f64::from(mass.volume())).sum::<f64>() as f32,
+            mass: masses().map(|mass| f64::from(mass.mass())).sum::<f64>() as f32,
+        })
+    }
+
+    fn attributes(&self) -> Vec<String> {
+        let name = |attribute| match attribute {
+            Attribute::Uv(set) => format!("uv{set}"),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        self.asset.layout().attributes().map(name).collect()
+    }
+
+    pub fn text(&self, path: &Path) -> String {
+        let Self { asset, anchored, triangles, hull_vertices, volume, mass, .. } = self;
+        let (bounds, layout) = (asset.bounds(), asset.layout());
+        let mut lines = vec![
+            format!(
+                "{}: an asset of {} and {}, {} bytes",
+                path.display(),
+                counted(asset.fragment_count() as usize, "fragment"),
+                counted(asset.bond_count() as usize, "bond"),
+                asset.as_bytes().len()
+            ),
+            format!(
+                "  body       {}, {anchored} of the fragments anchored, {} bytes of state",
+                counted(self.groups, "group"),
+                Body::state_bytes(asset)
+            ),
+            format!("  bounds     {:?} to {:?}", bounds.min.to_array(), bounds.max.to_array()),
+            format!("  mass       {mass}, of volume {volume} at density {}", asset.density()),
+            format!(
+                "  meshes     {triangles} triangles; {} in {} bytes a vertex{}",
+                self.attributes().join(", "),
+                layout.stride(),
+                if layout.is_compact() { " (compact)" } else { "" }
+            ),
+            format!("  hulls      up to {hull_vertices} vertices"),
+        ];
+        if asset.material_names().next().is_some() {
+            lines.push(format!("  materials  {:?}", asset.material_names().collect::<Vec<_>>()));
+        }
+        lines.join("\n")
+    }
+
+    fn json(&self) -> String {
+        let (asset, bounds) = (&self.asset, self.asset.bounds());
+        let [min, max] = [bounds.min, bounds.max].map(|corner| corner.to_array().map(shortest));
+        let facts = json!({
+            "kind": "asset",
+            "bytes": asset.as_bytes().len(),
+            "checksum": format!("{:08x}", asset.checksum()),
+            "fragments": asset.fragment_count(),
+            "bonds": asset.bond_count(),
+            "anchored": self.anchored,
+            "groups": self.groups,
+            "state_bytes": Body::state_bytes(asset),
+            "bounds": { "min": min, "max": max },
+            "volume": shortest(self.volume),
+            "mass": shortest(self.mass),
+            "density": shortest(asset.density()),
+            "triangles": self.triangles,
+            "attributes": self.attributes(),
+            "compact": asset.layout().is_compact(),
+            "hull_vertices": self.hull_vertices,
+            "materials": asset.material_names().collect::<Vec<_>>(),
+        });
+        format!("{facts:#}")
+    }
+}

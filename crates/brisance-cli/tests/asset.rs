@@ -1,0 +1,170 @@
+//! `bake`, `hit`, and `inspect` of an asset.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use brisance::body::Asset;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A box from (0, −2, 0) to (1, 2, 1).
+const COLUMN: &str = "\
+v 0 -2 0\nv 1 -2 0\nv 0 2 0\nv 1 2 0\nv 0 -2 1\nv 1 -2 1\nv 0 2 1\nv 1 2 1
+f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+const BAKE: &str = "bake column.obj --sites sites.txt --anchor-below -2 --density 2.5";
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// The column, and its asset of four cubes.
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("column.obj", COLUMN);
+        folder.write("sites.txt", ".5 -1.5 .5\n.5 -.5 .5\n.5 .5 .5\n.5 1.5 .5\n");
+        folder.text(&format!("{BAKE} -o column.brisance"));
+        folder
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn run(&self, line: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_brisance"));
+        command.args(line.split(' ')).current_dir(self.0.path()).output().unwrap()
+    }
+
+    /// All that a run which succeeds says.
+    fn text(&self, line: &str) -> String {
+        let output = self.run(line);
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.success(), "{line}: {text}");
+        text
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The fragments of each group, and whether it is anchored.
+    fn groups(&self, hit: &str) -> Value {
+        let result = self.json(&format!("hit column.brisance {hit}"));
+        result["groups"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|at| json!([at["fragments"], at["anchored"]]))
+            .collect()
+    }
+
+    fn refuses(&self, line: &str, status: i32, cause: &str) {
+        let output = self.run(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && message.contains(cause),
+            "{line}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_struck_column_keeps_its_foot() {
+    let folder = Folder::new();
+    let (whole, halves) = (json!([[[0, 1, 2, 3], true]]), json!([[[0, 1], true], [[2, 3], false]]));
+    assert_eq!(folder.groups("--sphere 1,0,1,0.01"), halves);
+    assert_eq!(folder.groups("--capsule -1,0,0.5,2,0,0.5,0.1"), halves);
+    assert_eq!(folder.groups("--sphere -3,0,0,1"), whole);
+    assert_eq!(folder.groups("--sphere 1,0,1,0.1 --damage 0.6"), whole);
+    assert_eq!(folder.groups("--sphere 1,0,1,0.1 --sphere 0,0,0,0.1 --damage 0.6"), halves);
+
+    let top = &folder.json("hit column.brisance --sphere 1,0,1,0.1")["groups"][1];
+    for (found, expected) in
+        [(&top["volume"], 2.0), (&top["mass"], 5.0), (&top["centroid"][1], 1.0)]
+    {
+        assert!((found.as_f64().unwrap() - expected).abs() < 1e-4, "{top}");
+    }
+    let text = folder
+        .text("hit column.brisance --sphere 1,0,1,0.1 --preview hit.png --preview-size 40x30");
+    assert!(text.starts_with("1 of 3 bonds broken and 0 weakened, leaving 2 groups"), "{text}");
+    assert!(folder.read("hit.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn inspect_knows_an_asset_by_any_name() {
+    let folder = Folder::new();
+    folder.text(&format!("{BAKE} --compact --positions-only --hull-vertices 6 -o column.bin"));
+    assert!(folder.text("inspect column.brisance").contains("4 fragments and 3 bonds"));
+    let facts = folder.json("inspect column.bin");
+    let keys = ["fragments", "anchored", "state_bytes", "compact", "attributes", "hull_vertices"];
+    assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 1, 60, true, ["position"], 6]));
+}
+
+#[test]
+fn source_code_holds_the_same_bytes() {
+    let folder = Folder::new();
+    for (name, declaration, prefix) in
+        [("a.rs", "A_ASSET: &[u8]", "\\x"), ("a.c", "a_asset[]", "0x")]
+    {
+        folder.text(&format!("{BAKE} --threads 1 -o {name}"));
+        let source = String::from_utf8(folder.read(name)).unwrap();
+        let bytes =
+            source.split(prefix).skip(1).map(|at| u8::from_str_radix(&at[..2], 16).unwrap());
+        assert!(source.contains(declaration) && bytes.eq(folder.read("column.brisance")));
+    }
+}
+
+#[test]
+fn specks_are_merged_unless_that_is_turned_off() {
+    let folder = Folder::new();
+    folder.write("sites.txt", ".5 -1.5 .5\n.9 1.9 .9\n1 2 1\n");
+    for (flags, fragments) in [("", 2), (" --min-size 0", 3)] {
+        folder.text(&format!("{BAKE} -o column.brisance --report report.json{flags}"));
+        assert_eq!(
+            Asset::open(&folder.read("column.brisance")).unwrap().fragment_count(),
+            fragments
+        );
+        let report: Value = serde_json::from_slice(&folder.read("report.json")).unwrap();
+        assert_eq!(report["fragments"].as_array().unwrap().len(), fragments as usize);
+    }
+}
+
+#[test]
+fn anchors_come_from_boxes_too_and_a_useless_one_is_pointed_out() {
+    let folder = Folder::new();
+    let bake = "bake column.obj --sites sites.txt -o column.brisance";
+    assert!(folder.text(&format!("{bake} --anchor-below -3")).contains("nothing is anchored"));
+    folder.text(&format!("{bake} --anchor-box 9,3,9,-9,2,-9"));
+    assert_eq!(folder.groups("--sphere 1,0,1,0.1"), json!([[[0, 1], false], [[2, 3], true]]));
+}
+
+#[test]
+fn bad_input_is_named_and_nothing_is_overwritten() {
+    let folder = Folder::new();
+    let asset = folder.read("column.brisance");
+    folder.write("short.brisance", &asset[..asset.len() - 1]);
+    folder.write("changed.brisance", [&asset[..300], &[!asset[300]], &asset[301..]].concat());
+    folder.write("blank.brisance", "");
+    for (name, cause) in
+        [("short", "cut short"), ("changed", "checksum"), ("blank", "empty"), ("none", "none")]
+    {
+        folder.refuses(&format!("hit {name}.brisance --sphere 0,0,0,1"), 1, cause);
+        folder.refuses(&format!("inspect {name}.brisance"), 1, cause);
+    }
+    folder.refuses("hit column.obj --sphere 0,0,0,1", 1, "brisance bake");
+    folder.refuses("hit column.brisance", 2, "--sphere");
+    folder.refuses("hit column.brisance --sphere 0,0,0,-1", 2, "radius");
+    folder.refuses("hit column.brisance --sphere 0,0,0", 2, "4 numbers");
+    folder.refuses(
+        "hit column.brisance --sphere 0,0,0,1 --preview column.brisance",
+        1,
+        "column.brisance",
+    );
+    folder.refuses("bake column.obj --cells 4 -o column.glb", 2, "brisance fracture");
+    folder.refuses("bake column.obj --cells 4 --density 0 -o column.brisance", 2, "above 0");
+    folder.refuses("bake column.obj --cells 4 --density 3e38 -o column.brisance", 1, "density");
+    assert_eq!(folder.read("column.brisance"), asset);
+}
