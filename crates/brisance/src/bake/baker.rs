@@ -42,7 +42,8 @@ impl<'a, 'w> Baker<'a, 'w> {
             normals: true,
             colours: attributes.has_colours(),
             tangents: attributes.has_tangents(),
-            uv_sets: attributes.uv_sets() as u32,
+            // Cut faces have UVs even if the model has none.
+            uv_sets: attributes.uv_sets().max(1) as u32,
         };
         let writer = Writer::new(options, contents, solid.bounds(), output, workspace)?;
         Ok(Self { writer, interior: options.interior })

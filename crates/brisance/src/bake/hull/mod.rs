@@ -93,6 +93,7 @@ pub fn wrap_all(
 }
 
 /// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
+#[inline(never)]
 pub(super) fn wrap(
     points: &[[f32; 3]],
     limit: u32,

@@ -17,6 +17,7 @@ struct Extent {
 }
 
 /// Parts `count` hulls, whose slots start every `stride` words of `slots`.
+#[inline(never)]
 pub fn part(
     slots: &mut [u32],
     stride: usize,

@@ -46,6 +46,7 @@ impl Staged<'_> {
 impl<'a> Writer<'a, '_> {
     /// The asset, and the least workspace that would have done. `links` are sorted by
     /// their fragments; each becomes a bond unless those share a face.
+    #[inline(never)]
     pub fn finish(mut self, links: &[Link]) -> Result<(Asset<'a>, usize), Fault> {
         self.fault.map_or(Ok(()), Err)?;
         require(self.count > 0, "number of fragments", "at least one")?;

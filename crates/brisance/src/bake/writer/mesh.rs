@@ -17,6 +17,7 @@ const EMPTY: u32 = u32::MAX;
 
 /// Appends the mesh, and describes it in `record`. `visit` is told of each triangle: its index as
 /// stored, whether it is a cut face, and its corners before any rounding.
+#[inline(never)]
 pub(super) fn write(
     piece: &dyn Piece,
     info: &Info,

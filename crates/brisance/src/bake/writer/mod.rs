@@ -116,6 +116,8 @@ impl<'a, 'w> Writer<'a, 'w> {
         Ok(self.count - 1)
     }
 
+    // Each stage is kept out of line, so that the stack holds only one stage's locals at a time.
+    #[inline(never)]
     fn try_add(&mut self, piece: &dyn Piece) -> Result<(), Fault> {
         check_points(piece.positions())?;
         let limit = self.options.hull_vertices;
@@ -183,6 +185,7 @@ fn split_keys(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [Key]
     Ok((front, view_mut(keys)))
 }
 
+#[inline(never)]
 fn weigh(
     piece: &dyn Piece,
     hull: hull::Shape<'_>,
