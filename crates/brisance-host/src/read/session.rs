@@ -10,6 +10,8 @@ use crate::model::Model;
 
 const MAX_WARNINGS: usize = 12;
 const MAX_REFERENCES: usize = 10_000;
+/// Longer names are not listed. One name may be noted for each of a million nodes.
+const MAX_NAME_BYTES: usize = 1024;
 const NAMES_IN_AN_ERROR: usize = 20;
 
 pub(super) struct Session<'a> {
@@ -55,7 +57,7 @@ impl<'a> Session<'a> {
 
     /// Records that a node of this name holds triangles.
     pub(super) fn note_node(&mut self, name: &str) {
-        if !name.is_empty() && !self.known_nodes.contains(name) {
+        if (1..=MAX_NAME_BYTES).contains(&name.len()) && !self.known_nodes.contains(name) {
             self.known_nodes.insert(name.to_owned());
             self.nodes.push(name.to_owned());
         }

@@ -19,6 +19,17 @@ pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
+    if text.trim_ascii_start().starts_with('[') {
+        if text.matches('[').count() > MAX_SITES + 1 {
+            return Err(too_many());
+        }
+        // JSON may spread one site over several lines.
+        if let Some(sites) =
+            serde_json::from_str(text).ok().filter(|sites: &Vec<_>| !sites.is_empty())
+        {
+            return Ok(sites);
+        }
+    }
     check_count(text)?;
     let mut table = Table::default();
     for (number, row) in rows(text) {
@@ -48,19 +59,29 @@ fn too_many() -> Error {
 /// The rows that are not empty, with their line numbers. A row is a line without its comment, or
 /// what stands between brackets, as in JSON or in Python's tuples.
 fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text::statements(text).map(|(number, line)| {
-        let end = line.find(['#', '/']).filter(|&at| {
-            let spaced = line[..at].ends_with([' ', '\t']) || at == 0;
-            spaced && (line[at..].starts_with('#') || line[at..].starts_with("//"))
-        });
-        (number, &line[..end.unwrap_or(line.len())])
-    });
+    let lines =
+        text::lines(text).map(|(number, line)| (number, without_comment(line.trim_ascii())));
     lines
         .flat_map(|(number, line)| {
             let bracketed = line.starts_with(['[', '(', ']']);
             line.split(move |c| bracketed && "[]()".contains(c)).map(move |row| (number, row))
         })
         .filter(|(_, row)| row.contains(|c| !SEPARATORS.contains(&c) && c != '"'))
+}
+
+fn without_comment(line: &str) -> &str {
+    let begins_comment = |&at: &usize| {
+        let (before, rest) = line.split_at(at);
+        // A spreadsheet saves a failed formula as `#REF!` or the like, which is a site gone wrong.
+        let first_field = rest.split(SEPARATORS).next().unwrap_or_default();
+        let is_failure = ["#N/A", "#NV"].contains(&first_field)
+            || (first_field.ends_with(['!', '?']) && !first_field.contains(char::is_lowercase));
+        (before.is_empty() || before.ends_with([' ', '\t']))
+            && (rest.starts_with("//")
+                || rest.starts_with("```")
+                || (rest.starts_with('#') && !is_failure))
+    };
+    &line[..line.find(['#', '/', '`']).filter(begins_comment).unwrap_or(line.len())]
 }
 
 /// The fields of a row, without their quotes. Empty ones at the end are dropped.
@@ -135,7 +156,9 @@ impl Table {
         }
         // A title, unless it looks like a row with a slip in it.
         let wordy = words.clone().filter(|word| word.contains(char::is_alphabetic)).count();
-        if self.sites.is_empty() && !leads && (numbers < 2 || wordy > numbers) {
+        let has_few_numbers =
+            if self.columns.is_some() { numbers == 0 } else { numbers < 2 || wordy > numbers };
+        if self.sites.is_empty() && !leads && has_few_numbers {
             return Ok(());
         }
         Err(self.explain(row))

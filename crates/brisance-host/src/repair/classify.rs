@@ -21,8 +21,6 @@ pub(super) enum Role {
     Solid,
     Cavity,
     Sheet,
-    /// The visible inside of something whose outside was never modelled.
-    Liner,
 }
 
 pub(super) struct Part {
@@ -52,6 +50,14 @@ impl Part {
     /// The area of the covers, as a share of the shell's own.
     pub(super) fn openness(&self) -> f64 {
         self.measure.area / self.area - 1.0
+    }
+
+    /// Whether its thickness goes to both sides: if both are seen, or if it is sunken like a pit, so
+    /// that its back is the model's outline. Any other keeps its face where it is.
+    pub(super) fn grows_both_ways(&self) -> bool {
+        let is_sunken =
+            !self.holes.is_empty() && self.measure.volume < 0.0 && self.openness() < CLOTH;
+        self.role == Role::Sheet && (self.shell.double_sided > 0.5 || is_sunken)
     }
 
     fn is_sheet(&self, scale: Scale) -> bool {
@@ -152,7 +158,8 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
                 tree = Bvh::of_triangles(solids.view(), |_| 0);
             }
         } else {
-            part.role = Role::Liner;
+            // A liner: the visible inside of something whose outside was never modelled.
+            part.role = Role::Sheet;
         }
     }
     parts
@@ -161,11 +168,16 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
 /// Whether the shells that enclose something mostly face inward. Nearly closed ones count most,
 /// since an open one that faces inward may be a liner, and size counts little for the same reason.
 fn is_inside_out(parts: &[Part]) -> bool {
-    let votes =
-        parts.iter().filter(|part| part.role != Role::Sheet && part.shell.has_front).map(|part| {
-            part.measure.volume.signum() * part.area.sqrt() * (1.0 - part.openness()).max(0.0)
+    let [(inward, inward_count), (outward, outward_count)] = [true, false].map(|negative| {
+        let voters = parts.iter().filter(|part| {
+            part.role != Role::Sheet && part.shell.has_front && part.is_negative() == negative
         });
-    votes.sum::<f64>() < 0.0
+        let weights =
+            voters.clone().map(|part| part.area.sqrt() * (1.0 - part.openness()).max(0.0));
+        (weights.sum::<f64>(), voters.count())
+    });
+    // One large mirrored part must not turn all the sound ones into liners.
+    inward > outward * if inward_count > outward_count { 1.0 } else { 3.0 }
 }
 
 /// Joins each open, inward-facing shell to the solids in whose openings its own openings lie. The

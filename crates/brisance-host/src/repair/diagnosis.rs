@@ -21,6 +21,7 @@ const FLAT: f64 = 5e-7;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Diagnosis {
     clean: bool,
+    #[serde(skip)]
     bounds: [[f32; 3]; 2],
     /// Only a clean solid has one.
     volume: Option<f64>,

@@ -46,12 +46,8 @@ fn walls(parts: &[Part], thickness: f64, scale: Scale, account: &mut Account) ->
     united(bodies, parts.len(), scale, account)
 }
 
-/// A sheet that is seen from both sides grows to both. So does a liner, whose back is the model's
-/// outline. Any other keeps its face where it is.
 fn slab(part: &Part, thickness: f64, scale: Scale) -> Soup {
-    let is_centred =
-        part.role == Role::Liner || (part.role == Role::Sheet && part.shell.double_sided > 0.5);
-    let ahead = if is_centred { thickness / 2.0 } else { 0.0 };
+    let ahead = if part.grows_both_ways() { thickness / 2.0 } else { 0.0 };
     offset::thicken(&part.shell.soup, ahead, thickness - ahead, scale)
 }
 
@@ -63,7 +59,7 @@ fn thickness_for(sheet: &Soup, scale: Scale) -> f64 {
 
 fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
     let (sheets, solids): (Vec<&Part>, Vec<&Part>) =
-        parts.iter().partition(|part| matches!(part.role, Role::Sheet | Role::Liner));
+        parts.iter().partition(|part| part.role == Role::Sheet);
     let mut bodies = Soup::default();
     solids.iter().for_each(|part| bodies.append(&part.closed));
     account.holes_filled = solids.iter().map(|part| part.holes.len()).sum();

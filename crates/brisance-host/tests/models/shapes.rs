@@ -1,0 +1,61 @@
+//! Shapes to repair, as lists of polygons.
+
+use brisance_host::model::Surface;
+
+pub type Polygon = Vec<[f32; 3]>;
+
+/// Every polygon has its own vertices, and is cut as a fan from its first.
+pub fn surface(parts: &[&[Polygon]]) -> Surface {
+    let mut surface = Surface::default();
+    for polygon in parts.iter().copied().flatten() {
+        let first = surface.positions.len() as u32;
+        surface
+            .triangles
+            .extend((1..polygon.len() as u32 - 1).map(|k| [first, first + k, first + k + 1]));
+        surface.positions.extend(polygon);
+    }
+    surface
+}
+
+/// Its faces in the order -x, +x, -y, +y, -z, +z.
+pub fn block(low: [f32; 3], high: [f32; 3]) -> Vec<Polygon> {
+    let corner = |bits: usize| [0, 1, 2].map(|axis| [low, high][bits >> axis & 1][axis]);
+    let faces =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    faces.map(|face| face.map(corner).to_vec()).to_vec()
+}
+
+pub fn cube(low: f32, high: f32) -> Vec<Polygon> {
+    block([low; 3], [high; 3])
+}
+
+pub fn without(mut polygons: Vec<Polygon>, faces: &[usize]) -> Vec<Polygon> {
+    faces.iter().rev().for_each(|&face| _ = polygons.remove(face));
+    polygons
+}
+
+/// The other side. A quad is then cut along its other diagonal.
+pub fn reversed(polygons: &[Polygon]) -> Vec<Polygon> {
+    polygons.iter().map(|polygon| polygon.iter().rev().copied().collect()).collect()
+}
+
+/// A sheet over the unit square, facing +z.
+pub fn cloth(height: impl Fn(f32, f32) -> f32, keep: impl Fn(u8, u8) -> bool) -> Vec<Polygon> {
+    let point = |(column, row): (u8, u8)| {
+        let (x, y) = (f32::from(column) / 8.0, f32::from(row) / 8.0);
+        [x, y, height(x, y)]
+    };
+    let cells = (0..8).flat_map(|x| (0..8).map(move |y| (x, y))).filter(|&(x, y)| keep(x, y));
+    cells
+        .map(|(x, y)| [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)].map(point).to_vec())
+        .collect()
+}
+
+/// Seeded numbers from 0 up to but not including `limit`.
+pub fn numbers(mut state: u64) -> impl FnMut(u32) -> u32 {
+    move |limit| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as u32 % limit
+    }
+}

@@ -1,0 +1,78 @@
+//! Lists of sites.
+
+use brisance_host::read::{self, ErrorKind};
+
+use crate::{Folder, as_people_save};
+
+fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>, read::Error> {
+    read::sites(Folder::new().save("sites.txt", bytes))
+}
+
+#[test]
+fn every_usual_layout_gives_the_same_sites() {
+    let layouts = [
+        "0.1 -2 1500.25\n4 5.5 6\n",
+        "0.1,-2,1500.25\n4,5.5,6",
+        "0.1, -2, 1500.25,\n4 , 5.5 , 6\n",
+        "0,1;-2;1500,25\n;;\n4;5,5;6;\n",
+        "0,1 -2 1500,25\n4 5,5 6\n",
+        "0,1, -2, 1500,25\n4, 5,5, 6\n",
+        "\"0,1\",\"-2\",\"1.500,25\"\n\"4\",\"5,5\",\"6\"\n",
+        "1e-1\t\u{2212}2\t1,500.25\n+4\t5.5\t6\n",
+        "sep=;\nSites for wall 2\n\nX (m);Y (m);Z (m)\n0,1;-2;1 500,25\n4;5,5;6\n",
+        "# x y z\n0.1 -2 1500.25 # first\n// second\n4 5.5 6\n",
+        "id,name,pos.z,pos.x,pos.y\n7,big red rock,1500.25,0.1,-2\n8,,6,4,5.5\n",
+        ",x,y,z\n0,0.1,-2,1500.25\n1,4,5.5,6\n",
+        "east north up\nv 0.1 -2 1500.25\nv 4 5.5 6\n",
+        "[[0.1, -2, 1500.25], [4, 5.5, 6]]",
+        "[\n  [\n    0.1,\n    -2,\n    1500.25\n  ],\n  [\n    4,\n    5.5,\n    6\n  ]\n]\n",
+        "(0.1, -2, 1500.25),\n(4, 5.5, 6)\n",
+    ];
+    let resaved = as_people_save(layouts[0]);
+    for bytes in layouts.map(|text| text.as_bytes().to_vec()).into_iter().chain(resaved) {
+        let shown = String::from_utf8_lossy(&bytes).into_owned();
+        assert_eq!(parse(bytes), Ok(vec![[0.1, -2.0, 1500.25], [4.0, 5.5, 6.0]]), "{shown}");
+    }
+}
+
+#[test]
+fn three_decimals_after_a_comma_are_decimals_where_the_file_shows_it() {
+    assert_eq!(parse("1,250;2,500;3,125"), Ok(vec![[1.25, 2.5, 3.125]]));
+    assert_eq!(parse("1,250 0,500 3,125"), Ok(vec![[1.25, 0.5, 3.125]]));
+    assert_eq!(parse("1.250,2.500,3.125"), Ok(vec![[1.25, 2.5, 3.125]]));
+}
+
+#[test]
+fn a_line_that_is_wrong_or_ambiguous_is_named() {
+    let cases = [
+        ("1 2 3\n0,5,1,5,2,5\n", 2, "ambiguous"),
+        ("x,y,z\n1,5,2,3\n", 2, "ambiguous"),
+        ("0.5 1 2\n\n1,250 2 3\n", 3, "ambiguous"),
+        ("0,5;1;2\n1.250;2;3\n", 2, "ambiguous"),
+        ("1 2 3\n4 5\n", 2, "not three numbers"),
+        ("1 2 3 4\n", 1, "not three numbers"),
+        ("1,,3\n", 1, "not a number"),
+        ("O.5 1 2\n4 5 6\n", 1, "\"O.5\""),
+        ("1 2 3\nsee above\n", 2, "see above"),
+        ("1 2 3\nnan 1 2\n", 2, "not finite"),
+        ("x,y,z\n#DIV/0!,1,2\n4,5,6\n", 2, "#DIV/0!"),
+        ("1 2 3\n#N/A 1 2\n", 2, "#N/A"),
+        ("1 2 1e999\n", 1, "not finite"),
+    ];
+    for (text, line, words) in cases {
+        let error = parse(text).unwrap_err();
+        assert!(
+            error.line() == Some(line) && error.to_string().contains(words),
+            "{text:?}: {error}"
+        );
+    }
+}
+
+#[test]
+fn too_few_or_too_many_sites_are_refused() {
+    assert_eq!(parse("x y z\n\n").unwrap_err().kind(), ErrorKind::Empty);
+    assert_eq!(
+        parse("0 0 0\n".repeat(read::MAX_SITES + 2000)).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}
