@@ -1,11 +1,181 @@
 //! `brisance inspect`.
 
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Context;
+use brisance::Solid;
+use brisance_host::job::Subject;
+use brisance_host::model::Model;
+use brisance_host::read::MAX_FILE_BYTES;
+use brisance_host::repair::Diagnosis;
+use serde_json::{Value, json};
+
+use crate::console::{self, Progress};
+use crate::options::ModelOptions;
+
+const SOLID_MAGIC: &[u8] = b"BRISOLID";
+const NAMES_SHOWN: usize = 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  brisance inspect barrel.glb
+  brisance inspect cup.obj --thickness 0.004
+  brisance inspect wall.brisance --json
+
+It also describes prepared solids and assets. It fails if a fracture with the same options would.";
+
 /// Tell what is wrong with a model and what repair would do
 #[derive(clap::Args)]
-pub struct Inspect {}
+#[command(after_help = EXAMPLES)]
+pub struct Inspect {
+    #[command(flatten)]
+    model: ModelOptions,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The same facts as lines for people and as JSON.
+struct Description {
+    lines: Vec<(&'static str, String)>,
+    json: Value,
+}
 
 impl Inspect {
     pub fn run(self) -> anyhow::Result<()> {
-        Err(crate::exit::Usage("not written yet".into()).into())
+        let path = &self.model.path;
+        let in_file = || path.display().to_string();
+
+        if let Some(text) = crate::asset::describe(path, self.json)? {
+            return console::print(text);
+        }
+        if let Some(bytes) = solid_bytes(path).with_context(in_file)? {
+            return self.print(describe_solid(&Solid::open(&bytes).with_context(in_file)?));
+        }
+        let model = self.model.read()?;
+        let mut description = describe_model(&model).with_context(in_file)?;
+        let subject = Progress::spinner("Making a solid")
+            .during(|_| Subject::new(model, self.model.repair().as_ref()));
+        if let Ok(subject) = &subject {
+            add_outcome(&mut description, subject);
+        }
+        self.print(description)?;
+        subject.map(drop).with_context(in_file)
     }
+
+    fn print(&self, Description { lines, json }: Description) -> anyhow::Result<()> {
+        if self.json {
+            return console::print(format_args!("{json:#}"));
+        }
+        let lines = lines.iter().filter(|(_, text)| !text.is_empty());
+        let lines = lines
+            .map(|(label, text)| format!("{label:<12}{}\n", text.replace('\n', "\n            ")));
+        console::print(lines.collect::<String>())
+    }
+}
+
+/// The file's bytes if it is a prepared solid. A pipe is not looked into, lest that use it up.
+fn solid_bytes(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
+    let mut magic = [0; SOLID_MAGIC.len()];
+    let opened = path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
+    if !opened || magic != SOLID_MAGIC {
+        return Ok(None);
+    }
+    let is_in_limit = fs::metadata(path)?.len() <= MAX_FILE_BYTES;
+    anyhow::ensure!(is_in_limit, "the file is over the limit of {MAX_FILE_BYTES} bytes");
+    Ok(Some(fs::read(path)?))
+}
+
+fn describe_solid(solid: &Solid) -> Description {
+    let has = solid.attributes();
+    let attributes =
+        attribute_names([has.has_normals(), has.has_tangents(), has.has_colours()], has.uv_sets());
+    let bounds = [solid.bounds().min, solid.bounds().max].map(|corner| corner.to_array());
+    let lines = vec![
+        ("solid", solid_line(solid)),
+        ("size", size_line(bounds)),
+        ("attributes", attributes.join(", ")),
+        ("materials", if has.has_materials() { "an id for each triangle" } else { "" }.into()),
+    ];
+    let mut json = solid_json(solid);
+    json["kind"] = "solid".into();
+    json["bounds"] = json!(bounds);
+    json["attributes"] = attributes.into();
+    json["has_materials"] = has.has_materials().into();
+    Description { lines, json }
+}
+
+fn describe_model(model: &Model) -> anyhow::Result<Description> {
+    let surface = &model.surface;
+    let diagnosis = Diagnosis::of(surface)?;
+    let lengths = [surface.normals.len(), surface.tangents.len(), surface.colours.len()];
+    let attributes = attribute_names(lengths.map(|length| length > 0), surface.uvs.len());
+    let materials: Vec<String> = model.palette.materials.iter().map(|m| m.name.clone()).collect();
+    let images: Vec<String> = model.palette.images.iter().map(|image| image.name.clone()).collect();
+    let (triangles, vertices) = (surface.triangles.len(), surface.positions.len());
+    let lines = vec![
+        ("model", format!("{triangles} triangles, {vertices} vertices")),
+        ("size", size_line(diagnosis.bounds())),
+        ("attributes", attributes.join(", ")),
+        ("materials", name_line(&materials)),
+        ("images", name_line(&images)),
+        ("nodes", name_line(&model.nodes)),
+        ("state", diagnosis.to_string()),
+    ];
+    let json = json!({
+        "kind": "model",
+        "triangles": triangles,
+        "vertices": vertices,
+        "bounds": diagnosis.bounds(),
+        "attributes": attributes,
+        "materials": materials,
+        "images": images,
+        "nodes": model.nodes,
+        "warnings": model.warnings,
+        "diagnosis": diagnosis,
+        "repair": null,
+        "solid": null,
+    });
+    Ok(Description { lines, json })
+}
+
+fn add_outcome(description: &mut Description, subject: &Subject) {
+    let repair = subject.repair().map_or_else(|| "none needed".into(), ToString::to_string);
+    let solid = subject.solid();
+    description.lines.extend([("repair", repair), ("solid", solid_line(&solid))]);
+    description.json["repair"] = json!(subject.repair());
+    description.json["solid"] = solid_json(&solid);
+}
+
+fn solid_line(solid: &Solid) -> String {
+    let (triangles, bytes) = (solid.triangle_count(), solid.as_bytes().len());
+    format!("{triangles} triangles, volume {:?}, {bytes} bytes", solid.volume() as f32)
+}
+
+fn solid_json(solid: &Solid) -> Value {
+    json!({ "triangles": solid.triangle_count(), "volume": solid.volume(), "bytes": solid.as_bytes().len() })
+}
+
+fn size_line([low, high]: [[f32; 3]; 2]) -> String {
+    let [x, y, z] = [0, 1, 2].map(|axis| high[axis] - low[axis]);
+    format!("{x:?} x {y:?} x {z:?}, from {low:?} to {high:?}")
+}
+
+fn attribute_names(present: [bool; 3], uv_sets: usize) -> Vec<String> {
+    let names = ["normals", "tangents", "colours"].into_iter().zip(present);
+    let names = names.filter(|&(_, is_present)| is_present).map(|(name, _)| name.to_owned());
+    names.chain((0..uv_sets).map(|set| format!("uv{set}"))).collect()
+}
+
+fn name_line(names: &[String]) -> String {
+    let mut shown: Vec<String> =
+        names.iter().take(NAMES_SHOWN).map(|name| format!("{name:?}")).collect();
+    if names.len() > NAMES_SHOWN {
+        shown.push(format!("and {} more (see --json)", names.len() - NAMES_SHOWN));
+    }
+    shown.join(", ")
 }

@@ -1,7 +1,5 @@
 //! The commands that make, strike and describe assets.
 
-#![allow(dead_code, unused_imports)]
-
 mod bake;
 mod describe;
 mod file;

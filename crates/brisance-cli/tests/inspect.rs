@@ -1,0 +1,70 @@
+//! `brisance inspect`.
+
+use std::process::{Command, Output};
+
+use brisance::{Mesh, Solid};
+use serde_json::{Value, json};
+
+const OPEN: &str = "o tent\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\n";
+
+fn inspect(name: &str, bytes: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    Command::new(env!("CARGO_BIN_EXE_brisance"))
+        .arg("inspect")
+        .arg(path)
+        .args(flags)
+        .output()
+        .unwrap()
+}
+
+fn json_of(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn it_tells_what_is_wrong_and_what_repair_would_do() {
+    let output = inspect("a.obj", OPEN, &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success());
+    assert!(
+        ["3 open edges", "filled 1 hole", "\"tent\""].iter().all(|words| text.contains(words)),
+        "{text}"
+    );
+
+    let told = json_of(&inspect("a.obj", OPEN, &["--json"]));
+    assert_eq!(
+        (&told["diagnosis"]["open_edges"], &told["repair"]["holes_filled"]),
+        (&json!(3), &json!(1))
+    );
+    assert!((told["solid"]["volume"].as_f64().unwrap() - 1.0).abs() < 1e-4);
+
+    let clean = json_of(&inspect("a.obj", format!("{OPEN}f 2 3 4\n"), &["--json"]));
+    assert_eq!((&clean["diagnosis"]["clean"], &clean["repair"]), (&json!(true), &Value::Null));
+}
+
+#[test]
+fn it_fails_where_a_fracture_would_but_still_describes() {
+    let output = inspect("a.obj", OPEN, &["--json", "--no-repair"]);
+    assert_eq!((output.status.code(), &json_of(&output)["solid"]), (Some(1), &Value::Null));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("not closed"));
+}
+
+#[test]
+fn it_describes_a_prepared_solid_and_refuses_a_damaged_one() {
+    let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]];
+    let mesh =
+        Mesh::new(&positions, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]).uvs(&[[0.0; 2]; 4]);
+    let mut buffer = vec![0; mesh.prepare_bytes()];
+    let bytes = Solid::prepare(&mesh, &mut buffer).unwrap().as_bytes();
+
+    let told = json_of(&inspect("a.bin", bytes, &["--json"]));
+    assert_eq!(
+        json!([told["kind"], told["triangles"], told["attributes"]]),
+        json!(["solid", 4, ["uv0"]])
+    );
+    let cut = inspect("a.bin", &bytes[..bytes.len() - 1], &[]);
+    assert_eq!(cut.status.code(), Some(1));
+    assert!(String::from_utf8(cut.stderr).unwrap().contains("undamaged"));
+}
