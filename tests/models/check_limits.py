@@ -1,0 +1,133 @@
+"""Measures how the command ends on hostile files, and on models and site lists at the limits.
+
+    check_limits.py BRISANCE [--large]
+
+Each hostile file must end with status 1 under a 2 GiB cap, with the expected words and the earlier
+output untouched. Times are processor seconds, which are shown and not judged. --large adds inputs
+that must succeed; they take a few gigabytes of memory and of disk.
+"""
+
+import argparse
+import json
+import os
+import resource
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+MEMORY_CAP = 2 << 30
+MAX_TRIANGLES = 16_000_000
+MAX_SITES = 4_000_000
+TETRAHEDRON = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+
+
+def gltf(**members: object) -> bytes:
+    return json.dumps({"asset": {"version": "2.0"}, **members}).encode()
+
+
+def ply_header(vertices: int, faces: int) -> bytes:
+    return (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {vertices}\nproperty float x\n"
+        f"property float y\nproperty float z\nelement face {faces}\n"
+        "property list uchar int vertex_indices\nend_header\n"
+    ).encode()
+
+
+def torus(around: int, across: int) -> bytes:
+    """A binary PLY file of twice `around` times `across` triangles."""
+    i, j = np.divmod(np.arange(around * across, dtype=np.int32), across)
+    u, v = i * (2 * np.pi / around), j * (2 * np.pi / across)
+    radius = 2 + np.cos(v)
+    points = np.stack([radius * np.cos(u), radius * np.sin(u), np.sin(v)], 1).astype("<f4")
+    a, b, c, d = (
+        (i + di) % around * across + (j + dj) % across
+        for di, dj in ((0, 0), (1, 0), (1, 1), (0, 1))
+    )
+    faces = np.zeros(2 * len(a), dtype=[("count", "u1"), ("corners", "<i4", 3)])
+    faces["count"], faces["corners"] = 3, np.stack([a, b, c, a, c, d], 1).reshape(-1, 3)
+    return ply_header(len(points), len(faces)) + points.tobytes() + faces.tobytes()
+
+
+def hostile() -> Iterator[tuple[str, bytes, int, str]]:
+    """A name, the bytes, a length to pad them to, and words that the message must have."""
+    billions, many = 4_000_000_000, MAX_TRIANGLES + 1
+    yield "empty.glb", b"", 0, "empty"
+    yield "zeros.obj", b"", 1_900_000_000, "not a valid OBJ"
+    yield "too-long.obj", TETRAHEDRON, 3_000_000_000, "limit"
+    yield "billions.off", b"OFF\n%d 1 0\n" % billions, 0, "limit"
+    yield "billions.ply", ply_header(billions, 1), 0, "limit"
+    yield "billions.stl", bytes(80) + struct.pack("<I", billions), 1000, "claims"
+    yield "too-many.stl", bytes(80) + struct.pack("<I", many), 84 + 50 * many, "limit"
+    yield "too-many.obj", TETRAHEDRON + b"f 1 2 3\n" * MAX_TRIANGLES, 0, "limit"
+    yield "one-face.obj", TETRAHEDRON + b"f" + b" 1 2 3" * 3_000_000, 0, "corners"
+    yield "truncated.ply", torus(2500, 2000)[:-1000], 0, "truncated"
+    yield "cycle.gltf", gltf(nodes=[{"children": [1]}, {"children": [0]}]), 0, "cycle"
+    chain = [{"children": [child]} for child in range(1, 500_000)]
+    yield "deep.gltf", gltf(nodes=[*chain, {}]), 0, "depth"
+    yield "objects.gltf", gltf(nodes=[{}] * 5_000_000), 0, "limit"
+    yield "extras.gltf", gltf(materials=[{"": 0}] * 999_000), 0, "no triangles"
+    yield "brackets.gltf", b'{"materials":[{"extras":' + b"[" * 5_000_000, 0, "recursion"
+    yield "too-many.sites", b"0.25 0.125 0.5\n" * (MAX_SITES + 1), 0, "limit"
+
+
+def run(command: list[str], cap: int | None) -> tuple[int, str]:
+    """Prints the cost, and returns the exit status and what went to standard error."""
+
+    def limit() -> None:
+        if cap:
+            resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=limit,
+    ) as child:
+        message = child.stderr.read() if child.stderr else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    print(f"{usage.ru_utime + usage.ru_stime:6.2f} s", end="  ")
+    return os.waitstatus_to_exitcode(status), message
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tool")
+    parser.add_argument("--large", action="store_true")
+    arguments, faults = parser.parse_args(), 0
+    with tempfile.TemporaryDirectory() as folder:
+        model, output = Path(folder, "model.obj"), Path(folder, "pieces.stl")
+        model.write_bytes(TETRAHEDRON)
+
+        def fracture(name: str, contents: bytes, length: int, cap: int | None) -> tuple[int, str]:
+            path = Path(folder, name)
+            path.write_bytes(contents)
+            os.truncate(path, max(length, len(contents)))
+            inputs = [model, "--sites", path] if path.suffix == ".sites" else [path, "--cells", 20]
+            result = run([arguments.tool, "fracture", *map(str, inputs), "-o", str(output)], cap)
+            path.unlink()
+            return result
+
+        for name, contents, length, words in hostile():
+            output.write_text("earlier")
+            status, message = fracture(name, contents, length, MEMORY_CAP)
+            holds = status == 1 and words in message and output.read_bytes() == b"earlier"
+            print(name if holds else f"{name}: FAULT: status {status}: {message}", flush=True)
+            faults += not holds
+        if arguments.large:
+            points = np.random.default_rng(0).random((1_000_000, 3))
+            sites = "".join(f"{x} {y} {z}\n" for x, y, z in points.tolist()).encode()
+            for name, contents in ("ten-million.ply", torus(2500, 2000)), ("million.sites", sites):
+                status, message = fracture(name, contents, 0, None)
+                print(f"{name}: FAULT: {message}" if status else name, flush=True)
+                faults += status != 0
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
