@@ -5,14 +5,14 @@ use brisance_math::Vec3;
 use crate::Error;
 use crate::error::require;
 use crate::format::{MAX_COORDINATE, UNIT_HEALTH, in_range};
-use crate::reach::Core;
 
 /// A blow, in the asset's coordinates, for [`Body::hit`](crate::Body::hit).
 ///
 /// A sphere, a capsule or a blade that touches no fragment is a miss, and changes nothing. One
-/// that does damages each bond whose face or centroid it reaches, or the line between the centres
-/// of the bond's two fragments: so it severs whatever it cuts right through. If it reaches no whole
-/// bond, it damages all the bonds of the fragment that it is nearest to: so no hit is too small.
+/// that does damages each bond whose centroid it reaches, or the line between the centres of the
+/// bond's fragments: so it severs whatever it cuts right through. A sphere or a capsule also damages
+/// a bond of whose face it reaches any part. A hit that reaches no whole bond damages all those of
+/// a fragment that it touches: so no hit is too small.
 ///
 /// ```
 /// use brisance_body::{Hit, Scope};
@@ -32,7 +32,9 @@ pub struct Hit {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
-    Around(Core),
+    Sphere(Vec3),
+    Capsule(Vec3, Vec3),
+    Blade([Vec3; 4]),
     Plane { point: Vec3, normal: Vec3 },
     Ray { origin: Vec3, direction: Vec3 },
     Fragment(u32),
@@ -62,19 +64,19 @@ impl Hit {
 
     /// All that is within `radius` of `centre`.
     pub fn sphere(centre: [f32; 3], radius: f32) -> Self {
-        Self::new(Shape::Around(Core::Point(centre.into())), radius)
+        Self::new(Shape::Sphere(centre.into()), radius)
     }
 
     /// All that is within `radius` of the segment from `start` to `end`.
     pub fn capsule(start: [f32; 3], end: [f32; 3], radius: f32) -> Self {
-        Self::new(Shape::Around(Core::Segment(start.into(), end.into())), radius)
+        Self::new(Shape::Capsule(start.into(), end.into()), radius)
     }
 
     /// All that is within `radius` of the surface that a blade sweeps between two poses. Each pose
     /// is its hilt and its tip. The surface is two triangles, so sweep a wide arc in several hits.
     pub fn blade(from: [[f32; 3]; 2], to: [[f32; 3]; 2], radius: f32) -> Self {
         let ([hilt, tip], [new_hilt, new_tip]) = (from, to);
-        Self::new(Shape::Around(Core::Quad([hilt, tip, new_tip, new_hilt].map(Vec3::from))), radius)
+        Self::new(Shape::Blade([hilt, tip, new_tip, new_hilt].map(Vec3::from)), radius)
     }
 
     /// The bonds between fragments whose centres of mass lie on opposite sides of the endless plane
@@ -112,11 +114,11 @@ impl Hit {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let placed = match self.shape {
-            Shape::Around(Core::Point(point))
+            Shape::Sphere(point)
             | Shape::Plane { point, .. }
             | Shape::Ray { origin: point, .. } => in_range(point),
-            Shape::Around(Core::Segment(start, end)) => in_range(start) && in_range(end),
-            Shape::Around(Core::Quad(corners)) => corners.into_iter().all(in_range),
+            Shape::Capsule(start, end) => in_range(start) && in_range(end),
+            Shape::Blade(corners) => corners.into_iter().all(in_range),
             Shape::Fragment(_) => true,
         };
         require(placed, "the hit's coordinates", "numbers between -1e9 and 1e9")?;
@@ -126,7 +128,7 @@ impl Hit {
         require(self.damage >= 0.0, "the damage", "zero or more")
     }
 
-    fn inner_radius(&self) -> f32 {
+    pub(crate) fn inner_radius(&self) -> f32 {
         self.falloff.unwrap_or(self.radius)
     }
 
@@ -142,8 +144,9 @@ impl Hit {
     }
 
     /// A squared distance within which nothing nearer would do more to a bond of this health.
+    #[inline(always)]
     pub(crate) fn near_enough(&self, health: u32) -> f32 {
-        let inner = self.inner_radius();
+        let Some(inner) = self.falloff else { return self.radius * self.radius };
         // With a margin for the roundings of `loss_at`.
         let spare = 0.999 - (health as f32 + 1.0) / (self.damage * UNIT_HEALTH);
         let fatal = (self.radius - inner) * spare - self.radius * 1e-6;

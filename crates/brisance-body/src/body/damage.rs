@@ -5,9 +5,9 @@ use brisance_math::Vec3;
 
 use super::pick::{direction_error, triangle_of};
 use super::{Body, Members, Node, node};
-use crate::format::{BondRecord, load};
+use crate::format::{BondRecord, FragmentRecord, load};
 use crate::hit::Shape;
-use crate::reach::{Core, min};
+use crate::reach::{Ball, Probe, Rod, Sheet, min};
 use crate::{Bond, Error, Hit, Mesh, Scope};
 
 /// What a hit did.
@@ -53,6 +53,7 @@ impl<'a> Body<'a> {
     /// # Errors
     ///
     /// Those of [`Body::hit`].
+    #[inline(never)]
     pub fn hit_with(
         &mut self,
         hit: &Hit,
@@ -62,7 +63,12 @@ impl<'a> Body<'a> {
         self.check_scope(hit.scope)?;
         let mut blow = Blow { hit, outcome: Outcome::default(), on_break };
         match hit.shape {
-            Shape::Around(ref core) => self.strike_around(&mut blow, core),
+            Shape::Sphere(centre) => self.strike_around(&mut blow, &Ball(centre)),
+            Shape::Capsule(start, end) => match Rod::new(start, end) {
+                Some(rod) => self.strike_around(&mut blow, &rod),
+                None => self.strike_around(&mut blow, &Ball(start)),
+            },
+            Shape::Blade(corners) => self.strike_around(&mut blow, &Sheet::new(corners)),
             Shape::Plane { point, normal } => {
                 self.strike_plane(&mut blow, point, normal.normalized().ok_or(direction_error())?);
             }
@@ -81,65 +87,75 @@ impl<'a> Body<'a> {
         Ok(blow.outcome)
     }
 
+    #[inline(always)]
     pub(super) fn members(&self, scope: Scope) -> impl Iterator<Item = u32> {
         Members::of(scope, self.nodes).iter(self.nodes)
     }
 
-    fn strike_around(&mut self, blow: &mut Blow<'_, 'a>, core: &Core) {
-        let hit = blow.hit;
-        if !self.touches(core, hit.radius, hit.scope) {
-            return;
-        }
+    #[inline(never)]
+    fn strike_around(&mut self, blow: &mut Blow<'_, 'a>, probe: &impl Probe) {
+        let (hit, radius) = (blow.hit, blow.hit.radius);
+        let limit = radius * radius;
+        let Some(touched) = self.touched(probe, radius, hit.scope) else { return };
         let mut reached = false;
         let mut members = Members::of(hit.scope, self.nodes);
         while let Some(fragment) = members.step(self.nodes) {
             let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
-            if core.is_within(hit.radius + record.reach.get(), load(record.centre)) {
-                reached |= self.strike_listed_bonds(blow, core, fragment);
-            }
-        }
-        if !reached && let Some((fragment, squared)) = self.nearest(core, hit.radius, hit.scope) {
-            self.strike_fragment(blow, fragment, squared);
-        }
-    }
-
-    /// Damages the bonds of which `fragment` is the lower, and tells whether it reached a whole one.
-    fn strike_listed_bonds(&mut self, blow: &mut Blow<'_, 'a>, core: &Core, fragment: u32) -> bool {
-        let (hit, mut reached, mut mesh) = (blow.hit, false, None);
-        for (bond, index) in self.listed_bonds(fragment) {
-            let health = self.health.get(index as usize).map_or(0, |health| health.get());
-            if health == 0 || !core.is_within(hit.radius + bond.reach.get(), load(bond.centroid)) {
+            let centre = load(record.centre);
+            if !probe.may_reach(radius + record.reach.get(), centre) {
                 continue;
             }
-            let limit = hit.radius * hit.radius;
-            let squared = self.distance(core, bond, limit, hit.near_enough(health), &mut mesh);
-            if squared <= limit {
-                reached = true;
-                self.weaken(blow, index, hit.loss_at(squared));
+            let mut mesh = None;
+            for (bond, index) in listed_bonds(self.asset.bonds, record) {
+                if probe.may_reach(radius + bond.reach.get(), load(bond.centroid))
+                    && let Some(health @ 1..) = self.health.get(index as usize).map(|at| at.get())
+                {
+                    let squared = self.distance(
+                        probe,
+                        bond,
+                        centre,
+                        limit,
+                        hit.near_enough(health),
+                        &mut mesh,
+                    );
+                    if squared <= limit {
+                        reached = true;
+                        self.weaken(blow, index, hit.loss_at(squared));
+                    }
+                }
             }
         }
-        reached
+        if !reached {
+            let inner = hit.inner_radius();
+            let squared = if inner < radius {
+                self.distance_to(probe, touched, limit, inner * inner)
+            } else {
+                0.0
+            };
+            self.strike_fragment(blow, touched, squared);
+        }
     }
 
     /// The squared distance to a bond, if it is between `enough` and `limit`, or else some number
-    /// on the same side of them. `mesh` keeps the lower fragment's mesh between calls.
+    /// on the same side of them. `centre` is the lower fragment's, and `mesh` keeps its mesh
+    /// between calls.
     #[inline(always)]
     fn distance(
         &self,
-        core: &Core,
+        probe: &impl Probe,
         bond: &BondRecord,
+        centre: Vec3,
         limit: f32,
         enough: f32,
         mesh: &mut Option<Mesh<'a>>,
     ) -> f32 {
-        let mut best = core.point_distance(load(bond.centroid), limit);
+        let mut best = probe.point_distance(load(bond.centroid), limit);
         if best <= enough {
             return best;
         }
         let [low, high] = bond.fragments.map(U32::get);
-        best =
-            min(best, core.segment_distance(self.centre(low), self.centre(high), min(best, limit)));
-        if best <= enough || !face_may_be_within(core, bond, min(best, limit)) {
+        best = min(best, probe.segment_distance(centre, self.centre(high), min(best, limit)));
+        if best <= enough || !probe.may_reach_face(bond, min(best, limit)) {
             return best;
         }
         if mesh.is_none() {
@@ -148,7 +164,7 @@ impl<'a> Body<'a> {
         let Some(mesh) = mesh else { return best };
         for face in bond.faces.of(self.asset.faces).unwrap_or_default() {
             let Some(triangle) = triangle_of(mesh, face.get()) else { break };
-            best = min(best, core.triangle_distance(&triangle, min(best, limit)));
+            best = min(best, probe.triangle_distance(&triangle, min(best, limit)));
             if best <= enough {
                 break;
             }
@@ -161,8 +177,11 @@ impl<'a> Body<'a> {
         let is_behind = |centre: Vec3| (centre - point).dot(normal) < 0.0;
         let mut members = Members::of(blow.hit.scope, self.nodes);
         while let Some(fragment) = members.step(self.nodes) {
-            let side = is_behind(self.centre(fragment));
-            for (&BondRecord { fragments: [_, high], .. }, index) in self.listed_bonds(fragment) {
+            let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
+            let side = is_behind(load(record.centre));
+            for (&BondRecord { fragments: [_, high], .. }, index) in
+                listed_bonds(self.asset.bonds, record)
+            {
                 if is_behind(self.centre(high.get())) != side {
                     self.weaken(blow, index, loss);
                 }
@@ -202,29 +221,16 @@ impl<'a> Body<'a> {
     }
 
     #[inline(always)]
-    fn listed_bonds(&self, fragment: u32) -> impl Iterator<Item = (&'a BondRecord, u32)> + use<'a> {
-        let span = self.asset.fragments.get(fragment as usize).map(|record| record.bonds);
-        let bonds = span.and_then(|span| span.of(self.asset.bonds)).unwrap_or_default();
-        bonds.iter().zip(span.map_or(0, |span| span.first.get())..)
-    }
-
-    #[inline(always)]
     pub(super) fn centre(&self, fragment: u32) -> Vec3 {
         self.asset.fragments.get(fragment as usize).map_or(Vec3::ZERO, |record| load(record.centre))
     }
 }
 
-/// Tests the disc that holds a bond's face, which spares most faces the test of each triangle.
+/// The bonds of which this is the lower fragment, with their indices.
 #[inline(always)]
-fn face_may_be_within(core: &Core, bond: &BondRecord, limit: f32) -> bool {
-    let (centroid, radius) = (load(bond.centroid), bond.radius.get());
-    let (mut room, mut squared) = (limit, core.point_distance(centroid, f32::INFINITY));
-    if let Core::Point(centre) = *core {
-        let height = (centre - centroid).dot(load(bond.normal)).abs();
-        let clear = -min(0.0, bond.bulge.get() - height);
-        (room, squared) = (room - clear * clear, squared - height * height);
-    }
-    // Whether √squared ≤ radius + √room, without the roots.
-    let excess = squared - radius * radius - room;
-    room >= 0.0 && (excess <= 0.0 || excess * excess <= 4.0 * radius * radius * room)
+fn listed_bonds<'a>(
+    bonds: &'a [BondRecord],
+    record: &FragmentRecord,
+) -> impl Iterator<Item = (&'a BondRecord, u32)> + use<'a> {
+    record.bonds.of(bonds).unwrap_or_default().iter().zip(record.bonds.first.get()..)
 }

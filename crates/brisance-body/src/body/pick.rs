@@ -4,8 +4,8 @@ use brisance_math::Vec3;
 
 use super::Body;
 use crate::error::require;
-use crate::format::{in_range, load};
-use crate::reach::{Core, Ray, Triangle, min};
+use crate::format::{FragmentRecord, in_range, load};
+use crate::reach::{Crossing, FAR, Probe, Ray, Triangle, min};
 use crate::{Error, Mesh, Scope};
 
 /// Where a ray meets a body.
@@ -66,84 +66,111 @@ impl Body<'_> {
         let ray = Ray::new(origin.into(), direction.into()).ok_or(direction_error())?;
         self.check_scope(scope)?;
         let mut first: Option<Pick> = None;
-        for fragment in self.members(scope).filter_map(|index| self.asset.fragment(index)) {
-            let Vec3 { x, y, z } = ray.view(self.centre(fragment.index()));
+        let rank = |record: &FragmentRecord| {
+            let centre = ray.view(load(record.centre));
             // The allowance is for the rounding of `view`, when the ray comes from far away.
-            let radius = fragment.radius() + z.abs() * 1e-6;
-            let is_hidden = first.is_some_and(|first| z - radius > first.distance);
-            if x * x + y * y > radius * radius || z < -radius || is_hidden {
-                continue;
+            let radius = record.radius.get() + centre.z.abs() * 1e-6;
+            let room = radius * radius - centre.x * centre.x - centre.y * centre.y;
+            (room >= 0.0 && centre.z >= -radius).then_some((centre.z, room))
+        };
+        self.search(scope, |record| Some(rank(record)?.0), &mut |fragment| {
+            // Most lie behind a fragment that has been found already.
+            let sphere = self.asset.fragments.get(fragment as usize).and_then(rank);
+            let is_hidden = sphere.zip(first).is_some_and(|((along, room), first)| {
+                along > first.distance && (along - first.distance) * (along - first.distance) > room
+            });
+            if !is_hidden {
+                self.pick_from(&ray, fragment, &mut first);
             }
-            let mesh = fragment.mesh();
-            for triangle in 0..mesh.triangle_count() {
-                if let Some(corners @ [a, b, c]) = triangle_of(&mesh, triangle)
-                    && let Some(crossing) = ray.crossing(&corners)
-                    && crossing.enters
-                    && first.is_none_or(|first| crossing.distance < first.distance)
-                {
-                    first = Some(Pick {
-                        fragment: fragment.index(),
-                        triangle,
-                        distance: crossing.distance,
-                        point: ray.origin + ray.direction * crossing.distance,
-                        normal: (b - a).cross(c - a).normalized().unwrap_or(-ray.direction),
-                    });
-                }
-            }
-        }
+            false
+        });
         Ok(first)
     }
 
-    /// Whether a fragment in `scope` comes within `radius` of `core`.
-    pub(super) fn touches(&self, core: &Core, radius: f32, scope: Scope) -> bool {
-        let limit = radius * radius;
-        let touches = |fragment| self.distance_to(core, fragment, limit, limit) <= limit;
-        // A fragment whose centre is well within the radius settles it in a triangle or two.
-        let is_deep = |&fragment: &u32| core.is_within(radius, self.centre(fragment));
-        self.members(scope).find(is_deep).is_some_and(touches)
-            || self.candidates(core, radius, scope).any(touches)
-    }
-
-    /// The fragment in `scope` that is nearest to `core` and within `radius`, and its squared
-    /// distance. Of several as near, it is the lowest.
-    pub(super) fn nearest(&self, core: &Core, radius: f32, scope: Scope) -> Option<(u32, f32)> {
-        let mut nearest = None;
-        for fragment in self.candidates(core, radius, scope) {
-            let limit = nearest.map_or(radius * radius, |(_, squared)| squared);
-            let squared = self.distance_to(core, fragment, limit, 0.0);
-            if squared < limit || (squared == limit && nearest.is_none()) {
-                nearest = Some((fragment, squared));
-            }
-            if squared == 0.0 {
-                break;
+    /// Replaces `first` if the ray enters `fragment` sooner.
+    fn pick_from(&self, ray: &Ray, fragment: u32, first: &mut Option<Pick>) {
+        let Some(mesh) = self.asset.fragment(fragment).map(|fragment| fragment.mesh()) else {
+            return;
+        };
+        for triangle in 0..mesh.triangle_count() {
+            if let Some(corners @ [a, b, c]) = triangle_of(&mesh, triangle)
+                && let Some(Crossing { distance, enters: true }) = ray.crossing(&corners)
+                && first.is_none_or(|first| distance < first.distance)
+            {
+                let point = ray.origin + ray.direction * distance;
+                let normal = (b - a).cross(c - a).normalized().unwrap_or(-ray.direction);
+                *first = Some(Pick { fragment, triangle, distance, point, normal });
             }
         }
-        nearest
     }
 
-    fn candidates(&self, core: &Core, radius: f32, scope: Scope) -> impl Iterator<Item = u32> {
-        self.members(scope).filter(move |&fragment| {
-            let record = self.asset.fragments.get(fragment as usize);
-            record.is_some_and(|at| core.is_within(radius + at.radius.get(), load(at.centre)))
+    /// A fragment in `scope` that comes within `radius` of `probe`. Those with the nearest centres
+    /// have the first chance.
+    pub(super) fn touched(&self, probe: &impl Probe, radius: f32, scope: Scope) -> Option<u32> {
+        let limit = radius * radius;
+        let rank = |record: &FragmentRecord| {
+            let centre = load(record.centre);
+            probe.may_reach(radius + record.radius.get(), centre).then(|| probe.lower_bound(centre))
+        };
+        self.search(scope, rank, &mut |fragment| {
+            self.distance_to(probe, fragment, limit, limit) <= limit
         })
     }
 
-    /// The squared distance from `core` to a fragment as a solid, if it is between `enough` and
+    /// Tries each fragment in `scope` that has a rank until one `is_wanted`: first a few of the
+    /// lowest ranks, then the rest in order. Testing a mesh costs as much as ranking hundreds.
+    #[inline(always)]
+    fn search(
+        &self,
+        scope: Scope,
+        rank: impl Fn(&FragmentRecord) -> Option<f32>,
+        is_wanted: &mut dyn FnMut(u32) -> bool,
+    ) -> Option<u32> {
+        let rank_of = |fragment: u32| rank(self.asset.fragments.get(fragment as usize)?);
+        let mut likeliest = [(FAR, None); 4];
+        for fragment in self.members(scope) {
+            let Some(rank) = rank_of(fragment).filter(|&rank| rank < likeliest[3].0) else {
+                continue;
+            };
+            let mut entry = (rank, Some(fragment));
+            for place in likeliest.iter_mut().skip_while(|place| place.0 <= rank) {
+                core::mem::swap(place, &mut entry);
+            }
+        }
+        let likeliest = likeliest.map(|(_, fragment)| fragment);
+        let found = likeliest.into_iter().flatten().find(|&fragment| is_wanted(fragment));
+        if found.is_some() || likeliest.contains(&None) {
+            return found;
+        }
+        self.members(scope).find(|&fragment| {
+            rank_of(fragment).is_some()
+                && !likeliest.contains(&Some(fragment))
+                && is_wanted(fragment)
+        })
+    }
+
+    /// The squared distance from `probe` to a fragment as a solid, if it is between `enough` and
     /// `limit`, or else some number on the same side of them.
-    fn distance_to(&self, core: &Core, fragment: u32, limit: f32, enough: f32) -> f32 {
-        let mut best = f32::INFINITY;
+    pub(super) fn distance_to(
+        &self,
+        probe: &impl Probe,
+        fragment: u32,
+        limit: f32,
+        enough: f32,
+    ) -> f32 {
+        let mut best = FAR;
         let Some(fragment) = self.asset.fragment(fragment) else { return best };
         let mesh = fragment.mesh();
         for triangle in triangles_of(&mesh) {
-            best = min(best, core.triangle_distance(&triangle, min(best, limit)));
+            best = min(best, probe.triangle_distance(&triangle, min(best, limit)));
             if best <= enough {
                 return best;
             }
         }
         // It crosses no triangle, so it is all inside or all outside.
-        let offset = core.start() - self.centre(fragment.index());
+        let offset = probe.start() - self.centre(fragment.index());
         let may_be_inside = offset.length_squared() <= fragment.radius() * fragment.radius();
-        if may_be_inside && contains(&mesh, core.start()) { 0.0 } else { best }
+        if may_be_inside && contains(&mesh, probe.start()) { 0.0 } else { best }
     }
 }
 

@@ -6,7 +6,8 @@ use brisance_arena::le::U32;
 
 use super::node::{at, update};
 use super::{Body, Group, Members, Node};
-use crate::format::FragmentRecord;
+use crate::Asset;
+use crate::format::{BondRecord, FragmentRecord};
 
 impl Body<'_> {
     /// The next group that hits have made, or `None` when all have been reported.
@@ -60,7 +61,7 @@ impl Body<'_> {
 
     /// Replaces a group by its connected parts, if it has more than one.
     fn regroup(&mut self, id: u32) {
-        let (parts, end) = self.unite(id);
+        let (parts, end) = unite(&self.asset, self.health, self.nodes, id);
         let mut members = Members::of_group(id);
         while let Some(fragment) = members.step(self.nodes) {
             // A parent is lower than its child, so it already points at its root.
@@ -75,39 +76,6 @@ impl Body<'_> {
             self.header.parent = U32::new(id);
             self.header.unreported_end = U32::new(end);
         }
-    }
-
-    /// Turns the `group` fields of a group into disjoint sets, each rooted at its lowest fragment.
-    /// Returns the number of sets, and one more than the highest fragment.
-    fn unite(&mut self, id: u32) -> (u32, u32) {
-        let (mut sets, mut end) = (0u32, id);
-        let mut members = Members::of_group(id);
-        while let Some(fragment) = members.step(self.nodes) {
-            update(self.nodes, fragment, |node| node.set_group(fragment));
-            (sets, end) = (sets + 1, fragment + 1);
-        }
-        let mut members = Members::of_group(id);
-        while let Some(fragment) = members.step(self.nodes) {
-            let Some(&FragmentRecord { bonds: span, .. }) =
-                self.asset.fragments.get(fragment as usize)
-            else {
-                break;
-            };
-            let bonds = span.of(self.asset.bonds).unwrap_or_default();
-            let mut own = root(self.nodes, fragment);
-            for (bond, health) in bonds.iter().zip(span.of(self.health).unwrap_or_default()) {
-                if health.get() == 0 {
-                    continue;
-                }
-                let [_, neighbour] = bond.fragments;
-                let other = root(self.nodes, neighbour.get());
-                if other != own {
-                    update(self.nodes, own.max(other), |node| node.set_group(own.min(other)));
-                    (own, sets) = (own.min(other), sets.wrapping_sub(1));
-                }
-            }
-        }
-        (sets, end)
     }
 
     /// Lists the `fragments` under their groups, and notes which groups are anchored, for the
@@ -130,6 +98,46 @@ impl Body<'_> {
             update(self.nodes, id, |node| *node = first);
         }
     }
+}
+
+/// Turns the `group` fields of a group into disjoint sets, each rooted at its lowest fragment.
+/// Returns the number of sets, and one more than the highest fragment.
+#[inline(never)]
+fn unite(asset: &Asset<'_>, health: &[U32], nodes: &mut [Node], id: u32) -> (u32, u32) {
+    let (mut sets, mut end) = (0u32, id);
+    let mut members = Members::of_group(id);
+    while let Some(fragment) = members.step(nodes) {
+        update(nodes, fragment, |node| node.set_group(fragment));
+        (sets, end) = (sets + 1, fragment + 1);
+    }
+    let mut members = Members::of_group(id);
+    while let Some(fragment) = members.step(nodes)
+        && let Some(record) = asset.fragments.get(fragment as usize)
+        && let Some(bonds) = record.bonds.of(asset.bonds)
+        && let Some(health) = record.bonds.of(health)
+    {
+        sets = sets.wrapping_sub(join_neighbours(nodes, fragment, bonds, health));
+    }
+    (sets, end)
+}
+
+/// Joins a fragment's set to those across its whole bonds, and counts the sets that it took in.
+fn join_neighbours(nodes: &mut [Node], fragment: u32, bonds: &[BondRecord], health: &[U32]) -> u32 {
+    let (mut own, mut joined) = (root(nodes, fragment), 0);
+    for (&BondRecord { fragments: [_, neighbour], .. }, health) in bonds.iter().zip(health) {
+        let Some(node) = nodes.get_mut(neighbour.get() as usize) else { break };
+        let parent = node.group();
+        if parent == own || health.get() == 0 {
+            continue;
+        }
+        node.set_group(own);
+        let other = if parent == neighbour.get() { parent } else { root(nodes, parent) };
+        if other != own {
+            update(nodes, own.max(other), |node| node.set_group(own.min(other)));
+            (own, joined) = (own.min(other), joined + 1);
+        }
+    }
+    joined
 }
 
 /// The root of a fragment's set. It halves the path on the way.

@@ -1,0 +1,203 @@
+use brisance::bake::Options;
+use brisance::body::{Asset, Body, Error, Hit, Scope};
+use brisance::math::{Aabb, Vec3};
+
+use crate::kit::{Random, Shape, bake, body, strike};
+
+fn is_anchored_at(body: &Body<'_>, [x, y]: [f32; 2]) -> bool {
+    let pick = body.pick([x, y, 9.0], [0.0, 0.0, -1.0], Scope::All).unwrap().unwrap();
+    body.group(pick.fragment()).unwrap().is_anchored()
+}
+
+/// Four unit cubes, one on another.
+fn stack() -> Asset<'static> {
+    let sites = [0.5, 1.5, 2.5, 3.5].map(|y| [0.5, y, 0.5]);
+    bake(&Shape::block([1.0, 4.0, 1.0]).solid(), &sites, Options::new().anchor_below(0.0))
+}
+
+#[test]
+fn a_column_cut_through_the_middle_keeps_its_foot_and_drops_its_top() {
+    let level = |x, z| [x, 3.0, z];
+    for seed in 0..10 {
+        let asset = Shape::block([1.0, 6.0, 1.0]).baked(60, seed, Options::new().anchor_below(0.0));
+        for cut in [
+            Hit::plane(level(0.0, 0.0), [0.0, 1.0, 0.0]),
+            Hit::blade(
+                [level(-1.0, 2.0), level(2.0, 2.0)],
+                [level(-1.0, -1.0), level(2.0, -1.0)],
+                0.0,
+            ),
+            Hit::capsule(level(-1.0, 0.5), level(2.0, 0.5), 0.5),
+            Hit::sphere(level(0.5, 0.5), 0.71),
+        ] {
+            let mut body = body(asset);
+            assert!(is_anchored_at(&body, [0.5, 5.9]));
+            strike(&mut body, cut);
+            assert!(is_anchored_at(&body, [0.5, 0.9]), "{seed} {cut:?}");
+            for group in body.groups().filter(|group| group.is_anchored()) {
+                let height = |index| asset.fragment(index).unwrap().mass().centre()[1];
+                assert!(group.fragments().all(|index| height(index) < 3.0), "{seed} {cut:?}");
+            }
+            let top = body.pick([0.5, 9.0, 0.5], [0.0, -1.0, 0.0], Scope::All).unwrap().unwrap();
+            assert!(body.group(top.fragment()).unwrap().mass().volume() > 1.0, "{seed} {cut:?}");
+        }
+    }
+}
+
+#[test]
+fn a_pane_anchored_at_its_rim_drops_its_centre_when_a_ring_is_broken() {
+    let corners = |low, high| [[low, low], [high, low], [high, high], [low, high], [low, low]];
+    let side = |ends: &[[f32; 2]]| {
+        Aabb::around(ends.iter().zip([-1.0, 1.0]).map(|(&[x, y], z)| [x, y, z]))
+    };
+    let frame: Vec<_> = corners(0.0, 8.0).windows(2).filter_map(side).collect();
+    for seed in 0..5 {
+        let pane =
+            Shape::block([8.0, 8.0, 0.02]).baked(300, seed, Options::new().anchor_boxes(&frame));
+        let mut body = body(pane);
+        for ends in corners(2.0, 6.0).windows(2) {
+            assert!(is_anchored_at(&body, [4.0, 4.0]), "it falls only when the ring is whole");
+            let [start, end] = [ends[0], ends[1]].map(|[x, y]| [x, y, 0.01]);
+            strike(&mut body, Hit::capsule(start, end, 0.02));
+        }
+        assert!(!is_anchored_at(&body, [4.0, 4.0]) && is_anchored_at(&body, [0.6, 4.0]));
+    }
+}
+
+#[test]
+fn a_miss_changes_nothing_even_through_a_hole() {
+    for cells in [2, 3, 5, 30] {
+        let mut body = body(Shape::ring().baked(cells, 1, Options::new()));
+        let before = body.checksum();
+        for miss in [
+            Hit::sphere([9.0; 3], 1.0),
+            Hit::sphere([0.5, 0.5, 1.101], 0.1),
+            Hit::sphere([1.5, 1.5, 0.5], 0.499),
+            Hit::capsule([1.5, 1.5, -5.0], [1.5, 1.5, 5.0], 0.499),
+            Hit::blade(
+                [[1.1, 1.1, -1.0], [1.1, 1.1, 2.0]],
+                [[1.9, 1.9, -1.0], [1.9, 1.9, 2.0]],
+                0.05,
+            ),
+            Hit::plane([0.0, 3.1, 0.0], [0.0, 1.0, 0.0]),
+            Hit::ray([1.5, 1.5, 9.0], [0.0, 0.0, -1.0]),
+            Hit::ray([0.5, 0.5, 9.0], [0.0, 0.0, 1.0]),
+            Hit::sphere([1.5; 3], 9.0).damage(0.0),
+            Hit::sphere([1.5; 3], 9.0).scope(Scope::Anchored),
+        ] {
+            assert_eq!(body.hit(&miss).unwrap().damaged(), 0, "{miss:?}");
+            assert!(body.split().is_none() && body.checksum() == before, "{miss:?}");
+        }
+    }
+}
+
+#[test]
+fn a_small_hit_does_not_slip_between_centroids() {
+    // At the very corner of a face, it breaks that bond alone.
+    assert_eq!(strike(&mut body(stack()), Hit::sphere([1.0, 2.0, 1.0], 0.001)), [[2, 3], [0, 1]]);
+    // Far from any face, on the surface or within, it frees the fragment.
+    for at in [[1.0, 2.4, 0.9], [0.8, 2.4, 0.8]] {
+        assert_eq!(
+            strike(&mut body(stack()), Hit::sphere(at, 0.001)),
+            [vec![3], vec![2], vec![0, 1]]
+        );
+    }
+    let mut random = Random::new(1);
+    for scale in [1e-6, 1.0, 1e6] {
+        let mut body = body(Shape::block([scale; 3]).baked(40, 1, Options::new()));
+        for _ in 0..200 {
+            body.reset();
+            assert!(body.hit(&Hit::sphere(random.point(0.0, scale), 0.0)).unwrap().broken() > 0);
+        }
+    }
+}
+
+#[test]
+fn health_is_in_proportion_to_area_and_damage_adds_up() {
+    // Of three boxes in a row, the last is joined by a third of the area that joins the others.
+    let cells =
+        (0..6).flat_map(|x| (0..3).map(move |y| [x, y, 0])).filter(|&[x, y, _]| x < 3 || y == 0);
+    let sites = [0.0, 3.0, 6.0].map(|x| [x, 0.5, 0.5]);
+    let mut body = body(bake(&Shape::voxels(cells, [1.0; 3]).solid(), &sites, Options::new()));
+    assert_eq!([body.health(0), body.health(1)], [Some(1.5), Some(0.5)]);
+
+    let blow = Hit::sphere([0.0; 3], 9.0).damage(0.25);
+    assert!(strike(&mut body, blow).is_empty());
+    let mut broken = Vec::new();
+    let outcome = body.hit_with(&blow, &mut |bond| broken.push(bond.fragments())).unwrap();
+    assert_eq!((outcome.damaged(), outcome.broken(), broken), (2, 1, vec![[1, 2]]));
+    assert_eq!([body.health(0), body.health(1)], [Some(1.0), Some(0.0)]);
+}
+
+#[test]
+fn a_ray_picks_the_first_fragment_in_its_scope() {
+    let mut body = body(stack());
+    let down = |body: &Body<'_>, scope| {
+        body.pick([0.3, 9.0, 0.3], [0.0, -7.0, 0.0], scope).unwrap().unwrap()
+    };
+    let pick = down(&body, Scope::All);
+    assert_eq!((pick.fragment(), pick.normal()), (3, [0.0, 1.0, 0.0]));
+    assert!((pick.distance() - 5.0).abs() < 1e-5 && (pick.point()[1] - 4.0).abs() < 1e-5);
+
+    let shot = Hit::ray([0.3, 9.0, 0.3], [0.0, -1.0, 0.0]);
+    assert_eq!(strike(&mut body, shot), [vec![3], vec![0, 1, 2]]);
+    assert!(strike(&mut body, shot).is_empty());
+    assert_eq!(down(&body, Scope::Group(1)).fragment(), 2);
+    assert_eq!(strike(&mut body, shot.scope(Scope::Anchored)), [vec![2], vec![0, 1]]);
+}
+
+#[test]
+fn no_ray_slips_between_triangles_or_fragments() {
+    let asset = Shape::block([1.0; 3]).baked(30, 2, Options::new());
+    let (body, eye) = (body(asset), Vec3::new(0.4, 0.7, 30.0));
+    for mesh in asset.fragments().map(|fragment| fragment.mesh()) {
+        let vertices = (0..mesh.vertex_count()).filter_map(|vertex| mesh.position(vertex));
+        for at in vertices.filter(|&[x, y, z]| z > 0.99 && x.min(y) > 0.01 && x.max(y) < 0.99) {
+            let pick = body.pick(eye.into(), (Vec3::from(at) - eye).into(), Scope::All).unwrap();
+            assert!((pick.unwrap().point()[2] - 1.0).abs() < 1e-3, "{pick:?}");
+        }
+    }
+}
+
+#[test]
+fn a_hit_keeps_to_its_group() {
+    let mut body = body(stack());
+    strike(&mut body, Hit::plane([0.0, 2.0, 0.0], [0.0, 1.0, 0.0]));
+    assert!(strike(&mut body, Hit::fragment(0).scope(Scope::Group(2))).is_empty());
+    assert_eq!(strike(&mut body, Hit::sphere([0.0; 3], 9.0).scope(Scope::Group(3))), [[3], [2]]);
+    assert_eq!(body.health(0), Some(1.0));
+}
+
+#[test]
+fn parts_that_never_touched_start_as_groups_of_their_own() {
+    let solid = Shape::voxels([[0; 3], [0, 2, 0]], [1.0; 3]).solid();
+    let mut body = body(bake(&solid, &[[0.5; 3]], Options::new().anchor_below(0.0)));
+    assert!(body.split().is_none());
+    for group in body.groups() {
+        assert_eq!(group.is_anchored(), group.mass().centre()[1] < 1.0);
+    }
+    assert_eq!(body.groups().count(), 2);
+}
+
+#[test]
+fn a_bad_hit_is_refused_and_changes_nothing() {
+    let mut body = body(stack());
+    let (before, all) = (body.checksum(), Hit::sphere([0.0; 3], 9.0));
+    for bad in [
+        Hit::sphere([f32::NAN, 0.0, 0.0], 1.0),
+        Hit::sphere([0.0; 3], -1.0),
+        Hit::sphere([0.0; 3], f32::NAN),
+        Hit::capsule([0.0; 3], [f32::INFINITY; 3], 1.0),
+        Hit::blade([[0.0; 3]; 2], [[0.0; 3], [2e9; 3]], 1.0),
+        Hit::plane([0.0; 3], [0.0; 3]),
+        Hit::ray([0.0; 3], [f32::NAN; 3]),
+        Hit::fragment(4),
+        all.scope(Scope::Group(4)),
+        all.damage(-1.0),
+        all.damage(f32::NAN),
+        all.falloff(10.0),
+    ] {
+        assert!(matches!(body.hit(&bad), Err(Error::InvalidArgument { .. })), "{bad:?}");
+    }
+    assert_eq!(body.checksum(), before);
+}

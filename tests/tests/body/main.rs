@@ -1,0 +1,7 @@
+//! Baking real fractures, and breaking the result.
+
+mod baking;
+mod hits;
+mod hulls;
+mod kit;
+mod properties;
