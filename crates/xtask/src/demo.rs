@@ -1,12 +1,136 @@
-//! The two demos.
+//! Runs the demos of the breakable body, and counts the instructions of its hits.
 
-use anyhow::{Result, bail};
+use std::borrow::Cow;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::board::{Board, Firmware};
+use crate::shell::{Run, command, scratch};
+
+/// The most instructions for a hit and split. The cube's fragments have far more bonds.
+const BUDGETS: [(&str, u64); 2] = [("wall", 100_000), ("cube", 175_000)];
+/// The side of a firmware pixel in the animation.
+const ZOOM: usize = 3;
+const FRAME_CENTISECONDS: u16 = 4;
+/// A palette entry that the firmware leaves unused.
+const UNCHANGED: u8 = 255;
 
 /// Options of `cargo xtask demo`.
 #[derive(clap::Args, Default)]
-pub struct Args {}
+pub struct Args {
+    /// Run only this one
+    only: Option<Demo>,
+    /// Where the wall's animation goes [default: target/demo/demo.gif]
+    #[arg(long, short, value_name = "FILE.gif")]
+    output: Option<PathBuf>,
+}
 
-/// Runs the demos.
-pub fn run(_: &Args) -> Result<()> {
-    bail!("there is no demo yet")
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Demo {
+    /// A wall is shot on an STM32F405
+    Wall,
+    /// The instructions of each kind of hit on a Cortex-M4
+    Hits,
+    /// Rapier simulates a struck column
+    Rapier,
+}
+
+/// Runs the demos, and fails unless each does what it is there to show.
+pub fn run(args: &Args) -> Result<()> {
+    let wanted = |demo| args.only.is_none_or(|only| only == demo);
+    if wanted(Demo::Wall) {
+        wall(
+            args.output
+                .clone()
+                .map_or_else(|| scratch("demo").map(|at| at.join("demo.gif")), Ok)?,
+        )?;
+    }
+    if wanted(Demo::Hits) {
+        hits()?;
+    }
+    if wanted(Demo::Rapier) {
+        let mut cargo = command("cargo run --quiet --manifest-path examples/rapier/Cargo.toml");
+        cargo.arg("--target-dir").arg(scratch("rapier")?).run()?;
+    }
+    Ok(())
+}
+
+fn wall(path: PathBuf) -> Result<()> {
+    let firmware = Firmware::build(&Board::named("netduinoplus2")?, "wall", "wall")?;
+    ensure!(!firmware.has_allocator()?, "the wall's firmware has an allocator");
+    let log = firmware.run(&[])?;
+    ensure!(log.number("fracture_frames")? > 1, "the fracture was not spread over frames");
+    let (loose, grounded) = (log.number("loose_groups")?, log.number("grounded")?);
+    ensure!(loose >= 10 && grounded == loose, "of {loose} loose groups, {grounded} came down");
+
+    let (width, height) = (log.number("width")? as usize, log.number("height")? as usize);
+    let (palette, pixels) = log.output.split_at_checked(3 * 256).context("no palette came")?;
+    let frames: Vec<_> = pixels.chunks(width * height).collect();
+    ensure!(pixels.len() % (width * height) == 0, "the last frame is cut short");
+    let changes = frames.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    ensure!(changes >= 50, "only {changes} frames show anything new");
+    fs::write(&path, animation(palette, &frames, width)?)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    println!(
+        "{} frames in {}; flash_bytes={}",
+        frames.len(),
+        path.display(),
+        firmware.flash_bytes()?
+    );
+    Ok(())
+}
+
+/// A looping GIF, in which each frame holds only the pixels that have changed.
+fn animation(palette: &[u8], frames: &[&[u8]], width: usize) -> Result<Vec<u8>> {
+    let size = [width, frames[0].len() / width].map(|side| (side * ZOOM) as u16);
+    let mut gif = gif::Encoder::new(Vec::new(), size[0], size[1], palette)?;
+    gif.set_repeat(gif::Repeat::Infinite)?;
+    for (index, frame) in frames.iter().enumerate() {
+        let mut pixels = frame.to_vec();
+        if let Some(before) = index.checked_sub(1) {
+            let same =
+                pixels.iter_mut().zip(frames[before]).filter(|(now, before)| *now == *before);
+            same.for_each(|(pixel, _)| *pixel = UNCHANGED);
+        }
+        let rows = pixels.chunks(width).flat_map(|row| [row; ZOOM]);
+        let is_last = index + 1 == frames.len();
+        gif.write_frame(&gif::Frame {
+            width: size[0],
+            height: size[1],
+            delay: if is_last { 100 } else { FRAME_CENTISECONDS },
+            dispose: gif::DisposalMethod::Keep,
+            transparent: Some(UNCHANGED),
+            buffer: Cow::Owned(rows.flatten().flat_map(|&pixel| [pixel; ZOOM]).collect()),
+            ..gif::Frame::default()
+        })?;
+    }
+    Ok(gif.into_inner()?)
+}
+
+fn hits() -> Result<()> {
+    let log = Firmware::build(&Board::named("mps2-an386")?, "wall", "hits")?.run_quietly(&[])?;
+    let mut counts = Vec::new();
+    for line in &log.lines {
+        let Some((_, row)) = line.split_once("hit ") else {
+            if line.contains("fragments") {
+                println!("{line}");
+            }
+            continue;
+        };
+        let [shape, hit, groups, count] = row.split(' ').collect::<Vec<_>>()[..] else {
+            bail!("cannot read the firmware's line `{line}`");
+        };
+        println!("  {hit:8} {groups:>3} groups {count:>7} instructions");
+        ensure!(groups.parse::<u32>()? >= 2, "the {hit} did not break the {shape}");
+        counts.push((shape, count.parse::<u64>()?, hit));
+    }
+    for (shape, budget) in BUDGETS {
+        let costliest = counts.iter().filter(|count| count.0 == shape).max();
+        let &(_, count, hit) =
+            costliest.with_context(|| format!("no hit on the {shape} was counted"))?;
+        ensure!(count <= budget, "the {hit} on the {shape} is over {budget} instructions");
+    }
+    Ok(())
 }
