@@ -1,6 +1,6 @@
 //! All that decides the pieces.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use brisance::Interior;
 use brisance_host::job::{Job, Pieces, Subject};
 use brisance_host::write::Files;
@@ -52,6 +52,7 @@ impl CutOptions {
     /// Loads the model and cuts it, with a progress bar on a terminal.
     pub fn run(&self, default_min_size: f64) -> anyhow::Result<(Subject, Pieces)> {
         self.sites.check()?;
+        self.sites.cells.map_or(Ok(()), check_memory)?;
         let threads = self.threads.unwrap_or(0);
         // Repair and pictures use the shared pool, which gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -68,6 +69,19 @@ impl CutOptions {
         })?;
         Ok((subject, pieces))
     }
+}
+
+/// Running out of memory aborts the process, so what surely cannot fit is refused at the start.
+fn check_memory(cells: u32) -> anyhow::Result<()> {
+    const LEAST_BYTES_A_CELL: usize = 3000;
+    let bytes = (cells as usize).saturating_mul(LEAST_BYTES_A_CELL);
+    let mut probe = Vec::<u8>::new();
+    let fits = probe.try_reserve_exact(bytes).is_ok();
+    // An allocation that nothing uses would be optimised away.
+    std::hint::black_box(probe);
+    let megabytes = bytes / 1_000_000;
+    ensure!(fits, "{cells} cells need over {megabytes} MB of memory, which is not free; use fewer");
+    Ok(())
 }
 
 /// Bounded, so that UVs are finite on a model of any size.

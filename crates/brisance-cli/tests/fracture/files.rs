@@ -23,17 +23,27 @@ fn make_pipe(folder: &Folder) {
     assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
 }
 
+fn fail_under_limit(folder: &Folder, limit: &str, cells: u32, cause: &str) {
+    let words = format!("fracture cube.obj --cells {cells} -o out.obj --report out.json");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"ulimit {limit} && exec "$0" {words}"#), BRISANCE]);
+    let output = shell.current_dir(folder.path("")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains(cause), "{message}");
+}
+
+#[test]
+fn more_cells_than_memory_holds_change_nothing() {
+    let (folder, is_untouched) = with_earlier_output();
+    fail_under_limit(&folder, "-v 2000000", 1_000_000, "memory");
+    is_untouched(&folder);
+}
+
 #[test]
 fn a_disk_that_fills_changes_nothing() {
     let (folder, is_untouched) = with_earlier_output();
     // The MTL file fits under this limit on a file's size, and the OBJ file does not.
-    let script =
-        r#"ulimit -f 8 && exec "$0" fracture cube.obj --cells 99 -o out.obj --report out.json"#;
-    let mut shell = Command::new("sh");
-    let output =
-        shell.args(["-c", script, BRISANCE]).current_dir(folder.path("")).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write out.obj"));
+    fail_under_limit(&folder, "-f 8", 99, "cannot write out.obj");
     is_untouched(&folder);
 
     folder.fail("cube.obj --cells 9 -o out.obj --report /dev/full", 1, "No space left");
