@@ -158,11 +158,9 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
     folder.refuses("hit column.brisance", 2, "--sphere");
     folder.refuses("hit column.brisance --sphere 0,0,0,-1", 2, "radius");
     folder.refuses("hit column.brisance --sphere 0,0,0", 2, "4 numbers");
-    folder.refuses(
-        "hit column.brisance --sphere 0,0,0,1 --preview column.brisance",
-        1,
-        "column.brisance",
-    );
+    folder.write("asset.png", &asset);
+    folder.refuses("hit asset.png --sphere 0,0,0,1 --preview asset.png", 1, "asset.png");
+    assert_eq!(folder.read("asset.png"), asset);
     folder.refuses("bake column.obj --cells 4 -o column.glb", 2, "brisance fracture");
     folder.refuses("bake column.obj --cells 4 --density 0 -o column.brisance", 2, "above 0");
     folder.refuses("bake column.obj --cells 4 --density 3e38 -o column.brisance", 1, "density");

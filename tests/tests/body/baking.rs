@@ -1,6 +1,6 @@
 use brisance::bake::{Baker, Options};
 use brisance::body::{Asset, Hit};
-use brisance::math::{Aabb, Vec3};
+use brisance::math::{Aabb, MassProperties, Vec3};
 use brisance::{Error, Interior};
 use brisance_host::cut::Cutter;
 use brisance_host::job::{Job, Subject};
@@ -211,4 +211,19 @@ fn parts_that_nearly_touch_are_one_body_until_struck_there() {
     let mut body = body(Asset::open(bytes.leak()).unwrap());
     assert_eq!((body.asset().fragment_count(), body.groups().count()), (2, 1));
     assert_eq!(strike(&mut body, Hit::sphere([1.0, 1.0, 1.0], 0.01)), [[1], [0]]);
+}
+
+#[test]
+fn a_mesh_of_over_65535_vertices_has_wide_indices() {
+    let shape = Shape::voxels((0..92 * 92).map(|at| [at % 92, at / 92, 0]), [1.0; 3]);
+    let uvs: Vec<_> = (0..shape.positions.len()).map(|vertex| [vertex as f32, 0.0]).collect();
+    let solid = prepare(&shape.mesh().uvs(&uvs));
+    let cut = Cutter::new().cut(&solid, &[[0.0; 3]]).unwrap();
+    let (mut output, mut workspace) = (vec![0; 1 << 22], vec![0; 1 << 22]);
+    let mut baker = Baker::new(&solid, &Options::new(), &mut output, &mut workspace).unwrap();
+    baker.add(&cut.fragments().next().unwrap()).unwrap();
+    let mesh = baker.finish().unwrap().asset().fragment(0).unwrap().mesh();
+    assert_eq!((mesh.vertex_count() as usize, mesh.index_size()), (uvs.len(), 4));
+    let volume = MassProperties::of_triangles((0..).map_while(|at| mesh.corners(at))).volume();
+    assert!((volume - 92.0 * 92.0).abs() < 2.0, "{volume}");
 }
