@@ -1,0 +1,844 @@
+// Brisance breaks 3D models into rigid fragments. MIT OR Apache-2.0.
+//
+// Memory. Nothing is allocated and nothing is global. Byte buffers may have any alignment and
+// contents; other pointers are aligned for their types. No pointer may be null unless its
+// description says so. Null, misaligned, short and overlapping buffers are errors. A pointer must
+// reach as many items as its count says, and a point or a direction is three floats.
+//
+// Handles. BrisanceSolid, BrisanceFracture and the like are storage of yours that a `_prepare`,
+// `_open` or `_begin` call fills. They refer to the buffers that they were given, which must stay
+// in place and be left alone while they are in use. There is nothing to free. A handle that is
+// zeroed, or whose opening failed, gives BRISANCE_NOT_OPEN. Do not copy one, other than a solid
+// or an asset. Threads may share a solid or an asset; any other handle serves one at a time.
+//
+// Options. Start a struct that has `struct_size` from its `_default` function, so that fields
+// which later releases add get their defaults. Compile against the header of the library that
+// you link.
+//
+// Errors. A negative status is a failure, and nothing is written to the results. `error` may be
+// null; otherwise it receives the details of a failure.
+
+#ifndef BRISANCE_H
+#define BRISANCE_H
+
+// Generated from crates/brisance-ffi by `cargo xtask pin`.
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The release that this header belongs to, as major * 1000000 + minor * 1000 + patch.
+#define BRISANCE_VERSION 1000
+
+// The most sets of texture coordinates.
+#define BRISANCE_MAX_UV_SETS 8
+
+// Fragments of mixed sizes.
+#define BRISANCE_PATTERN_UNIFORM 0
+
+// Fragments of similar sizes.
+#define BRISANCE_PATTERN_EVEN 1
+
+// Fine near `point` and coarse away from it. It takes `radius`.
+#define BRISANCE_PATTERN_IMPACT 2
+
+// Rings and spokes about `point`, as in glass. It takes `radius`, `spokes`, `normal`, `jitter`.
+#define BRISANCE_PATTERN_RADIAL 3
+
+// Cuts straight through a slab. It takes `normal`.
+#define BRISANCE_PATTERN_PLANAR 4
+
+// Blocks in rows and columns. It takes `proportions`, `normal` and `jitter`.
+#define BRISANCE_PATTERN_BRICKS 5
+
+// Stands for an index or a material where there is none.
+#define BRISANCE_NONE 4294967295
+
+// The point `origin`.
+#define BRISANCE_POINT 0
+
+// From `origin`, where the parameter is 0, to the point `towards`, where it is 1.
+#define BRISANCE_SEGMENT 1
+
+// `origin + s * towards` for `s` from zero up.
+#define BRISANCE_RAY 2
+
+// `origin + s * towards` for every `s`.
+#define BRISANCE_LINE 3
+
+// All within `radius` of `points[0]`.
+#define BRISANCE_HIT_SPHERE 0
+
+// All within `radius` of the segment from `points[0]` to `points[1]`.
+#define BRISANCE_HIT_CAPSULE 1
+
+// All within `radius` of what a blade sweeps, from a hilt and tip at `points[0]` and `points[1]`
+// to a hilt and tip at `points[2]` and `points[3]`.
+#define BRISANCE_HIT_BLADE 2
+
+// The bonds across the endless plane through `points[0]` whose normal is `direction`.
+#define BRISANCE_HIT_PLANE 3
+
+// The bonds of the first fragment that the ray from `points[0]` along `direction` enters.
+#define BRISANCE_HIT_RAY 4
+
+// The bonds of `fragment`.
+#define BRISANCE_HIT_FRAGMENT 5
+
+// All the fragments, as if none had moved.
+#define BRISANCE_SCOPE_ALL 4294967295
+
+// The fragments of the anchored groups, which never move.
+#define BRISANCE_SCOPE_ANCHORED 4294967294
+
+// What a call came to. Later releases may add failures.
+typedef int32_t BrisanceStatus;
+
+// A closed triangle mesh in tightly packed arrays. Vertices may be split at seams. All but
+// `positions` and `triangles` may be null.
+typedef struct BrisanceMesh {
+    uint32_t struct_size;
+    size_t vertex_count;
+    size_t triangle_count;
+    // Three floats a vertex.
+    const float *positions;
+    // Three indices a triangle, anticlockwise seen from outside.
+    const uint32_t *triangles;
+    // Three floats a vertex.
+    const float *normals;
+    // Four floats a vertex, the bitangent's sign last.
+    const float *tangents;
+    // Four floats a vertex: red, green, blue and alpha.
+    const float *colours;
+    // For each set, two floats a vertex. No set may follow a null one.
+    const float *uvs[BRISANCE_MAX_UV_SETS];
+    // One number a triangle.
+    const uint32_t *materials;
+} BrisanceMesh;
+
+// A prepared mesh, which can be fractured any number of times.
+typedef struct BrisanceSolid {
+    uint64_t opaque_tag;
+    size_t opaque[40];
+} BrisanceSolid;
+
+// The details of a failure.
+typedef struct BrisanceError {
+    BrisanceStatus status;
+    // The place, for a status that says it has one. Otherwise zero.
+    uint32_t index;
+    // The size that a buffer needs, or zero.
+    size_t needed;
+    // What was wrong, such as "radius: finite and above 0" with what it must be. It may be empty.
+    char detail[112];
+} BrisanceError;
+
+// What a solid is. Each `has_` is 0 or 1.
+typedef struct BrisanceSolidInfo {
+    // The bytes to store for `brisance_solid_open`, the same on every target.
+    const void *bytes;
+    size_t byte_count;
+    size_t triangle_count;
+    double volume;
+    // The corners of the box around it.
+    float min[3];
+    float max[3];
+    uint32_t has_normals;
+    uint32_t has_tangents;
+    uint32_t has_colours;
+    uint32_t has_materials;
+    uint32_t uv_sets;
+} BrisanceSolidInfo;
+
+// A rule that scatters sites. The same solid, pattern and count give the same on every target.
+typedef struct BrisancePattern {
+    uint32_t struct_size;
+    // A BRISANCE_PATTERN_ constant.
+    uint32_t kind;
+    uint64_t seed;
+    float point[3];
+    // Of an impact's finest zone, or of the outermost ring. Zero suits it to the solid.
+    float radius;
+    // Three or more. Zero suits it to the number of sites.
+    uint32_t spokes;
+    // The direction through the slab. Zero takes that in which the solid is thinnest.
+    float normal[3];
+    // A brick's length, height and depth, relative to each other. Zero takes 2, 1 and 1.
+    float proportions[3];
+    // How far sites stray, from 0 to 1. The default of -1 takes 0.5 for rings and 0 for bricks.
+    float jitter;
+} BrisancePattern;
+
+// A fracture in progress.
+typedef struct BrisanceFracture {
+    uint64_t opaque_tag;
+    size_t opaque[128];
+} BrisanceFracture;
+
+// One closed lump of the solid within one cell. It and its arrays last until the fracture is next
+// advanced. To fracture it again, prepare a mesh of its positions and triangles.
+typedef struct BrisanceFragment {
+    uint64_t opaque_tag;
+    size_t opaque[24];
+    // The index of its site. A cell may have several fragments, or none.
+    uint32_t cell;
+    size_t vertex_count;
+    size_t triangle_count;
+    size_t contact_count;
+    // Three floats a vertex, in the model's coordinates.
+    const float *positions;
+    // Three indices a triangle, anticlockwise seen from outside: the surface's, then the cuts'.
+    const uint32_t *triangles;
+    double volume;
+} BrisanceFragment;
+
+// How cut faces are textured.
+typedef struct BrisanceInterior {
+    uint32_t struct_size;
+    // How often a texture that is projected onto the cut repeats. Zero takes `atlas_uv` instead.
+    float repeats_per_unit;
+    // One point of a texture atlas.
+    float atlas_uv[2];
+} BrisanceInterior;
+
+// A fragment's volume, its centre of mass, and its inertia about that centre at a density of one.
+typedef struct BrisanceMassProperties {
+    double volume;
+    double centroid[3];
+    double inertia[3][3];
+} BrisanceMassProperties;
+
+// One patch of a fragment's cut against another cell. The unit normal points out of the fragment.
+typedef struct BrisanceContact {
+    // The cell on the other side.
+    uint32_t neighbour;
+    // Tells it from the other patches between the same two cells.
+    uint32_t patch;
+    // Zero if rounding left it none.
+    float area;
+    float centroid[3];
+    float normal[3];
+} BrisanceContact;
+
+// A vertex to draw. The tangent's last float is the bitangent's sign.
+typedef struct BrisanceVertex {
+    float position[3];
+    float normal[3];
+    float tangent[4];
+    float colour[4];
+    float uvs[BRISANCE_MAX_UV_SETS][2];
+} BrisanceVertex;
+
+// A triangle to draw.
+typedef struct BrisanceTriangle {
+    // The triangle of the mesh that it is part of, or BRISANCE_NONE for a cut.
+    uint32_t source;
+    // The mesh's material, or BRISANCE_NONE for a cut.
+    uint32_t material;
+    // For a cut, the cell on the other side. Otherwise BRISANCE_NONE.
+    uint32_t neighbour;
+    struct BrisanceVertex vertices[3];
+} BrisanceTriangle;
+
+// A hash of fragments in order. One release gives the same on every target, and it is the
+// `digest` of the command's report.
+typedef struct BrisanceDigest {
+    uint64_t opaque_tag;
+    size_t opaque[8];
+} BrisanceDigest;
+
+// Collects bonds as fragments stream by. A baker does this by itself.
+typedef struct BrisanceBonds {
+    uint64_t opaque_tag;
+    size_t opaque[16];
+} BrisanceBonds;
+
+// All the cut surface that two fragments share.
+typedef struct BrisanceBond {
+    // Numbered in the order that they were added. The lower comes first.
+    uint32_t fragments[2];
+    float area;
+    float centroid[3];
+    // A unit vector from the first fragment to the second.
+    float normal[3];
+} BrisanceBond;
+
+// A point, a segment, a ray or a line. With no length or direction, it is the point at its origin.
+typedef struct BrisanceLinear {
+    // BRISANCE_POINT, BRISANCE_SEGMENT, BRISANCE_RAY or BRISANCE_LINE.
+    uint32_t kind;
+    float origin[3];
+    float towards[3];
+} BrisanceLinear;
+
+// The parameter and the point on each of two shapes that are closest, and their distance.
+typedef struct BrisanceApproach {
+    float parameters[2];
+    float points[2][3];
+    float distance;
+} BrisanceApproach;
+
+// How to bake.
+typedef struct BrisanceBakeOptions {
+    uint32_t struct_size;
+    // The mass of a unit of volume.
+    float density;
+    // The most vertices that a hull may have, from 4 to 255.
+    uint32_t hull_vertices;
+    // Not zero: each component of a vertex takes 16 bits.
+    uint32_t compact;
+    // Not zero: normals, UVs, colours and tangents are left out.
+    uint32_t positions_only;
+    // Each fragment that reaches down to this Y is anchored. The default is -INFINITY.
+    float anchor_below;
+    // Each fragment that touches one of these boxes is anchored. A box is six floats: its lowest
+    // corner and its highest. They stay in use until the bake is finished.
+    const float *anchor_boxes;
+    size_t anchor_box_count;
+    struct BrisanceInterior interior;
+} BrisanceBakeOptions;
+
+// A bake in progress.
+typedef struct BrisanceBaker {
+    uint64_t opaque_tag;
+    size_t opaque[96];
+} BrisanceBaker;
+
+// A breakable object as it was baked: a checked view of bytes that never change.
+typedef struct BrisanceAsset {
+    uint64_t opaque_tag;
+    size_t opaque[32];
+} BrisanceAsset;
+
+// Where in a stored vertex each attribute starts, or BRISANCE_NONE. Components are little-endian
+// floats. In a compact asset they take 16 bits: positions and UVs are unsigned codes on a grid,
+// normals and tangents signed over 32767, and colours unsigned over 65535.
+typedef struct BrisanceLayout {
+    // 0 or 1.
+    uint32_t compact;
+    // The bytes from one vertex to the next.
+    uint32_t stride;
+    uint32_t position;
+    uint32_t normal;
+    uint32_t colour;
+    uint32_t tangent;
+    uint32_t uvs[BRISANCE_MAX_UV_SETS];
+} BrisanceLayout;
+
+// What an asset is.
+typedef struct BrisanceAssetInfo {
+    // The bytes to store for `brisance_asset_open`, the same on every target.
+    const void *bytes;
+    size_t byte_count;
+    // The size of the state of one body.
+    size_t state_bytes;
+    // The size of a saved body.
+    size_t saved_bytes;
+    uint32_t fragment_count;
+    uint32_t bond_count;
+    uint32_t material_name_count;
+    // By this, two machines can see that they hold the same asset.
+    uint32_t checksum;
+    float density;
+    // The corners of a box around it.
+    float min[3];
+    float max[3];
+    struct BrisanceLayout layout;
+} BrisanceAssetInfo;
+
+// The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
+typedef struct BrisanceMass {
+    float mass;
+    float volume;
+    float centre[3];
+    float inertia[3][3];
+} BrisanceMass;
+
+// One rigid piece of an asset, where it lies in the unbroken object.
+typedef struct BrisanceAssetFragment {
+    // The site whose cell it was cut from.
+    uint32_t cell;
+    // 1 if it is fixed to the world, or 0.
+    uint32_t anchored;
+    // Of a sphere about its centre of mass that holds it.
+    float radius;
+    struct BrisanceMass mass;
+} BrisanceAssetFragment;
+
+// UTF-8 text that does not end in a zero byte: print it with "%.*s".
+typedef struct BrisanceText {
+    const char *text;
+    size_t length;
+} BrisanceText;
+
+// A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
+// to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
+typedef struct BrisanceAssetMesh {
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    uint32_t part_count;
+    // The bytes of an index: 2 or 4.
+    uint32_t index_size;
+    // As the asset's layout describes.
+    const void *vertices;
+    // Three little-endian indices a triangle.
+    const void *indices;
+    // In a compact asset, a position is `grid[0] + code * grid[1]` on each axis. Otherwise zero.
+    float position_grid[2][3];
+    // The same for each set of UVs.
+    float uv_grids[BRISANCE_MAX_UV_SETS][2][2];
+} BrisanceAssetMesh;
+
+// Consecutive triangles of one material: one draw call.
+typedef struct BrisancePart {
+    // The model's material, or BRISANCE_NONE for cut faces.
+    uint32_t material;
+    uint32_t first_triangle;
+    uint32_t triangle_count;
+} BrisancePart;
+
+// A convex shape that stands for a fragment in a physics engine.
+typedef struct BrisanceHull {
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    // 1 if it is too small for floats to keep it out of another hull, or 0.
+    uint32_t may_overlap;
+} BrisanceHull;
+
+// One instance of an asset. Give it hits, then split it until BRISANCE_DONE. The same calls give
+// the same state on every target.
+typedef struct BrisanceBody {
+    uint64_t opaque_tag;
+    size_t opaque[48];
+} BrisanceBody;
+
+// Fragments that whole bonds connect: one rigid body of a physics engine.
+typedef struct BrisanceGroup {
+    // Its lowest fragment, which no other group has.
+    uint32_t id;
+    // After a split, the id of the group that it was part of. Otherwise its own.
+    uint32_t parent;
+    // 1 if one of its fragments is anchored. With 0 it should fall.
+    uint32_t anchored;
+    uint32_t fragment_count;
+    struct BrisanceMass mass;
+} BrisanceGroup;
+
+// A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
+// touches a fragment is never too small to damage a bond.
+typedef struct BrisanceHit {
+    uint32_t struct_size;
+    // A BRISANCE_HIT_ constant, which says what the next four fields mean.
+    uint32_t kind;
+    float points[4][3];
+    float direction[3];
+    float radius;
+    uint32_t fragment;
+    // The health that it takes from each bond. One of mean area has 1. The default is INFINITY.
+    float damage;
+    // The distance from which damage falls, to nothing at the radius. The default of -1 is none.
+    float falloff;
+    // What it may touch: a BRISANCE_SCOPE_ constant, or the id of one group. Once groups move,
+    // bring the hit into each one's coordinates and apply it to that group alone.
+    uint32_t scope;
+    // Null, or called with `context` and each bond that breaks. It must not use this body.
+    void (*on_break)(void *context, uint32_t bond);
+    void *context;
+} BrisanceHit;
+
+// The number of bonds that a hit damaged, and how many of those it broke.
+typedef struct BrisanceOutcome {
+    uint32_t damaged;
+    uint32_t broken;
+} BrisanceOutcome;
+
+// Where a ray enters a fragment: the triangle of its mesh, and that triangle's outward normal.
+typedef struct BrisancePick {
+    uint32_t fragment;
+    uint32_t triangle;
+    float distance;
+    float point[3];
+    float normal[3];
+} BrisancePick;
+
+#define BRISANCE_OK 0
+
+// There is nothing more to give.
+#define BRISANCE_DONE 1
+
+// There is nothing yet: step again.
+#define BRISANCE_WORKING 2
+
+#define BRISANCE_NULL -1
+
+#define BRISANCE_MISALIGNED -2
+
+#define BRISANCE_OVERLAP -3
+
+#define BRISANCE_NOT_OPEN -4
+
+#define BRISANCE_INVALID_ARGUMENT -5
+
+// The error's `needed` is the size that will do, if that is known.
+#define BRISANCE_BUFFER_TOO_SMALL -6
+
+#define BRISANCE_WORKSPACE_TOO_SMALL -7
+
+// The error's `index` is the triangle, for a mesh.
+#define BRISANCE_INDEX_OUT_OF_RANGE -8
+
+// The error's `index` is the vertex or the site.
+#define BRISANCE_NOT_FINITE -9
+
+// The error's `index` is a triangle at the open edge.
+#define BRISANCE_NOT_CLOSED -10
+
+// The error's `index` is a triangle of the shell.
+#define BRISANCE_SHELL_INSIDE_OUT -11
+
+#define BRISANCE_NO_VOLUME -12
+
+#define BRISANCE_SCALE_OUT_OF_RANGE -13
+
+#define BRISANCE_MESH_TOO_LARGE -14
+
+// The error's `index` is the site.
+#define BRISANCE_SITE_TOO_FAR -15
+
+#define BRISANCE_DAMAGED -16
+
+#define BRISANCE_TOO_NEW -17
+
+#define BRISANCE_WRONG_ASSET -18
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The BRISANCE_VERSION of the library that is linked.
+uint32_t brisance_version(void);
+
+// A static English message for any status.
+const char *brisance_status_message(BrisanceStatus status);
+
+// An empty mesh.
+struct BrisanceMesh brisance_mesh_default(void);
+
+// The size of the buffer that `brisance_solid_prepare` needs for this mesh.
+BrisanceStatus brisance_mesh_prepare_bytes(const struct BrisanceMesh *mesh, size_t *bytes);
+
+// Prepares a mesh. Equal positions are welded, and an inside-out mesh is turned; any other fault
+// is an error that names its place. The solid is the first `byte_count` bytes of `buffer`. The
+// rest of it, and the mesh, are free afterwards.
+BrisanceStatus brisance_solid_prepare(struct BrisanceSolid *solid,
+                                      const struct BrisanceMesh *mesh,
+                                      void *buffer,
+                                      size_t buffer_bytes,
+                                      struct BrisanceError *error);
+
+// Checks the bytes of a solid, such as `brisance prepare` writes, and reads them in place.
+BrisanceStatus brisance_solid_open(struct BrisanceSolid *solid,
+                                   const void *bytes,
+                                   size_t byte_count,
+                                   struct BrisanceError *error);
+
+// Describes a solid.
+BrisanceStatus brisance_solid_info(const struct BrisanceSolid *solid,
+                                   struct BrisanceSolidInfo *info);
+
+// Writes the three corners of a triangle as nine floats. Their order is not the mesh's.
+BrisanceStatus brisance_solid_triangle(const struct BrisanceSolid *solid,
+                                       size_t index,
+                                       float *corners);
+
+// Sets `inside` to 1 if the point is inside the solid, and otherwise to 0.
+BrisanceStatus brisance_solid_contains(const struct BrisanceSolid *solid,
+                                       const float *point,
+                                       uint32_t *inside);
+
+// A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
+// ready for BRISANCE_WORKSPACE_TOO_SMALL.
+BrisanceStatus brisance_estimate_workspace_bytes(const struct BrisanceSolid *solid,
+                                                 size_t site_count,
+                                                 size_t *bytes);
+
+// A pattern of this kind, with seed 0.
+struct BrisancePattern brisance_pattern_default(uint32_t kind);
+
+// Writes up to `wanted` points inside the solid to `sites`, and how many to `site_count`. Only
+// bricks, and a solid that is hardly thicker than a float can tell, give fewer than are wanted.
+BrisanceStatus brisance_scatter(const struct BrisanceSolid *solid,
+                                const struct BrisancePattern *pattern,
+                                float *sites,
+                                size_t wanted,
+                                size_t *site_count,
+                                struct BrisanceError *error);
+
+// Starts a fracture. Sites are in the model's coordinates, and may lie outside it. The sites, the
+// workspace and the solid's bytes stay in use until the last fragment is done with.
+BrisanceStatus brisance_fracture_begin(struct BrisanceFracture *fracture,
+                                       const struct BrisanceSolid *solid,
+                                       const float *sites,
+                                       size_t site_count,
+                                       void *workspace,
+                                       size_t workspace_bytes,
+                                       struct BrisanceError *error);
+
+// Works until it can give the next fragment with BRISANCE_OK, or gives BRISANCE_DONE.
+//
+// After BRISANCE_WORKSPACE_TOO_SMALL the fragments so far are right, but not all: begin again with
+// more bytes or fewer sites.
+BrisanceStatus brisance_fracture_next(struct BrisanceFracture *fracture,
+                                      struct BrisanceFragment *fragment);
+
+// As `brisance_fracture_next`, but it does a bounded piece of work: a few sites, or one cell. It
+// gives BRISANCE_WORKING if that made no fragment. The fragments are the same either way.
+BrisanceStatus brisance_fracture_step(struct BrisanceFracture *fracture,
+                                      struct BrisanceFragment *fragment);
+
+// The workspace needed so far. After BRISANCE_DONE it is exact: on every target this fracture
+// succeeds in that many bytes, and fails in fewer.
+BrisanceStatus brisance_fracture_workspace_bytes(const struct BrisanceFracture *fracture,
+                                                 size_t *bytes);
+
+// Writes where a site stands once it is rounded to the grid, as three doubles.
+BrisanceStatus brisance_fracture_site(const struct BrisanceFracture *fracture,
+                                      size_t index,
+                                      double *site);
+
+// Planar, with one repeat a unit.
+struct BrisanceInterior brisance_interior_default(void);
+
+// Weighs a fragment.
+BrisanceStatus brisance_fragment_mass_properties(const struct BrisanceFragment *fragment,
+                                                 struct BrisanceMassProperties *properties);
+
+// One of a fragment's contacts.
+BrisanceStatus brisance_fragment_contact(const struct BrisanceFragment *fragment,
+                                         size_t index,
+                                         struct BrisanceContact *contact);
+
+// One of a fragment's triangles, with the mesh's attributes interpolated over it. Without them,
+// and on cuts, the normal is the face's and the colour is white.
+BrisanceStatus brisance_fragment_triangle(const struct BrisanceFragment *fragment,
+                                          size_t index,
+                                          const struct BrisanceInterior *interior,
+                                          struct BrisanceTriangle *triangle);
+
+// Starts a digest of no fragments.
+BrisanceStatus brisance_digest_begin(struct BrisanceDigest *digest);
+
+// Takes in the next fragment.
+BrisanceStatus brisance_digest_add(struct BrisanceDigest *digest,
+                                   const struct BrisanceFragment *fragment);
+
+// The hash so far.
+BrisanceStatus brisance_digest_value(const struct BrisanceDigest *digest, uint64_t *value);
+
+// The size of a buffer for this many patches, each a contact of two fragments counted once.
+// Scattered sites make at most about eight a cell.
+size_t brisance_bonds_bytes(size_t patches);
+
+// Starts with no bonds.
+BrisanceStatus brisance_bonds_begin(struct BrisanceBonds *bonds, void *buffer, size_t buffer_bytes);
+
+// Takes in the next fragment. Some may be left out. On failure nothing is changed.
+BrisanceStatus brisance_bonds_add(struct BrisanceBonds *bonds,
+                                  const struct BrisanceFragment *fragment,
+                                  struct BrisanceError *error);
+
+// Ends the adding, and gives the number of bonds.
+BrisanceStatus brisance_bonds_finish(struct BrisanceBonds *bonds, size_t *count);
+
+// One of the bonds, once they are finished.
+BrisanceStatus brisance_bonds_get(const struct BrisanceBonds *bonds,
+                                  size_t index,
+                                  struct BrisanceBond *bond);
+
+// Finds where two shapes come closest. Of the many closest pairs of parallel shapes, it gives that
+// with the second parameter nearest zero. BRISANCE_NOT_FINITE if an input or the answer is not.
+BrisanceStatus brisance_closest(const struct BrisanceLinear *first,
+                                const struct BrisanceLinear *second,
+                                struct BrisanceApproach *approach);
+
+// Options for an object of density one that nothing anchors.
+struct BrisanceBakeOptions brisance_bake_options_default(void);
+
+// Starts an asset for the fragments of a solid. It grows in `output`. The workspace, which must
+// not be the fracture's, holds about `20 * hull_vertices + 88` bytes for each fragment and 16 for
+// each cut triangle, with some scratch.
+BrisanceStatus brisance_baker_begin(struct BrisanceBaker *baker,
+                                    const struct BrisanceSolid *solid,
+                                    const struct BrisanceBakeOptions *options,
+                                    void *output,
+                                    size_t output_bytes,
+                                    void *workspace,
+                                    size_t workspace_bytes,
+                                    struct BrisanceError *error);
+
+// Adds a fragment. Their indices in the asset count up from zero. Once a buffer has run out, every
+// later call fails in the same way.
+BrisanceStatus brisance_baker_add(struct BrisanceBaker *baker,
+                                  const struct BrisanceFragment *fragment,
+                                  struct BrisanceError *error);
+
+// Completes the asset at the start of the output and opens it, which ends the baker and frees its
+// workspace. `workspace_bytes` may be null, or receives the least that would have done.
+BrisanceStatus brisance_baker_finish(struct BrisanceBaker *baker,
+                                     struct BrisanceAsset *asset,
+                                     size_t *workspace_bytes,
+                                     struct BrisanceError *error);
+
+// Checks the asset at the start of `bytes`, such as `brisance bake` writes, and reads it in place.
+BrisanceStatus brisance_asset_open(struct BrisanceAsset *asset,
+                                   const void *bytes,
+                                   size_t byte_count,
+                                   struct BrisanceError *error);
+
+// Describes an asset.
+BrisanceStatus brisance_asset_info(const struct BrisanceAsset *asset,
+                                   struct BrisanceAssetInfo *info);
+
+// One of an asset's fragments.
+BrisanceStatus brisance_asset_fragment(const struct BrisanceAsset *asset,
+                                       uint32_t index,
+                                       struct BrisanceAssetFragment *fragment);
+
+// One of an asset's bonds.
+BrisanceStatus brisance_asset_bond(const struct BrisanceAsset *asset,
+                                   uint32_t index,
+                                   struct BrisanceBond *bond);
+
+// The damage that breaks a bond when it is whole: its area over the mean area of the bonds.
+BrisanceStatus brisance_asset_bond_health(const struct BrisanceAsset *asset,
+                                          uint32_t index,
+                                          float *health);
+
+// The name of a material.
+BrisanceStatus brisance_asset_material_name(const struct BrisanceAsset *asset,
+                                            uint32_t material,
+                                            struct BrisanceText *name);
+
+// A fragment's mesh.
+BrisanceStatus brisance_asset_mesh(const struct BrisanceAsset *asset,
+                                   uint32_t fragment,
+                                   struct BrisanceAssetMesh *mesh);
+
+// Decodes a vertex of a fragment's mesh. What the asset does not hold is zero, or white.
+BrisanceStatus brisance_asset_vertex(const struct BrisanceAsset *asset,
+                                     uint32_t fragment,
+                                     uint32_t index,
+                                     struct BrisanceVertex *vertex);
+
+// Writes the three vertex indices of a triangle of a fragment's mesh.
+BrisanceStatus brisance_asset_triangle(const struct BrisanceAsset *asset,
+                                       uint32_t fragment,
+                                       uint32_t index,
+                                       uint32_t *vertices);
+
+// One of the parts of a fragment's mesh. Cut faces come last.
+BrisanceStatus brisance_asset_part(const struct BrisanceAsset *asset,
+                                   uint32_t fragment,
+                                   uint32_t index,
+                                   struct BrisancePart *part);
+
+// A fragment's hull.
+BrisanceStatus brisance_asset_hull(const struct BrisanceAsset *asset,
+                                   uint32_t fragment,
+                                   struct BrisanceHull *hull);
+
+// Writes a corner of a fragment's hull.
+BrisanceStatus brisance_asset_hull_vertex(const struct BrisanceAsset *asset,
+                                          uint32_t fragment,
+                                          uint32_t index,
+                                          float *point);
+
+// Writes the three corner indices of a face of a fragment's hull, anticlockwise seen from outside.
+BrisanceStatus brisance_asset_hull_triangle(const struct BrisanceAsset *asset,
+                                            uint32_t fragment,
+                                            uint32_t index,
+                                            uint32_t *vertices);
+
+// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. It has one group for
+// each connected part of the asset.
+BrisanceStatus brisance_body_begin(struct BrisanceBody *body,
+                                   const struct BrisanceAsset *asset,
+                                   void *state,
+                                   size_t state_bytes,
+                                   struct BrisanceError *error);
+
+// Takes up the body that is already in `state`, at no cost. The state holds no pointer, so it may
+// have been moved or copied. It is trusted: for files and networks, use `brisance_body_save`.
+BrisanceStatus brisance_body_attach(struct BrisanceBody *body,
+                                    const struct BrisanceAsset *asset,
+                                    void *state,
+                                    size_t state_bytes,
+                                    struct BrisanceError *error);
+
+// Makes the body whole again.
+BrisanceStatus brisance_body_reset(struct BrisanceBody *body);
+
+// Gives the next group that hits have made with BRISANCE_OK, or gives BRISANCE_DONE.
+//
+// Each piece of a group that comes apart is reported once. The last keeps the parent's id, and
+// replaces it. Nothing is lost by stopping early, by more hits, or by saving and restoring.
+BrisanceStatus brisance_body_split(struct BrisanceBody *body, struct BrisanceGroup *group);
+
+// The id of the group that holds a fragment, as of the last split. The fragments that give
+// themselves are the ids of all the groups.
+BrisanceStatus brisance_body_group_id(const struct BrisanceBody *body,
+                                      uint32_t fragment,
+                                      uint32_t *id);
+
+// The group that holds a fragment. Its mass is added up on each call.
+BrisanceStatus brisance_body_group(const struct BrisanceBody *body,
+                                   uint32_t fragment,
+                                   struct BrisanceGroup *group);
+
+// Writes the fragments of the group that holds `fragment`, in ascending order. `capacity` must be
+// at least the group's `fragment_count`.
+BrisanceStatus brisance_body_group_fragments(const struct BrisanceBody *body,
+                                             uint32_t fragment,
+                                             uint32_t *fragments,
+                                             size_t capacity);
+
+// The damage that a bond can still take, which is zero once it is broken.
+BrisanceStatus brisance_body_health(const struct BrisanceBody *body, uint32_t bond, float *health);
+
+// A checksum of the state. Machines that exchange only hits can compare it.
+BrisanceStatus brisance_body_checksum(const struct BrisanceBody *body, uint32_t *checksum);
+
+// Writes the asset's `saved_bytes` to `buffer`. Every target and later release reads them.
+BrisanceStatus brisance_body_save(const struct BrisanceBody *body,
+                                  void *buffer,
+                                  size_t buffer_bytes,
+                                  struct BrisanceError *error);
+
+// Replaces the state by a saved one. On failure the body is as it was.
+BrisanceStatus brisance_body_restore(struct BrisanceBody *body,
+                                     const void *saved,
+                                     size_t saved_bytes,
+                                     struct BrisanceError *error);
+
+// A hit of this kind that breaks every bond it reaches, in any group.
+struct BrisanceHit brisance_hit_default(uint32_t kind);
+
+// Damages the bonds that the hit reaches. Groups do not change until `brisance_body_split`.
+// `outcome` may be null. On failure the body is as it was.
+BrisanceStatus brisance_body_hit(struct BrisanceBody *body,
+                                 const struct BrisanceHit *hit,
+                                 struct BrisanceOutcome *outcome,
+                                 struct BrisanceError *error);
+
+// Gives the first fragment in `scope` that a ray enters with BRISANCE_OK, or BRISANCE_DONE for a
+// miss. It tests the meshes, so it passes through holes.
+BrisanceStatus brisance_body_pick(const struct BrisanceBody *body,
+                                  const float *origin,
+                                  const float *direction,
+                                  uint32_t scope,
+                                  struct BrisancePick *pick);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* BRISANCE_H */

@@ -1,0 +1,200 @@
+//! A baked object: its fragments and bonds.
+
+use core::array::from_fn;
+use core::ffi::{c_char, c_void};
+
+use brisance::body::{Asset, Attribute, Mass};
+
+use crate::bonds::BrisanceBond;
+use crate::fragment::BRISANCE_NONE;
+use crate::handle::{self, Handle};
+use crate::pointer::many;
+use crate::solid::BRISANCE_MAX_UV_SETS;
+use crate::status::{BrisanceError, BrisanceStatus, explain, found, give};
+
+/// A breakable object as it was baked: a checked view of bytes that never change.
+#[repr(C)]
+pub struct BrisanceAsset {
+    opaque_tag: u64,
+    opaque: [usize; 32],
+}
+
+impl Handle for BrisanceAsset {
+    type Value = Asset<'static>;
+    const NAME: &'static str = "asset";
+    const TAG: [u8; 8] = *b"BrAsset.";
+}
+
+/// Where in a stored vertex each attribute starts, or BRISANCE_NONE. Components are little-endian
+/// floats. In a compact asset they take 16 bits: positions and UVs are unsigned codes on a grid,
+/// normals and tangents signed over 32767, and colours unsigned over 65535.
+#[repr(C)]
+pub struct BrisanceLayout {
+    /// 0 or 1.
+    pub compact: u32,
+    /// The bytes from one vertex to the next.
+    pub stride: u32,
+    pub position: u32,
+    pub normal: u32,
+    pub colour: u32,
+    pub tangent: u32,
+    pub uvs: [u32; BRISANCE_MAX_UV_SETS],
+}
+
+/// What an asset is.
+#[repr(C)]
+pub struct BrisanceAssetInfo {
+    /// The bytes to store for `brisance_asset_open`, the same on every target.
+    pub bytes: *const c_void,
+    pub byte_count: usize,
+    /// The size of the state of one body.
+    pub state_bytes: usize,
+    /// The size of a saved body.
+    pub saved_bytes: usize,
+    pub fragment_count: u32,
+    pub bond_count: u32,
+    pub material_name_count: u32,
+    /// By this, two machines can see that they hold the same asset.
+    pub checksum: u32,
+    pub density: f32,
+    /// The corners of a box around it.
+    pub min: [f32; 3],
+    pub max: [f32; 3],
+    pub layout: BrisanceLayout,
+}
+
+/// The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
+#[repr(C)]
+pub struct BrisanceMass {
+    pub mass: f32,
+    pub volume: f32,
+    pub centre: [f32; 3],
+    pub inertia: [[f32; 3]; 3],
+}
+
+impl From<Mass> for BrisanceMass {
+    fn from(of: Mass) -> Self {
+        Self { mass: of.mass(), volume: of.volume(), centre: of.centre(), inertia: of.inertia() }
+    }
+}
+
+/// One rigid piece of an asset, where it lies in the unbroken object.
+#[repr(C)]
+pub struct BrisanceAssetFragment {
+    /// The site whose cell it was cut from.
+    pub cell: u32,
+    /// 1 if it is fixed to the world, or 0.
+    pub anchored: u32,
+    /// Of a sphere about its centre of mass that holds it.
+    pub radius: f32,
+    pub mass: BrisanceMass,
+}
+
+/// UTF-8 text that does not end in a zero byte: print it with "%.*s".
+#[repr(C)]
+pub struct BrisanceText {
+    pub text: *const c_char,
+    pub length: usize,
+}
+
+/// Checks the asset at the start of `bytes`, such as `brisance bake` writes, and reads it in place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_open(
+    asset: *mut BrisanceAsset,
+    bytes: *const c_void,
+    byte_count: usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    let open = |_| Ok(Asset::open(many(bytes.cast(), byte_count, "bytes")?)?);
+    explain(error, || handle::open(asset, open))
+}
+
+/// Describes an asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_info(
+    asset: *const BrisanceAsset,
+    info: *mut BrisanceAssetInfo,
+) -> BrisanceStatus {
+    give(info, || {
+        let asset = handle::get(asset)?;
+        let layout = asset.layout();
+        let offset = |attribute| layout.offset(attribute).map_or(BRISANCE_NONE, |at| at as u32);
+        Ok(BrisanceAssetInfo {
+            bytes: asset.as_bytes().as_ptr().cast(),
+            byte_count: asset.as_bytes().len(),
+            state_bytes: brisance::body::Body::state_bytes(asset),
+            saved_bytes: brisance::body::Body::saved_bytes(asset),
+            fragment_count: asset.fragment_count(),
+            bond_count: asset.bond_count(),
+            material_name_count: asset.material_names().count() as u32,
+            checksum: asset.checksum(),
+            density: asset.density(),
+            min: asset.bounds().min.into(),
+            max: asset.bounds().max.into(),
+            layout: BrisanceLayout {
+                compact: layout.is_compact().into(),
+                stride: layout.stride() as u32,
+                position: offset(Attribute::Position),
+                normal: offset(Attribute::Normal),
+                colour: offset(Attribute::Colour),
+                tangent: offset(Attribute::Tangent),
+                uvs: from_fn(|set| offset(Attribute::Uv(set as u32))),
+            },
+        })
+    })
+}
+
+/// One of an asset's fragments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_fragment(
+    asset: *const BrisanceAsset,
+    index: u32,
+    fragment: *mut BrisanceAssetFragment,
+) -> BrisanceStatus {
+    give(fragment, || {
+        let fragment = found(handle::get(asset)?.fragment(index))?;
+        Ok(BrisanceAssetFragment {
+            cell: fragment.cell(),
+            anchored: fragment.is_anchored().into(),
+            radius: fragment.radius(),
+            mass: fragment.mass().into(),
+        })
+    })
+}
+
+/// One of an asset's bonds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_bond(
+    asset: *const BrisanceAsset,
+    index: u32,
+    bond: *mut BrisanceBond,
+) -> BrisanceStatus {
+    give(bond, || {
+        let bond = found(handle::get(asset)?.bond(index))?;
+        let (centroid, normal) = (bond.centroid(), bond.normal());
+        Ok(BrisanceBond { fragments: bond.fragments(), area: bond.area(), centroid, normal })
+    })
+}
+
+/// The damage that breaks a bond when it is whole: its area over the mean area of the bonds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_bond_health(
+    asset: *const BrisanceAsset,
+    index: u32,
+    health: *mut f32,
+) -> BrisanceStatus {
+    give(health, || Ok(found(handle::get(asset)?.bond(index))?.health()))
+}
+
+/// The name of a material.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_material_name(
+    asset: *const BrisanceAsset,
+    material: u32,
+    name: *mut BrisanceText,
+) -> BrisanceStatus {
+    give(name, || {
+        let name = found(handle::get(asset)?.material_names().nth(material as usize))?;
+        Ok(BrisanceText { text: name.as_ptr().cast(), length: name.len() })
+    })
+}

@@ -1,0 +1,62 @@
+//! Where points, segments, rays and lines come closest.
+
+use brisance::math::distance::{Linear, closest};
+
+use crate::pointer::one;
+use crate::status::{BRISANCE_NOT_FINITE, BrisanceStatus, Failure, give};
+
+/// The point `origin`.
+pub const BRISANCE_POINT: u32 = 0;
+/// From `origin`, where the parameter is 0, to the point `towards`, where it is 1.
+pub const BRISANCE_SEGMENT: u32 = 1;
+/// `origin + s * towards` for `s` from zero up.
+pub const BRISANCE_RAY: u32 = 2;
+/// `origin + s * towards` for every `s`.
+pub const BRISANCE_LINE: u32 = 3;
+
+/// A point, a segment, a ray or a line. With no length or direction, it is the point at its origin.
+#[repr(C)]
+pub struct BrisanceLinear {
+    /// BRISANCE_POINT, BRISANCE_SEGMENT, BRISANCE_RAY or BRISANCE_LINE.
+    pub kind: u32,
+    pub origin: [f32; 3],
+    pub towards: [f32; 3],
+}
+
+/// The parameter and the point on each of two shapes that are closest, and their distance.
+#[repr(C)]
+pub struct BrisanceApproach {
+    pub parameters: [f32; 2],
+    pub points: [[f32; 3]; 2],
+    pub distance: f32,
+}
+
+unsafe fn read_linear(from: *const BrisanceLinear) -> Result<Linear, Failure> {
+    let &BrisanceLinear { kind, origin, towards } = one(from, "shape")?;
+    match kind {
+        BRISANCE_POINT => Ok(Linear::point(origin)),
+        BRISANCE_SEGMENT => Ok(Linear::segment(origin, towards)),
+        BRISANCE_RAY => Ok(Linear::ray(origin, towards)),
+        BRISANCE_LINE => Ok(Linear::line(origin, towards)),
+        _ => Err(Failure::invalid("kind", "a kind of BrisanceLinear")),
+    }
+}
+
+/// Finds where two shapes come closest. Of the many closest pairs of parallel shapes, it gives that
+/// with the second parameter nearest zero. BRISANCE_NOT_FINITE if an input or the answer is not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_closest(
+    first: *const BrisanceLinear,
+    second: *const BrisanceLinear,
+    approach: *mut BrisanceApproach,
+) -> BrisanceStatus {
+    give(approach, || {
+        let approach = closest(&read_linear(first)?, &read_linear(second)?);
+        let approach = approach.ok_or(Failure::about(BRISANCE_NOT_FINITE, ""))?;
+        Ok(BrisanceApproach {
+            parameters: approach.parameters(),
+            points: approach.points().map(Into::into),
+            distance: approach.distance(),
+        })
+    })
+}

@@ -1,0 +1,168 @@
+//! What to draw of an asset's fragment, and what to collide with.
+
+use core::array::from_fn;
+use core::ffi::c_void;
+
+use brisance::body::Fragment;
+
+use crate::asset::BrisanceAsset;
+use crate::fragment::{BRISANCE_NONE, BrisanceVertex};
+use crate::handle;
+use crate::solid::BRISANCE_MAX_UV_SETS;
+use crate::status::{BrisanceStatus, Failure, found, give};
+
+/// A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
+/// to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
+#[repr(C)]
+pub struct BrisanceAssetMesh {
+    pub vertex_count: u32,
+    pub triangle_count: u32,
+    pub part_count: u32,
+    /// The bytes of an index: 2 or 4.
+    pub index_size: u32,
+    /// As the asset's layout describes.
+    pub vertices: *const c_void,
+    /// Three little-endian indices a triangle.
+    pub indices: *const c_void,
+    /// In a compact asset, a position is `grid[0] + code * grid[1]` on each axis. Otherwise zero.
+    pub position_grid: [[f32; 3]; 2],
+    /// The same for each set of UVs.
+    pub uv_grids: [[[f32; 2]; 2]; BRISANCE_MAX_UV_SETS],
+}
+
+/// Consecutive triangles of one material: one draw call.
+#[repr(C)]
+pub struct BrisancePart {
+    /// The model's material, or BRISANCE_NONE for cut faces.
+    pub material: u32,
+    pub first_triangle: u32,
+    pub triangle_count: u32,
+}
+
+/// A convex shape that stands for a fragment in a physics engine.
+#[repr(C)]
+pub struct BrisanceHull {
+    pub vertex_count: u32,
+    pub triangle_count: u32,
+    /// 1 if it is too small for floats to keep it out of another hull, or 0.
+    pub may_overlap: u32,
+}
+
+unsafe fn fragment_of(
+    asset: *const BrisanceAsset,
+    index: u32,
+) -> Result<Fragment<'static>, Failure> {
+    found(handle::get(asset)?.fragment(index))
+}
+
+/// A fragment's mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_mesh(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    mesh: *mut BrisanceAssetMesh,
+) -> BrisanceStatus {
+    give(mesh, || {
+        let mesh = fragment_of(asset, fragment)?.mesh();
+        Ok(BrisanceAssetMesh {
+            vertex_count: mesh.vertex_count(),
+            triangle_count: mesh.triangle_count(),
+            part_count: mesh.parts().count() as u32,
+            index_size: mesh.index_size() as u32,
+            vertices: mesh.vertex_bytes().as_ptr().cast(),
+            indices: mesh.index_bytes().as_ptr().cast(),
+            position_grid: mesh.position_grid().unwrap_or_default(),
+            uv_grids: from_fn(|set| mesh.uv_grid(set as u32).unwrap_or_default()),
+        })
+    })
+}
+
+/// Decodes a vertex of a fragment's mesh. What the asset does not hold is zero, or white.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_vertex(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    index: u32,
+    vertex: *mut BrisanceVertex,
+) -> BrisanceStatus {
+    give(vertex, || {
+        let mesh = fragment_of(asset, fragment)?.mesh();
+        Ok(BrisanceVertex {
+            position: found(mesh.position(index))?,
+            normal: mesh.normal(index).unwrap_or_default(),
+            tangent: mesh.tangent(index).unwrap_or_default(),
+            colour: mesh.colour(index).unwrap_or([1.0; 4]),
+            uvs: from_fn(|set| mesh.uv(index, set as u32).unwrap_or_default()),
+        })
+    })
+}
+
+/// Writes the three vertex indices of a triangle of a fragment's mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_triangle(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    index: u32,
+    vertices: *mut u32,
+) -> BrisanceStatus {
+    give(vertices.cast(), || found(fragment_of(asset, fragment)?.mesh().triangle(index)))
+}
+
+/// One of the parts of a fragment's mesh. Cut faces come last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_part(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    index: u32,
+    part: *mut BrisancePart,
+) -> BrisanceStatus {
+    give(part, || {
+        let part = found(fragment_of(asset, fragment)?.mesh().parts().nth(index as usize))?;
+        Ok(BrisancePart {
+            material: part.material().unwrap_or(BRISANCE_NONE),
+            first_triangle: part.triangles().start,
+            triangle_count: part.triangles().len() as u32,
+        })
+    })
+}
+
+/// A fragment's hull.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_hull(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    hull: *mut BrisanceHull,
+) -> BrisanceStatus {
+    give(hull, || {
+        let hull = fragment_of(asset, fragment)?.hull();
+        Ok(BrisanceHull {
+            vertex_count: hull.vertices().count() as u32,
+            triangle_count: hull.triangles().count() as u32,
+            may_overlap: hull.may_overlap().into(),
+        })
+    })
+}
+
+/// Writes a corner of a fragment's hull.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_hull_vertex(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    index: u32,
+    point: *mut f32,
+) -> BrisanceStatus {
+    let corner = || found(fragment_of(asset, fragment)?.hull().vertices().nth(index as usize));
+    give(point.cast(), corner)
+}
+
+/// Writes the three corner indices of a face of a fragment's hull, anticlockwise seen from outside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_hull_triangle(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    index: u32,
+    vertices: *mut u32,
+) -> BrisanceStatus {
+    let face = || found(fragment_of(asset, fragment)?.hull().triangles().nth(index as usize));
+    give(vertices.cast(), face)
+}

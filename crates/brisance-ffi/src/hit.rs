@@ -1,0 +1,164 @@
+//! Striking a body, and picking with a ray.
+
+use core::ffi::c_void;
+
+use brisance::body::{Hit, Scope};
+
+use crate::body::BrisanceBody;
+use crate::handle;
+use crate::pointer::{one, optional_result, options, result};
+use crate::status::{BRISANCE_DONE, BRISANCE_OK, BrisanceError, BrisanceStatus, Failure};
+use crate::status::{call, explain};
+
+/// All within `radius` of `points[0]`.
+pub const BRISANCE_HIT_SPHERE: u32 = 0;
+/// All within `radius` of the segment from `points[0]` to `points[1]`.
+pub const BRISANCE_HIT_CAPSULE: u32 = 1;
+/// All within `radius` of what a blade sweeps, from a hilt and tip at `points[0]` and `points[1]`
+/// to a hilt and tip at `points[2]` and `points[3]`.
+pub const BRISANCE_HIT_BLADE: u32 = 2;
+/// The bonds across the endless plane through `points[0]` whose normal is `direction`.
+pub const BRISANCE_HIT_PLANE: u32 = 3;
+/// The bonds of the first fragment that the ray from `points[0]` along `direction` enters.
+pub const BRISANCE_HIT_RAY: u32 = 4;
+/// The bonds of `fragment`.
+pub const BRISANCE_HIT_FRAGMENT: u32 = 5;
+
+/// All the fragments, as if none had moved.
+pub const BRISANCE_SCOPE_ALL: u32 = 0xFFFF_FFFF;
+/// The fragments of the anchored groups, which never move.
+pub const BRISANCE_SCOPE_ANCHORED: u32 = 0xFFFF_FFFE;
+
+/// A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
+/// touches a fragment is never too small to damage a bond.
+#[repr(C)]
+pub struct BrisanceHit {
+    pub struct_size: u32,
+    /// A BRISANCE_HIT_ constant, which says what the next four fields mean.
+    pub kind: u32,
+    pub points: [[f32; 3]; 4],
+    pub direction: [f32; 3],
+    pub radius: f32,
+    pub fragment: u32,
+    /// The health that it takes from each bond. One of mean area has 1. The default is INFINITY.
+    pub damage: f32,
+    /// The distance from which damage falls, to nothing at the radius. The default of -1 is none.
+    pub falloff: f32,
+    /// What it may touch: a BRISANCE_SCOPE_ constant, or the id of one group. Once groups move,
+    /// bring the hit into each one's coordinates and apply it to that group alone.
+    pub scope: u32,
+    /// Null, or called with `context` and each bond that breaks. It must not use this body.
+    pub on_break: Option<unsafe extern "C" fn(context: *mut c_void, bond: u32)>,
+    pub context: *mut c_void,
+}
+
+/// The number of bonds that a hit damaged, and how many of those it broke.
+#[repr(C)]
+pub struct BrisanceOutcome {
+    pub damaged: u32,
+    pub broken: u32,
+}
+
+/// Where a ray enters a fragment: the triangle of its mesh, and that triangle's outward normal.
+#[repr(C)]
+pub struct BrisancePick {
+    pub fragment: u32,
+    pub triangle: u32,
+    pub distance: f32,
+    pub point: [f32; 3],
+    pub normal: [f32; 3],
+}
+
+/// A hit of this kind that breaks every bond it reaches, in any group.
+#[unsafe(no_mangle)]
+pub extern "C" fn brisance_hit_default(kind: u32) -> BrisanceHit {
+    BrisanceHit {
+        struct_size: size_of::<BrisanceHit>() as u32,
+        kind,
+        points: [[0.0; 3]; 4],
+        direction: [0.0; 3],
+        radius: 0.0,
+        fragment: 0,
+        damage: f32::INFINITY,
+        falloff: -1.0,
+        scope: BRISANCE_SCOPE_ALL,
+        on_break: None,
+        context: core::ptr::null_mut(),
+    }
+}
+
+fn read_scope(scope: u32) -> Scope {
+    match scope {
+        BRISANCE_SCOPE_ALL => Scope::All,
+        BRISANCE_SCOPE_ANCHORED => Scope::Anchored,
+        group => Scope::Group(group),
+    }
+}
+
+fn read_hit(from: &BrisanceHit) -> Result<Hit, Failure> {
+    let [a, b, c, d] = from.points;
+    let hit = match from.kind {
+        BRISANCE_HIT_SPHERE => Hit::sphere(a, from.radius),
+        BRISANCE_HIT_CAPSULE => Hit::capsule(a, b, from.radius),
+        BRISANCE_HIT_BLADE => Hit::blade([a, b], [c, d], from.radius),
+        BRISANCE_HIT_PLANE => Hit::plane(a, from.direction),
+        BRISANCE_HIT_RAY => Hit::ray(a, from.direction),
+        BRISANCE_HIT_FRAGMENT => Hit::fragment(from.fragment),
+        _ => return Err(Failure::invalid("kind", "a BRISANCE_HIT_ constant")),
+    };
+    let hit = if from.falloff == -1.0 { hit } else { hit.falloff(from.falloff) };
+    Ok(hit.damage(from.damage).scope(read_scope(from.scope)))
+}
+
+/// Damages the bonds that the hit reaches. Groups do not change until `brisance_body_split`.
+/// `outcome` may be null. On failure the body is as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_body_hit(
+    body: *mut BrisanceBody,
+    hit: *const BrisanceHit,
+    outcome: *mut BrisanceOutcome,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    explain(error, || {
+        let (from, place) = (options(hit, "hit")?, optional_result(outcome, "outcome")?);
+        let (hit, on_break, context) = (read_hit(from)?, from.on_break, from.context);
+        // The handle is closed meanwhile, so a callback that uses it gets BRISANCE_NOT_OPEN.
+        let mut taken = handle::take(body)?;
+        let outcome = taken.hit_with(&hit, &mut |bond| {
+            on_break.into_iter().for_each(|on_break| on_break(context, bond.index()));
+        });
+        handle::open(body, |_| Ok(taken))?;
+        let outcome = outcome?;
+        if let Some(place) = place {
+            place.write(BrisanceOutcome { damaged: outcome.damaged(), broken: outcome.broken() });
+        }
+        Ok(())
+    })
+}
+
+/// Gives the first fragment in `scope` that a ray enters with BRISANCE_OK, or BRISANCE_DONE for a
+/// miss. It tests the meshes, so it passes through holes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_body_pick(
+    body: *const BrisanceBody,
+    origin: *const f32,
+    direction: *const f32,
+    scope: u32,
+    pick: *mut BrisancePick,
+) -> BrisanceStatus {
+    call(|| {
+        let place = result(pick, "pick")?;
+        let (origin, direction) =
+            (one(origin.cast(), "origin")?, one(direction.cast(), "direction")?);
+        let pick = handle::get(body)?.pick(*origin, *direction, read_scope(scope))?;
+        let Some(pick) = pick else { return Ok(BRISANCE_DONE) };
+        place.write(BrisancePick {
+            fragment: pick.fragment(),
+            triangle: pick.triangle(),
+            distance: pick.distance(),
+            point: pick.point(),
+            normal: pick.normal(),
+        });
+        Ok(BRISANCE_OK)
+    })
+}

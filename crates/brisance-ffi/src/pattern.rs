@@ -1,0 +1,96 @@
+//! Scattering sites.
+
+use brisance::Pattern;
+
+use crate::handle;
+use crate::pointer::{many_mut, options, result, span};
+use crate::solid::BrisanceSolid;
+use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
+
+/// Fragments of mixed sizes.
+pub const BRISANCE_PATTERN_UNIFORM: u32 = 0;
+/// Fragments of similar sizes.
+pub const BRISANCE_PATTERN_EVEN: u32 = 1;
+/// Fine near `point` and coarse away from it. It takes `radius`.
+pub const BRISANCE_PATTERN_IMPACT: u32 = 2;
+/// Rings and spokes about `point`, as in glass. It takes `radius`, `spokes`, `normal`, `jitter`.
+pub const BRISANCE_PATTERN_RADIAL: u32 = 3;
+/// Cuts straight through a slab. It takes `normal`.
+pub const BRISANCE_PATTERN_PLANAR: u32 = 4;
+/// Blocks in rows and columns. It takes `proportions`, `normal` and `jitter`.
+pub const BRISANCE_PATTERN_BRICKS: u32 = 5;
+
+/// A rule that scatters sites. The same solid, pattern and count give the same on every target.
+#[repr(C)]
+pub struct BrisancePattern {
+    pub struct_size: u32,
+    /// A BRISANCE_PATTERN_ constant.
+    pub kind: u32,
+    pub seed: u64,
+    pub point: [f32; 3],
+    /// Of an impact's finest zone, or of the outermost ring. Zero suits it to the solid.
+    pub radius: f32,
+    /// Three or more. Zero suits it to the number of sites.
+    pub spokes: u32,
+    /// The direction through the slab. Zero takes that in which the solid is thinnest.
+    pub normal: [f32; 3],
+    /// A brick's length, height and depth, relative to each other. Zero takes 2, 1 and 1.
+    pub proportions: [f32; 3],
+    /// How far sites stray, from 0 to 1. The default of -1 takes 0.5 for rings and 0 for bricks.
+    pub jitter: f32,
+}
+
+/// A pattern of this kind, with seed 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn brisance_pattern_default(kind: u32) -> BrisancePattern {
+    BrisancePattern {
+        struct_size: size_of::<BrisancePattern>() as u32,
+        kind,
+        seed: 0,
+        point: [0.0; 3],
+        radius: 0.0,
+        spokes: 0,
+        normal: [0.0; 3],
+        proportions: [0.0; 3],
+        jitter: -1.0,
+    }
+}
+
+fn read_pattern(from: &BrisancePattern) -> Result<Pattern, Failure> {
+    fn unless<T: PartialEq>(value: T, default: T) -> impl Iterator<Item = T> {
+        (value != default).then_some(value).into_iter()
+    }
+    let mut pattern = match from.kind {
+        BRISANCE_PATTERN_UNIFORM => Pattern::uniform(),
+        BRISANCE_PATTERN_EVEN => Pattern::even(),
+        BRISANCE_PATTERN_IMPACT => Pattern::impact(from.point),
+        BRISANCE_PATTERN_RADIAL => Pattern::radial(from.point),
+        BRISANCE_PATTERN_PLANAR => Pattern::planar(),
+        BRISANCE_PATTERN_BRICKS => Pattern::bricks(),
+        _ => return Err(Failure::invalid("kind", "a BRISANCE_PATTERN_ constant")),
+    };
+    pattern = unless(from.radius, 0.0).fold(pattern, Pattern::radius);
+    pattern = unless(from.spokes, 0).fold(pattern, Pattern::spokes);
+    pattern = unless(from.normal, [0.0; 3]).fold(pattern, Pattern::normal);
+    pattern = unless(from.proportions, [0.0; 3]).fold(pattern, Pattern::proportions);
+    Ok(unless(from.jitter, -1.0).fold(pattern, Pattern::jitter).seed(from.seed))
+}
+
+/// Writes up to `wanted` points inside the solid to `sites`, and how many to `site_count`. Only
+/// bricks, and a solid that is hardly thicker than a float can tell, give fewer than are wanted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_scatter(
+    solid: *const BrisanceSolid,
+    pattern: *const BrisancePattern,
+    sites: *mut f32,
+    wanted: usize,
+    site_count: *mut usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    explain(error, || {
+        let (solid, pattern) = (handle::get(solid)?, read_pattern(options(pattern, "pattern")?)?);
+        let sites = many_mut(sites.cast(), wanted, "sites", &[span(solid.as_bytes())])?;
+        result(site_count, "site_count")?.write(pattern.scatter(solid, sites)?.len());
+        Ok(())
+    })
+}

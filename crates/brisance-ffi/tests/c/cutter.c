@@ -1,0 +1,202 @@
+// Preparing, scattering, fracturing and distances, and every way to call them wrongly.
+#include "check.h"
+
+static unsigned char storage[4096], workspace[32768];
+static BrisanceSolid solid;
+static BrisanceError error;
+
+static BrisanceStatus prepare(const BrisanceMesh *mesh, void *buffer, size_t bytes) {
+    return brisance_solid_prepare(&solid, mesh, buffer, bytes, &error);
+}
+
+static void faults_in_a_mesh_are_named(void) {
+    BrisanceMesh mesh = column();
+    BrisanceSolidInfo info;
+    size_t needed;
+    OK(brisance_mesh_prepare_bytes(&mesh, &needed));
+    CHECK(prepare(&mesh, storage, needed - 1) == BRISANCE_BUFFER_TOO_SMALL);
+    CHECK(error.status == BRISANCE_BUFFER_TOO_SMALL && error.needed == needed);
+    CHECK(brisance_solid_info(&solid, &info) == BRISANCE_NOT_OPEN);
+    CHECK(prepare(&mesh, NULL, needed) == BRISANCE_NULL && !strcmp(error.detail, "buffer"));
+    CHECK(prepare(NULL, storage, needed) == BRISANCE_NULL);
+    CHECK(prepare(&mesh, storage, (size_t)-1) == BRISANCE_INVALID_ARGUMENT);
+    CHECK(brisance_solid_prepare(NULL, &mesh, storage, needed, NULL) == BRISANCE_NULL);
+
+    mesh.triangle_count = 11;
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_NOT_CLOSED && error.index < 11);
+    mesh = column();
+    mesh.vertex_count = 7;
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_INDEX_OUT_OF_RANGE && error.index == 2);
+    mesh = column();
+    mesh.uvs[2] = mesh.uvs[0];
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_NULL);
+    mesh = column();
+    mesh.struct_size = 0;
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_INVALID_ARGUMENT);
+
+    float positions[1024];
+    mesh = column();
+    mesh.positions = memcpy(positions, mesh.positions, 24 * sizeof(float));
+    CHECK(prepare(&mesh, positions + 23, needed) == BRISANCE_OVERLAP);
+    positions[16] = NAN;
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_NOT_FINITE && error.index == 5);
+    mesh.positions = (const float *)((uintptr_t)positions + 1);
+    CHECK(prepare(&mesh, storage, needed) == BRISANCE_MISALIGNED);
+}
+
+static void a_solid_is_stored_and_opened(void) {
+    const BrisanceMesh mesh = column();
+    BrisanceSolidInfo info;
+    OK(prepare(&mesh, workspace + 1, sizeof workspace - 1));
+    OK(brisance_solid_info(&solid, &info));
+    CHECK(info.triangle_count == 12 && info.uv_sets == 1 && info.has_materials && !info.has_normals);
+    NEAR(info.volume, 4);
+    NEAR(info.max[1], 4);
+    memcpy(storage + 3, info.bytes, info.byte_count);
+    CHECK(brisance_solid_open(&solid, storage + 3, info.byte_count - 1, NULL) == BRISANCE_DAMAGED);
+    OK(brisance_solid_open(&solid, storage + 3, info.byte_count, NULL));
+    float corners[9];
+    OK(brisance_solid_triangle(&solid, 11, corners));
+    CHECK(brisance_solid_triangle(&solid, 12, corners) == BRISANCE_INDEX_OUT_OF_RANGE);
+}
+
+static void every_pattern_is_inside(void) {
+    float sites[3 * 20];
+    size_t count;
+    for (uint32_t kind = 0; kind <= BRISANCE_PATTERN_BRICKS; kind++) {
+        const BrisancePattern pattern = brisance_pattern_default(kind);
+        OK(brisance_scatter(&solid, &pattern, sites, 20, &count, NULL));
+        CHECK(count > 1 && count <= 20);
+        for (uint32_t site = 0, inside; site < count; site++) {
+            OK(brisance_solid_contains(&solid, sites + 3 * site, &inside));
+            CHECK(inside == 1);
+        }
+    }
+    BrisancePattern pattern = brisance_pattern_default(BRISANCE_PATTERN_IMPACT);
+    pattern.radius = -1;
+    CHECK(brisance_scatter(&solid, &pattern, sites, 20, &count, &error) < 0);
+    CHECK(!strcmp(error.detail, "radius: finite and above 0"));
+    pattern = brisance_pattern_default(99);
+    CHECK(brisance_scatter(&solid, &pattern, sites, 20, &count, NULL) == BRISANCE_INVALID_ARGUMENT);
+}
+
+typedef BrisanceStatus (*Advance)(BrisanceFracture *, BrisanceFragment *);
+
+// The digest, or zero if the workspace runs out.
+static uint64_t digest_in(size_t bytes, Advance advance, size_t *needed) {
+    BrisanceFracture fracture;
+    BrisanceFragment fragment;
+    BrisanceDigest digest;
+    uint64_t value;
+    OK(brisance_digest_begin(&digest));
+    BrisanceStatus status =
+        brisance_fracture_begin(&fracture, &solid, SITES, 4, workspace + 1, bytes, NULL);
+    while (status == BRISANCE_OK || status == BRISANCE_WORKING) {
+        status = advance(&fracture, &fragment);
+        if (status == BRISANCE_OK) OK(brisance_digest_add(&digest, &fragment));
+    }
+    if (status == BRISANCE_WORKSPACE_TOO_SMALL) return 0;
+    CHECK(status == BRISANCE_DONE);
+    OK(brisance_fracture_workspace_bytes(&fracture, needed));
+    OK(brisance_digest_value(&digest, &value));
+    return value;
+}
+
+static void the_workspace_is_exact(void) {
+    size_t estimate, needed, again;
+    OK(brisance_estimate_workspace_bytes(&solid, 4, &estimate));
+    CHECK(estimate < sizeof workspace);
+    const uint64_t digest = digest_in(estimate, brisance_fracture_next, &needed);
+    CHECK(digest != 0 && digest_in(needed, brisance_fracture_step, &again) == digest);
+    for (size_t bytes = 0; bytes < needed; bytes++) {
+        CHECK(digest_in(bytes, brisance_fracture_next, &again) == 0);
+    }
+}
+
+static void check_unit_cube(const BrisanceFragment *fragment) {
+    BrisanceMassProperties mass;
+    OK(brisance_fragment_mass_properties(fragment, &mass));
+    NEAR(fragment->volume, 1);
+    NEAR(mass.centroid[1], fragment->cell + .5);
+    NEAR(mass.inertia[2][2], 1. / 6);
+    BrisanceContact contact;
+    OK(brisance_fragment_contact(fragment, 0, &contact));
+    NEAR(contact.area, 1);
+    NEAR(contact.normal[1], (double)contact.neighbour - fragment->cell);
+    CHECK(brisance_fragment_contact(fragment, fragment->contact_count, &contact) < 0);
+
+    BrisanceInterior interior = brisance_interior_default();
+    interior.repeats_per_unit = 0;
+    interior.atlas_uv[0] = .25f;
+    for (size_t index = 0; index < fragment->triangle_count; index++) {
+        BrisanceTriangle triangle;
+        OK(brisance_fragment_triangle(fragment, index, &interior, &triangle));
+        const BrisanceVertex *vertex = &triangle.vertices[2];
+        const float *position = fragment->positions + 3 * fragment->triangles[3 * index + 2];
+        CHECK(!memcmp(vertex->position, position, sizeof vertex->position));
+        const int is_cut = triangle.source == BRISANCE_NONE;
+        CHECK(is_cut == (triangle.neighbour != BRISANCE_NONE));
+        CHECK(triangle.material == (is_cut ? BRISANCE_NONE : triangle.source / 2));
+        NEAR(vertex->uvs[0][0], is_cut ? .25 : position[0]);
+    }
+}
+
+static void fragments_and_bonds_are_right(void) {
+    unsigned char room[512];
+    BrisanceFracture fracture;
+    BrisanceFragment fragment;
+    BrisanceBonds bonds;
+    BrisanceBond bond;
+    size_t count;
+    double site[3];
+    OK(brisance_bonds_begin(&bonds, room, brisance_bonds_bytes(3)));
+    OK(brisance_fracture_begin(&fracture, &solid, SITES, 4, workspace, sizeof workspace, NULL));
+    CHECK(brisance_fracture_next(&fracture, NULL) == BRISANCE_NULL);
+    for (uint32_t cell = 0; cell < 4; cell++) {
+        OK(brisance_fracture_next(&fracture, &fragment));
+        CHECK(fragment.cell == cell);
+        check_unit_cube(&fragment);
+        OK(brisance_bonds_add(&bonds, &fragment, NULL));
+    }
+    OK(brisance_fracture_site(&fracture, 3, site));
+    NEAR(site[1], 3.5);
+    CHECK(brisance_bonds_get(&bonds, 0, &bond) == BRISANCE_NOT_OPEN);
+    OK(brisance_bonds_finish(&bonds, &count));
+    OK(brisance_bonds_get(&bonds, 2, &bond));
+    CHECK(count == 3 && bond.fragments[0] == 2 && bond.fragments[1] == 3);
+    NEAR(bond.centroid[1], 3);
+
+    const float bad[] = {0, 0, 0, 1, INFINITY, 1};
+    CHECK(brisance_fracture_begin(&fracture, &solid, bad, 2, workspace, 9999, &error) < 0);
+    CHECK(error.status == BRISANCE_NOT_FINITE && error.index == 1);
+    CHECK(brisance_fracture_step(&fracture, &fragment) == BRISANCE_NOT_OPEN);
+    CHECK(brisance_fracture_begin(&fracture, &solid, SITES, 4, storage, 99, 0) == BRISANCE_OVERLAP);
+}
+
+static void distances_are_right(void) {
+    const BrisanceLinear blade = {BRISANCE_SEGMENT, {0, 0, 0}, {4, 0, 0}};
+    BrisanceLinear rope = {BRISANCE_LINE, {1, 2, 6}, {0, 0, 2}};
+    BrisanceApproach approach;
+    OK(brisance_closest(&blade, &rope, &approach));
+    CHECK(approach.parameters[0] == .25f && approach.parameters[1] == -3 && approach.distance == 2);
+    rope.kind = BRISANCE_RAY;
+    OK(brisance_closest(&blade, &rope, &approach));
+    CHECK(approach.parameters[1] == 0 && approach.points[1][2] == 6);
+    rope.origin[0] = NAN;
+    CHECK(brisance_closest(&blade, &rope, &approach) == BRISANCE_NOT_FINITE);
+    CHECK(brisance_closest(&blade, NULL, &approach) == BRISANCE_NULL);
+}
+
+int main(void) {
+    CHECK(brisance_version() == BRISANCE_VERSION);
+    for (BrisanceStatus status = BRISANCE_WRONG_ASSET; status <= BRISANCE_WORKING; status++) {
+        CHECK(strcmp(brisance_status_message(status), brisance_status_message(99)) != 0);
+    }
+    faults_in_a_mesh_are_named();
+    a_solid_is_stored_and_opened();
+    every_pattern_is_inside();
+    the_workspace_is_exact();
+    fragments_and_bonds_are_right();
+    distances_are_right();
+    return 0;
+}
