@@ -1,21 +1,7 @@
-//! `brisance prepare` and `brisance plan`.
+//! The commands for those who fracture on a device.
 
-/// Write a model as a solid that a device reads from flash
-#[derive(clap::Args)]
-pub struct Prepare {}
+mod plan;
+mod prepare;
 
-impl Prepare {
-    pub fn run(self) -> anyhow::Result<()> {
-        Err(crate::exit::Usage("not written yet".into()).into())
-    }
-}
-
-/// Print the RAM and flash that a fracture needs on a device
-#[derive(clap::Args)]
-pub struct Plan {}
-
-impl Plan {
-    pub fn run(self) -> anyhow::Result<()> {
-        Err(crate::exit::Usage("not written yet".into()).into())
-    }
-}
+pub use plan::Plan;
+pub use prepare::Prepare;

@@ -1,0 +1,115 @@
+//! `brisance plan`.
+
+use brisance::{Solid, estimate};
+use brisance_host::cut::Cutter;
+
+use crate::console::{self, Progress};
+use crate::options::{ModelOptions, SiteOptions};
+
+const EXAMPLES: &str = "\
+Examples:
+  brisance plan wall.glb --cells 32 --seed 7
+  brisance plan pane.obj --cells 40 --pattern radial --trials 1000 --json";
+
+// The tests of the boards hold the crates to both.
+const STACK_BYTES: usize = 3 * 1024;
+const CORTEX_M4_CODE_BYTES: usize = 48 * 1024;
+
+/// Print the RAM and flash that a fracture needs on a device
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Plan {
+    /// Also find the largest workspace that the pattern needs with seeds 0 to N - 1
+    #[arg(long, value_name = "N", conflicts_with = "file")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    trials: Option<u32>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    model: ModelOptions,
+
+    #[command(flatten)]
+    sites: SiteOptions,
+}
+
+/// A line of the plan.
+struct Need {
+    key: &'static str,
+    bytes: usize,
+    purpose: String,
+}
+
+impl Plan {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.sites.check()?;
+        let subject = self.model.load()?;
+        let solid = subject.solid();
+        let sites = self.sites.sites(&solid)?;
+        let exact = Progress::spinner("Cutting").during(|_| workspace_bytes(&solid, &sites))?;
+
+        let need = |key, bytes, purpose| Need { key, bytes, purpose };
+        let (count, triangles) = (sites.len(), solid.triangle_count());
+        let flash = [
+            need(
+                "solid_bytes",
+                solid.as_bytes().len(),
+                format!("the solid, of {triangles} triangles"),
+            ),
+            need(
+                "code_bytes",
+                CORTEX_M4_CODE_BYTES,
+                "code to fracture on a Cortex-M4, at most".into(),
+            ),
+        ];
+        let ram = [
+            need("workspace_bytes", exact, "the workspace for these sites, on every target".into()),
+            need("sites_bytes", size_of_val(&*sites), format!("the {count} sites")),
+            need("stack_bytes", STACK_BYTES, "stack, at most".into()),
+        ];
+        let estimate = estimate::workspace_bytes(&solid, count);
+        let mut other_sites =
+            vec![need("estimate_bytes", estimate, format!("estimated for {count} uniform sites"))];
+        if let Some(trials) = self.trials {
+            let purpose = format!("the most that this pattern took with {trials} seeds");
+            other_sites.push(need("trials_bytes", self.most_over(trials, &solid)?, purpose));
+        }
+
+        if self.json {
+            let needs = flash.iter().chain(&ram).chain(&other_sites);
+            let fields = needs.map(|need| (need.key.to_owned(), need.bytes.into()));
+            return console::print(format_args!(
+                "{:#}",
+                serde_json::Value::Object(fields.collect())
+            ));
+        }
+        let total = |needs: &[Need]| needs.iter().map(|need| need.bytes).sum::<usize>();
+        let sections = [
+            (format!("Flash: {} bytes", total(&flash)), &flash[..]),
+            (format!("RAM: {} bytes", total(&ram)), &ram),
+            ("The workspace for sites chosen at run time, in bytes:".into(), &other_sites),
+        ];
+        let line = |need: &Need| format!("\n{:>11}  {}", need.bytes, need.purpose);
+        let text =
+            sections.map(|(title, needs)| title + &needs.iter().map(line).collect::<String>());
+        console::print(text.join("\n"))
+    }
+
+    fn most_over(&self, trials: u32, solid: &Solid<'_>) -> anyhow::Result<usize> {
+        let pattern = self.sites.pattern(solid)?;
+        let mut room = vec![[0.0; 3]; self.sites.cells.unwrap_or(1) as usize];
+        Progress::bar("Trying seeds").during(|progress| {
+            (0..trials).try_fold(0, |most, seed| {
+                progress.set(seed as usize, trials as usize);
+                let sites = pattern.seed(seed.into()).scatter(solid, &mut room)?;
+                Ok(workspace_bytes(solid, sites)?.max(most))
+            })
+        })
+    }
+}
+
+fn workspace_bytes(solid: &Solid<'_>, sites: &[[f32; 3]]) -> anyhow::Result<usize> {
+    Ok(Cutter::new().cut(solid, sites)?.workspace_bytes())
+}
