@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::setup::{cargo_for, python, require};
+use crate::setup::{cargo_for, npm, python, require};
 use crate::shell::{Run, command, read_text, root, scratch};
 use crate::test::run_steps;
 
@@ -99,9 +99,8 @@ fn python_scripts() -> Result<()> {
 }
 
 fn javascript() -> Result<()> {
-    require(&["node", "npm"])?;
     for manifest in files("*package.json")? {
-        command("npm ci --silent --no-audit --no-fund").current_dir(folder_of(&manifest)).run()?;
+        npm(folder_of(&manifest))?;
         command("npm run --silent lint").current_dir(folder_of(&manifest)).run()?;
     }
     Ok(())

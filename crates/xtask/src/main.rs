@@ -35,7 +35,7 @@ enum Task {
     Demo(demo::Args),
     /// Put seeded random and degenerate cases through the invariant checker
     Soak(soak::Args),
-    /// Write today's digests and instruction counts to targets/pins.json
+    /// Write targets/pins.json, the C header and the examples' solid again
     Pin,
     /// Measure the table of docs/boards.md again
     Table,
@@ -51,7 +51,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => demo::run(&args),
         Task::Soak(args) => soak::run(&args),
-        Task::Pin => test::boards::pin(),
+        Task::Pin => test::pin(),
         Task::Table => table::run(),
         Task::Package => package::run(),
     };

@@ -30,8 +30,14 @@ const PACKAGES: &[(&str, &str)] = &[
     ("/usr/include/CGAL", "libcgal-dev"),
     ("/usr/include/voro++", "voro++-dev"),
     ("/usr/share/doc/libcgal-dev/data.tar.gz", "libcgal-demo"),
-    ("/usr/share/assimp/models", "assimp-testmodels"),
 ];
+
+/// Held while installing, since `.ci/run` has two tasks going, and installers do not take turns.
+fn lock(installer: &str) -> Result<fs::File> {
+    let file = fs::File::create(scratch("locks")?.join(installer))?;
+    file.lock()?;
+    Ok(file)
+}
 
 fn is_present(need: &str) -> bool {
     if need.starts_with('/') {
@@ -47,6 +53,10 @@ fn is_present(need: &str) -> bool {
 /// Only root on a system with `apt-get` has them installed. Anyone else is told what to run.
 pub fn require(needs: &[&str]) -> Result<()> {
     let missing = || needs.iter().copied().filter(|need| !is_present(need)).collect::<Vec<_>>();
+    if missing().is_empty() {
+        return Ok(());
+    }
+    let _turn = lock("apt")?;
     let absent = missing();
     if absent.is_empty() {
         return Ok(());
@@ -75,7 +85,7 @@ pub fn require(needs: &[&str]) -> Result<()> {
 
 /// The `bin` folder of a Python environment that holds the packages of a requirements file.
 pub fn python(name: &str, requirements: &Path) -> Result<PathBuf> {
-    let folder = scratch("python")?.join(name);
+    let (_turn, folder) = (lock("pip")?, scratch("python")?.join(name));
     let (wanted, stamp) = (read_text(requirements)?, folder.join("requirements.txt"));
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
         require(&["python3"])?;
@@ -86,6 +96,12 @@ pub fn python(name: &str, requirements: &Path) -> Result<PathBuf> {
         fs::write(stamp, wanted)?;
     }
     Ok(folder.join("bin"))
+}
+
+/// Installs the npm packages of a folder.
+pub fn npm(folder: &Path) -> Result<()> {
+    require(&["node", "npm"])?;
+    command("npm ci --silent --no-audit --no-fund").current_dir(folder).run()
 }
 
 /// Where a target's standard library comes from.
@@ -134,6 +150,7 @@ fn rustup(line: &str) -> bool {
 }
 
 fn find_library(triple: &str) -> Result<Library> {
+    let _turn = lock("rustup")?;
     let folder = PathBuf::from(rustc_says(&format!("target-libdir --target {triple}"))?);
     if folder.is_dir() {
         return Ok(Library::Installed);

@@ -3,6 +3,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod bodies;
 mod cuts;
 mod geometry;
 mod hash;
@@ -37,6 +38,8 @@ pub const CASES: &[Case] = &[
     Case { name: "patterns", kib: SMALL, run: geometry::patterns },
     Case { name: "distances", kib: SMALL, run: geometry::distances },
     Case { name: "diagram", kib: SMALL, run: geometry::diagram },
+    Case { name: "fight", kib: SMALL, run: bodies::fight_from_flash },
+    Case { name: "bake", kib: LARGE, run: bodies::bake_and_fight },
 ];
 
 /// What a case came to.

@@ -79,7 +79,10 @@ fn peer(file: &str) -> PathBuf {
 fn build(program: Program) -> Result<Vec<PathBuf>> {
     Ok(match program {
         Program::Brisance => {
-            vec![artefact(&mut command("cargo build --quiet --release --package bench"), &[])?]
+            vec![artefact(
+                &mut command("cargo build --quiet --release --package bench --bin bench"),
+                &[],
+            )?]
         }
         Program::Manifold => {
             vec![python("peers", &peer("requirements.txt"))?.join("python"), peer("manifold.py")]

@@ -47,7 +47,8 @@ impl Firmware {
     pub fn has_allocator(&self) -> Result<bool> {
         let file = object::File::parse(&*self.elf)?;
         let mut names = file.symbols().filter_map(|symbol| symbol.name().ok());
-        Ok(names.any(|name| name.contains("__rust_alloc") || name.contains("malloc")))
+        Ok(names
+            .any(|name| ["__rust_alloc", "HEAP", "malloc"].iter().any(|part| name.contains(part))))
     }
 
     /// Runs it with `input` in flash, and shows its log. It is an error for the firmware to fail.

@@ -1,6 +1,10 @@
 //! `cargo xtask test`: every check that runs the product, as named steps.
 
 pub mod boards;
+mod c;
+mod command;
+mod examples;
+mod no_panic;
 mod suite;
 
 use std::time::Instant;
@@ -8,6 +12,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
+use crate::demo;
+use crate::setup::require;
 use crate::shell::{Run, command};
 
 struct Step {
@@ -35,8 +41,19 @@ const STEPS: &[Step] = &[
         boards::agree_within_limits,
     ),
     quick("flush-to-zero", "The suite with subnormal numbers flushed", suite::flush_to_zero),
+    quick("no-panic", "Links every entry point without a panic handler", no_panic::run),
+    quick("examples", "The Rust firmware examples", examples::run),
+    quick("c", "The C library, on the host and as firmware", c::run),
+    quick("demos", "The demos, and the instructions of a hit", || demo::run(&Default::default())),
     slow("wasm", "The suite on wasm32 under node", suite::wasm),
     slow("powerpc", "The suite on big-endian PowerPC", suite::powerpc),
+    slow(
+        "outside",
+        "Our output in Khronos's validator, three.js and Blender",
+        command::in_other_programs,
+    ),
+    slow("limits", "Hostile files under a cap on memory", command::with_hostile_files),
+    slow("models", "Real models through the checker in ../shared", command::with_real_models),
     slow("consoles", "Compiles the no_std crates for six consoles", suite::consoles),
 ];
 
@@ -90,6 +107,15 @@ pub fn run_steps(
     Ok(())
 }
 
+/// Writes again all that is committed but generated.
+pub fn pin() -> Result<()> {
+    c::write_header()?;
+    examples::write_solid()?;
+    boards::pin()
+}
+
 fn host() -> Result<()> {
+    // Some tests compile C.
+    require(&["cc"])?;
     command("cargo test --quiet --workspace --no-fail-fast").run()
 }

@@ -8,46 +8,73 @@ use brisance::{Digest, Error, Fracture, Solid, Step};
 
 board::entry!(main);
 
+#[derive(Default)]
+struct Tally {
+    digest: Digest,
+    fragments: u32,
+    steps: u32,
+    instructions: u64,
+    largest_step: u64,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn count<T>(&mut self, step: impl FnOnce() -> T) -> T {
+        let (result, taken) = board::count(step);
+        self.steps += 1;
+        self.instructions += taken;
+        self.largest_step = self.largest_step.max(taken);
+        result
+    }
+}
+
 fn main(board: board::Board) -> Result<(), Error> {
     let malformed = Error::InvalidArgument { name: "input", expected: "sites and a solid" };
     let (sites, solid) = split(board.input).ok_or(malformed)?;
-    let solid = Solid::open(solid)?;
     defmt::info!(
-        "cutting {=usize} triangles with {=usize} sites in {=usize} bytes of RAM",
-        solid.triangle_count(),
+        "cutting {=usize} cells in {=usize} bytes of RAM",
         sites.len(),
         board.memory.len()
     );
 
-    let (fracture, mut instructions) = board::count(|| Fracture::new(&solid, sites, board.memory));
-    let mut fracture = fracture?;
-    let (mut digest, mut fragments, mut steps, mut largest) = (Digest::new(), 0, 0, instructions);
-    loop {
-        let fracture = &mut fracture;
-        let (step, taken) = board::count(move || fracture.step());
-        (instructions, largest, steps) = (instructions + taken, largest.max(taken), steps + 1);
-        match step? {
-            Step::Fragment(fragment) => {
-                digest.add(&fragment);
-                fragments += 1;
-            }
-            Step::Done => break,
-            Step::Working => {}
-        }
-    }
+    let mut tally = Tally::default();
+    let mut fracture = begin(solid, sites, board.memory, &mut tally)?;
+    while advance(&mut fracture, &mut tally)? {}
     defmt::info!(
         "fragments={=u32} digest={=u64:016x} workspace_bytes={=usize}",
-        fragments,
-        digest.value(),
+        tally.fragments,
+        tally.digest.value(),
         fracture.workspace_bytes()
     );
     defmt::info!(
         "instructions={=u64} steps={=u32} largest_step={=u64}",
-        instructions,
-        steps,
-        largest
+        tally.instructions,
+        tally.steps,
+        tally.largest_step
     );
     Ok(())
+}
+
+/// Not inlined, so that what it keeps on the stack is not there during the steps.
+#[inline(never)]
+fn begin<'a>(
+    solid: &'a [u8],
+    sites: &'a [[f32; 3]],
+    workspace: &'a mut [u8],
+    tally: &mut Tally,
+) -> Result<Fracture<'a>, Error> {
+    let solid = Solid::open(solid)?;
+    tally.count(|| Fracture::new(&solid, sites, workspace))
+}
+
+/// Says whether there is more to do.
+fn advance(fracture: &mut Fracture<'_>, tally: &mut Tally) -> Result<bool, Error> {
+    let step = tally.count(|| fracture.step())?;
+    if let Step::Fragment(fragment) = &step {
+        tally.digest.add(fragment);
+        tally.fragments += 1;
+    }
+    Ok(!matches!(step, Step::Done))
 }
 
 fn split(input: &[u8]) -> Option<(&[[f32; 3]], &[u8])> {

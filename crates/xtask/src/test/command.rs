@@ -1,0 +1,41 @@
+//! The `brisance` command, judged by programs that share no code with it.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::setup::{npm, python, require};
+use crate::shell::{Run, artefact, command, root};
+
+fn brisance() -> Result<PathBuf> {
+    artefact(&mut command("cargo build --quiet --workspace --bin brisance"), &[])
+}
+
+pub fn in_other_programs() -> Result<()> {
+    require(&["blender"])?;
+    npm(&root("tests/outside"))?;
+    command("node tests/outside/check.mjs").arg(brisance()?).run()
+}
+
+fn script(name: &str, environment: PathBuf) -> Result<Command> {
+    let mut python = Command::new(environment.join("python"));
+    python.arg("-B").arg(root("tests/models").join(name)).arg(brisance()?).current_dir(root(""));
+    Ok(python)
+}
+
+pub fn with_hostile_files() -> Result<()> {
+    script("check_limits.py", python("lint", &root(".ci/requirements.txt"))?)?.run()
+}
+
+/// An independent checker, and models that are not ours to ship, may lie beside the checkout.
+pub fn with_real_models() -> Result<()> {
+    let requirements = root("../shared/tools/requirements.txt");
+    if !requirements.exists() {
+        println!("Skipped: there is no ../shared");
+        return Ok(());
+    }
+    script("check_models.py", python("checker", &requirements)?)?
+        .args(["--shared", "../shared"])
+        .run()
+}

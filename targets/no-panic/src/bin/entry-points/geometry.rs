@@ -1,0 +1,39 @@
+//! The math, Delaunay and Voronoi crates.
+
+use brisance::math::distance::{self, Approach, Linear};
+use brisance::math::*;
+use brisance_delaunay::Delaunay;
+use brisance_voronoi::{Cell, Diagram, Face};
+use no_panic::{any, drain, keep, use_up};
+
+pub fn link() {
+    keep!(MassProperties::combined, MassProperties::volume, MassProperties::centroid);
+    keep!(MassProperties::inertia, Grid::step, Grid::position, Grid::position_at);
+    use_up(MassProperties::of_triangles(any::<&[_]>().iter().copied()));
+    keep!(exact::insphere, exact::orientation);
+    keep!(Delaunay::new, Delaunay::workspace_bytes);
+    drain!(Delaunay::tetrahedra, Delaunay::hull);
+    keep!(Diagram::grid_sites, Diagram::workspace_bytes, Cell::volume, Face::neighbour, Face::area);
+    drain!(Cell::faces, Cell::neighbours, Cell::vertices, Face::vertices);
+    link_for::<f32>();
+    link_for::<f64>();
+}
+
+fn link_for<T: Scalar + 'static>() {
+    keep!(Vec3::<T>::new, Vec3::<T>::to_array, Vec3::<T>::cast::<f32>, Vec3::<T>::cast::<f64>);
+    keep!(Vec3::<T>::dot, Vec3::<T>::cross, Vec3::<T>::length_squared, Vec3::<T>::length);
+    keep!(Vec3::<T>::max_abs, Vec3::<T>::normalized, Vec3::<T>::min, Vec3::<T>::max);
+    keep!(Vec3::<T>::is_finite, Aabb::<T>::centre, Aabb::<T>::size, Aabb::<T>::overlaps);
+    keep!(Plane::<T>::normal, Plane::<T>::offset, distance::closest::<T>);
+    keep!(Approach::<T>::parameters, Approach::<T>::points, Approach::<T>::distance);
+    keep!(Grid::around::<T>, Grid::steps_to::<T>, Grid::round::<T>);
+    keep!(Diagram::new::<T>, Diagram::rounded::<T>, Diagram::cell::<T>);
+
+    let point = any::<Vec3<T>>;
+    use_up((point() + point() - point() * any::<T>(), -point() / any::<T>()));
+    use_up((Aabb::new(point(), point()), Aabb::around(any::<&[Vec3<T>]>().iter().copied())));
+    use_up((Aabb::including(any(), point()), Aabb::contains(any(), point())));
+    use_up((Plane::new(point(), point()), Plane::signed_distance(any(), point())));
+    use_up((Linear::point(point()), Linear::segment(point(), point())));
+    use_up((Linear::ray(point(), point()), Linear::line(point(), point())));
+}
