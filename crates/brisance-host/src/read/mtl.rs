@@ -186,8 +186,8 @@ impl Loader<'_> {
 /// The words as a line that is safe to write out again, with decimal points.
 fn plain<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let tidy = |word: &str| match text::number::<f32>(word) {
-        Some(_) => word.trim_end_matches(',').replace(',', "."),
-        None => word.replace(|c: char| c.is_control() || c == '\\', ""),
+        Some(value) if value.is_finite() => word.trim_end_matches(',').replace(',', "."),
+        _ => word.replace(|c: char| c.is_control() || c == '\\', ""),
     };
     words.take(MAX_STATEMENTS).map(tidy).collect::<Vec<_>>().join(" ")
 }

@@ -97,6 +97,9 @@ pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error>
         return Ok(Model::default());
     }
     let is_text = header.encoding == Encoding::Ascii;
+    if !is_text {
+        check_binary_length(&header, body)?;
+    }
     let body_text = text::decode(if is_text { body } else { &[] });
     let mut lines = text::statements(&body_text);
     let header_lines = text::lines(&header_text).count();
@@ -106,10 +109,7 @@ pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error>
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         let (layout, lenient) = (Layout::of(element), with_doubles(element));
         for done in 0..element.count {
-            let ends = || {
-                let (count, name) = (element.count, quoted(&element.name));
-                Error::truncated(format!("its header claims {count} of {name}, but it has {done}"))
-            };
+            let ends = || ends_early(element, done);
             if is_text {
                 let (number, line) = lines.next().ok_or_else(ends)?;
                 let at_line = |error: Error| error.at_line(header_lines + number);
@@ -151,6 +151,41 @@ pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error>
         _ => {}
     }
     Ok(model)
+}
+
+fn ends_early(element: &ElementDef, done: usize) -> Error {
+    let (count, name) = (element.count, quoted(&element.name));
+    Error::truncated(format!("its header claims {count} of {name}, but it has {done}"))
+}
+
+/// Steps over the data, which finds a cut many times sooner than parsing it does.
+fn check_binary_length(header: &Header, mut body: &[u8]) -> Result<(), Error> {
+    let size = |kind: &ScalarType| match kind {
+        ScalarType::Char | ScalarType::UChar => 1,
+        ScalarType::Short | ScalarType::UShort => 2,
+        ScalarType::Int | ScalarType::UInt | ScalarType::Float => 4,
+        ScalarType::Double => 8,
+    };
+    let mut skip = |kind: &PropertyType| match kind {
+        PropertyType::Scalar(kind) => body.split_off(..size(kind)),
+        PropertyType::List(length, item) => {
+            let digits = body.split_off(..size(length))?.iter();
+            let append = |sum: usize, &byte: &u8| sum << 8 | usize::from(byte);
+            let length = match header.encoding {
+                Encoding::BinaryBigEndian => digits.fold(0, append),
+                _ => digits.rfold(0, append),
+            };
+            body.split_off(..length.checked_mul(size(item))?)
+        }
+    };
+    for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
+        for done in 0..element.count {
+            if !element.properties.values().all(|property| skip(&property.data_type).is_some()) {
+                return Err(ends_early(element, done));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// A number in the one spelling that the library takes. NaN becomes a number too large for `f32`.

@@ -9,6 +9,7 @@ use super::{Error, ErrorKind, MAX_SITES, text};
 /// part of a number, and a space stands for any run of white space.
 const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
 const MAX_COLUMNS: usize = 1000;
+const MAX_TITLES: usize = 1000;
 
 pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
     if text::is_text(start) {
@@ -46,9 +47,16 @@ pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
     Ok(table.sites)
 }
 
-/// Counting is much quicker than parsing. The slack is for titles and a header.
+/// Counting is much quicker than parsing. A row that begins as a number does is no title.
 fn check_count(text: &str) -> Result<(), Error> {
-    if rows(text).nth(MAX_SITES + MAX_COLUMNS).is_some() { Err(too_many()) } else { Ok(()) }
+    let mut numeric = 0;
+    for (count, (_, row)) in rows(text).enumerate() {
+        numeric += usize::from(row.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)));
+        if numeric > MAX_SITES || count > MAX_SITES + MAX_TITLES {
+            return Err(too_many());
+        }
+    }
+    Ok(())
 }
 
 fn too_many() -> Error {

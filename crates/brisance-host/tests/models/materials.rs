@@ -50,6 +50,14 @@ fn an_mtl_material_is_kept_and_translated() {
 }
 
 #[test]
+fn an_mtl_line_keeps_nothing_that_could_end_or_join_lines() {
+    let folder = Folder::new();
+    folder.save("paint box.mtl", "newmtl old oak\nKd nan(\x0b) 1\x1b 0\\\n");
+    let model = folder.read("a.obj", OBJ).unwrap();
+    assert_eq!(model.palette.materials[1].mtl[0].text, "Kd nan() 1 0");
+}
+
+#[test]
 fn a_texture_is_found_however_it_is_named() {
     let folder = Folder::new();
     folder.save("Textures/Chêne.png", PNG);

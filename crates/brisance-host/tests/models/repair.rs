@@ -220,6 +220,19 @@ fn a_thickness_keeps_cups_and_pipes_hollow() {
 }
 
 #[test]
+fn shells_too_tangled_to_unite_are_still_closed() {
+    let bars = (0..130_u8).map(f32::from).flat_map(|at| {
+        let along_x = block([-1.0, at, 0.0], [131.0, at + 0.5, 1.0]);
+        [without(along_x, &[0]), block([at, -1.0, 0.3], [at + 0.5, 131.0, 1.3])].concat()
+    });
+    let repaired = Repair::new().run(surface(&[&bars.collect::<Vec<_>>()])).unwrap();
+    assert!(!repaired.account.is_united() && repaired.account.to_string().contains("may overlap"));
+    let mesh = repaired.surface.mesh();
+    let volume = Solid::prepare(&mesh, &mut vec![0; mesh.prepare_bytes()]).unwrap().volume();
+    assert_near(volume, 260.0 * 66.0, 0.02);
+}
+
+#[test]
 fn attributes_come_through_the_union() {
     let mut model = surface(&[&without(cube(0.0, 2.0), &[2]), &reversed(&cube(1.0, 3.0))]);
     let uv = |[x, y, z]: [f32; 3]| [x + 2.0 * z, y - z];

@@ -72,7 +72,7 @@ fn a_line_that_is_wrong_or_ambiguous_is_named() {
 fn too_few_or_too_many_sites_are_refused() {
     assert_eq!(parse("x y z\n\n").unwrap_err().kind(), ErrorKind::Empty);
     assert_eq!(
-        parse("0 0 0\n".repeat(read::MAX_SITES + 2000)).unwrap_err().kind(),
+        parse("0 0 0\n".repeat(read::MAX_SITES + 1)).unwrap_err().kind(),
         ErrorKind::TooLarge
     );
 }
