@@ -7,9 +7,9 @@ use brisance::bake::{Baker, Options};
 use brisance::body::{Body, Hit, Scope};
 use brisance::{Fracture, Mesh, Solid};
 
-const POSITIONS: [[f32; 3]; 6] =
+pub const POSITIONS: [[f32; 3]; 6] =
     [[1., 0., 0.], [-1., 0., 0.], [0., 1., 0.], [0., -1., 0.], [0., 0., 1.], [0., 0., -1.]];
-const TRIANGLES: [[u32; 3]; 8] =
+pub const TRIANGLES: [[u32; 3]; 8] =
     [[0, 2, 4], [2, 1, 4], [1, 3, 4], [3, 0, 4], [2, 0, 5], [1, 2, 5], [3, 1, 5], [0, 3, 5]];
 pub const SITES: [[f32; 3]; 5] =
     [[0., -0.5, 0.], [0., 0.5, 0.], [0.4, 0., 0.1], [-0.3, 0.1, 0.2], [0., 0., -0.4]];

@@ -1,0 +1,184 @@
+//! The C API from a mesh to a broken body, with any argument spoilt. Every call is made whether or
+//! not those before it succeeded.
+#![no_main]
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use std::mem::zeroed;
+
+use brisance_ffi::{asset::*, bake::*, body::*, bonds::*, distance::*, fracture::*, fragment::*};
+use brisance_ffi::{geometry::*, hit::*, pattern::*, solid::*, status::*};
+use brisance_fuzz::caller::Caller;
+use brisance_fuzz::stored::{ASSETS, POSITIONS, SITES, SOLIDS, TRIANGLES, damaged};
+
+libfuzzer_sys::fuzz_target!(|script: &[u8]| {
+    let c = &mut Caller::new(script);
+    // SAFETY: `Caller` keeps to the header's contract in all that the library cannot check.
+    unsafe {
+        let (mut solid, mut asset) = (zeroed(), zeroed());
+        let first = c.byte() % 3;
+        if first == 0 {
+            prepare(c, &mut solid);
+            cut_and_bake(c, &mut solid, &mut asset);
+        } else if first == 1 {
+            let bytes = damaged(&SOLIDS[1], script.get(200..).unwrap_or_default());
+            brisance_solid_open(c.spoil(&mut solid), c.copy(&bytes).cast(), bytes.len(), c.out());
+            cut_and_bake(c, &mut solid, &mut asset);
+        } else {
+            let length = ASSETS[1].len().min(c.whole(u32::MAX) as usize);
+            brisance_asset_open(c.spoil(&mut asset), c.copy(&ASSETS[1]).cast(), length, c.out());
+        }
+        let status = fight(c, &mut asset);
+        assert!(script.len() > 1 || status == BRISANCE_OK, "sound arguments gave {status}");
+        query(c, &mut asset);
+    }
+});
+
+unsafe fn prepare(c: &mut Caller, solid: *mut BrisanceSolid) {
+    let positions = POSITIONS.map(|point| c.point(point));
+    let triangles = TRIANGLES.map(|corners| corners.map(|vertex| c.whole(vertex)));
+    let mut mesh = brisance_mesh_default();
+    mesh.struct_size = c.whole(mesh.struct_size).min(mesh.struct_size);
+    (mesh.vertex_count, mesh.triangle_count) =
+        (c.whole(6).min(6) as usize, c.whole(8).min(8) as usize);
+    (mesh.positions, mesh.triangles) = (c.copy(&positions).cast(), c.copy(&triangles).cast());
+    (mesh.normals, mesh.materials) = (c.copy(&positions).cast(), c.copy(&triangles).cast());
+    mesh.uvs[usize::from(c.byte()) / 32] = c.copy(&positions).cast();
+    brisance_mesh_prepare_bytes(c.spoil(&mut mesh), c.out());
+    let (buffer, bytes) = c.buffer(4096);
+    brisance_solid_prepare(c.spoil(solid), c.spoil(&mut mesh), buffer, bytes, c.out());
+}
+
+unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut BrisanceAsset) {
+    brisance_solid_info(c.spoil(solid), c.out());
+    brisance_solid_triangle(c.spoil(solid), c.whole(0) as usize, c.list(9));
+    let point = c.point([0.0; 3]);
+    brisance_solid_contains(c.spoil(solid), c.copy(&point), c.out());
+    brisance_estimate_workspace_bytes(c.spoil(solid), c.whole(5) as usize, c.out());
+
+    let mut sites = SITES.map(|site| c.point(site));
+    let count = c.whole(5).min(5) as usize;
+    if c.byte() % 2 == 1 {
+        let mut pattern = brisance_pattern_default(u32::from(c.byte() % 7));
+        (pattern.seed, pattern.spokes) = (c.whole(0).into(), c.whole(pattern.spokes));
+        (pattern.radius, pattern.jitter) = (c.float(pattern.radius), c.float(pattern.jitter));
+        (pattern.point, pattern.normal) = (c.point(pattern.point), c.point(pattern.normal));
+        pattern.proportions = c.point(pattern.proportions);
+        let into = c.spoil(sites.as_mut_ptr().cast());
+        brisance_scatter(c.spoil(solid), c.spoil(&mut pattern), into, count, c.out(), c.out());
+    }
+    let (mut job, mut baker, mut bonds, mut digest, mut fragment) = zeroed();
+    let (workspace, bytes) = c.buffer(16384);
+    brisance_fracture_begin(
+        c.spoil(&mut job),
+        c.spoil(solid),
+        c.copy(&sites).cast(),
+        count,
+        workspace,
+        bytes,
+        c.out(),
+    );
+
+    let mut options = brisance_bake_options_default();
+    (options.density, options.anchor_below) = (c.float(options.density), c.float(-0.9));
+    (options.hull_vertices, options.compact) = (c.whole(8), c.whole(0));
+    options.interior.repeats_per_unit = c.float(1.0);
+    let corners = [c.point([0.0; 3]), c.point([1.0; 3])];
+    (options.anchor_boxes, options.anchor_box_count) = (c.copy(&corners).cast(), 1);
+    let [(output, output_bytes), (workspace, bytes), (buffer, buffer_bytes)] =
+        [16384, 16384, 2048].map(|n| c.buffer(n));
+    brisance_baker_begin(
+        c.spoil(&mut baker),
+        c.spoil(solid),
+        c.spoil(&mut options),
+        output,
+        output_bytes,
+        workspace,
+        bytes,
+        c.out(),
+    );
+    brisance_bonds_begin(c.spoil(&mut bonds), buffer, buffer_bytes);
+    brisance_digest_begin(c.spoil(&mut digest));
+
+    let advance = if c.byte() % 2 == 0 { brisance_fracture_next } else { brisance_fracture_step };
+    for _ in 0..32 {
+        if advance(c.spoil(&mut job), c.spoil(&mut fragment)) == BRISANCE_OK {
+            brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
+            brisance_fragment_contact(c.spoil(&mut fragment), c.whole(0) as usize, c.out());
+            brisance_fragment_triangle(
+                c.spoil(&mut fragment),
+                c.whole(0) as usize,
+                c.spoil(&mut options.interior),
+                c.out(),
+            );
+            brisance_digest_add(c.spoil(&mut digest), c.spoil(&mut fragment));
+            brisance_bonds_add(c.spoil(&mut bonds), c.spoil(&mut fragment), c.out());
+            brisance_baker_add(c.spoil(&mut baker), c.spoil(&mut fragment), c.out());
+        }
+    }
+    brisance_fracture_workspace_bytes(c.spoil(&mut job), c.out());
+    brisance_fracture_site(c.spoil(&mut job), c.whole(0) as usize, c.list(3));
+    brisance_digest_value(c.spoil(&mut digest), c.out());
+    brisance_bonds_finish(c.spoil(&mut bonds), c.out());
+    brisance_bonds_get(c.spoil(&mut bonds), c.whole(0) as usize, c.out());
+    brisance_baker_finish(c.spoil(&mut baker), c.spoil(asset), c.out(), c.out());
+}
+
+/// Returns the status of the last hit.
+unsafe fn fight(c: &mut Caller, asset: *mut BrisanceAsset) -> BrisanceStatus {
+    let (mut body, mut status) = (zeroed(), BRISANCE_OK);
+    let (state, bytes) = c.buffer(1024);
+    let begin = if c.byte() < 240 { brisance_body_begin } else { brisance_body_attach };
+    begin(c.spoil(&mut body), c.spoil(asset), state, bytes, c.out());
+    for _ in 0..2 {
+        let mut hit = brisance_hit_default(u32::from(c.byte() % 7));
+        hit.points = hit.points.map(|point| c.point(point));
+        (hit.direction, hit.radius) = (c.point([0.0, 1.0, 0.0]), c.float(0.5));
+        (hit.damage, hit.falloff) = (c.float(hit.damage), c.float(hit.falloff));
+        (hit.fragment, hit.scope) = (c.whole(0), c.whole(hit.scope));
+        status = brisance_body_hit(c.spoil(&mut body), c.spoil(&mut hit), c.out(), c.out());
+        brisance_body_pick(
+            c.spoil(&mut body),
+            c.copy(&hit.points[0]),
+            c.copy(&hit.direction),
+            hit.scope,
+            c.out(),
+        );
+        brisance_body_split(c.spoil(&mut body), c.out());
+        let (saved, bytes) = c.buffer(1024);
+        brisance_body_save(c.spoil(&mut body), saved, bytes, c.out());
+        brisance_body_restore(c.spoil(&mut body), saved, bytes, c.out());
+    }
+    let (index, capacity) = (c.whole(0), c.whole(8) as usize % 64);
+    brisance_body_group(c.spoil(&mut body), index, c.out());
+    brisance_body_group_id(c.spoil(&mut body), index, c.out());
+    brisance_body_group_fragments(c.spoil(&mut body), index, c.list(capacity), capacity);
+    brisance_body_health(c.spoil(&mut body), index, c.out());
+    brisance_body_checksum(c.spoil(&mut body), c.out());
+    brisance_body_reset(c.spoil(&mut body));
+    status
+}
+
+unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
+    let (fragment, index) = (c.whole(0), c.whole(0));
+    brisance_asset_info(c.spoil(asset), c.out());
+    brisance_asset_fragment(c.spoil(asset), fragment, c.out());
+    brisance_asset_bond(c.spoil(asset), index, c.out());
+    brisance_asset_bond_health(c.spoil(asset), index, c.out());
+    brisance_asset_material_name(c.spoil(asset), index, c.out());
+    brisance_asset_mesh(c.spoil(asset), fragment, c.out());
+    brisance_asset_vertex(c.spoil(asset), fragment, index, c.out());
+    brisance_asset_triangle(c.spoil(asset), fragment, index, c.list(3));
+    brisance_asset_part(c.spoil(asset), fragment, index, c.out());
+    brisance_asset_hull(c.spoil(asset), fragment, c.out());
+    brisance_asset_hull_vertex(c.spoil(asset), fragment, index, c.list(3));
+    brisance_asset_hull_triangle(c.spoil(asset), fragment, index, c.list(3));
+
+    let [mut first, mut second] =
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|towards| BrisanceLinear {
+            kind: u32::from(c.byte() % 5),
+            origin: c.point([0.0; 3]),
+            towards: c.point(towards),
+        });
+    brisance_closest(c.spoil(&mut first), c.spoil(&mut second), c.out());
+    assert!(!brisance_status_message(c.whole(0) as BrisanceStatus).is_null());
+}
