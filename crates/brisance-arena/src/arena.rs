@@ -121,6 +121,7 @@ impl<'a> Arena<'a> {
         self.free
     }
 
+    #[inline]
     fn take_words(&mut self, count: usize) -> Result<&'a mut [u32], Full> {
         if count > self.free.len() {
             return Err(Full);
@@ -137,6 +138,14 @@ impl<'a> Arena<'a> {
     #[inline]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], Full> {
         self.take_words(count.saturating_mul(words_of::<T>())).map(view_mut)
+    }
+
+    /// As [`Arena::take`], and notes in `span` where they lie.
+    #[inline]
+    pub fn take_at<T: Pod>(&mut self, count: usize, span: &mut Span) -> Result<&'a mut [T], Full> {
+        let (start, items) = (self.used, self.take(count)?);
+        *span = Span { start, end: self.used };
+        Ok(items)
     }
 
     /// `count` copies of `value`.

@@ -1,5 +1,7 @@
 //! A hash table of indices.
 
+use core::hint::select_unpredictable;
+
 use crate::{Arena, Full, NONE, Slots};
 
 /// Maps indices other than [`NONE`] to indices, by open addressing.
@@ -16,19 +18,18 @@ impl<'a> Map<'a> {
     }
 
     /// The value of `key`. If it has none, it gets `fresh`, and that is returned.
-    #[inline(always)]
+    #[inline]
     pub fn get_or_insert(&mut self, key: u32, fresh: u32) -> u32 {
         let count = self.entries.count();
         // The golden ratio spreads runs of consecutive keys evenly.
         let mut slot = ((u64::from(key.wrapping_mul(0x9E37_79B9)) * u64::from(count)) >> 32) as u32;
         loop {
             let Some(entry) = self.entries.get_mut(slot as usize) else { return fresh };
-            if entry[0] == key {
+            // One branch, which goes the same way whether or not the key is new.
+            let is_new = entry[0] == NONE;
+            if select_unpredictable(is_new, key, entry[0]) == key {
+                *entry = [key, select_unpredictable(is_new, fresh, entry[1])];
                 return entry[1];
-            }
-            if entry[0] == NONE {
-                *entry = [key, fresh];
-                return fresh;
             }
             slot = if slot + 1 == count { 0 } else { slot + 1 };
         }

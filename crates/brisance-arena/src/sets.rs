@@ -33,13 +33,27 @@ pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
 }
 
 /// Unites the sets of a triangle's corners.
-#[inline(always)]
+#[inline]
 pub fn join_three(parents: &mut [u32], a: u32, b: u32, c: u32) {
-    let (a, b, c) = (root(parents, a), root(parents, b), root(parents, c));
-    let lowest = a.min(b).min(c);
+    // Nearly always each corner hangs from one root already, or is a root with a higher number.
+    let (above_a, above_b, above_c) = (parents.at(a), parents.at(b), parents.at(c));
+    let lowest = above_a.min(above_b).min(above_c);
+    let is_ready = |corner: u32, above: u32| (above == lowest) | (above == corner);
+    let lowest = if is_ready(a, above_a) & is_ready(b, above_b) & is_ready(c, above_c) {
+        lowest
+    } else {
+        join_far(parents, a, b, c)
+    };
     parents.set(a, lowest);
     parents.set(b, lowest);
     parents.set(c, lowest);
+}
+
+#[inline(never)]
+fn join_far(parents: &mut [u32], a: u32, b: u32, c: u32) -> u32 {
+    join(parents, a, b);
+    join(parents, a, c);
+    root(parents, a)
 }
 
 /// Replaces each parent by its set's number, in the order of the roots, and counts the sets.

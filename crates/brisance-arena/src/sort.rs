@@ -9,6 +9,11 @@ pub fn by_key<T: Copy + Zeroable, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K
     by(items, |a, b| key(a) < key(b));
 }
 
+/// Sorts plain words. Its callers share one copy of the code.
+pub fn words(items: &mut [u32]) {
+    by(items, |a, b| a < b);
+}
+
 /// Sorts in place by `less`. An inconsistent `less` leaves the same items in some order.
 pub fn by<T: Copy + Zeroable>(items: &mut [T], less: impl Fn(&T, &T) -> bool) {
     let count = items.count();
@@ -67,8 +72,7 @@ pub fn pairs(items: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
 
 /// Moves each item `k` to `places[k]` by calls of `exchange`. The places must be a permutation,
 /// and end up in order.
-#[inline]
-pub fn permute(places: &mut [u32], mut exchange: impl FnMut(u32, u32)) {
+pub fn permute(places: &mut [u32], exchange: &mut dyn FnMut(u32, u32)) {
     for index in 0..places.count() {
         while places.at(index) > index {
             let place = places.at(index);

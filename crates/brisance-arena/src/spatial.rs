@@ -23,7 +23,7 @@ pub fn sort(items: &mut [Item], leaf: usize) {
     let mut width = items.len().checked_next_power_of_two().unwrap_or(0);
     while width > leaf {
         for run in items.chunks_mut(width).filter(|run| run.len() > width / 2) {
-            select(run, (width / 2) as u32, longest_axis(run));
+            select(run, width / 2, longest_axis(run));
         }
         width /= 2;
     }
@@ -36,31 +36,36 @@ fn longest_axis(items: &[Item]) -> u32 {
             (*low, *high) = (value.min(*low), value.max(*high));
         }
     }
-    let [x, y, z] = [0, 1, 2].map(|axis| high.at(axis).abs_diff(low.at(axis)));
+    let (x, y, z) = (high[0].abs_diff(low[0]), high[1].abs_diff(low[1]), high[2].abs_diff(low[2]));
     if x >= y.max(z) { 0 } else { 1 + u32::from(z > y) }
 }
 
 /// Moves the `count` lowest items along `axis` to the front, by quickselect.
-fn select(items: &mut [Item], count: u32, axis: u32) {
-    let key = |item: Item| i64::from(item.point.at(axis)) << 32 | i64::from(item.index);
-    let (mut start, mut end, mut luck) = (0, items.count(), items.count());
-    while start < count && count < end {
-        // Scattered samples, since meshes and lattices come in orders that defeat fixed ones.
-        let mut sample = || {
-            luck = luck.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-            key(items.at(start + ((u64::from(luck) * u64::from(end - start)) >> 32) as u32))
+fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
+    let key = |item: &Item| i64::from(item.point.at(axis % 3)) << 32 | i64::from(item.index);
+    let mut luck = items.count();
+    while 0 < count && count < items.len() {
+        // A pivot by chance, since meshes and lattices come in orders that defeat a fixed one.
+        let Some(pivot) = items.get(roll(&mut luck, items.count()) as usize).map(key) else {
+            return;
         };
-        let (a, b, c) = (sample(), sample(), sample());
-        let pivot = a.min(b).max(a.max(b).min(c));
-        let mut lower = start;
-        for index in start..end {
+        let mut lower = 0;
+        for index in 0..items.count() {
             let item = items.at(index);
-            items.set(index, items.at(lower));
-            items.set(lower, item);
-            lower += u32::from(key(item) < pivot);
+            items.exchange(index, lower);
+            lower += u32::from(key(&item) < pivot);
         }
-        if lower <= count { start = lower } else { end = lower }
+        let Some((front, back)) = items.split_at_mut_checked(lower as usize) else { return };
+        (count, items) =
+            if front.len() <= count { (count - front.len(), back) } else { (count, front) };
     }
+}
+
+/// A number below `limit`, from a generator that is the same on every target.
+#[inline]
+pub fn roll(state: &mut u32, limit: u32) -> u32 {
+    *state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+    ((u64::from(*state) * u64::from(limit)) >> 32) as u32
 }
 
 /// A node of the tree over some number of leaves.
@@ -78,21 +83,21 @@ impl Node {
     }
 
     /// The run at `start` of nominal length 2^`level`, or the child that has all of its leaves.
-    #[inline(always)]
+    #[inline]
     fn at(start: u32, level: u32, leaves: u32) -> Option<Self> {
         let last = leaves.checked_sub(start + 1)?;
         Some(Self { start, level: level.min(32 - last.leading_zeros()), leaves })
     }
 
     /// The node of all the leaves, if there are any.
-    #[inline(always)]
+    #[inline]
     pub fn root(leaves: u32) -> Option<Self> {
         Self::at(0, 31, leaves)
     }
 
     /// Calls `visit` with the slots of each inner node and of its two children, children first.
-    pub fn bottom_up(leaves: u32, mut visit: impl FnMut(u32, u32, u32)) {
-        for level in 1..=Self::root(leaves).map_or(0, |root| root.level) {
+    pub fn bottom_up(leaves: u32, visit: &mut dyn FnMut(u32, u32, u32)) {
+        for level in 1..Self::root(leaves).map_or(0, |root| root.level + 1) {
             let (mut start, half) = (0, 1 << (level - 1));
             while let Some(right) = Self::at(start + half, level - 1, leaves) {
                 let node = Self { start, level, leaves };
@@ -103,46 +108,39 @@ impl Node {
     }
 
     /// Its place in an array of all nodes. Leaf `k` has slot `2 * k`.
-    #[inline(always)]
+    #[inline]
     pub fn slot(self) -> u32 {
         2 * self.start + (1 << self.level) - 1
     }
 
     /// Its leaves.
-    #[inline(always)]
+    #[inline]
     pub fn leaves(self) -> core::ops::Range<u32> {
         self.start..self.leaves.min(self.start + (1 << self.level))
     }
 
     /// Its lower child, unless it is a leaf.
-    #[inline(always)]
+    #[inline]
     pub fn first_child(self) -> Option<Self> {
         Some(Self { level: self.level.checked_sub(1)?, ..self })
     }
 
     /// The largest node that begins where this one ends.
-    #[inline(always)]
+    #[inline]
     pub fn next(self) -> Option<Self> {
         let start = self.start + (1 << self.level);
         Self::at(start, start.trailing_zeros(), self.leaves)
     }
 
     /// The level of its parent, for a node that [`Node::next`] gave. Leaves have level zero.
-    #[inline(always)]
+    #[inline]
     pub fn parent_level(self) -> u32 {
         self.start.trailing_zeros() + 1
     }
 
     /// Its level.
-    #[inline(always)]
+    #[inline]
     pub fn level(self) -> u32 {
         self.level
-    }
-
-    /// Nodes that cover all leaves between them, from `leaf` itself outwards.
-    pub fn around(leaf: u32, leaves: u32) -> impl Iterator<Item = Self> {
-        let levels = Self::root(leaves).map_or(0, |root| root.level);
-        let sibling = move |level| Self::at((leaf >> level ^ 1) << level, level, leaves);
-        Self::at(leaf, 0, leaves).into_iter().chain((0..levels).filter_map(sibling))
     }
 }

@@ -5,6 +5,7 @@ use brisance_math::exact::Point;
 use brisance_voronoi::internal::{Builder, Dual};
 
 use crate::snap::{self, Snap};
+use crate::solid::tree::{self, Bounds};
 use crate::{Error, Solid};
 
 /// Voronoi vertices that cost about as much as inserting one site.
@@ -23,6 +24,7 @@ pub struct Planner {
 
 impl Planner {
     /// Checks, rounds and orders the sites.
+    #[inline(never)]
     pub fn new(solid: &Solid<'_>, sites: &[[f32; 3]], words: &mut [u32]) -> Result<Self, Error> {
         let diagram =
             Builder::new(sites, &solid.bounds(), solid.grid, words).map_err(Error::of_diagram)?;
@@ -31,6 +33,7 @@ impl Planner {
 
     /// Does about as much work as inserting `sites` sites, and tells whether the plan is whole.
     /// It must not be called again after an error.
+    #[inline(never)]
     pub fn advance(&mut self, sites: usize, words: &mut [u32]) -> Result<bool, Error> {
         if self.planes.is_none()
             && !self.diagram.advance(sites, words).map_err(Error::of_diagram)?
@@ -76,6 +79,7 @@ impl Planner {
     }
 
     /// The whole plan.
+    #[inline(never)]
     pub fn plan<'a>(&self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
         let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
         let blur = solid.blur();
@@ -88,6 +92,7 @@ impl Planner {
             centres: self.centres.of(words),
             snap: Snap { planes, reach },
             blur,
+            extent: tree::grown(solid.extent, reach),
         }
     }
 }
@@ -100,5 +105,8 @@ pub struct Plan<'a> {
     /// Each tetrahedron's circumcentre, rounded.
     pub(crate) centres: &'a [Point],
     pub(crate) snap: Snap<'a>,
+    /// The gap between `f32` values, in steps.
     pub(crate) blur: i32,
+    /// A box round the snapped solid.
+    pub(crate) extent: Bounds,
 }

@@ -1,32 +1,31 @@
 //! Insertion of one point: dig out the tetrahedra that it destroys, and fill the hole.
 
-use brisance_arena::{Arena, Full, NONE, Slots, Stack, sort, view_mut, words_of};
-use brisance_math::exact::{self, Point};
+use core::hint::select_unpredictable;
+
+use brisance_arena::{Arena, Full, NONE, Slots, sort, view_mut, words_of};
+use brisance_math::exact::Point;
 use bytemuck::{Pod, Zeroable};
 
 use crate::conflict::Newcomer;
-use crate::tetrahedron::{INFINITE, Tetrahedron};
+use crate::tetrahedron::{DUG, INFINITE, LINK, SEEN, Tetrahedron};
 
 const WORDS: usize = words_of::<Tetrahedron>();
-/// Leaves four bits of a word for a set of faces.
+/// Leaves a link two bits for the face and two for marks.
 const MAX_TETRAHEDRA: usize = 1 << 28;
-/// Set on the first link of a tetrahedron in the hole.
-const DUG: u32 = 1 << 31;
 
-/// A face of the hole, and the tetrahedron that will join it to the new point.
+/// A face of the hole, which a new tetrahedron will join to the new point.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Wall {
     points: [u32; 3],
     beyond: u32,
-    tetrahedron: u32,
 }
 
 /// An edge of the hole, and the new face on it that waits for its twin.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 struct Seam {
-    ends: [u32; 2],
+    ends: u64,
     face: u32,
 }
 
@@ -42,22 +41,20 @@ pub struct Builder {
 impl Builder {
     /// Starts with four points that do not lie in a plane.
     pub fn new(mut corners: [u32; 4], points: &[Point], words: &mut [u32]) -> Result<Self, Full> {
-        if exact::orientation(corners.map(|index| points.at(index))).is_lt() {
-            corners = [corners[1], corners[0], corners[2], corners[3]];
-        }
-        let first = Tetrahedron { corners, beyond: [0; 4] };
-        view_mut(words).first_mut().map(|slot| *slot = first).ok_or(Full)?;
-        let mut builder = Self { count: 5, newest: 0, peak: 0 };
-        let mut walls = [Wall::zeroed(); 4];
-        for (wall, face) in walls.iter_mut().zip(0..) {
-            let [a, b, c] = first.face(face);
-            *wall = Wall { points: [a, c, b], beyond: face, tetrahedron: face + 1 };
+        let [a, b, c, d] = corners;
+        if Newcomer::new(a, points).side(&Tetrahedron { corners, beyond: [0; 4] }, 0).is_lt() {
+            corners = [b, a, c, d];
         }
         let (tetrahedra, scratch) = words.split_at_mut_checked(5 * WORDS).ok_or(Full)?;
-        let mut arena = Arena::after(5 * WORDS, scratch);
-        fill(view_mut(tetrahedra), INFINITE, &walls, &mut arena)?;
-        builder.peak = arena.peak();
-        Ok(builder)
+        let (tetrahedra, mut arena) = (view_mut(tetrahedra), Arena::after(5 * WORDS, scratch));
+        let (first, walls) = (Tetrahedron { corners, beyond: [0; 4] }, arena.take(4)?);
+        tetrahedra.set(0, first);
+        for (wall, face) in walls.iter_mut().zip(0..) {
+            let [a, b, c] = first.face(face);
+            *wall = Wall { points: [a, c, b], beyond: face };
+        }
+        fill(tetrahedra, INFINITE, walls, &[1, 2, 3, 4], &mut arena)?;
+        Ok(Self { count: 5, newest: 0, peak: arena.peak() })
     }
 
     /// The number of tetrahedra, those beyond the hull included.
@@ -79,50 +76,49 @@ impl Builder {
         let old_end = self.count * WORDS;
         let (tetrahedra, scratch) = words.split_at_mut_checked(old_end).ok_or(Full)?;
         let (tetrahedra, newcomer) = (view_mut(tetrahedra), Newcomer::new(index, points));
-        let first = newcomer.locate(tetrahedra, self.newest);
-        if !newcomer.destroys(tetrahedra, first) {
-            return Ok(());
-        }
-        let mut hole = Stack::new(scratch);
-        let wall_count = dig(tetrahedra, &newcomer, first, &mut hole)?;
-        let dug = hole.len();
+        let dug = dig(tetrahedra, &newcomer, newcomer.locate(tetrahedra, self.newest), scratch)?;
 
-        // The list of the hole is where new tetrahedra will go, so the walls stand past both.
-        let added = wall_count.saturating_sub(dug);
-        let split = old_end + dug.max(added * WORDS);
-        if self.count + added > MAX_TETRAHEDRA {
-            return Err(Full);
-        }
-        let (front, scratch) = words.split_at_mut_checked(split).ok_or(Full)?;
+        // A hole has at most two walls a tetrahedron and two more. Scratch stands past the room
+        // for that many new tetrahedra, which also holds all that digging listed.
+        let (split, most_walls) = (old_end + (dug + 2) * WORDS, 2 * dug + 2);
+        let (front, scratch) = words
+            .split_at_mut_checked(split)
+            .filter(|_| split <= MAX_TETRAHEDRA * WORDS)
+            .ok_or(Full)?;
         let mut arena = Arena::after(split, scratch);
-        let walls = arena.take(wall_count)?;
+        let (walls, slots) = (arena.take(most_walls + 1)?, arena.take::<u32>(most_walls)?);
         let (tetrahedra, hole) = front.split_at_mut_checked(old_end).ok_or(Full)?;
-        list_walls(view_mut(tetrahedra), hole.get(..dug).unwrap_or_default(), walls);
-        fill(view_mut(front), index, walls, &mut arena)?;
+        let hole = hole.get(..dug).unwrap_or_default();
+        let walls = list_walls(view_mut(tetrahedra), hole, walls);
+        for (slot, place) in slots.iter_mut().zip(0usize..) {
+            *slot =
+                hole.get(place).copied().unwrap_or((self.count + place).wrapping_sub(dug) as u32);
+        }
+        let tetrahedra = view_mut(front);
+        fill(tetrahedra, index, walls, slots, &mut arena)?;
         self.peak = self.peak.max(arena.peak());
-        self.newest = walls.last().map_or(0, |wall| wall.tetrahedron);
-        self.count += added;
-
-        let (tetrahedra, hole) = front.split_at_mut_checked(old_end).ok_or(Full)?;
-        if let Some(spare) = hole.get_mut(wall_count..dug) {
-            self.close_gaps(view_mut(tetrahedra), spare);
+        if dug > 0 {
+            (self.newest, self.count) = (slots.at(0), self.count + walls.len().saturating_sub(dug));
+        }
+        if let Some(spare @ [_, ..]) = slots.get_mut(walls.len()..dug) {
+            self.close_gaps(tetrahedra, spare);
         }
         Ok(())
     }
 
     /// Moves the last tetrahedra into the slots that a shrinking insertion left over.
+    #[cold]
     fn close_gaps(&mut self, tetrahedra: &mut [Tetrahedron], spare: &mut [u32]) {
-        sort::by_key(spare, |&entry| entry);
-        for gap in spare.iter().rev().map(|entry| entry >> 4) {
+        sort::words(spare);
+        for &gap in spare.iter().rev() {
             self.count -= 1;
             let last = self.count as u32;
             if gap == last {
                 continue;
             }
-            let moved = tetrahedra.at(last);
-            tetrahedra.set(gap, moved);
-            for (beyond, face) in moved.beyond.into_iter().zip(0..) {
-                link(tetrahedra, beyond, 4 * gap + face);
+            tetrahedra.exchange(gap, last);
+            for face in 0..4 {
+                link(tetrahedra, tetrahedra.at(gap).beyond.at(face), 4 * gap + face);
             }
             if self.newest == last {
                 self.newest = gap;
@@ -136,85 +132,95 @@ fn link(tetrahedra: &mut [Tetrahedron], face: u32, beyond: u32) {
     tetrahedra.update(face / 4, |tetrahedron| tetrahedron.beyond.set(face % 4, beyond));
 }
 
-/// Lists the destroyed tetrahedra as `16 * tetrahedron + its faces that are walls`, and counts
-/// the walls.
+/// Marks the destroyed tetrahedra, lists them at the front of `list`, and counts them.
+/// The rest of the list is a queue of those yet to be tried.
+///
+/// Which way a neighbour goes is a toss of a coin, so these loops count instead of branching.
+#[inline(never)]
 fn dig(
     tetrahedra: &mut [Tetrahedron],
     newcomer: &Newcomer<'_>,
     first: u32,
-    hole: &mut Stack<'_, u32>,
+    list: &mut [u32],
 ) -> Result<usize, Full> {
-    tetrahedra.update(first, |tetrahedron| tetrahedron.beyond[0] |= DUG);
-    hole.push(first << 4)?;
-    let (mut next, mut wall_count) = (0, 0);
-    while let Some(&entry) = hole.get(next as usize) {
-        let mut walls = 0;
-        for (beyond, face) in tetrahedra.at(entry >> 4).beyond.into_iter().zip(0..) {
-            let neighbour = (beyond & !DUG) / 4;
-            if tetrahedra.at(neighbour).beyond[0] & DUG != 0 {
-                continue;
-            }
-            if newcomer.destroys(tetrahedra, neighbour) {
-                tetrahedra.update(neighbour, |tetrahedron| tetrahedron.beyond[0] |= DUG);
-                hole.push(neighbour << 4)?;
-            } else {
-                walls |= 1 << face;
-                wall_count += 1;
-            }
+    *list.first_mut().ok_or(Full)? = first;
+    let (mut dug, mut tried, mut seen) = (0, 0, 1);
+    while tried < seen {
+        let candidate = list.at(tried);
+        tried += 1;
+        if !newcomer.destroys(tetrahedra, candidate) {
+            continue;
         }
-        hole.set(next, entry | walls);
-        next += 1;
+        tetrahedra.update(candidate, |tetrahedron| tetrahedron.beyond[0] |= SEEN | DUG);
+        list.set(dug, candidate);
+        dug += 1;
+        for beyond in tetrahedra.at(candidate).beyond {
+            let neighbour = (beyond & LINK) / 4;
+            *list.get_mut(seen as usize).ok_or(Full)? = neighbour;
+            tetrahedra.update(neighbour, |tetrahedron| {
+                seen += u32::from(tetrahedron.beyond[0] & SEEN == 0);
+                tetrahedron.beyond[0] |= SEEN;
+            });
+        }
     }
-    Ok(wall_count)
+    Ok(dug as usize)
 }
 
-/// Gives the walls the slots of the destroyed tetrahedra, and then new ones.
-fn list_walls(tetrahedra: &[Tetrahedron], hole: &[u32], walls: &mut [Wall]) {
+/// Lists the faces between the hole and the rest, and takes the marks off the rest.
+#[inline]
+fn list_walls<'a>(
+    tetrahedra: &mut [Tetrahedron],
+    hole: &[u32],
+    walls: &'a mut [Wall],
+) -> &'a [Wall] {
     let mut count = 0;
-    for &entry in hole {
-        let (dug, mut faces) = (tetrahedra.at(entry >> 4), entry % 16);
-        while faces != 0 {
-            let face = faces.trailing_zeros() % 4;
-            let fresh = (tetrahedra.count() + count).wrapping_sub(hole.count());
-            let tetrahedron = hole.get(count as usize).map_or(fresh, |entry| entry >> 4);
-            walls.set(
-                count,
-                Wall { points: dug.face(face), beyond: dug.beyond.at(face) & !DUG, tetrahedron },
-            );
-            (count, faces) = (count + 1, faces & (faces - 1));
+    for &index in hole {
+        let dug = tetrahedra.at(index);
+        for face in 0..4 {
+            let beyond = dug.beyond.at(face) & LINK;
+            walls.set(count, Wall { points: dug.face(face), beyond });
+            tetrahedra.update(beyond / 4, |neighbour| {
+                count += u32::from(neighbour.beyond[0] & DUG == 0);
+                neighbour.beyond[0] &= !SEEN;
+            });
         }
     }
+    walls.get(..count as usize).unwrap_or_default()
 }
 
-/// Joins each wall to `apex`, and links the new tetrahedra to each other across the walls' edges.
+/// Joins each wall to `apex` by a tetrahedron in the next of `slots`, and links these to each
+/// other across the walls' edges.
+#[inline(never)]
 fn fill(
     tetrahedra: &mut [Tetrahedron],
     apex: u32,
     walls: &[Wall],
+    slots: &[u32],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    // A hash table of the walls' edges, of which there are half as many as slots.
-    let seams = arena.filled(3 * walls.len(), Seam { ends: [NONE; 2], face: NONE })?;
-    let slots = seams.count();
-    for &Wall { points: [a, b, c], beyond, tetrahedron } in walls {
+    // A hash table of the walls' edges, under a third full.
+    let seams = arena.filled(5 * walls.len(), Seam { ends: u64::MAX, face: NONE })?;
+    let size = seams.count();
+    for (&Wall { points: [a, b, c], beyond }, &tetrahedron) in walls.iter().zip(slots) {
         tetrahedra
             .set(tetrahedron, Tetrahedron { corners: [apex, a, b, c], beyond: [beyond, 0, 0, 0] });
         link(tetrahedra, beyond, 4 * tetrahedron);
         for (from, to, face) in [(b, c, 1), (c, a, 2), (a, b, 3)] {
-            let (ends, face) = ([from.min(to), from.max(to)], 4 * tetrahedron + face);
-            let hash = ends[0].wrapping_mul(0x9E37_79B9) ^ ends[1].wrapping_mul(0x85EB_CA6B);
-            let mut slot = ((u64::from(hash) * u64::from(slots)) >> 32) as u32;
+            let (low, high, face) = (from.min(to), from.max(to), 4 * tetrahedron + face);
+            let ends = u64::from(low) << 32 | u64::from(high);
+            let hash = low.wrapping_mul(0x9E37_79B9) ^ high.wrapping_mul(0x85EB_CA6B);
+            let mut slot = ((u64::from(hash) * u64::from(size)) >> 32) as u32;
             while let Some(seam) = seams.get_mut(slot as usize) {
-                if seam.ends == ends {
-                    link(tetrahedra, face, seam.face);
-                    link(tetrahedra, seam.face, face);
-                    break;
-                }
-                if seam.face == NONE {
+                let is_first = seam.face == NONE;
+                if select_unpredictable(is_first, ends, seam.ends) == ends {
+                    // The first face on an edge is linked to itself until its twin comes.
+                    let twin = select_unpredictable(is_first, face, seam.face);
                     *seam = Seam { ends, face };
+                    link(tetrahedra, face, twin);
+                    link(tetrahedra, twin, face);
                     break;
                 }
-                slot = if slot + 1 == slots { 0 } else { slot + 1 };
+                slot = if slot + 1 == size { 0 } else { slot + 1 };
             }
         }
     }

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use brisance_arena::Slots;
 use brisance_math::exact::{self, Point};
 
-use crate::tetrahedron::Tetrahedron;
+use crate::tetrahedron::{LINK, Tetrahedron};
 
 /// A point on its way in.
 pub struct Newcomer<'a> {
@@ -20,7 +20,8 @@ impl<'a> Newcomer<'a> {
     }
 
     /// The orientation that the tetrahedron would have with the point in place of `corner`.
-    fn side(&self, tetrahedron: &Tetrahedron, corner: u32) -> Ordering {
+    #[inline]
+    pub fn side(&self, tetrahedron: &Tetrahedron, corner: u32) -> Ordering {
         let [a, b, c] = tetrahedron.face(corner);
         exact::orientation([self.point, self.points.at(a), self.points.at(b), self.points.at(c)])
     }
@@ -49,7 +50,7 @@ impl<'a> Newcomer<'a> {
         if let Some(corner) = tetrahedron.infinite_corner() {
             // Its sphere is the space beyond the hull's face, and in that face's plane the circle
             // that the sphere of the tetrahedron behind it has there.
-            let behind = tetrahedra.get(tetrahedron.beyond.at(corner) as usize / 4);
+            let behind = tetrahedra.get((tetrahedron.beyond.at(corner) & LINK) as usize / 4);
             match (self.side(tetrahedron, corner), behind) {
                 (Ordering::Equal, Some(behind)) => tetrahedron = behind,
                 (side, _) => return side.is_gt(),

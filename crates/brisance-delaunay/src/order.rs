@@ -14,8 +14,7 @@ pub fn arrange(order: &mut [u32], points: &[Point], arena: &mut Arena<'_>) -> Re
         let items = arena.take::<Item>(order.len())?;
         let mut luck = 0u32;
         for (&index, filled) in order.iter().zip(0u32..) {
-            luck = luck.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-            let slot = ((u64::from(luck) * u64::from(filled + 1)) >> 32) as u32;
+            let slot = spatial::roll(&mut luck, filled + 1);
             items.set(filled, items.at(slot));
             items.set(slot, Item { point: points.at(index), index });
         }

@@ -6,6 +6,13 @@ use bytemuck::{Pod, Zeroable};
 /// The corner that every tetrahedron outside the convex hull has.
 pub const INFINITE: u32 = u32::MAX - 1;
 
+/// Marks on a tetrahedron's first link during an insertion: it is in or next to the hole, and it is
+/// in the hole.
+pub const SEEN: u32 = 1 << 30;
+pub const DUG: u32 = 1 << 31;
+/// The rest of a link.
+pub const LINK: u32 = SEEN - 1;
+
 /// The corners of the face opposite each corner, anticlockwise seen from outside.
 pub const FACES: [[u8; 3]; 4] = [[1, 2, 3], [0, 3, 2], [0, 1, 3], [0, 2, 1]];
 
@@ -21,7 +28,7 @@ pub struct Tetrahedron {
 
 impl Tetrahedron {
     /// The points of a face, anticlockwise seen from outside.
-    #[inline(always)]
+    #[inline]
     pub fn face(&self, face: u32) -> [u32; 3] {
         let [a, b, c] = FACES.at(face % 4);
         let corner = |slot: u8| self.corners.at(u32::from(slot) % 4);

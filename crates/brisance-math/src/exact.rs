@@ -13,6 +13,13 @@
 
 use core::cmp::Ordering;
 
+use crate::Vec3;
+use crate::ratio::Guess;
+
+/// Floats in software are slower than the integers that they would spare.
+const HAS_FPU: bool =
+    cfg!(any(target_pointer_width = "64", target_abi = "eabihf", target_arch = "x86"));
+
 /// A point of the grid.
 pub type Point = [i32; 3];
 
@@ -33,7 +40,7 @@ fn product(a: i32, b: i32) -> i64 {
 
 /// The full product.
 #[doc(hidden)]
-#[inline(always)]
+#[inline]
 pub fn wide(a: i64, b: i64) -> i128 {
     i128::from(a) * i128::from(b)
 }
@@ -47,7 +54,7 @@ pub fn dot(a: Point, b: Point) -> i64 {
 
 /// The vector product: at most 2^51 in each component for differences.
 #[doc(hidden)]
-#[inline(always)]
+#[inline]
 pub fn cross(a: Point, b: Point) -> [i64; 3] {
     [
         product(a[1], b[2]) - product(a[2], b[1]),
@@ -58,16 +65,22 @@ pub fn cross(a: Point, b: Point) -> [i64; 3] {
 
 /// The triangle's normal, twice its area long.
 #[doc(hidden)]
-#[inline(always)]
+#[inline]
 pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
     cross(difference(b, a), difference(c, a))
 }
 
 /// The scalar product of a vector product and a difference: under 2^78.
 #[doc(hidden)]
-#[inline(always)]
+#[inline]
 pub fn triple(a: [i64; 3], b: Point) -> i128 {
-    wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into())
+    if cfg!(target_pointer_width = "64") {
+        return wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into());
+    }
+    // Six products of 32 bits, where the plain way takes a 32-bit core twenty or more.
+    let (high, low) =
+        (a.map(|value| (value >> 26) as i32), a.map(|value| value as i32 & ((1 << 26) - 1)));
+    (i128::from(dot(high, b)) << 26) + i128::from(dot(low, b))
 }
 
 /// The sign of the tetrahedron's volume: greater if the first three corners run anticlockwise seen
@@ -79,19 +92,45 @@ pub fn orientation([a, b, c, d]: [Point; 4]) -> Ordering {
 
 /// Greater if `point` is inside the sphere through four corners of positive [`orientation`], equal
 /// if on it, less if outside. A negative orientation turns the answer round.
-#[inline]
+#[inline(always)]
 pub fn insphere([a, b, c, d]: [Point; 4], point: Point) -> Ordering {
     let (a, b) = (difference(a, point), difference(b, point));
     let (c, d) = (difference(c, point), difference(d, point));
-    let minor = |p: Point, q: Point| product(p[0], q[1]) - product(p[1], q[0]);
-    let (ab, ac, ad) = (minor(a, b), minor(a, c), minor(a, d));
-    let (bc, bd, cd) = (minor(b, c), minor(b, d), minor(c, d));
-    let term = |p: Point, minors, heights| triple(minors, heights).wrapping_mul(dot(p, p).into());
+    let estimate = if HAS_FPU { estimate_insphere(a, b, c, d) } else { None };
+    estimate.unwrap_or_else(|| exact_insphere(&[a, b, c, d]))
+}
+
+/// The sign of [`exact_insphere`] if floats leave no doubt of it.
+#[inline(always)]
+fn estimate_insphere(a: Point, b: Point, c: Point, d: Point) -> Option<Ordering> {
+    let float = |[x, y, z]: Point| Vec3::new(x as Guess, y as Guess, z as Guess);
+    let (a, b, c, d) = (float(a), float(b), float(c), float(d));
+    // The powers of two keep every value within the range of `f32`.
+    let lift = |p: Vec3<Guess>| p.dot(p) * (1.0 / (1u128 << 64) as Guess);
+    let (la, lb, lc, ld) = (lift(a), lift(b), lift(c), lift(d));
+    let determinant = c.cross(d).dot(b * la - a * lb) + a.cross(b).dot(d * lc - c * ld);
+    // Each monomial is rounded at most 18 times. By Hadamard's inequality their magnitudes sum to
+    // under 0.15 L^2.5, where L is the sum of the squared lengths, so the error is under 2 ε L^2.5.
+    let size = (la + lb + lc + ld) * (1u64 << 34) as Guess;
+    let scale = 4.0 * Guess::EPSILON * Guess::EPSILON * (1 << 22) as Guess;
+    let error_squared = (size * size) * (size * size) * (size * scale) + 1e-36;
+    (determinant * determinant > error_squared).then_some(if determinant > 0.0 {
+        Ordering::Greater
+    } else {
+        Ordering::Less
+    })
+}
+
+/// The corners are relative to the point.
+#[inline(never)]
+fn exact_insphere(corners: &[Point; 4]) -> Ordering {
     // The sum is a 5 × 5 determinant with columns 1, x, y, z and |p|² − 1.5 LIMIT². One with entries
     // in ±1 is at most 48, so this is at most 72 × 2^120 < 2^127, though its terms may wrap.
-    term(a, [cd, -bd, bc], [b[2], c[2], d[2]])
-        .wrapping_sub(term(b, [cd, -ad, ac], [a[2], c[2], d[2]]))
-        .wrapping_add(term(c, [bd, -ad, ab], [a[2], b[2], d[2]]))
-        .wrapping_sub(term(d, [bc, -ac, ab], [a[2], b[2], c[2]]))
-        .cmp(&0)
+    #[inline]
+    fn pair(p: Point, q: Point, others: [i64; 3]) -> i128 {
+        let term = |p: Point, q: Point| triple(others, q).wrapping_mul(dot(p, p).into());
+        term(p, q).wrapping_sub(term(q, p))
+    }
+    let [a, b, c, d] = *corners;
+    pair(a, b, cross(c, d)).wrapping_add(pair(c, d, cross(a, b))).cmp(&0)
 }

@@ -1,7 +1,7 @@
 //! The integer grid on which decisions are exact.
 
 use crate::exact::Point;
-use crate::{Aabb, Scalar};
+use crate::{Aabb, Scalar, Vec3};
 
 /// A cubic grid whose step is a power of two.
 ///
@@ -77,6 +77,15 @@ impl Grid {
         [steps(x, self.origin[0]), steps(y, self.origin[1]), steps(z, self.origin[2])]
     }
 
+    /// Where `position` is in units of 2^`shift` steps, to the precision of `T`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn units_to<T: Scalar>(&self, position: Vec3<T>, shift: u32) -> Vec3<T> {
+        let per_unit = f32::from_bits(((127 - self.exponent - shift as i32) as u32) << 23);
+        let [x, y, z] = self.origin;
+        (position - Vec3::new(x.into(), y.into(), z.into())) * per_unit.into()
+    }
+
     /// The grid point nearest to `position`; halves round up. It saturates at the range of `i32`.
     #[inline]
     pub fn round<T: Scalar>(&self, position: [T; 3]) -> Point {
@@ -93,9 +102,8 @@ impl Grid {
     /// The grid point at [`Grid::position`], which far from the model's origin is a coarser one.
     #[doc(hidden)]
     pub fn as_stored(&self, point: Point) -> Point {
-        let ([x, y, z], per_step) = (self.position(point), 1.0 / self.step());
-        let along = |value: f32, origin: f32| ((value - origin) * per_step) as i32;
-        [along(x, self.origin[0]), along(y, self.origin[1]), along(z, self.origin[2])]
+        let Vec3 { x, y, z } = self.units_to(self.position(point).into(), 0);
+        [x as i32, y as i32, z as i32]
     }
 
     /// The inverse of [`Grid::steps_to`].

@@ -9,9 +9,9 @@ use crate::exact::{LIMIT, Point};
 pub const BOUND: i32 = LIMIT + LIMIT / 16;
 
 #[cfg(target_pointer_width = "64")]
-type Guess = f64;
+pub(crate) type Guess = f64;
 #[cfg(not(target_pointer_width = "64"))]
-type Guess = f32;
+pub(crate) type Guess = f32;
 
 /// `value` to within two units in the last place, for magnitudes under 2^125.
 #[inline(always)]
@@ -23,9 +23,28 @@ pub fn to_f64(value: i128) -> f64 {
     if value < 0 { -magnitude } else { magnitude }
 }
 
+/// `value`, which is under 2^57 in magnitude, to within a few units in the last place plus four.
+/// The library's correctly rounded conversion takes a 32-bit core 40 instructions.
 #[inline(always)]
+pub fn to_f32(value: i64) -> f32 {
+    (value >> 26) as i32 as f32 * (1 << 26) as f32 + (value as i32 & ((1 << 26) - 1)) as f32
+}
+
+#[inline]
 fn guess(value: i128) -> Guess {
-    if cfg!(target_pointer_width = "64") { to_f64(value) as Guess } else { value as Guess }
+    if cfg!(target_pointer_width = "64") {
+        return to_f64(value) as Guess;
+    }
+    let limb = |shift: u32| (value.unsigned_abs() >> shift) as u32 as Guess;
+    let base = (1u64 << 32) as Guess;
+    let magnitude = ((limb(96) * base + limb(64)) * base + limb(32)) * base + limb(0);
+    if value < 0 { -magnitude } else { magnitude }
+}
+
+/// A product that the caller knows to fit.
+#[inline]
+pub fn times(value: i128, factor: i32) -> i128 {
+    value * i128::from(factor)
 }
 
 /// The nearest integer to a guess, or one off.
@@ -42,7 +61,7 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
     for (coordinate, numerator) in point.iter_mut().zip(numerators) {
         let mut quotient = nearest(guess(numerator) * reciprocal).clamp(-BOUND, BOUND);
         // floor(n / d + 1/2) = floor((n + floor(d / 2)) / d).
-        let mut rest = numerator + (denominator >> 1) - denominator * i128::from(quotient);
+        let mut rest = numerator + (denominator >> 1) - times(denominator, quotient);
         while rest < 0 && quotient > -BOUND {
             (quotient, rest) = (quotient - 1, rest + denominator);
         }
@@ -58,7 +77,10 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 /// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
 #[inline]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
-    let share = part as Guess / whole as Guess;
+    let guess = |value: i64| {
+        if cfg!(target_pointer_width = "64") { value as Guess } else { to_f32(value) as Guess }
+    };
+    let share = guess(part) / guess(whole);
     let mut point = start;
     for (coordinate, end) in point.iter_mut().zip(end) {
         let length = end - *coordinate;

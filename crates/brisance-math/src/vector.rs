@@ -35,6 +35,9 @@ pub trait Scalar:
     fn abs(self) -> Self;
     /// Whether it is neither infinite nor NaN.
     fn is_finite(self) -> bool;
+    /// Rounded down, for magnitudes under 2^24.
+    #[doc(hidden)]
+    fn floor_to_i32(self) -> i32;
 }
 
 macro_rules! scalar {
@@ -59,6 +62,10 @@ macro_rules! scalar {
             #[inline]
             fn is_finite(self) -> bool {
                 <$type>::is_finite(self)
+            }
+            #[inline]
+            fn floor_to_i32(self) -> i32 {
+                (self as i32).wrapping_sub(i32::from(self as i32 as Self > self))
             }
         }
     };

@@ -1,7 +1,7 @@
 //! A cell trimmed to a box, in floats.
 
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
-use brisance_math::{Aabb, Grid, Vec3, ratio};
+use brisance_math::{Aabb, Grid, Vec3};
 use bytemuck::{Pod, Zeroable};
 
 use crate::Diagram;
@@ -61,6 +61,11 @@ impl HalfSpace {
         self.value(area.centre()) + reach > HAIR * self.normal.max_abs()
     }
 
+    /// Whether a box comes within a hair of this wall, or beyond it.
+    fn is_reached_by(&self, reach: &Aabb<f64>) -> bool {
+        self.value(reach.min) >= -HAIR || self.value(reach.max) >= -HAIR
+    }
+
     fn opposite(&self) -> Self {
         Self { normal: -self.normal, at_origin: -self.at_origin }
     }
@@ -116,10 +121,7 @@ impl<'a> Cell<'a> {
         let shape = Polyhedron::new(dual, site, arena)?;
         let centres = arena.take::<Place>(shape.corners.len())?;
         for (centre, &corner) in centres.iter_mut().zip(shape.corners) {
-            let (numerators, denominator) = dual.exact_centre(dual.tetrahedra.at(corner).corners);
-            *centre = Place(
-                (Vec3::from(numerators.map(ratio::to_f64)) / ratio::to_f64(denominator)).into(),
-            );
+            *centre = Place(dual.float_centre(dual.tetrahedra.at(corner).corners).into());
         }
         let mut cell = Self { grid, outlines: &[], places: &[], volume: 0.0 };
         let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else {
@@ -127,14 +129,14 @@ impl<'a> Cell<'a> {
         };
         let near = area.centre().max(reach.min).min(reach.max);
         let walls = [0, 1, 2, 3, 4, 5].map(|wall| HalfSpace::wall(&area, wall));
-        let trimmed = !area.contains(reach.min) || !area.contains(reach.max);
+        let trimmed = walls.iter().any(|wall| wall.is_reached_by(&reach));
         let bisectors = || shape.faces.iter().map(|face| (face, HalfSpace::of(face)));
         let is_box = area.size().to_array().iter().all(|&side| side > 0.0);
         if !is_box || trimmed && bisectors().any(|(_, plane)| !plane.opposite().cuts(&area)) {
             return Ok(cell);
         }
         // A bisector that lies in a wall leaves that face to the wall.
-        let bisectors = || bisectors().filter(|(_, plane)| plane.cuts(&area));
+        let bisectors = || bisectors().filter(|(_, plane)| !trimmed || plane.cuts(&area));
 
         let mut outlines = arena.stack::<Outline>(shape.faces.len() + walls.len())?;
         let mut finish = |places: &mut Stack<'_, Place>, start, neighbour| {
@@ -149,12 +151,13 @@ impl<'a> Cell<'a> {
                     .ring(face.first_side)
                     .try_for_each(|side| places.push(centres.at(side / 3)))?;
                 if trimmed {
-                    walls.iter().try_for_each(|wall| wall.trim(places, start))?;
+                    let mut near = walls.iter().filter(|wall| wall.is_reached_by(&reach));
+                    near.try_for_each(|wall| wall.trim(places, start))?;
                 }
                 finish(places, start, face.neighbour)?;
             }
             for (plane, wall) in walls.iter().zip(0..) {
-                if plane.value(reach.min).max(plane.value(reach.max)) < -HAIR {
+                if !trimmed || !plane.is_reached_by(&reach) {
                     continue;
                 }
                 let start = places.count();
@@ -256,7 +259,7 @@ fn tidy(places: &mut Stack<'_, Place>, start: u32) -> Option<Vec3<f64>> {
         if !same(place, last) && !same(place, first) {
             let spoke = place.get() - first.get();
             area += (last.get() - first.get()).cross(spoke) * 0.5;
-            length = spoke.max_abs().max(length);
+            length = if spoke.max_abs() > length { spoke.max_abs() } else { length };
             places.set(end, place);
             end += 1;
         }

@@ -3,7 +3,7 @@
 use brisance_arena::{Arena, Slots, bytes_for_words, words_in};
 use brisance_delaunay::internal::Tetrahedron;
 use brisance_math::exact::{self, Point, wide};
-use brisance_math::{Aabb, Grid, Scalar, ratio};
+use brisance_math::{Aabb, Grid, Scalar, Vec3, ratio};
 use bytemuck::{Pod, Zeroable};
 
 use crate::builder::Builder;
@@ -53,23 +53,31 @@ impl Dual<'_> {
         tetrahedron.infinite_corner().is_none().then_some(tetrahedron.corners)
     }
 
-    /// The circumcentre in steps, as numerators under 2^119 over a denominator in 1..2^79.
-    pub(crate) fn exact_centre(&self, [origin, a, b, c]: [u32; 4]) -> ([i128; 3], i128) {
+    /// A tetrahedron's circumcentre from its first corner, by Cramer's rule: half the sum of each
+    /// weight times its direction, over the volume.
+    #[inline(always)]
+    fn cramer(&self, [origin, a, b, c]: [u32; 4]) -> Cramer {
         let origin = self.site(origin);
         let edge = |site| exact::difference(self.site(site), origin);
         let (a, b, c) = (edge(a), edge(b), edge(c));
-        let (bc, ca, ab) = (exact::cross(b, c), exact::cross(c, a), exact::cross(a, b));
-        // Each bisector with the first corner is `2 edge · centre = edge · (site + origin)`.
-        let side = |edge: Point| exact::dot(edge, edge) + 2 * exact::dot(edge, origin);
-        let (along_a, along_b, along_c) = (side(a), side(b), side(c));
+        let directions = [exact::cross(b, c), exact::cross(c, a), exact::cross(a, b)];
+        Cramer { origin, edges: [a, b, c], directions, volume: exact::triple(directions[0], a) }
+    }
+
+    /// The circumcentre in steps, as numerators under 2^119 over a denominator in 1..2^79.
+    fn exact_centre(&self, corners: [u32; 4]) -> ([i128; 3], i128) {
+        let Cramer { origin, edges, directions, volume } = self.cramer(corners);
         let mut numerators = [0; 3];
-        for (numerator, axis) in numerators.iter_mut().zip(0..) {
-            let sum = wide(along_a, bc.at(axis))
-                + wide(along_b, ca.at(axis))
-                + wide(along_c, ab.at(axis));
-            *numerator = sum << ((self.shift - 1) % 16);
+        for (&edge, direction) in edges.iter().zip(&directions) {
+            // The bisector with the first corner is `2 edge · centre = edge · (edge + 2 origin)`.
+            let far = [edge[0] + 2 * origin[0], edge[1] + 2 * origin[1], edge[2] + 2 * origin[2]];
+            let weight = exact::dot(edge, far) << ((self.shift - 1) % 16);
+            numerators
+                .iter_mut()
+                .zip(direction)
+                .for_each(|(sum, &along)| *sum += wide(weight, along));
         }
-        (numerators, exact::triple(bc, a))
+        (numerators, volume)
     }
 
     /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
@@ -77,6 +85,30 @@ impl Dual<'_> {
         let (numerators, denominator) = self.exact_centre(corners);
         ratio::round(numerators, denominator)
     }
+
+    /// The circumcentre in steps, to within a millionth of a unit if it is inside the ghosts.
+    pub(crate) fn float_centre(&self, corners: [u32; 4]) -> Vec3<f64> {
+        let Cramer { origin, edges, directions, volume } = self.cramer(corners);
+        let (mut sum, mut magnitude, volume) = (Vec3::ZERO, 0.0, ratio::to_f64(volume));
+        for (&edge, direction) in edges.iter().zip(directions) {
+            let term =
+                Vec3::from(direction.map(|along| along as f64)) * exact::dot(edge, edge) as f64;
+            (sum, magnitude) = (sum + term, magnitude + term.max_abs());
+        }
+        // In a sliver the terms cancel, and only integers keep enough of them.
+        if magnitude > volume * (1u64 << 30) as f64 {
+            let (numerators, _) = self.exact_centre(corners);
+            return Vec3::from(numerators.map(ratio::to_f64)) / volume;
+        }
+        (Vec3::from(origin.map(f64::from)) + sum * (0.5 / volume)) * f64::from(1 << self.shift)
+    }
+}
+
+struct Cramer {
+    origin: Point,
+    edges: [Point; 3],
+    directions: [[i64; 3]; 3],
+    volume: i128,
 }
 
 /// The Voronoi diagram of some sites, valid within a box.

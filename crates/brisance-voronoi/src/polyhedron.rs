@@ -28,7 +28,7 @@ pub struct Bisector {
     pub neighbour: u32,
     /// The value at the origin: under 2^62, as sites are within 2^24 units of 2^13 steps.
     pub at_origin: i64,
-    /// One of the face's sides.
+    /// The side that leaves its lowest tetrahedron, where the neighbour starts too.
     pub first_side: u32,
 }
 
@@ -64,48 +64,8 @@ impl<'a> Polyhedron<'a> {
         // By Euler's formula.
         let faces = arena.take::<Bisector>(star.size as usize / 2 + 2)?;
 
-        // Flood the star. For now each side names its face's site, and the corner that it reaches.
-        arena.scope(|arena| {
-            let (mut corner_of, mut found) = (Map::new(arena, star.size)?, 1);
-            corners.set(corner_of.get_or_insert(star.tetrahedron, 0), star.tetrahedron);
-            for (leaving, corner) in sides.as_chunks_mut::<3>().0.iter_mut().zip(0..) {
-                let tetrahedron = dual.tetrahedra.at(corners.at(corner));
-                let [a, b, c] =
-                    FACES.at(tetrahedron.corner_of(site) % 4).map(|slot| u32::from(slot) % 4);
-                for (side, (own, left_behind)) in leaving.iter_mut().zip([(a, b), (b, c), (c, a)]) {
-                    let beyond = tetrahedron.beyond.at(left_behind) / 4;
-                    let reached = corner_of.get_or_insert(beyond, found);
-                    corners.set(reached, beyond);
-                    found += u32::from(reached == found);
-                    *side = Side { face: !tetrahedron.corners.at(own), next: reached };
-                }
-            }
-            Ok(())
-        })?;
-
-        // Go round each face once. Sites were stored inverted, to tell them from faces.
-        let (own, mut face_count) = (dual.site(site), 0);
-        for first_side in 0..sides.count() {
-            let name = sides.at(first_side).face;
-            if name <= NONE / 2 {
-                continue;
-            }
-            let other = dual.site(!name);
-            let at_origin =
-                (exact::dot(own, own) - exact::dot(other, other)) << ((dual.shift - 1) % 16);
-            let normal = exact::difference(other, own);
-            faces.set(face_count, Bisector { normal, neighbour: !name, at_origin, first_side });
-            let mut side = first_side;
-            while sides.at(side).face == name {
-                let base = 3 * sides.at(side).next;
-                let is_own = |offset| u32::from(sides.at(base + offset).face == name);
-                let next = base + is_own(1) + 2 * is_own(2);
-                let next = if base / 3 == first_side / 3 { first_side } else { next };
-                sides.set(side, Side { face: face_count, next });
-                side = next;
-            }
-            face_count += 1;
-        }
+        arena.scope(|arena| flood(dual, site, star.tetrahedron, corners, sides, arena))?;
+        name_faces(dual, site, corners, sides, faces);
         Ok(Self { site, corners, sides, faces })
     }
 
@@ -128,5 +88,69 @@ impl<'a> Polyhedron<'a> {
         core::iter::successors(Some(first), move |&side| {
             Some(sides.at(side).next).filter(|&next| next != first)
         })
+    }
+}
+
+/// Numbers the tetrahedra round `site`. For now each side holds its face's site, inverted to tell
+/// it from a face, and the first side of the corner that it reaches.
+#[inline(never)]
+fn flood(
+    dual: &Dual<'_>,
+    site: u32,
+    first: u32,
+    corners: &mut [u32],
+    sides: &mut [Side],
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    // Twice the room, as collisions cost more than clearing does.
+    let (mut corner_of, mut found) = (Map::new(arena, 2 * corners.count())?, 1);
+    corners.set(corner_of.get_or_insert(first, 0), first);
+    for (leaving, corner) in sides.as_chunks_mut::<3>().0.iter_mut().zip(0..) {
+        let Some(tetrahedron) = dual.tetrahedra.get(corners.at(corner) as usize) else { break };
+        let [a, b, c] = FACES.at(tetrahedron.corner_of(site) % 4);
+        for (side, (own, left_behind)) in leaving.iter_mut().zip([(a, b), (b, c), (c, a)]) {
+            let beyond = tetrahedron.beyond.at(u32::from(left_behind) % 4) / 4;
+            let reached = corner_of.get_or_insert(beyond, found);
+            corners.set(reached, beyond);
+            found += u32::from(reached == found);
+            *side = Side { face: !tetrahedron.corners.at(u32::from(own) % 4), next: 3 * reached };
+        }
+    }
+    Ok(())
+}
+
+/// Goes round each face once, and gives its sides their final form.
+#[inline(never)]
+fn name_faces(
+    dual: &Dual<'_>,
+    site: u32,
+    corners: &[u32],
+    sides: &mut [Side],
+    faces: &mut [Bisector],
+) {
+    let (own, mut start) = (dual.site(site), 0);
+    for (bisector, face) in faces.iter_mut().zip(0..) {
+        while sides.get(start as usize).is_some_and(|side| side.face <= NONE / 2) {
+            start += 1;
+        }
+        let (name, mut side, mut lowest) = (sides.at(start).face, start, u64::MAX);
+        while let Some(&Side { next: base, .. }) =
+            sides.get(side as usize).filter(|side| side.face == name)
+            && let Some([_, second, third]) =
+                sides.get(base as usize..).and_then(<[_]>::first_chunk)
+        {
+            // The side that it started from has its face by now.
+            let is_own = |side: &Side| u32::from((side.face == name) | (side.face == face));
+            let next = base + is_own(second) + 2 * is_own(third);
+            lowest = lowest.min(u64::from(corners.at(base / 3)) << 32 | u64::from(next));
+            sides.set(side, Side { face, next });
+            side = next;
+        }
+        let other = dual.site(!name);
+        let normal = exact::difference(other, own);
+        let at_origin =
+            -(exact::dot(normal, [own[0] + other[0], own[1] + other[1], own[2] + other[2]])
+                << ((dual.shift - 1) % 16));
+        *bisector = Bisector { normal, neighbour: !name, at_origin, first_side: lowest as u32 };
     }
 }

@@ -1,6 +1,6 @@
 //! Which sites matter, and where they stand on the grid.
 
-use brisance_arena::{Full, Stack};
+use brisance_arena::Stack;
 use brisance_math::exact::Point;
 use brisance_math::{Aabb, Grid, Scalar, Vec3};
 
@@ -8,8 +8,9 @@ use crate::Error;
 
 /// Sites stay within this many units of the origin, so that ghosts four times as far out are
 /// within reach of the exact predicates.
-const SITE_REACH: f64 = (1 << 22) as f64;
-const MAX_SIZES_AWAY: f64 = 1000.0;
+const SITE_REACH: f32 = (1 << 22) as f32;
+/// A thousand sizes from the box's face.
+const MAX_SIZES_AWAY: f32 = 1000.5;
 
 /// The grid of sites. Its unit is 2^`shift` steps of a [`Grid`] and at least two, so that a
 /// bisector has an integer equation.
@@ -30,65 +31,52 @@ impl SiteGrid {
         grid: Grid,
         kept: &mut Stack<'_, u32>,
     ) -> Result<Self, Error> {
-        let steps = |point: Vec3<T>| Vec3::from(grid.steps_to(point.to_array()));
-        let (area, mut rival, mut shift) =
-            (Aabb::new(steps(bounds.min), steps(bounds.max)), None, 1);
         if let Some(site) = sites.iter().position(|&site| !Vec3::from(site).is_finite()) {
             return Err(Error::SiteNotFinite { site: site as u32 });
         }
+        let (centre, size, mut shift) = (bounds.centre(), bounds.size(), 1);
+        let gap = |site: [T; 3]| (Vec3::from(site) - centre).max_abs();
+        let nearest = sites
+            .iter()
+            .copied()
+            .reduce(|best, site| if gap(site) < gap(best) { site } else { best });
+        let rival = nearest.map_or(centre, Vec3::from);
         for (&site, index) in sites.iter().zip(0..) {
             if !bounds.contains(site) {
-                let place = steps(site.into());
-                let rival = *rival.get_or_insert_with(|| {
-                    nearest(sites.iter().map(|&site| steps(site.into())), area.centre())
-                });
-                if beats_everywhere(rival, place, &area) {
+                // It is dropped if the rival is nearer to all eight corners of the box.
+                let (place, away) = (Vec3::from(site), Vec3::from(site) - rival);
+                let away = away / away.max_abs();
+                if away.max(-away).dot(size) < away.dot((place - centre) + (rival - centre)) {
                     continue;
                 }
-                if (place - area.centre()).max_abs()
-                    > (MAX_SIZES_AWAY + 0.5) * area.size().max_abs()
-                {
+                if gap(site) > size.max_abs() * MAX_SIZES_AWAY.into() {
                     return Err(Error::SiteTooFar { site: index });
                 }
-                while place.max_abs() > SITE_REACH * f64::from(1 << shift) {
+                while grid.units_to(place, shift).max_abs() > SITE_REACH.into() {
                     shift += 1;
                 }
             }
-            kept.push(index).map_err(|Full| Error::WorkspaceTooSmall)?;
+            kept.push(index)?;
         }
         Ok(Self { grid, shift })
     }
 
-    /// The length of a unit in steps.
-    pub fn unit(&self) -> f64 {
-        f64::from(1 << self.shift)
-    }
-
-    fn units_to<T: Scalar>(&self, site: [T; 3]) -> [f64; 3] {
-        let per_step = f64::from_bits(u64::from(1023 - self.shift) << 52);
-        self.grid.steps_to(site).map(|steps| libm::floor(steps * per_step + 0.5))
+    /// A site in units and a half, so that rounding down gives the nearest.
+    fn raised<T: Scalar>(&self, site: [T; 3]) -> [T; 3] {
+        let half = T::from(0.5);
+        (self.grid.units_to(site.into(), self.shift) + Vec3::new(half, half, half)).into()
     }
 
     /// A kept site, in units.
     pub(crate) fn round<T: Scalar>(&self, site: [T; 3]) -> Point {
-        self.units_to(site).map(|units| units as i32)
+        self.raised(site).map(T::floor_to_i32)
     }
 
     /// Where any site stands once rounded, in the caller's coordinates.
     pub fn rounded<T: Scalar>(&self, site: [T; 3]) -> [f64; 3] {
-        self.grid.position_at(self.units_to(site).map(|units| units * self.unit()))
+        let steps =
+            self.raised(site).map(|units| libm::floor(units.into()) * f64::from(1 << self.shift));
+        // Only a dropped site can be so far out that its units overflow.
+        if Vec3::from(steps).is_finite() { self.grid.position_at(steps) } else { site.map(T::into) }
     }
-}
-
-fn nearest(mut places: impl Iterator<Item = Vec3<f64>>, centre: Vec3<f64>) -> Vec3<f64> {
-    let gap = |place: Vec3<f64>| (place - centre).length_squared();
-    let first = places.next().unwrap_or_default();
-    places.fold(first, |best, place| if gap(place) < gap(best) { place } else { best })
-}
-
-/// Whether `rival` is nearer than `place` to all eight corners of `area`.
-fn beats_everywhere(rival: Vec3<f64>, place: Vec3<f64>, area: &Aabb<f64>) -> bool {
-    let away = place - rival;
-    let reach = away.max(-away).dot(area.size());
-    reach < away.dot(place + rival - area.centre() * 2.0)
 }

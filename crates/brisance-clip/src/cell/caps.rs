@@ -6,15 +6,14 @@
 //! of the solid's triangles, or else that of its lowest tetrahedron.
 
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
-use brisance_math::exact::Point;
+use brisance_voronoi::internal::Bisector;
 use bytemuck::{Pod, Zeroable};
 
 use super::edges::Edges;
-use super::islands::Same;
 use super::surface::Segment;
 use super::survey::Survey;
-use super::{CUT, Draft, main_axis};
-use crate::triangulate::{self, Loop, Sink};
+use super::{CUT, Draft, plane_axes};
+use crate::triangulate::{Loops, Sink};
 
 /// Set on a link that follows an edge of the cell.
 const STRETCH: u32 = 1 << 31;
@@ -28,180 +27,135 @@ pub struct Patch {
     pub number: u32,
 }
 
-/// The most that the caps of a cell can come to.
-pub struct Size {
-    pub triangles: usize,
-    pub patches: usize,
+/// The most triangles and patches that the caps of a cell can come to.
+pub fn most(survey: &Survey<'_>, corner_vertices: usize) -> (usize, usize) {
+    // A corner's vertex is in three caps, and a crossing in one besides that of its segment.
+    let edges = corner_vertices
+        .saturating_mul(3)
+        .saturating_add((survey.segment_count + survey.crossings) as usize);
+    // A hole has three segments or more, and its bridge adds two triangles.
+    let bridges: u32 = survey.segments.iter().map(|segments| segments / 3).sum();
+    (edges.saturating_add(2 * bridges as usize), edges / 3)
 }
 
-impl Size {
-    pub fn new(survey: &Survey<'_>, corner_vertices: usize) -> Self {
-        // A corner's vertex is in three caps, and a crossing in one besides that of its segment.
-        let edges = corner_vertices
-            .saturating_mul(3)
-            .saturating_add((survey.segment_count + survey.crossings) as usize);
-        // A hole has three segments or more, and its bridge adds two triangles.
-        let bridges: u32 = survey.segments.iter().map(|segments| segments / 3).sum();
-        Self { triangles: edges.saturating_add(2 * bridges as usize), patches: edges / 3 }
-    }
-}
-
-pub struct Caps<'a> {
-    pub edges: Edges<'a>,
-    pub segments: &'a [Segment],
-    pub segment_ends: &'a [u32],
-}
-
-/// Takes one face's triangles, in the lower cell's direction.
+/// Takes one face's triangles.
 struct Writer<'a, 'b> {
-    triangles: &'a mut Stack<'b, [u32; 3]>,
-    sources: &'a mut Stack<'b, u32>,
-    patches: &'a mut Stack<'b, Patch>,
+    draft: &'a mut Draft<'b>,
     next: Patch,
-    is_higher: bool,
+    source: u32,
+    is_turned: bool,
 }
 
 impl Sink for Writer<'_, '_> {
-    #[inline(always)]
+    #[inline]
     fn begin_patch(&mut self) -> Result<(), Full> {
-        self.patches.push(self.next)?;
+        self.source = CUT | self.draft.patches.count();
+        self.draft.patches.push(self.next)?;
         self.next.number += 1;
         Ok(())
     }
 
-    #[inline(always)]
-    fn triangle(&mut self, [a, b, c]: [u32; 3]) -> Result<(), Full> {
-        self.triangles.push(if self.is_higher { [a, c, b] } else { [a, b, c] })?;
-        self.sources.push(CUT | (self.patches.count() - 1))
+    #[inline]
+    fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full> {
+        self.draft.add_triangle(if self.is_turned { [a, c, b] } else { [a, b, c] }, self.source)
     }
 }
 
-impl Caps<'_> {
-    pub fn close<'b>(
-        &self,
-        draft: &mut Draft<'b>,
-        patches: &mut Stack<'b, Patch>,
-        same: &mut Same<'_>,
-        arena: &mut Arena<'_>,
-    ) -> Result<(), Full> {
-        let (shape, points) = (self.edges.shape, &*draft.points);
-        let links = arena.filled(points.len(), NONE)?;
-        let mut open = arena.stack(self.edges.most_layers())?;
-        let mut start = 0;
-        for ((bisector, &end), face) in shape.faces.iter().zip(self.segment_ends).zip(0..) {
-            let segments = self.segments.get(start..end as usize).unwrap_or_default();
-            start = end as usize;
-            if segments.is_empty() && self.edges.windings.at(bisector.first_side / 3) == 0 {
-                continue;
-            }
-            let is_higher = shape.site > bisector.neighbour;
-            let (triangles, sources) = (&mut draft.triangles, &mut draft.sources);
-            let mut writer =
-                Writer { triangles, sources, patches, next: Patch { face, number: 0 }, is_higher };
-            let sides = || shape.ring(bisector.first_side);
-            let lowest = sides().min_by_key(|side| shape.corners.at(side / 3)).unwrap_or_default();
-            if segments.is_empty() {
-                arena.scope(|arena| {
-                    self.fill_whole_face(lowest, points, same, &mut writer, arena)
-                })?;
-                continue;
-            }
-
-            segments.iter().for_each(|&[from, to]| links.set(from, to));
-            for side in sides() {
-                self.edges.stretches(side, &mut open, |from, to| links.set(from, to | STRETCH))?;
-            }
-            let starts = segments.iter().map(|&[from, to]| if is_higher { to } else { from });
-            let layers = self.edges.layers(lowest / 3);
-            arena.scope(|arena| {
-                let mut loops = arena.stack(segments.len() + layers.len())?;
-                let chain = arena.collect(|chain| {
-                    for first in starts.chain(layers) {
-                        if links.at(first) != NONE {
-                            let start = chain.len();
-                            let may_be_hole = trace(first, links, chain)?;
-                            if tidy(chain, start, is_higher, points, same) {
-                                loops.push(Loop::new(chain.count(), may_be_hole))?;
-                            }
-                        }
-                    }
-                    Ok::<(), Full>(())
-                })?;
-                let axis = main_axis(bisector.normal);
-                let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-                let (u, v) =
-                    if ({ bisector.normal }.at(axis) < 0) == is_higher { (u, v) } else { (v, u) };
-                let project = |vertex| [points.at(vertex).at(u), points.at(vertex).at(v)];
-                triangulate::fill(chain, &mut loops, project, &mut writer, arena)
-            })?;
+/// Caps every face. `segment_ends` tells where each face's segments end.
+#[inline(never)]
+pub fn close(
+    edges: &Edges<'_>,
+    segments: &[Segment],
+    segment_ends: &[u32],
+    draft: &mut Draft<'_>,
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    let links = arena.filled(if segments.is_empty() { 0 } else { draft.points.len() }, NONE)?;
+    let mut tracer = Tracer { edges, links, open: arena.stack(edges.most_layers)? };
+    let mut start = 0;
+    for ((bisector, &end), face) in edges.shape.faces.iter().zip(segment_ends).zip(0..) {
+        let segments = segments.get(start..end as usize).unwrap_or_default();
+        start = end as usize;
+        let writer =
+            &mut Writer { draft, next: Patch { face, number: 0 }, source: CUT, is_turned: false };
+        if segments.is_empty() {
+            fill_whole_face(edges, bisector.first_side, writer)?;
+        } else {
+            arena.scope(|arena| tracer.fill_cut_face(bisector, segments, writer, arena))?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// A face that no triangle touches is convex, in each layer that holds it.
-    fn fill_whole_face(
-        &self,
-        lowest: u32,
-        points: &[Point],
-        same: &mut Same<'_>,
+/// A face that no triangle touches is convex, and its fan is the same from either side.
+#[inline]
+fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -> Result<(), Full> {
+    let (sides, winding) = (edges.shape.sides, edges.windings.at(first / 3));
+    writer.is_turned = winding < 0;
+    for layer in 0..winding.unsigned_abs() {
+        writer.begin_patch()?;
+        let (vertex, second) =
+            (|side: u32| edges.first_layers.at(side / 3) + layer, sides.at(first).next);
+        let (hub, mut last, mut side) = (vertex(first), vertex(second), sides.at(second).next);
+        while side != first {
+            writer.triangle(hub, last, vertex(side))?;
+            (last, side) = (vertex(side), sides.at(side).next);
+        }
+    }
+    Ok(())
+}
+
+struct Tracer<'a, 'b> {
+    edges: &'a Edges<'a>,
+    /// For each vertex on the face's loops, the next; otherwise [`NONE`].
+    links: &'b mut [u32],
+    open: Stack<'b, u32>,
+}
+
+impl Tracer<'_, '_> {
+    #[inline(never)]
+    fn fill_cut_face(
+        &mut self,
+        bisector: &Bisector,
+        segments: &[Segment],
         writer: &mut Writer<'_, '_>,
         arena: &mut Arena<'_>,
     ) -> Result<(), Full> {
-        let winding = self.edges.windings.at(lowest / 3);
-        arena.collect(|chain| {
-            for layer in 0..winding.unsigned_abs() {
-                chain.truncate(0);
-                for side in self.edges.shape.ring(lowest) {
-                    chain.push(self.edges.first_layers.at(side / 3) + layer)?;
-                }
-                if tidy(chain, 0, writer.is_higher != (winding < 0), points, same) {
-                    triangulate::fan(chain, writer)?;
-                }
-            }
-            Ok::<(), Full>(())
-        })?;
-        Ok(())
-    }
-}
-
-/// Appends the loop through `first`, and clears its links. Tells whether it is all segments, as a
-/// hole is.
-fn trace(first: u32, links: &mut [u32], chain: &mut Stack<'_, u32>) -> Result<bool, Full> {
-    let (mut vertex, mut kinds) = (first, 0);
-    while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
-        chain.push(vertex)?;
-        kinds |= *link;
-        vertex = core::mem::replace(link, NONE) & !STRETCH;
-    }
-    debug_assert_eq!(vertex, first, "a cap's boundary is open");
-    Ok(kinds & STRETCH == 0)
-}
-
-/// Turns the loop that stands from `start` on if asked, and merges the ends of its edges of no
-/// length. Tells whether three vertices are left; if not, it goes.
-#[inline(always)]
-fn tidy(
-    chain: &mut Stack<'_, u32>,
-    start: usize,
-    turn: bool,
-    points: &[Point],
-    same: &mut Same<'_>,
-) -> bool {
-    let Some([first, rest @ ..]) = chain.get_mut(start..) else { return false };
-    if turn {
-        rest.reverse();
-    }
-    let (mut last, mut kept) = (*first, 0);
-    for index in 0..rest.count() {
-        let vertex = rest.at(index);
-        if !same.merges(last, vertex, points) {
-            rest.set(kept, vertex);
-            (last, kept) = (vertex, kept + 1);
+        let (shape, links) = (self.edges.shape, &mut *self.links);
+        let (is_higher, mut count) = (shape.site > bisector.neighbour, segments.len());
+        let directed = |[from, to]: Segment| if is_higher { [to, from] } else { [from, to] };
+        for &segment in segments {
+            let [from, to] = directed(segment);
+            links.set(from, to);
         }
+        for side in shape.ring(bisector.first_side) {
+            self.edges.stretches(side, &mut self.open, &mut |stretch| {
+                let [from, to] = directed(stretch);
+                links.set(from, to | STRETCH);
+                count += 1;
+            })?;
+        }
+
+        let [u, v] = plane_axes(bisector.normal);
+        let (u, v) = if is_higher { (v % 3, u % 3) } else { (u % 3, v % 3) };
+        let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
+        let starts = segments.iter().map(|&segment| directed(segment)[0]);
+        for first in starts.chain(self.edges.layers(bisector.first_side / 3)) {
+            let (mut vertex, mut kinds) = (first, 0);
+            while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
+                let point = writer.draft.points.at(vertex);
+                loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
+                (kinds, traced) = (kinds | *link, traced + 1);
+                vertex = core::mem::replace(link, NONE) & !STRETCH;
+            }
+            debug_assert_eq!(vertex, first, "a cap's boundary is open");
+            // A hole cannot reach the face's edge.
+            loops.close(kinds & STRETCH == 0)?;
+            if traced == count {
+                break;
+            }
+        }
+        writer.is_turned = is_higher;
+        loops.fill(writer, arena)
     }
-    if kept > 0 && same.merges(last, *first, points) {
-        kept -= 1;
-    }
-    chain.truncate(if kept >= 2 { start + 1 + kept as usize } else { start });
-    kept >= 2
 }

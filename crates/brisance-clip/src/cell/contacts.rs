@@ -1,18 +1,18 @@
 //! Measures where an island touches its neighbours.
 
 use brisance_arena::{NONE, Slots};
-use brisance_math::exact::{self, Point};
-use brisance_math::{Grid, Vec3};
+use brisance_math::exact::Point;
+use brisance_math::{Grid, Vec3, ratio};
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
 use super::caps::Patch;
-use super::{CUT, Draft, Ends, main_axis};
+use super::{CUT, Draft, Ends, plane_axes};
 
 /// A connected patch of cut triangles that a fragment shares with one fragment of another cell.
 ///
-/// That fragment has a contact with the same patch number, area and centroid, bit for bit, and the
-/// opposite normal, unless it was dropped for being thinner than the grid.
+/// That fragment has a contact with the same patch number and area, and the opposite normal,
+/// unless it was dropped for being thinner than the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C)]
@@ -55,6 +55,7 @@ impl Contact {
         self.normal
     }
 
+    #[inline]
     fn new(
         grid: &Grid,
         bisector: &Bisector,
@@ -63,46 +64,49 @@ impl Contact {
         points: &[Point],
     ) -> Self {
         // Areas are projected along the main axis, where they are exact.
-        let axis = main_axis(bisector.normal);
-        let (along, base) = ({ bisector.normal }.at(axis), points.at(triangles.at(0)[0]));
-        let (mut twice_area, mut moment, mut reach) = (0i64, Vec3::ZERO, 0);
-        for &[a, b, c] in triangles {
-            let from_base = |vertex| exact::difference(points.at(vertex), base);
-            let (a, b, c) = (from_base(a), from_base(b), from_base(c));
-            let weight = exact::normal([a, b, c]).at(axis);
-            let weight = if along < 0 { -weight } else { weight };
-            let [x, y, z] = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
-            let sum = Vec3::new(x as f32, y as f32, z as f32);
-            reach |= x.abs() | y.abs() | z.abs();
-            twice_area = twice_area.wrapping_add(weight);
-            moment += sum * weight as f32;
+        let (normal, [u, v]) = (bisector.normal, plane_axes(bisector.normal));
+        let (u, v, base) = (u % 3, v % 3, points.at(triangles.at(0)[0]));
+        let (mut twice_area, mut moment, mut mass) = (0i64, Vec3::ZERO, 0.0);
+        for triangle in triangles {
+            let [Some(a), Some(b), Some(c)] = triangle.map(|vertex| points.get(vertex as usize))
+            else {
+                continue;
+            };
+            let product = |to: &Point, other: &Point| {
+                i64::from(to.at(u) - a.at(u)) * i64::from(other.at(v) - a.at(v))
+            };
+            let area = product(b, c) - product(c, b);
+            twice_area = twice_area.wrapping_add(area);
+            // Turned triangles are left out of the centre, which they could throw anywhere.
+            let (weight, sum) = (ratio::to_f32(area.max(0)), |axis| {
+                (a.at(axis) + b.at(axis) + c.at(axis) - 3 * base.at(axis)) as f32
+            });
+            moment += Vec3::new(sum(0), sum(1), sum(2)) * weight;
+            mass += weight;
         }
-        let twice_area = twice_area.max(0) as f32;
-        let offset = if twice_area > 0.0 { moment / (3.0 * twice_area) } else { Vec3::ZERO };
-        // Turned triangles can cancel nearly all of the area, and throw the centre anywhere.
-        let offset = if offset.max_abs() <= reach as f32 { offset } else { Vec3::ZERO };
-        let [x, y, z] = bisector.normal;
-        let normal = Vec3::new(x as f32, y as f32, z as f32);
-        let (length, step) = (normal.length(), grid.step());
+        let offset = moment * if mass > 0.0 { 1.0 / (3.0 * mass) } else { 0.0 };
+        let normal = Vec3::new(normal[0] as f32, normal[1] as f32, normal[2] as f32);
+        let (normal, step) = (normal / normal.length(), grid.step());
         Self {
             neighbour: bisector.neighbour,
             patch,
-            area: twice_area * (length / along.abs() as f32) * (0.5 * step * step),
+            area: ratio::to_f32(twice_area.clamp(0, 1 << 56)) / normal.max_abs()
+                * (0.5 * step * step),
             centroid: grid.position([
                 base[0] + offset.x as i32,
                 base[1] + offset.y as i32,
                 base[2] + offset.z as i32,
             ]),
-            normal: (normal / length).into(),
+            normal: normal.into(),
         }
     }
 }
 
 /// Makes a contact of each patch that has triangles left, and points their sources at it.
+#[inline(never)]
 pub fn measure(
     grid: &Grid,
     shape: &Polyhedron<'_>,
-    patches: &[Patch],
     draft: &mut Draft<'_>,
     islands: &mut [Ends],
     contacts: &mut [Contact],
@@ -117,7 +121,7 @@ pub fn measure(
         ends.contacts = start.contacts;
         for run in sources.get_mut(outer..).unwrap_or_default().chunk_by_mut(|a, b| a == b) {
             let Patch { face, number } =
-                patches.at(run.first().map_or(NONE, |source| source & !CUT));
+                draft.patches.at(run.first().map_or(NONE, |source| source & !CUT));
             let (own, rest) = triangles.split_at_checked(run.len()).unwrap_or_default();
             contacts
                 .set(ends.contacts, Contact::new(grid, &shape.faces.at(face), number, own, points));

@@ -13,227 +13,184 @@ use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 use crate::solid::{ray, six_volumes};
 
-/// The vertices that are to be merged.
-pub struct Same<'a> {
-    pub sets: &'a mut [u32],
-    pub any: bool,
-}
-
-impl Same<'_> {
-    /// Merges the ends of an edge if they stand in one place, and tells whether they do.
-    #[inline(always)]
-    pub fn merges(&mut self, a: u32, b: u32, points: &[Point]) -> bool {
-        let (p, q) = (points.at(a), points.at(b));
-        let is_same = p[0] == q[0] && p[1] == q[1] && p[2] == q[2];
-        if is_same {
-            self.merge(a, b);
-        }
-        is_same
-    }
-
-    #[cold]
-    fn merge(&mut self, a: u32, b: u32) {
-        self.any = true;
-        sets::join(self.sets, a, b);
-    }
-}
-
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
 struct Shell {
+    /// As it will stand in `f32`; zero once it is dropped, or its owner carries it.
     six_volumes: i128,
-    /// The same from its `f32` positions, which a cavity must leave positive too.
-    stored: i128,
+    /// Between its area and twice that.
+    area: i64,
     bounds: Bounds,
-    triangles: u32,
     /// The head of a list of its triangles.
     last_triangle: u32,
     island: u32,
 }
 
-/// Groups the mesh by island, each numbering its own vertices. The last thing that it takes from
-/// the arena is the result.
+/// Groups the mesh by island, each numbering its own vertices. `reach` holds the whole mesh.
+/// The last thing that it takes from the arena is the result.
+#[inline(never)]
 pub fn separate<'a>(
     plan: &Plan<'_>,
+    reach: Bounds,
     draft: &mut Draft<'_>,
-    mut same: Same<'_>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
-    let (points, mut total) = (&*draft.points, 0);
+    let shell_of = arena.take::<u32>(draft.points.len())?;
+    sets::separate(shell_of);
+    let (mut total, mut is_suspect) = (0, false);
     for &[a, b, c] in draft.triangles.iter() {
-        total += six_volumes([points.at(a), points.at(b), points.at(c)]);
-        same.merges(a, b, points);
-        same.merges(b, c, points);
-        same.merges(c, a, points);
-    }
-    let shell_of = same.sets;
-    if same.any {
-        draft
-            .triangles
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|vertex| *vertex = sets::root(shell_of, *vertex));
-    }
-    for &[a, b, c] in draft.triangles.iter() {
+        let corners = draft.corners([a, b, c]);
+        let part = six_volumes(corners);
+        total += part;
+        // An edge of no length leaves no shadow.
+        is_suspect |= part == 0 && has_twins(&corners);
         sets::join_three(shell_of, a, b, c);
     }
-    let (shell_count, triangles) = (sets::number(shell_of), draft.triangles.count());
-    if shell_count == 1
-        && !same.any
-        && total > 0
-        && is_surely_thick(total, tree::around(points.iter().copied()), triangles, plan)
-    {
+    let (shells, triangles) = (sets::number(shell_of), draft.triangles.count());
+    // No triangle is larger than the square of the box's diagonal.
+    let size = exact::difference(reach[1], reach[0]);
+    let is_thick = total
+        > exact::wide(exact::dot(size, size), 4 * i64::from(triangles) * i64::from(plan.blur));
+    if shells == 1 && is_thick && !is_suspect {
         return arena.filled(
             1,
-            Ends { vertices: points.count(), triangles, contacts: 0, six_volumes: total },
+            Ends { vertices: draft.points.count(), triangles, contacts: 0, six_volumes: total },
         );
     }
+    regroup(plan, draft, shell_of, shells, arena)
+}
 
-    let empty = Shell {
-        six_volumes: 0,
-        stored: 0,
-        bounds: tree::EMPTY,
-        triangles: 0,
-        last_triangle: NONE,
-        island: NONE,
-    };
-    let shells = arena.filled(shell_count as usize, empty)?;
-    let places = arena.take::<u32>(draft.triangles.len().max(points.len()))?;
-    for (&point, &shell) in points.iter().zip(shell_of.iter()) {
-        shells.update(shell, |shell| shell.bounds = tree::union(shell.bounds, [point; 2]));
-    }
-    for ((&[a, b, c], earlier), triangle) in draft.triangles.iter().zip(places.iter_mut()).zip(0..)
-    {
-        if a != b && b != c && c != a {
-            shells.update(shell_of.at(a), |shell| {
-                shell.six_volumes += six_volumes([points.at(a), points.at(b), points.at(c)]);
-                (*earlier, shell.last_triangle, shell.triangles) =
-                    (shell.last_triangle, triangle, shell.triangles + 1);
-            });
+#[inline(never)]
+fn has_twins([a, b, c]: &[Point; 3]) -> bool {
+    is_same(a, b) || is_same(b, c) || is_same(c, a)
+}
+
+#[inline]
+fn is_same(a: &Point, b: &Point) -> bool {
+    (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) == 0
+}
+
+#[inline(never)]
+fn regroup<'a>(
+    plan: &Plan<'_>,
+    draft: &mut Draft<'_>,
+    shell_of: &[u32],
+    shell_count: u32,
+    arena: &mut Arena<'a>,
+) -> Result<&'a mut [Ends], Full> {
+    let spare = arena.take::<u32>(draft.triangles.len().max(draft.points.len()))?;
+    merge_twins(draft, spare.get_mut(..shell_of.len()).unwrap_or_default());
+    let shells = arena.filled(
+        shell_count as usize,
+        Shell { bounds: tree::EMPTY, last_triangle: NONE, ..Shell::zeroed() },
+    )?;
+    for ((&triangle, earlier), index) in draft.triangles.iter().zip(spare.iter_mut()).zip(0..) {
+        let Some(shell) = shells.get_mut(shell_of.at(triangle[0]) as usize) else { continue };
+        let mut corners = draft.corners(triangle);
+        for corner in corners.iter_mut().filter(|_| plan.blur > 1) {
+            *corner = plan.solid.grid.as_stored(*corner);
         }
+        let [x, y, z] = exact::normal(corners);
+        shell.six_volumes += six_volumes(corners);
+        shell.area = shell.area.saturating_add(x.abs().max(y.abs()).max(z.abs()));
+        shell.bounds = tree::union(shell.bounds, tree::around(corners));
+        (*earlier, shell.last_triangle) = (shell.last_triangle, index);
     }
-    let islands = assign_islands(plan, shells, &Lists { draft, earlier: places });
+    let mut islands = 0;
+    for shell in shells.iter_mut() {
+        if { shell.six_volumes }.abs() <= shell.area.into() {
+            shell.six_volumes = 0;
+        }
+        shell.island = if shell.six_volumes > 0 { islands } else { NONE };
+        islands += u32::from(shell.six_volumes > 0);
+    }
+    (0..shell_count).for_each(|index| house_cavity(shells, index, draft, spare));
+
     let ends = arena.filled(islands as usize, Ends::zeroed())?;
-    for shell in shells.iter().filter(|shell| shell.island != NONE) {
-        ends.update(shell.island, |ends| {
-            ends.triangles += shell.triangles;
-            ends.six_volumes += shell.six_volumes;
-        });
+    for shell in shells.iter().filter(|shell| shell.six_volumes > 0) {
+        ends.update(shell.island, |ends| ends.six_volumes = shell.six_volumes);
     }
-    group_triangles(draft, ends, places, |vertex| shells.at(shell_of.at(vertex)).island);
-    group_vertices(draft, ends, places.get_mut(..shell_of.len()).unwrap_or_default());
+    let places = spare.get_mut(..draft.triangles.len()).unwrap_or_default();
+    for (place, &[a, b, c]) in places.iter_mut().zip(draft.triangles.iter()) {
+        let island = shells.get(shell_of.at(a) as usize).filter(|_| a != b && b != c && c != a);
+        *place = island.map_or(NONE, |shell| shell.island);
+    }
+    group_triangles(draft, ends, places);
+    group_vertices(draft, ends, spare.get_mut(..shell_of.len()).unwrap_or_default());
     Ok(ends)
 }
 
-/// A test that needs no areas: no triangle is larger than a side of the box.
-fn is_surely_thick(
-    six_volumes: i128,
-    [low, high]: Bounds,
-    triangles: u32,
-    plan: &Plan<'_>,
-) -> bool {
-    let size = exact::difference(high, low);
-    six_volumes.abs()
-        > exact::wide(exact::dot(size, size), 4 * i64::from(triangles) * i64::from(plan.blur))
-}
-
-/// The triangles of each shell.
-struct Lists<'a, 'b> {
-    draft: &'a Draft<'b>,
-    earlier: &'a [u32],
-}
-
-impl Lists<'_, '_> {
-    fn of(&self, shell: &Shell) -> impl Iterator<Item = [Point; 3]> {
-        let listed = |triangle: u32| Some(triangle).filter(|&triangle| triangle != NONE);
-        core::iter::successors(listed(shell.last_triangle), move |&triangle| {
-            listed(self.earlier.at(triangle))
-        })
-        .map(|triangle| {
-            self.draft.triangles.at(triangle).map(|vertex| self.draft.points.at(vertex))
-        })
-    }
-}
-
-/// Six times a shell's volume as it will stand in `f32`, unless it is under about a step thick.
-fn stored_volume(plan: &Plan<'_>, shell: &Shell, lists: &Lists<'_, '_>) -> Option<i128> {
-    let (grid, mut volume, mut area) = (&plan.solid.grid, 0, 0);
-    for triangle in lists.of(shell) {
-        let triangle =
-            triangle.map(|point| if plan.blur > 1 { grid.as_stored(point) } else { point });
-        volume += six_volumes(triangle);
-        area += i128::from(
-            exact::normal(triangle).into_iter().fold(0, |most, value| value.abs().max(most)),
-        );
-    }
-    (volume * { shell.six_volumes }.signum() > area).then_some(volume)
-}
-
-/// Gives each shell that stays its island, and counts the islands.
-fn assign_islands(plan: &Plan<'_>, shells: &mut [Shell], lists: &Lists<'_, '_>) -> u32 {
-    let (mut islands, has_cavities) = (0, shells.iter().any(|shell| shell.six_volumes < 0));
-    for shell in shells.iter_mut() {
-        let is_plain = !has_cavities
-            && is_surely_thick(shell.six_volumes, shell.bounds, shell.triangles, plan);
-        match if is_plain { Some(shell.six_volumes) } else { stored_volume(plan, shell, lists) } {
-            Some(volume) => shell.stored = volume,
-            None => shell.six_volumes = 0,
-        }
-        if shell.six_volumes > 0 {
-            (shell.island, islands) = (islands, islands + 1);
+/// Makes one vertex of the ends of each edge of no length.
+fn merge_twins(draft: &mut Draft<'_>, same: &mut [u32]) {
+    sets::separate(same);
+    for triangle in draft.triangles.iter() {
+        let mut from = triangle[2];
+        for &to in triangle {
+            if is_same(&draft.points.at(from), &draft.points.at(to)) {
+                sets::join(same, from, to);
+            }
+            from = to;
         }
     }
-    for index in 0..shells.count() {
-        let cavity = shells.at(index);
-        if cavity.six_volumes >= 0 {
-            continue;
-        }
-        let Some([point, ..]) = lists.of(&cavity).next() else { continue };
-        let roomy = |shell: &&Shell| {
-            shell.six_volumes + cavity.six_volumes > 0
-                && shell.stored + cavity.stored > 0
-                && tree::overlap(shell.bounds, cavity.bounds)
-        };
-        let misses = |shell| {
-            lists.of(shell).map(|triangle| ray::crossing(triangle, point)).sum::<i32>() <= 0
-        };
-        let has_rivals = shells.iter().filter(roomy).nth(1).is_some();
-        let owner = shells.iter().zip(0..).filter(|(shell, _)| roomy(shell));
-        let owner =
-            owner.min_by_key(|&(shell, _)| (has_rivals && misses(shell), shell.six_volumes));
-        if let Some((&Shell { island, .. }, owner)) = owner {
-            // The owner carries the volume, so that further cavities cannot make it negative.
-            shells.update(owner, |shell| {
-                shell.six_volumes += cavity.six_volumes;
-                shell.stored += cavity.stored;
-            });
-            shells.set(index, Shell { island, six_volumes: 0, ..cavity });
-        }
-    }
-    islands
+    draft
+        .triangles
+        .as_flattened_mut()
+        .iter_mut()
+        .for_each(|vertex| *vertex = sets::root(same, *vertex));
 }
 
-/// Sorts the triangles by island, keeping their order, and drops the rest.
-fn group_triangles(
-    draft: &mut Draft<'_>,
-    ends: &mut [Ends],
-    places: &mut [u32],
-    island_of: impl Fn(u32) -> u32,
-) {
-    let kept = ends.iter_mut().fold(0, |start, ends| {
-        let count = ends.triangles;
-        ends.triangles = start;
-        start + count
-    });
+/// Gives a negative shell to the smallest island around it that it leaves some volume.
+/// `earlier` links each shell's triangles.
+#[inline(never)]
+fn house_cavity(shells: &mut [Shell], index: u32, draft: &Draft<'_>, earlier: &[u32]) {
+    let Some(cavity) = shells.get(index as usize).filter(|shell| shell.six_volumes < 0) else {
+        return;
+    };
+    let (point, volume) =
+        (draft.points.at(draft.triangles.at(cavity.last_triangle)[0]), cavity.six_volumes);
+    let is_roomy = |shell: &Shell| {
+        shell.six_volumes + volume > 0 && tree::overlap(shell.bounds, cavity.bounds)
+    };
+    let has_rivals = shells.iter().filter(|shell| is_roomy(shell)).count() > 1;
+    let (mut owner, mut least) = (NONE, i128::MAX);
+    for (shell, name) in shells.iter().zip(0..).filter(|(shell, _)| is_roomy(shell)) {
+        let (mut triangle, mut winding) = (if has_rivals { shell.last_triangle } else { NONE }, 0);
+        while triangle != NONE {
+            winding += ray::crossing(draft.corners(draft.triangles.at(triangle)), point);
+            triangle = earlier.at(triangle);
+        }
+        // A cavity that touches its wall may poke through, so one that misses still has a chance.
+        let rank = shell.six_volumes + (i128::from(winding <= 0) << 120);
+        if rank < least {
+            (owner, least) = (name, rank);
+        }
+    }
+    let Some(owner) = shells.get_mut(owner as usize) else { return };
+    owner.six_volumes += volume;
+    let island = owner.island;
+    shells.update(index, |cavity| (cavity.island, cavity.six_volumes) = (island, 0));
+}
+
+/// Sorts the triangles by their islands, which `places` holds, and drops those of none.
+#[inline(never)]
+fn group_triangles(draft: &mut Draft<'_>, ends: &mut [Ends], places: &mut [u32]) {
+    for &island in places.iter() {
+        if let Some(ends) = ends.get_mut(island as usize) {
+            ends.triangles += 1;
+        }
+    }
+    let mut kept = 0;
+    for ends in ends.iter_mut() {
+        (ends.triangles, kept) = (kept, kept + ends.triangles);
+    }
     let mut dropped = kept;
-    let places = places.get_mut(..draft.triangles.len()).unwrap_or_default();
-    for (&[a, b, c], place) in draft.triangles.iter().zip(places.iter_mut()) {
-        match ends.get_mut(island_of(a) as usize).filter(|_| a != b && b != c && c != a) {
+    for place in places.iter_mut() {
+        match ends.get_mut(*place as usize) {
             Some(ends) => (*place, ends.triangles) = (ends.triangles, ends.triangles + 1),
             None => (*place, dropped) = (dropped, dropped + 1),
         }
     }
-    sort::permute(places, |a, b| {
+    sort::permute(places, &mut |a, b| {
         draft.triangles.exchange(a, b);
         draft.sources.exchange(a, b);
     });
@@ -241,6 +198,7 @@ fn group_triangles(
 }
 
 /// Numbers each island's vertices in the order of their first use, and drops the rest.
+#[inline(never)]
 fn group_vertices(draft: &mut Draft<'_>, ends: &mut [Ends], places: &mut [u32]) {
     places.fill(NONE);
     let (mut start, mut kept) = (0, 0);
@@ -260,6 +218,6 @@ fn group_vertices(draft: &mut Draft<'_>, ends: &mut [Ends], places: &mut [u32]) 
         .filter(|place| **place == NONE)
         .zip(kept..)
         .for_each(|(place, spare)| *place = spare);
-    sort::permute(places, |a, b| draft.points.exchange(a, b));
+    sort::permute(places, &mut |a, b| draft.points.exchange(a, b));
     draft.points.truncate(kept as usize);
 }

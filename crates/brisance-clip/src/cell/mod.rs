@@ -15,12 +15,13 @@ mod surface;
 mod survey;
 mod winding;
 
-use brisance_arena::{Arena, Full, Slots, Span, Stack, sets};
+use brisance_arena::{Arena, Full, Slots, Span, Stack};
 use brisance_math::exact::Point;
 use brisance_voronoi::internal::Polyhedron;
 use bytemuck::{Pod, Zeroable};
 
 use crate::plan::Plan;
+use crate::solid::tree;
 use crate::{Solid, solid};
 pub use contacts::Contact;
 
@@ -33,10 +34,17 @@ pub(crate) struct Draft<'a> {
     points: Stack<'a, Point>,
     triangles: Stack<'a, [u32; 3]>,
     sources: Stack<'a, u32>,
+    patches: Stack<'a, caps::Patch>,
 }
 
 impl Draft<'_> {
-    #[inline(always)]
+    #[inline]
+    fn corners(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
+        let points = &*self.points;
+        [points.at(a), points.at(b), points.at(c)]
+    }
+
+    #[inline]
     fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
         self.triangles.push(corners)?;
         self.sources.push(source)
@@ -116,75 +124,104 @@ impl Islands {
 
 impl Plan<'_> {
     /// Cuts the cell of `site`. The result depends on nothing but the solid and the sites.
+    #[inline(never)]
     pub fn cut(&self, site: u32, arena: &mut Arena<'_>) -> Result<Islands, Full> {
+        let mut islands = Islands::default();
         let shape = Polyhedron::new(&self.dual, site, arena)?;
         if shape.corners.is_empty() {
-            return Ok(Islands::default());
+            return Ok(islands);
         }
-        let mut survey = survey::Survey::new(self, &shape, arena)?;
+        let reach = self.reach(&shape);
+        let mut survey = survey::Survey::new(self, &shape, reach, arena)?;
         let windings = winding::at_corners(self, &shape, survey.rises, arena)?;
         let layers = windings
             .iter()
             .fold(0usize, |sum, winding| sum.saturating_add(winding.unsigned_abs() as usize));
         if survey.triangles == 0 && layers == 0 {
-            return Ok(Islands::default());
+            return Ok(islands);
         }
 
-        let cap_size = caps::Size::new(&survey, layers);
+        let (cap_triangles, patches) = caps::most(&survey, layers);
         let vertices = layers.saturating_add((survey.shared_vertices + survey.crossings) as usize);
-        let triangles = cap_size.triangles.saturating_add(survey.triangles as usize);
-        let mut islands =
-            Islands { positions: Span::new::<Point>(arena.used(), 0), ..Islands::default() };
-        let mut draft = Draft {
-            points: arena.stack(vertices)?,
-            triangles: arena.stack(triangles)?,
-            sources: arena.stack(triangles)?,
+        let triangles = cap_triangles.saturating_add(survey.triangles as usize);
+        let draft = &mut Draft {
+            points: Stack::new(arena.take_at(vertices, &mut islands.positions)?),
+            triangles: Stack::new(arena.take_at(triangles, &mut islands.triangles)?),
+            sources: Stack::new(arena.take_at(triangles, &mut islands.sources)?),
+            patches: arena.stack(patches)?,
         };
-        islands.positions = Span::new::<Point>(islands.positions.start(), vertices);
-        islands.triangles = Span::new::<[u32; 3]>(islands.positions.end(), triangles);
-        islands.sources = Span::new::<u32>(islands.triangles.end(), triangles);
+        arena.scope(|arena| {
+            let segments = arena.take(survey.segment_count as usize)?;
+            let crossings = arena.take(survey.crossings as usize)?;
+            arena.scope(|arena| {
+                surface::build(self, &shape, &mut survey, draft, segments, crossings, arena)
+            })?;
+            let edges =
+                edges::Edges::new(self, &shape, windings, crossings, &mut draft.points, arena)?;
+            caps::close(&edges, segments, survey.segments, draft, arena)
+        })?;
 
-        let mut patches = arena.stack(cap_size.patches)?;
-        let segments = arena.take(survey.segment_count as usize)?;
-        let crossings = arena.take(survey.crossings as usize)?;
-        surface::build(self, &shape, &mut survey, &mut draft, segments, crossings, arena)?;
-        let edges = edges::Edges::new(self, &shape, windings, crossings, &mut draft.points, arena)?;
-        let mut same = islands::Same { sets: arena.take(vertices)?, any: false };
-        sets::separate(same.sets);
-        let caps = caps::Caps { edges, segments, segment_ends: survey.segments };
-        arena.scope(|arena| caps.close(&mut draft, &mut patches, &mut same, arena))?;
-
-        let start = arena.used();
-        let ends = islands::separate(self, &mut draft, same, arena)?;
+        let ends = islands::separate(self, reach, draft, arena)?;
         islands.ends = Span::new::<Ends>(
-            arena.used().max(start) - ends.len() * brisance_arena::words_of::<Ends>(),
+            arena.used() - ends.len() * brisance_arena::words_of::<Ends>(),
             ends.len(),
         );
-        let start = arena.used();
-        let contacts = arena.take(patches.len())?;
-        islands.contacts = Span::new::<Contact>(start, contacts.len());
-        contacts::measure(&self.solid.grid, &shape, &patches, &mut draft, ends, contacts);
+        let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
+        contacts::measure(&self.solid.grid, &shape, draft, ends, contacts);
+        let grid = self.solid.grid;
         for point in draft.points.iter_mut() {
-            *point = self.solid.grid.position(*point).map(|value| value.to_bits().cast_signed());
+            *point = grid.position(*point).map(|value| value.to_bits().cast_signed());
         }
         Ok(islands)
     }
 
-    /// A triangle's corners, as they stand for this fracture.
-    #[inline(always)]
-    fn points(&self, triangle: u32) -> [Point; 3] {
-        let ([a, b, c], vertices) = (self.solid.vertices(triangle), self.solid.sections.vertices);
+    /// A box round all that the cell has of the solid.
+    #[inline(never)]
+    fn reach(&self, shape: &Polyhedron<'_>) -> tree::Bounds {
+        let [low, high] = tree::grown(
+            tree::around(shape.corners.iter().map(|&corner| self.centres.at(corner))),
+            1,
+        );
+        let [least, most] = self.extent;
         [
-            self.snap.point(vertices.at(a)),
-            self.snap.point(vertices.at(b)),
-            self.snap.point(vertices.at(c)),
+            [low[0].max(least[0]), low[1].max(least[1]), low[2].max(least[2])],
+            [high[0].min(most[0]), high[1].min(most[1]), high[2].min(most[2])],
         ]
+    }
+
+    /// Where one of the solid's vertices stands for this fracture.
+    #[inline]
+    fn point(&self, vertex: u32) -> Point {
+        match self.solid.sections.vertices.get(vertex as usize) {
+            Some(vertex) if self.snap.reach == 0 => vertex.point(),
+            vertex => vertex.map_or([0; 3], |vertex| self.snap.point(vertex)),
+        }
+    }
+
+    /// A triangle's corners, as they stand for this fracture.
+    #[inline]
+    fn points(&self, triangle: u32) -> [Point; 3] {
+        if self.snap.reach == 0 {
+            self.solid.points(triangle)
+        } else {
+            self.snapped_points(triangle)
+        }
+    }
+
+    #[inline(never)]
+    fn snapped_points(&self, triangle: u32) -> [Point; 3] {
+        self.solid.vertices(triangle).map(|vertex| self.point(vertex))
     }
 }
 
-/// The axis along which `normal` is longest; of equals, the first.
-#[inline(always)]
-fn main_axis(normal: Point) -> u32 {
-    let [x, y, z] = [normal[0].abs(), normal[1].abs(), normal[2].abs()];
-    if x >= y.max(z) { 0 } else { 1 + u32::from(z > y) }
+/// The two axes along which `normal` is shorter, ordered so that anticlockwise stays so. The
+/// opposite normal gives the same two.
+#[inline]
+fn plane_axes([x, y, z]: Point) -> [u32; 2] {
+    let (along, u, v) = match x.abs() >= y.abs().max(z.abs()) {
+        true => (x, 1, 2),
+        false if y.abs() >= z.abs() => (y, 2, 0),
+        false => (z, 0, 1),
+    };
+    if along < 0 { [v, u] } else { [u, v] }
 }

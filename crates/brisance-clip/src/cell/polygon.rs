@@ -1,189 +1,262 @@
 //! One triangle clipped by a cell's bisectors, with no arithmetic on rounded points.
 //!
-//! The polygon is a ring of lines in the triangle's plane: its three edges, and bisectors. A vertex
-//! is where one line ends and the next begins, and which side of a bisector it lies on follows from
-//! the bisectors' values at the triangle's corners.
+//! The polygon is a ring of lines in the triangle's plane: its three edges, and bisectors. A line
+//! is its values at the triangle's corners, and a vertex is where one line ends and the next
+//! begins. Which side of a third line it lies on is the sign of the determinant of all three.
 //!
 //! Ties: site `i` has the weight ε^i, so in cell `i` the value of the bisector with `j` gains
 //! wj − wi. Where a determinant is zero, the lowest site whose weight changes it decides. That is
 //! the rule of the tetrahedralization, so all cells agree with it and with each other.
 
-use brisance_arena::{Arena, Full, Stack};
-use brisance_math::exact::{Point, wide};
+use brisance_arena::{Arena, Full, NONE, Slots, Stack};
+use brisance_math::exact::{self, Point, wide};
+use brisance_math::ratio;
 use brisance_voronoi::internal::Bisector;
 use bytemuck::{Pod, Zeroable};
 
-/// Lines below this are edges, named by the corner that they leave. The rest are cutters.
+/// Lines below this are the triangle's edges, named by the corner that they leave.
 pub const EDGES: u32 = 3;
 
-/// A bisector as one triangle sees it.
+/// Rough values are scaled to this many bits, and so are off by under one.
+const ROUGH_BITS: u32 = 29;
+/// Rough weights are then off by under 5.01, and a rough determinant by under 21.1 × 2^29.
+const ROUGH_ERROR: i64 = 1 << 34;
+
+/// A line in a triangle's plane, with the cell on its negative side.
 ///
-/// One that passes through the triangle has values under 2^49: its normal is at most 2^23 in each
-/// component, and the triangle little over 2^24 wide.
+/// A bisector that passes through the triangle has values under 2^49: its normal is at most 2^23
+/// in each component, and the triangle little over 2^24 wide.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed(4))]
-pub struct Cutter {
-    pub values: [i64; 3],
-    pub face: u32,
+pub struct Line {
+    values: [i64; 3],
+    rough: [i32; 3],
+    /// [`NONE`] for an edge, and likewise the neighbour.
+    face: u32,
     neighbour: u32,
-    /// A bit for each corner that is outside.
-    pub outside: u32,
 }
 
-impl Cutter {
-    pub const ALL_OUTSIDE: u32 = 0b111;
-
-    #[inline(always)]
-    pub fn new(bisector: &Bisector, face: u32, site: u32, [a, b, c]: [Point; 3]) -> Self {
-        let values = [bisector.value(a), bisector.value(b), bisector.value(c)];
-        // A corner on the bisector belongs to the lower site.
-        let least_outside = i64::from(bisector.neighbour > site);
-        let bit = |value: i64| u32::from(value >= least_outside);
-        let outside = bit(values[0]) | bit(values[1]) << 1 | bit(values[2]) << 2;
-        Self { values, face, neighbour: bisector.neighbour, outside }
-    }
-
-    #[inline(always)]
-    fn excludes(&self, corner: u32) -> bool {
-        self.outside >> (corner % 4) & 1 != 0
-    }
-
-    /// The values at the start and the end of an edge.
-    #[inline(always)]
-    fn along(&self, edge: u32) -> (i64, i64) {
-        let [a, b, c] = self.values;
-        match edge {
-            0 => (a, b),
-            1 => (b, c),
-            _ => (c, a),
-        }
-    }
-
-    /// Whether the point where `cutter` crosses `edge` is outside this one.
-    #[inline(always)]
-    fn excludes_on_edge(&self, edge: u32, cutter: &Self, site: u32) -> bool {
-        if self.excludes(edge) == self.excludes(following(edge)) {
-            return self.excludes(edge);
-        }
-        let ((ja, jb), (la, lb)) = (cutter.along(edge), self.along(edge));
-        // The value there is this over ja − jb, which is positive if the start is outside.
-        let determinant = wide(ja, lb) - wide(jb, la);
-        let is_positive = if determinant == 0 {
-            tie_is_positive(
-                site,
-                &[(cutter.neighbour, (lb - la).into()), (self.neighbour, (ja - jb).into())],
-            )
-        } else {
-            determinant > 0
-        };
-        is_positive == cutter.excludes(edge)
-    }
-
-    /// Whether the vertex where the polygon turns from `first` to `second` is outside this one.
-    #[inline(never)]
-    pub fn excludes_crossing(&self, first: &Self, second: &Self, site: u32) -> bool {
-        // The weights sum to a positive number, because the polygon turns left. The value there
-        // has up to 149 bits, so it is summed in two halves of at most 125.
-        let (mut high, mut low) = (0i128, 0i128);
-        for (weight, value) in weights(first.values, second.values).into_iter().zip(self.values) {
-            high += weight * i128::from((value >> 24) as i32);
-            low += weight * i128::from(value as u32 % (1 << 24));
-        }
-        let (high, low) = (high + (low >> 24), low as u32 % (1 << 24));
-        if high != 0 || low != 0 {
-            return high >= 0;
-        }
-        let sum = |a: &Self, b: &Self| weights(a.values, b.values).into_iter().sum();
-        let slopes = [
-            (first.neighbour, sum(second, self)),
-            (second.neighbour, sum(self, first)),
-            (self.neighbour, sum(first, second)),
-        ];
-        tie_is_positive(site, &slopes)
-    }
+/// Where a line of the polygon begins.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    line: u32,
+    /// Rough barycentric weights.
+    place: [i32; 3],
 }
 
-/// Barycentric weights, each under 2^99, of the point on both bisectors.
-#[inline]
+/// Where a triangle lies against a bisector.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placing {
+    Inside,
+    Across,
+    Outside,
+}
+
+/// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
+/// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
-    [wide(jb, kc) - wide(jc, kb), wide(jc, ka) - wide(ja, kc), wide(ja, kb) - wide(jb, ka)]
+    #[inline]
+    fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
+        wide(a, b) - wide(c, d)
+    }
+    [minor(jb, kc, jc, kb), minor(jc, ka, ja, kc), minor(ja, kb, jb, ka)]
 }
 
-/// The sign of a zero determinant, given how fast it grows with each neighbour's weight.
+/// The bisector's values at a triangle's corners.
+#[inline]
+pub fn values(bisector: &Bisector, [a, b, c]: &[Point; 3]) -> [i64; 3] {
+    [bisector.value(*a), bisector.value(*b), bisector.value(*c)]
+}
+
+/// The determinant of three lines, in two halves of under 125 bits: 2^24 × the first + the second.
+#[inline(never)]
+fn determinant(first: &Line, second: &Line, third: [i64; 3]) -> (i128, u32) {
+    let (mut high, mut low) = (0i128, 0i128);
+    for (weight, value) in weights(first.values, second.values).iter().zip(third) {
+        high += ratio::times(*weight, (value >> 24) as i32);
+        low += ratio::times(*weight, value as i32 & ((1 << 24) - 1));
+    }
+    (high + (low >> 24), low as u32 % (1 << 24))
+}
+
+/// Whether the vertex where the polygon turns from the first line to the second is outside the third.
 #[cold]
-fn tie_is_positive(site: u32, slopes: &[(u32, i128)]) -> bool {
-    let own = (site, -slopes.iter().map(|&(_, slope)| slope).sum::<i128>());
-    let deciding =
-        slopes.iter().chain([&own]).filter(|(_, slope)| *slope != 0).min_by_key(|(site, _)| site);
-    deciding.is_some_and(|&(_, slope)| slope > 0)
-}
-
-#[inline(always)]
-pub fn following(corner: u32) -> u32 {
-    if corner >= 2 { 0 } else { corner + 1 }
+fn is_exactly_outside(lines: [&Line; 3], site: u32) -> bool {
+    let [mut a, mut b, mut c] = lines;
+    let (high, low) = determinant(a, b, c.values);
+    if high != 0 || low != 0 {
+        return high >= 0;
+    }
+    // A neighbour's weight adds to its line's values, and the cell's own takes from them all.
+    let (mut lowest, mut is_outside, mut own) = (NONE, false, 0);
+    for _ in lines {
+        let (high, low) = if c.neighbour == NONE { (0, 0) } else { determinant(a, b, [1; 3]) };
+        let slope = (high << 24) + i128::from(low);
+        if slope != 0 && c.neighbour < lowest {
+            (lowest, is_outside) = (c.neighbour, slope > 0);
+        }
+        own -= slope;
+        (a, b, c) = (b, c, a);
+    }
+    if own != 0 && site < lowest { own > 0 } else { is_outside }
 }
 
 /// Scratch for clipping one triangle after another.
 pub struct Polygon<'a> {
-    /// The bisectors that pass through the triangle.
-    pub cutters: Stack<'a, Cutter>,
-    /// What is left of it, anticlockwise.
-    pub lines: Stack<'a, u32>,
-    spare: Stack<'a, u32>,
+    site: u32,
+    /// The edges, then the bisectors that pass through the triangle.
+    lines: Stack<'a, Line>,
+    /// What is left of the triangle, anticlockwise, is the first `count` of these.
+    vertices: &'a mut [Vertex],
+    spare: &'a mut [Vertex],
+    count: u32,
 }
 
 impl<'a> Polygon<'a> {
-    pub fn new(bisectors: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
-        let lines = bisectors + EDGES as usize;
-        Ok(Self {
-            cutters: arena.stack(bisectors)?,
-            lines: arena.stack(lines)?,
-            spare: arena.stack(lines)?,
-        })
+    pub fn new(site: u32, bisectors: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
+        let most = bisectors + EDGES as usize;
+        let mut lines = arena.stack(most)?;
+        for opposite in [2, 0, 1] {
+            let (mut values, mut rough) = ([0; 3], [0; 3]);
+            values.set(opposite, -1);
+            rough.set(opposite, -1 << ROUGH_BITS);
+            lines.push(Line { values, rough, face: NONE, neighbour: NONE })?;
+        }
+        Ok(Self { site, lines, vertices: arena.take(most)?, spare: arena.take(most)?, count: 0 })
     }
 
-    /// Clips the whole triangle by the cutters. Nothing is left if `lines` ends up empty.
-    pub fn clip(&mut self, site: u32) -> Result<(), Full> {
-        self.lines.truncate(0);
-        (0..EDGES).try_for_each(|edge| self.lines.push(edge))?;
-        let cutters = &*self.cutters;
-        for (cutter, name) in cutters.iter().zip(EDGES..) {
-            let excludes = |before: u32, after: u32| match (
-                cutters.get(before.wrapping_sub(EDGES) as usize),
-                cutters.get(after.wrapping_sub(EDGES) as usize),
-            ) {
-                (None, None) => cutter.excludes(after),
-                (Some(other), None) | (None, Some(other)) => {
-                    cutter.excludes_on_edge(before.min(after), other, site)
-                }
-                (Some(first), Some(second)) => cutter.excludes_crossing(first, second, site),
-            };
-            let (Some(&first), Some(&last)) = (self.lines.first(), self.lines.last()) else {
-                break;
-            };
-            self.spare.truncate(0);
-            let first_outside = excludes(last, first);
-            let mut start_outside = first_outside;
-            for (index, &line) in self.lines.iter().enumerate() {
-                let end_outside =
-                    self.lines.get(index + 1).map_or(first_outside, |&next| excludes(line, next));
-                if !(start_outside && end_outside) {
-                    self.spare.push(line)?;
-                }
-                if !start_outside && end_outside {
-                    self.spare.push(name)?;
-                }
-                start_outside = end_outside;
-            }
-            core::mem::swap(&mut self.lines, &mut self.spare);
+    /// Forgets the last triangle's bisectors.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.lines.truncate(EDGES as usize);
+    }
+
+    /// Whether any bisector passes through the triangle.
+    #[inline(always)]
+    pub fn is_crossed(&self) -> bool {
+        self.lines.count() > EDGES
+    }
+
+    /// Tries a bisector, and keeps it if it passes through the triangle.
+    #[inline(always)]
+    pub fn offer(&mut self, bisector: &Bisector, face: u32, points: &[Point; 3]) -> Placing {
+        let values = values(bisector, points);
+        // A corner on the bisector belongs to the lower site.
+        let least_outside = i64::from(bisector.neighbour > self.site);
+        let [a, b, c] =
+            [values[0] - least_outside, values[1] - least_outside, values[2] - least_outside];
+        if a & b & c < 0 {
+            return Placing::Inside;
         }
-        Ok(())
+        if a | b | c >= 0 {
+            return Placing::Outside;
+        }
+        // There is room for every face.
+        let _ =
+            self.lines.push(Line { values, rough: [0; 3], face, neighbour: bisector.neighbour });
+        Placing::Across
+    }
+
+    /// Clips the whole triangle by the bisectors that were kept.
+    #[inline(never)]
+    pub fn clip(&mut self) {
+        const ONE: i32 = 1 << (ROUGH_BITS + 1);
+        let Some(first) = self.vertices.first_chunk_mut() else { return };
+        let corner = |line, place| Vertex { line, place };
+        *first = [corner(0, [ONE, 0, 0]), corner(1, [0, ONE, 0]), corner(2, [0, 0, ONE])];
+        self.count = 3;
+        for line in EDGES..self.lines.count() {
+            self.lines.update(line, |line| {
+                let [a, b, c] = line.values;
+                let spare_bits =
+                    ((a ^ a >> 63) | (b ^ b >> 63) | (c ^ c >> 63) | 1).leading_zeros() - 1;
+                line.rough =
+                    [a, b, c].map(|value| (value << (spare_bits % 64) >> (63 - ROUGH_BITS)) as i32);
+            });
+            self.clip_by(line);
+            if self.count == 0 {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clip_by(&mut self, line: u32) {
+        let (lines, vertices) =
+            (&*self.lines, self.vertices.get(..self.count as usize).unwrap_or_default());
+        let (Some(cutter), Some(last)) = (lines.get(line as usize), vertices.last()) else {
+            return;
+        };
+        // The vertices that are outside are a run round the ring.
+        let (mut before, mut was_outside, mut outside, mut first_inside) = (last.line, false, 0, 0);
+        for (vertex, index) in vertices.iter().zip(0..) {
+            let is_outside = is_outside(lines, before, vertex, cutter, self.site);
+            first_inside = if was_outside && !is_outside { index } else { first_inside };
+            (before, was_outside, outside) =
+                (vertex.line, is_outside, outside + u32::from(is_outside));
+        }
+        let inside = self.count - outside;
+        if outside == 0 || inside == 0 {
+            self.count = inside;
+            return;
+        }
+        let wrap = |index: u32| if index >= self.count { index - self.count } else { index };
+        for offset in 0..inside {
+            self.spare.set(offset, vertices.at(wrap(first_inside + offset)));
+        }
+        let (leaving, entering) =
+            (self.spare.at(inside - 1).line, vertices.at(wrap(first_inside + self.count - 1)).line);
+        for (before, after, slot) in [(leaving, line, inside), (line, entering, inside + 1)] {
+            let place = exact::cross(lines.at(before).rough, lines.at(after).rough);
+            self.spare.set(
+                slot,
+                Vertex { line: after, place: place.map(|weight| (weight >> ROUGH_BITS) as i32) },
+            );
+        }
+        core::mem::swap(&mut self.vertices, &mut self.spare);
+        self.count = inside + 2;
+    }
+
+    /// How many vertices are left.
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.count
     }
 
     /// Each vertex, as the line that ends there and the line that begins.
     #[inline(always)]
     pub fn vertices(&self) -> impl Iterator<Item = (u32, u32)> {
-        let mut before = self.lines.last().copied().unwrap_or_default();
-        self.lines.iter().map(move |&after| (core::mem::replace(&mut before, after), after))
+        let vertices = self.vertices.get(..self.count as usize).unwrap_or_default();
+        let mut before = vertices.last().map_or(0, |vertex| vertex.line);
+        vertices
+            .iter()
+            .map(move |vertex| (core::mem::replace(&mut before, vertex.line), vertex.line))
+    }
+
+    /// The cell's face that a line lies in, unless it is an edge.
+    #[inline(always)]
+    pub fn face(&self, line: u32) -> Option<u32> {
+        (line >= EDGES).then(|| self.lines.at(line).face)
+    }
+
+    /// Whether the vertex between two lines is outside a bisector that was kept after clipping.
+    pub fn is_outside_last(&self, before: u32, after: u32) -> bool {
+        match (self.lines.get(before as usize), self.lines.get(after as usize), self.lines.last()) {
+            (Some(a), Some(b), Some(c)) => is_exactly_outside([a, b, c], self.site),
+            _ => false,
+        }
+    }
+}
+
+#[inline(always)]
+fn is_outside(lines: &[Line], before: u32, vertex: &Vertex, cutter: &Line, site: u32) -> bool {
+    let rough = exact::dot(vertex.place, cutter.rough);
+    if !(-ROUGH_ERROR..ROUGH_ERROR).contains(&rough) {
+        return rough > 0;
+    }
+    match (lines.get(before as usize), lines.get(vertex.line as usize)) {
+        (Some(a), Some(b)) => is_exactly_outside([a, b, cutter], site),
+        _ => false,
     }
 }

@@ -1,10 +1,10 @@
 //! Finds what is left of each triangle in a cell, and counts what the cell's mesh will need.
 
 use brisance_arena::{Arena, Full, Slots, Stack};
-use brisance_math::exact::{self, Point};
+use brisance_math::exact;
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 
-use super::polygon::{Cutter, EDGES, Polygon};
+use super::polygon::{Placing, Polygon};
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
@@ -13,10 +13,8 @@ use crate::solid::tree::{self, Bounds};
 pub enum Name {
     /// One of the triangle's own.
     Corner(u32),
-    /// Where an edge comes into the cell through a face.
-    Entry { edge: u32, face: u32 },
-    /// Where an edge leaves the cell through a face.
-    Exit { edge: u32, face: u32 },
+    /// Where an edge leaves the cell through a face, or comes into it.
+    Edge { edge: u32, face: u32, leaves: bool },
     /// Where the triangle crosses an edge of the cell, which `side` follows out of the solid.
     Crossing { side: u32 },
 }
@@ -26,8 +24,7 @@ impl Name {
     fn pack(self) -> u32 {
         match self {
             Self::Corner(corner) => corner << 2,
-            Self::Entry { edge, face } => face << 4 | edge << 2 | 1,
-            Self::Exit { edge, face } => face << 4 | edge << 2 | 2,
+            Self::Edge { edge, face, leaves } => face << 4 | edge << 2 | (1 + u32::from(leaves)),
             Self::Crossing { side } => side << 2 | 3,
         }
     }
@@ -37,9 +34,8 @@ impl Name {
         let (edge, face) = (word >> 2 & 3, word >> 4);
         match word % 4 {
             0 => Self::Corner(edge),
-            1 => Self::Entry { edge, face },
-            2 => Self::Exit { edge, face },
-            _ => Self::Crossing { side: word >> 2 },
+            3 => Self::Crossing { side: word >> 2 },
+            kind => Self::Edge { edge, face, leaves: kind == 2 },
         }
     }
 }
@@ -61,14 +57,34 @@ pub struct Survey<'a> {
     pub crossings: u32,
 }
 
-/// The least and the greatest value of a bisector over a box.
-#[inline(always)]
-pub fn range(bisector: &Bisector, [low, high]: Bounds) -> (i64, i64) {
-    let twice_centre = [low[0] + high[0], low[1] + high[1], low[2] + high[2]];
-    let [x, y, z] = bisector.normal;
-    let reach = exact::dot([x.abs(), y.abs(), z.abs()], exact::difference(high, low));
-    let middle = exact::dot(bisector.normal, twice_centre);
-    (((middle - reach) >> 1) + bisector.at_origin, ((middle + reach) >> 1) + bisector.at_origin)
+/// A box as twice its centre, and its size.
+pub struct Probe([exact::Point; 2]);
+
+impl Probe {
+    /// The box, grown by `margin` on every side.
+    #[inline(always)]
+    pub fn new([low, high]: Bounds, margin: i32) -> Self {
+        let [x, y, z] = exact::difference(high, low);
+        Self([
+            [low[0] + high[0], low[1] + high[1], low[2] + high[2]],
+            [x + 2 * margin, y + 2 * margin, z + 2 * margin],
+        ])
+    }
+
+    /// Where the box lies against a bisector. One that touches it is across.
+    #[inline]
+    pub fn placing(&self, bisector: &Bisector) -> Placing {
+        let [x, y, z] = bisector.normal;
+        let middle = exact::dot([x, y, z], self.0[0]) + 2 * bisector.at_origin;
+        let reach = exact::dot([x.abs(), y.abs(), z.abs()], self.0[1]);
+        if middle > reach {
+            Placing::Outside
+        } else if middle < -reach {
+            Placing::Inside
+        } else {
+            Placing::Across
+        }
+    }
 }
 
 /// Calls `visit` on each face among `tests` until it gives `None`. Bit `k` stands for faces `k`,
@@ -91,9 +107,11 @@ fn each_face(
 }
 
 impl<'a> Survey<'a> {
+    #[inline(never)]
     pub fn new(
         plan: &Plan<'_>,
         shape: &Polyhedron<'_>,
+        reach: Bounds,
         arena: &mut Arena<'a>,
     ) -> Result<Self, Full> {
         let mut survey = Self {
@@ -105,9 +123,9 @@ impl<'a> Survey<'a> {
             shared_vertices: 0,
             crossings: 0,
         };
-        let mut polygon = Polygon::new(shape.faces.len(), arena)?;
+        let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
         survey.records =
-            arena.collect(|records| survey.search(plan, shape, &mut polygon, records))?;
+            arena.collect(|records| survey.search(plan, shape, reach, &mut polygon, records))?;
         Ok(survey)
     }
 
@@ -115,69 +133,76 @@ impl<'a> Survey<'a> {
         &mut self,
         plan: &Plan<'_>,
         shape: &Polyhedron<'_>,
+        reach: Bounds,
         polygon: &mut Polygon<'_>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        let cell = tree::grown(
-            tree::around(shape.corners.iter().map(|&corner| plan.centres.at(corner))),
-            1,
-        );
+        let girth =
+            |[low, high]: Bounds| (high[0] - low[0]) + (high[1] - low[1]) + (high[2] - low[2]);
+        let (near, large) = (tree::grown(reach, plan.snap.reach), girth(reach) / 2);
         let narrow = |bounds: Bounds, tests: u32| {
-            let (bounds, mut open) = (tree::grown(bounds, plan.snap.reach), 0);
-            tree::overlap(bounds, cell).then_some(())?;
+            tree::overlap(bounds, near).then_some(())?;
+            // So large a box would settle too few faces to pay for trying them.
+            if girth(bounds) > large {
+                return Some(tests);
+            }
+            let (probe, mut open) = (Probe::new(bounds, plan.snap.reach), 0);
             each_face(shape.faces, tests, |face, bisector| {
-                let (least, greatest) = range(bisector, bounds);
-                open |= u32::from(greatest >= 0) << (face % 32);
-                (least <= 0).then_some(())
+                let placing = probe.placing(bisector);
+                open |= u32::from(placing == Placing::Across) << (face % 32);
+                (placing != Placing::Outside).then_some(())
             })?;
             Some(open)
         };
         let mut search =
             plan.solid.search(u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31));
+        let (mut whole, mut first_uses) = (0, 0);
         while let Some((run, tests)) = search.next(narrow) {
             for triangle in run {
                 if tests != 0 {
                     let points = plan.points(triangle);
-                    // Long triangles make large boxes, with many faces open.
-                    let is_crowded = tests & (tests - 1) != 0;
-                    if is_crowded && !tree::overlap(tree::around(points), cell) {
+                    if tests.count_ones() > 3 && !tree::overlap(tree::around(points), reach) {
                         continue;
                     }
-                    if find_cutters(shape, tests, points, &mut polygon.cutters).is_none() {
+                    polygon.clear();
+                    let offer = |face, bisector: &_| {
+                        (polygon.offer(bisector, face, &points) != Placing::Outside).then_some(())
+                    };
+                    if each_face(shape.faces, tests, offer).is_none() {
                         continue;
                     }
-                    if !polygon.cutters.is_empty() {
-                        polygon.clip(shape.site)?;
+                    if polygon.is_crossed() {
                         self.add_polygon(plan, shape, triangle, polygon, records)?;
                         continue;
                     }
                 }
                 records.push(triangle)?;
                 let [a, b, c] = plan.solid.sections.corners.at(triangle);
-                self.shared_vertices += (a.get() >> 31) + (b.get() >> 31) + (c.get() >> 31);
-                self.triangles += 1;
+                (whole, first_uses) =
+                    (whole + 1, first_uses + (a.get() >> 31) + (b.get() >> 31) + (c.get() >> 31));
             }
         }
+        self.triangles += whole;
+        self.shared_vertices += first_uses;
         Ok(())
     }
 
+    #[inline(never)]
     fn add_polygon(
         &mut self,
         plan: &Plan<'_>,
         shape: &Polyhedron<'_>,
         triangle: u32,
-        polygon: &Polygon<'_>,
+        polygon: &mut Polygon<'_>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        let Some(fan) = polygon.lines.count().checked_sub(2) else { return Ok(()) };
+        polygon.clip();
+        let Some(fan) = polygon.count().checked_sub(2) else { return Ok(()) };
         self.triangles += fan;
         records.push(triangle | CLIPPED)?;
-        records.push(polygon.lines.count())?;
-        let face_of = |line: u32| {
-            polygon.cutters.get(line.wrapping_sub(EDGES) as usize).map(|cutter| cutter.face)
-        };
+        records.push(polygon.count())?;
         for (before, after) in polygon.vertices() {
-            let name = match (face_of(before), face_of(after)) {
+            let name = match (polygon.face(before), polygon.face(after)) {
                 // Each vertex is counted by one of its polygons: its first, or the one that leaves.
                 (None, None) => {
                     self.shared_vertices +=
@@ -186,9 +211,9 @@ impl<'a> Survey<'a> {
                 }
                 (None, Some(face)) => {
                     self.shared_vertices += 1;
-                    Name::Exit { edge: before, face }
+                    Name::Edge { edge: before, face, leaves: true }
                 }
-                (Some(face), None) => Name::Entry { edge: after, face },
+                (Some(face), None) => Name::Edge { edge: after, face, leaves: false },
                 (Some(face), Some(other)) => {
                     // The polygon turns left, so the side of `face` runs with the triangle's normal.
                     let mut ring = shape.ring(shape.faces.at(face).first_side);
@@ -201,7 +226,7 @@ impl<'a> Survey<'a> {
                     Name::Crossing { side }
                 }
             };
-            if let Some(face) = face_of(after) {
+            if let Some(face) = polygon.face(after) {
                 self.segments.update(face, |count| *count += 1);
                 self.segment_count += 1;
             }
@@ -209,24 +234,4 @@ impl<'a> Survey<'a> {
         }
         Ok(())
     }
-}
-
-/// Lists the bisectors that pass through a triangle, or gives `None` if it is outside one.
-#[inline(always)]
-fn find_cutters(
-    shape: &Polyhedron<'_>,
-    tests: u32,
-    points: [Point; 3],
-    cutters: &mut Stack<'_, Cutter>,
-) -> Option<()> {
-    cutters.truncate(0);
-    each_face(shape.faces, tests, |face, bisector| {
-        let cutter = Cutter::new(bisector, face, shape.site, points);
-        match cutter.outside {
-            0 => Some(()),
-            Cutter::ALL_OUTSIDE => None,
-            // There is room for every face.
-            _ => cutters.push(cutter).ok(),
-        }
-    })
 }

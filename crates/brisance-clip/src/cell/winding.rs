@@ -5,12 +5,13 @@ use brisance_arena::{Arena, Full, Slots};
 use brisance_math::exact;
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 
-use super::polygon::{Cutter, EDGES, Polygon};
-use super::survey::range;
+use super::polygon::{EDGES, Placing, Polygon};
+use super::survey::Probe;
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
 /// Finds the winding number at one corner, and carries it along the edges to the rest.
+#[inline(never)]
 pub fn at_corners<'a>(
     plan: &Plan<'_>,
     shape: &Polyhedron<'_>,
@@ -22,7 +23,7 @@ pub fn at_corners<'a>(
     for ((side, rise), index) in shape.sides.iter().zip(rises).zip(0..) {
         windings.set(side.next / 3, windings.at(index / 3) + rise);
     }
-    let solid = tree::grown(plan.solid.extent, plan.snap.reach + 1);
+    let solid = tree::grown(plan.extent, 1);
     let outside = shape
         .corners
         .iter()
@@ -37,15 +38,18 @@ pub fn at_corners<'a>(
 
 /// The winding number at the first corner, from the triangles that cross one of its edges
 /// prolonged backwards. The same predicates clip those triangles, so ties agree.
+#[inline(never)]
 fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> Result<i32, Full> {
     // The first side runs along `left` × `right`, away from `behind`.
-    let [left, behind, right] = [0, 1, 2].map(|side| shape.faces.at(shape.sides.at(side).face));
+    let face = |side| shape.faces.at(shape.sides.at(side).face);
+    let (left, behind, right) = (face(0), face(1), face(2));
     let third = Bisector {
         normal: exact::difference(left.normal, right.normal),
         at_origin: left.at_origin - right.at_origin,
         ..left
     };
-    let mut octant = tree::grown([plan.centres.at(shape.corners.at(0)); 2], 1);
+    let planes = [left, right, third];
+    let mut octant = tree::grown([plan.centres.at(shape.corners.at(0)); 2], 1 + plan.snap.reach);
     for (direction, axis) in exact::cross(right.normal, left.normal).into_iter().zip(0..) {
         if direction < 0 {
             octant[0].set(axis, i32::MIN);
@@ -54,42 +58,44 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
         }
     }
     let narrow = |bounds: Bounds, open| {
-        let bounds = tree::grown(bounds, plan.snap.reach);
-        let meets = |plane| matches!(range(plane, bounds), (..=0, 0..));
-        (tree::overlap(bounds, octant) && meets(&left) && meets(&right) && meets(&third))
-            .then_some(open)
+        let probe = Probe::new(bounds, plan.snap.reach);
+        (tree::overlap(bounds, octant)
+            && planes.iter().all(|plane| probe.placing(plane) == Placing::Across))
+        .then_some(open)
     };
 
-    let (mut polygon, mut winding) = (Polygon::new(2, arena)?, 0);
+    let (mut polygon, mut winding) = (Polygon::new(shape.site, 3, arena)?, 0);
     let mut search = plan.solid.search(1);
     while let Some((run, _)) = search.next(narrow) {
         for triangle in run {
             let points = plan.points(triangle);
-            let cutter = |plane| Cutter::new(plane, 0, shape.site, points);
-            let passes_through =
-                |cutter: &Cutter| !matches!(cutter.outside, 0 | Cutter::ALL_OUTSIDE);
-            let Some(first) = Some(cutter(&left)).filter(passes_through) else { continue };
-            let Some(second) = Some(cutter(&right)).filter(passes_through) else { continue };
-            let beyond = cutter(&behind);
-            if beyond.outside == 0 {
+            polygon.clear();
+            if !planes
+                .iter()
+                .take(2)
+                .all(|plane| offer(&mut polygon, plane, &points) == Placing::Across)
+            {
                 continue;
             }
-            polygon.cutters.truncate(0);
-            polygon.cutters.push(first)?;
-            polygon.cutters.push(second)?;
-            polygon.clip(shape.site)?;
-            let Some((before, _)) =
+            polygon.clip();
+            let Some((before, after)) =
                 polygon.vertices().find(|&(before, after)| before.min(after) >= EDGES)
             else {
                 continue;
             };
-            // Turning from `left` to `right`, the way towards the corner leaves the solid.
-            let (from, to, rise) =
-                if before == EDGES { (first, second, -1) } else { (second, first, 1) };
-            if !passes_through(&beyond) || beyond.excludes_crossing(&from, &to, shape.site) {
-                winding += rise;
+            let placing = offer(&mut polygon, &behind, &points);
+            if placing == Placing::Outside
+                || placing == Placing::Across && polygon.is_outside_last(before, after)
+            {
+                // Turning from `left` to `right`, the way towards the corner leaves the solid.
+                winding += if before < after { -1 } else { 1 };
             }
         }
     }
     Ok(winding)
+}
+
+#[inline(never)]
+fn offer(polygon: &mut Polygon<'_>, plane: &Bisector, points: &[exact::Point; 3]) -> Placing {
+    polygon.offer(plane, 0, points)
 }

@@ -53,7 +53,7 @@ fn wound([a, b, c]: [u32; 3], turned: bool) -> [u32; 3] {
 }
 
 impl Mesh<'_> {
-    /// The size of the buffer that [`Solid::prepare`] needs, on every target: about 115 bytes a
+    /// The size of the buffer that [`Solid::prepare`] needs, on every target: about 125 bytes a
     /// triangle and 24 a vertex, and their attributes. Over half is scratch.
     pub fn prepare_bytes(&self) -> usize {
         let (vertices, triangles) = (self.positions.len(), self.triangles.len());
@@ -115,7 +115,7 @@ impl<'a> Solid<'a> {
             grid,
             counts.attributes,
         );
-        if solid.volume() <= 0.0 {
+        if solid.six_volumes <= 0 {
             return Err(Error::NoVolume);
         }
         shells::check_cavities(&solid, &surface, arena)?;
@@ -166,7 +166,7 @@ fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Su
 fn write_boxes(sections: &mut SectionsMut<'_>) {
     let leaves = tree::leaf_boxes(sections.corners, sections.vertices);
     sections.boxes.chunks_mut(2).zip(leaves).for_each(|(pair, leaf)| pair.set(0, leaf));
-    Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), |parent, left, right| {
+    Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), &mut |parent, left, right| {
         let boxes = &mut *sections.boxes;
         boxes.set(parent, tree::parent_box(boxes.at(left), boxes.at(right)));
     });

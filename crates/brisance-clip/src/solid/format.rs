@@ -2,6 +2,7 @@
 
 use brisance_arena::le::{self, F32, I16, I32, U32};
 use brisance_arena::spatial::Node;
+use brisance_math::Grid;
 use brisance_math::exact::Point;
 use bytemuck::{Pod, Zeroable};
 
@@ -32,25 +33,38 @@ pub struct Header {
     pub attribute_vertices: U32,
 }
 
-/// An inset grid point, with the inset in the low four bits of each coordinate.
+/// An inset grid point, and the inset that it includes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Vertex([I32; 3]);
+#[repr(C)]
+pub struct Vertex {
+    point: [I32; 3],
+    inset: [i8; 3],
+    zero: u8,
+}
 
 impl Vertex {
     pub fn new([x, y, z]: Point, inset: Point) -> Self {
-        let pack = |value: i32, inset: i32| I32::new((value + inset) << 4 | inset & 15);
-        Self([pack(x, inset[0]), pack(y, inset[1]), pack(z, inset[2])])
+        let point = [x + inset[0], y + inset[1], z + inset[2]].map(I32::new);
+        Self { point, inset: inset.map(|steps| steps as i8), zero: 0 }
     }
 
     #[inline(always)]
-    pub fn point(self) -> Point {
-        [self.0[0].get() >> 4, self.0[1].get() >> 4, self.0[2].get() >> 4]
+    pub fn point(&self) -> Point {
+        [self.point[0].get(), self.point[1].get(), self.point[2].get()]
     }
 
     #[inline(always)]
-    pub fn inset(self) -> Point {
-        self.0.map(|packed| packed.get() << 28 >> 28)
+    pub fn inset(&self) -> Point {
+        self.inset.map(i32::from)
+    }
+
+    pub fn is_in_range(&self) -> bool {
+        let within = |value: i32, limit: i32| value.unsigned_abs() <= limit.unsigned_abs();
+        let mut axes = self.point.iter().zip(self.inset);
+        self.zero == 0
+            && axes.all(|(value, inset)| {
+                within(value.get(), Grid::REACH + MAX_INSET) && within(inset.into(), MAX_INSET)
+            })
     }
 }
 
@@ -71,8 +85,8 @@ impl CoarseBox {
         )
     }
 
-    #[inline(always)]
-    pub fn get(self) -> [Point; 2] {
+    #[inline]
+    pub fn get(&self) -> [Point; 2] {
         let widen = |value: I16| i32::from(value.get()) << Self::SHIFT;
         let corner = |[x, y, z]: [I16; 3]| [widen(x), widen(y), widen(z)];
         [corner(self.0[0]), corner(self.0[1])]
@@ -108,11 +122,15 @@ impl Counts {
     /// The length of the whole solid, or `usize::MAX` if that is more.
     pub fn bytes(&self) -> usize {
         let triples =
-            [self.triangles, self.triangles, self.boxes(), self.attribute_corners(), self.vertices];
-        let words = [self.triangles, self.materials(), self.values()];
-        let sum =
-            |counts: &[usize]| counts.iter().fold(0usize, |sum, &count| sum.saturating_add(count));
-        sum(&[size_of::<Header>(), sum(&triples).saturating_mul(12), sum(&words).saturating_mul(4)])
+            2 * self.triangles as u64 + self.boxes() as u64 + self.attribute_corners() as u64;
+        let words = 3 * triples
+            + (self.triangles as u64 + self.materials() as u64)
+            + 4 * self.vertices as u64;
+        let bytes = words
+            .saturating_add(self.values() as u64)
+            .saturating_mul(4)
+            .saturating_add(size_of::<Header>() as u64);
+        bytes.try_into().unwrap_or(usize::MAX)
     }
 }
 
@@ -129,9 +147,11 @@ macro_rules! sections {
         }
 
         impl<'a> Sections<'a> {
+            /// The sections, if the bytes have exactly their length.
             pub fn new(mut bytes: &'a [u8], $counts: &Counts) -> Option<Self> {
                 le::take::<Header>(&mut bytes, 1)?;
-                Some(Self { $($name: le::take(&mut bytes, $count)?,)* })
+                let sections = Self { $($name: le::take(&mut bytes, $count)?,)* };
+                bytes.is_empty().then_some(sections)
             }
         }
 

@@ -7,7 +7,7 @@ mod validate;
 
 use brisance_arena::Slots;
 use brisance_arena::le::{self, F32};
-use brisance_math::exact::{self, Point, wide};
+use brisance_math::exact::Point;
 use brisance_math::{Aabb, Grid, ratio};
 
 use crate::{Attributes, Error, Mesh};
@@ -26,7 +26,7 @@ pub struct Solid<'a> {
     pub(crate) grid: Grid,
     pub(crate) extent: Bounds,
     attributes: Attributes,
-    volume: f64,
+    pub(crate) six_volumes: i128,
 }
 
 impl<'a> Solid<'a> {
@@ -56,12 +56,11 @@ impl<'a> Solid<'a> {
             let sections = Sections::new(bytes, &counts)?;
             let is_sound = version == format::VERSION
                 && (1..=Mesh::MAX_TRIANGLES).contains(&counts.triangles)
-                && counts.bytes() == bytes.len()
                 && header.checksum.get() == format::checksum(bytes)
                 && validate::is_sound(&sections, counts.attribute_vertices);
             is_sound.then(|| Self::from_sound(bytes, sections, grid, counts.attributes))
         };
-        open().filter(|solid| solid.volume > 0.0).ok_or(Error::DamagedSolid)
+        open().filter(|solid| solid.six_volumes > 0).ok_or(Error::DamagedSolid)
     }
 
     pub(crate) fn from_sound(
@@ -71,10 +70,9 @@ impl<'a> Solid<'a> {
         attributes: Attributes,
     ) -> Self {
         let extent = tree::around(sections.vertices.iter().map(|vertex| vertex.point()));
-        let mut solid = Self { bytes, sections, grid, extent, attributes, volume: 0.0 };
-        let six_volumes =
+        let mut solid = Self { bytes, sections, grid, extent, attributes, six_volumes: 0 };
+        solid.six_volumes =
             (0..sections.corners.count()).map(|triangle| six_volumes(solid.points(triangle))).sum();
-        solid.volume = volume(six_volumes, &grid);
         solid
     }
 
@@ -90,7 +88,7 @@ impl<'a> Solid<'a> {
 
     /// Its volume, which is positive.
     pub fn volume(&self) -> f64 {
-        self.volume
+        volume(self.six_volumes, &self.grid)
     }
 
     /// What its surface carries.
@@ -127,7 +125,7 @@ impl<'a> Solid<'a> {
     }
 
     /// A triangle's corners on the grid.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
         let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
         [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
@@ -157,9 +155,11 @@ impl core::fmt::Debug for Solid<'_> {
 }
 
 /// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
-#[inline(always)]
+#[inline]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
-    wide(exact::normal([a, b, c])[2], (a[2] + b[2] + c[2]).into())
+    let shadow = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
+        - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
+    i128::from(shadow) * i128::from(a[2] + b[2] + c[2])
 }
 
 /// A volume in the model's units.

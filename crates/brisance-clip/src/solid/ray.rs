@@ -7,16 +7,21 @@ use super::{Solid, tree};
 /// What a triangle adds to the winding number at `point`: 1 if the ray from there towards +x
 /// leaves through it, −1 if it enters, else 0. For ties the point moves by (ε, ε², ε³).
 pub fn crossing(triangle: [Point; 3], point: Point) -> i32 {
-    let [a, b, c] = triangle.map(|corner| exact::difference(corner, point));
-    let passes_left = |from: Point, to: Point| {
-        (exact::cross(from, to)[0], from[2] - to[2], to[1] - from[1]).cmp(&(0, 0, 0))
-    };
-    let facing = passes_left(a, b);
-    if facing != passes_left(b, c) || facing != passes_left(c, a) {
+    let (mut from, mut facing) = (exact::difference(triangle[2], point), 0);
+    for corner in triangle {
+        let to = exact::difference(corner, point);
+        let area = i64::from(from[1]) * i64::from(to[2]) - i64::from(from[2]) * i64::from(to[1]);
+        let tie = if from[2] != to[2] { from[2] - to[2] } else { to[1] - from[1] };
+        facing += if area != 0 { area.signum() as i32 } else { tie.signum() };
+        from = to;
+    }
+    // It is met if all three edges pass on the same side.
+    let facing = facing / 3;
+    if facing == 0 {
         return 0;
     }
-    let ahead = exact::triple(exact::normal(triangle), a).cmp(&0);
-    if ahead == facing { facing as i32 } else { 0 }
+    let ahead = exact::triple(exact::normal(triangle), from).signum() as i32;
+    if ahead == facing { facing } else { 0 }
 }
 
 impl Solid<'_> {

@@ -2,18 +2,15 @@
 
 use brisance_arena::Slots;
 use brisance_arena::spatial::Node;
-use brisance_math::Grid;
 
-use super::format::{FIRST_USE, MAX_INSET, Sections};
+use super::format::{FIRST_USE, Sections, Vertex};
 use super::tree;
 
 /// Whether the sections are a closed mesh within the grid, with the right boxes.
 pub fn is_sound(sections: &Sections<'_>, attribute_vertices: usize) -> bool {
-    let within = |values: [i32; 3], limit: i32| values.iter().all(|value| value.abs() <= limit);
     let mut attribute_corners = sections.attribute_corners.as_flattened().iter();
-    sections.vertices.iter().all(|vertex| {
-        within(vertex.inset(), MAX_INSET) && within(vertex.point(), Grid::REACH + MAX_INSET)
-    }) && is_numbered_by_first_use(sections)
+    sections.vertices.iter().all(Vertex::is_in_range)
+        && is_numbered_by_first_use(sections)
         && is_closed(sections)
         && has_right_boxes(sections)
         && attribute_corners.all(|vertex| (vertex.get() as usize) < attribute_vertices)
@@ -49,7 +46,7 @@ fn has_right_boxes(sections: &Sections<'_>) -> bool {
     let boxes = sections.boxes;
     let mut right =
         tree::leaf_boxes(sections.corners, sections.vertices).eq(boxes.iter().step_by(2).copied());
-    Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), |parent, left, other| {
+    Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), &mut |parent, left, other| {
         right &= boxes.at(parent) == tree::parent_box(boxes.at(left), boxes.at(other));
     });
     right

@@ -8,7 +8,7 @@ use brisance_arena::{Arena, Full, NONE, Slots, Stack, sets};
 use brisance_math::exact::wide;
 
 use super::index::{self, Bounds, Index, LEAF};
-use super::{Flat, Loop, MARGIN, Node, area, length};
+use super::{Flat, Loop, MARGIN, Node, area, length, strip};
 
 /// An edge that hides what is behind it from the hole, which is on its left.
 type Wall = [Flat; 2];
@@ -18,6 +18,7 @@ const MOST_WALLS: usize = 8;
 
 /// Splices the bridges in, and unites the loops that they join in `rings`.
 /// On entry each node's note is its loop.
+#[inline(never)]
 pub fn join_holes(
     nodes: &mut Stack<'_, Node>,
     loops: &[Loop],
@@ -28,15 +29,13 @@ pub fn join_holes(
     index.rebuild(nodes);
     let finder = Finder { nodes, index };
     let bridges = arena.collect(|bridges| {
-        let mut start = 0;
         for (each, name) in loops.iter().zip(0..) {
             if each.may_be_hole != 0
-                && let Some([from, to]) = finder.bridge(start..each.end, rings)
+                && let Some([from, to]) = finder.bridge(each.start, rings)
                 && sets::join(rings, name, finder.nodes.at(to).note)
             {
                 bridges.push([from, to])?;
             }
-            start = each.end;
         }
         Ok::<(), Full>(())
     })?;
@@ -46,7 +45,9 @@ pub fn join_holes(
 }
 
 /// Whether `target` lies in the angle that is inside at a node.
-fn faces(nodes: &[Node], node: Node, target: Flat) -> bool {
+#[inline(never)]
+fn faces(nodes: &[Node], name: u32, target: Flat) -> bool {
+    let Some(node) = nodes.get(name as usize) else { return false };
     let (before, after) = (nodes.at(node.before).point, nodes.at(node.after).point);
     let (left_of_last, left_of_next) =
         (area(before, node.point, target) >= 0, area(node.point, after, target) >= 0);
@@ -57,28 +58,29 @@ fn faces(nodes: &[Node], node: Node, target: Flat) -> bool {
     }
 }
 
-fn splice(nodes: &mut Stack<'_, Node>, from: u32, to: u32) -> Result<(), Full> {
-    // Earlier bridges have split the angle at either end among copies.
-    let facing = |first: u32, target: u32| {
-        let mut copies = core::iter::successors(Some(first), |&copy| {
-            Some(nodes.at(copy).note).filter(|&next| next != NONE)
-        });
-        copies.find(|&copy| faces(nodes, nodes.at(copy), nodes.at(target).point)).unwrap_or(first)
-    };
-    let (from, to) = (facing(from, to), facing(to, from));
-    let (hole, outer, copies) = (nodes.at(from), nodes.at(to), nodes.count());
-    nodes.push(Node { after: copies + 1, ..hole })?;
-    nodes.push(Node { before: copies, ..outer })?;
-    nodes.update(hole.before, |node| node.after = copies);
-    nodes.update(outer.after, |node| node.before = copies + 1);
-    nodes.update(from, |node| (node.before, node.note) = (to, copies));
-    nodes.update(to, |node| (node.after, node.note) = (from, copies + 1));
-    Ok(())
+/// Of a node and its copies, among which earlier bridges have split its angle, one that faces `target`.
+#[inline(never)]
+fn facing(nodes: &[Node], first: u32, target: u32) -> u32 {
+    let mut copy = first;
+    while copy != NONE && !faces(nodes, copy, nodes.at(target).point) {
+        copy = nodes.at(copy).note;
+    }
+    if copy == NONE { first } else { copy }
 }
 
-fn distance_squared(a: Flat, b: Flat) -> i64 {
-    let (x, y) = (i64::from(a[0] - b[0]), i64::from(a[1] - b[1]));
-    x * x + y * y
+fn splice(nodes: &mut Stack<'_, Node>, from: u32, to: u32) -> Result<(), Full> {
+    let ends = [facing(nodes, from, to), facing(nodes, to, from)];
+    let copies = nodes.count();
+    // Each end keeps the edge that leaves it, and its copy takes the edge that arrives.
+    for ((end, other), (copy, other_copy)) in
+        ends.into_iter().zip([ends[1], ends[0]]).zip([(copies, copies + 1), (copies + 1, copies)])
+    {
+        let node = nodes.at(end);
+        nodes.push(Node { after: other, ..node })?;
+        nodes.update(node.before, |node| node.after = copy);
+        nodes.update(end, |node| (node.before, node.note) = (other_copy, copy));
+    }
+    Ok(())
 }
 
 struct Finder<'a> {
@@ -87,32 +89,36 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn leaf(&self, leaf: u32) -> impl Iterator<Item = (&Node, u32)> {
-        let nodes = self.nodes.get((leaf * LEAF) as usize..).unwrap_or_default();
-        nodes.iter().take(LEAF as usize).zip(leaf * LEAF..)
-    }
-
-    /// Calls `visit` with each edge whose box meets `bounds`, as its first node and its end.
-    fn edges_in(&self, near: u32, bounds: Bounds, mut visit: impl FnMut(u32, &Node, Flat)) {
-        let mut search = self.index.search(near);
-        while let Some(leaf) = search.next(|other| index::overlap(bounds, other)) {
-            for (node, name) in self.leaf(leaf) {
+    /// Calls `visit` with each node whose edge's box meets the bounds, and with that edge's end.
+    /// `visit` may shrink the bounds.
+    #[inline(never)]
+    fn edges_in(&self, mut bounds: Bounds, visit: &mut dyn FnMut(u32, &Node, Flat, &mut Bounds)) {
+        let mut cursor = self.index.search();
+        while let Some(leaf) = self.index.next(&mut cursor, &bounds, &|_| true) {
+            let nodes = self.nodes.get((leaf * LEAF) as usize..).unwrap_or_default();
+            for (node, name) in nodes.iter().zip(leaf * LEAF..(leaf + 1) * LEAF) {
                 let end = self.nodes.at(node.after).point;
-                if index::overlap(bounds, index::union([node.point; 2], [end; 2])) {
-                    visit(name, node, end);
+                if index::overlap(&bounds, &index::including([node.point; 2], end)) {
+                    visit(name, node, end, &mut bounds);
                 }
             }
         }
     }
 
     /// The two ends of a loop's bridge, if it is a hole in something.
-    fn bridge(&self, own: core::ops::Range<u32>, rings: &mut [u32]) -> Option<[u32; 2]> {
-        let from = own.clone().max_by_key(|&node| self.nodes.at(node).point)?;
-        let (point, mut twice_area, mut perimeter) = (self.nodes.at(from).point, 0i64, 0);
-        for node in own.map(|node| self.nodes.at(node)) {
+    #[inline(never)]
+    fn bridge(&self, start: u32, rings: &mut [u32]) -> Option<[u32; 2]> {
+        let (origin, last) = (self.nodes.at(start).point, self.nodes.at(start).before);
+        let (mut from, mut point, mut twice_area, mut margin, mut size) =
+            (start, origin, 0i64, 0, 1);
+        for (node, name) in self.nodes.get(start as usize..last as usize + 1)?.iter().zip(start..) {
             let end = self.nodes.at(node.after).point;
-            twice_area = twice_area.wrapping_add(area(point, node.point, end));
-            perimeter += length(node.point, end);
+            twice_area = twice_area.wrapping_add(area(origin, node.point, end));
+            margin += strip(MARGIN, length(node.point, end));
+            size = size.max(length(origin, end));
+            if is_after(node.point, point) {
+                (from, point) = (name, node.point);
+            }
         }
         if twice_area > 0 {
             return None;
@@ -120,75 +126,90 @@ impl Finder<'_> {
         if let Some(to) = self.touched(from, rings) {
             return Some([from, to]);
         }
-        let to = self.nearest_visible(from)?;
+        let to = self.nearest_visible(point, size)?;
         // A sliver may be an island that rounding has turned over.
-        let is_sliver = twice_area >= -MARGIN * perimeter;
-        (!is_sliver || faces(self.nodes, self.nodes.at(to), point)).then_some([from, to])
+        (twice_area < -margin || faces(self.nodes, to, point)).then_some([from, to])
     }
 
     /// The nearer end of another ring's edge that `from` touches. Rounding may have pushed the
     /// point through that edge, from where it would see the wrong side of everything.
     fn touched(&self, from: u32, rings: &mut [u32]) -> Option<u32> {
-        let (Node { point, note, .. }, mut best) = (self.nodes.at(from), None);
-        self.edges_in(from, index::with_margin([point; 2]), |name, node, end| {
-            if area(node.point, end, point).abs() <= MARGIN * length(node.point, end)
+        let (Node { point, note, .. }, mut best, mut least) = (self.nodes.at(from), None, i32::MAX);
+        self.edges_in(index::grown([point; 2], MARGIN), &mut |name, node, end, _| {
+            if area(node.point, end, point).abs() <= strip(MARGIN, length(node.point, end))
                 && sets::root(rings, node.note) != sets::root(rings, note)
             {
-                let nearer =
-                    (length(node.point, point), name).min((length(end, point), node.after));
-                best = Some(best.map_or(nearer, |best| nearer.min(best)));
-            }
-        });
-        best.map(|(_, node)| node)
-    }
-
-    fn nearest_visible(&self, from: u32) -> Option<u32> {
-        let mut walls = heapless::Vec::<Wall, MOST_WALLS>::new();
-        let mut to = self.nearest(from, &walls)?;
-        while let Some((wall, end)) = self.first_wall(from, to) {
-            // What a wall's line hides but the wall does not is further away than the wall's end.
-            match walls.push(wall).ok().and_then(|()| self.nearest(from, &walls)) {
-                Some(next) => to = next,
-                None => return Some(end),
-            }
-        }
-        Some(to)
-    }
-
-    /// The nearest node after `from` that is behind no wall's line.
-    fn nearest(&self, from: u32, walls: &[Wall]) -> Option<u32> {
-        let (point, mut best) = (self.nodes.at(from).point, (i64::MAX, true, NONE));
-        let mut search = self.index.search(from);
-        while let Some(leaf) = search.next(|[low, high]| {
-            let closest = [point[0].max(low[0]).min(high[0]), point[1].max(low[1]).min(high[1])];
-            high[0] >= point[0] && distance_squared(point, closest) <= best.0
-        }) {
-            for (node, name) in self.leaf(leaf).filter(|(node, _)| node.point > point) {
-                let distance = distance_squared(point, node.point);
-                if distance <= best.0 && walls.iter().all(|&[a, b]| area(a, b, node.point) >= 0) {
-                    best = best.min((distance, !faces(self.nodes, *node, point), name));
+                for (name, gap) in
+                    [(name, length(node.point, point)), (node.after, length(end, point))]
+                {
+                    if gap < least {
+                        (best, least) = (Some(name), gap);
+                    }
                 }
             }
-        }
-        Some(best.2).filter(|&node| node != NONE)
+        });
+        best
     }
 
-    /// The first edge that the way from one node to another crosses, and that edge's later end.
-    fn first_wall(&self, from: u32, to: u32) -> Option<(Wall, u32)> {
-        let (start, goal) = (self.nodes.at(from).point, self.nodes.at(to).point);
+    fn nearest_visible(&self, point: Flat, size: i32) -> Option<u32> {
+        let (mut walls, mut last_resort) = (heapless::Vec::<Wall, MOST_WALLS>::new(), None);
+        while let Some(to) = self.nearest(point, size, &walls) {
+            let Some((wall, end)) = self.first_wall(point, self.nodes.at(to).point) else {
+                return Some(to);
+            };
+            // What a wall's line hides but the wall does not is further away than the wall's end.
+            last_resort = Some(end);
+            if walls.push(wall).is_err() {
+                break;
+            }
+        }
+        last_resort
+    }
+
+    /// The nearest node after `point` that is behind no wall's line. It looks within `reach` first.
+    fn nearest(&self, point: Flat, mut reach: i32, walls: &[Wall]) -> Option<u32> {
+        let within =
+            |reach: i32| [[point[0], point[1] - reach], [point[0] + reach, point[1] + reach]];
+        let mut best = None;
+        while best.is_none() && reach < 1 << 28 {
+            // Twice the squared distance, and one more if the node faces away.
+            let mut least = 2 * strip(reach, reach);
+            self.edges_in(within(reach), &mut |name, node, _, bounds| {
+                let (x, y) = (node.point[0] - point[0], node.point[1] - point[1]);
+                let rank = 2 * (strip(x, x) + strip(y, y));
+                if rank < least
+                    && is_after(node.point, point)
+                    && walls.iter().all(|&[a, b]| area(a, b, node.point) >= 0)
+                {
+                    (best, least) = (Some(name), rank + i64::from(!faces(self.nodes, name, point)));
+                    *bounds = within(reach.min(x + y.abs()));
+                }
+            });
+            reach *= 4;
+        }
+        best
+    }
+
+    /// The first edge that the way from `start` to `goal` crosses, and that edge's later end.
+    fn first_wall(&self, start: Flat, goal: Flat) -> Option<(Wall, u32)> {
         let (mut first, mut share) = (None, (1, 0));
-        self.edges_in(from, index::union([start; 2], [goal; 2]), |name, node, end| {
-            let (before, after) = (area(node.point, end, start), area(node.point, end, goal));
-            let crosses = before.signum() * after.signum() < 0
-                && area(start, goal, node.point).signum() * area(start, goal, end).signum() < 0;
-            if crosses && wide(before.abs(), share.1) < wide(share.0, after.abs()) {
-                let wall = if before > 0 { [node.point, end] } else { [end, node.point] };
-                (first, share) = (
-                    Some((wall, if node.point > end { name } else { node.after })),
-                    (before.abs(), after.abs()),
-                );
+        self.edges_in(index::including([start; 2], goal), &mut |name, node, end, _| {
+            let (wall, later) =
+                ([node.point, end], if is_after(node.point, end) { name } else { node.after });
+            let [a, b] = if area(node.point, end, start) > 0 { wall } else { [end, node.point] };
+            let (before, after) = (area(a, b, start), -area(a, b, goal));
+            let crosses =
+                before > 0 && after > 0 && area(start, goal, a) < 0 && area(start, goal, b) > 0;
+            if crosses && wide(before, share.1) < wide(share.0, after) {
+                (first, share) = (Some(([a, b], later)), (before, after));
             }
         });
         first
     }
+}
+
+/// The order of x, and then of y.
+#[inline]
+fn is_after(a: Flat, b: Flat) -> bool {
+    if a[0] != b[0] { a[0] > b[0] } else { a[1] > b[1] }
 }

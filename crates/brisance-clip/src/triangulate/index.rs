@@ -12,25 +12,22 @@ pub const LEAF: u32 = 32;
 /// A box as its lowest and highest corner.
 pub type Bounds = [Flat; 2];
 
-#[inline(always)]
-pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
-    [
-        [low[0].min(other_low[0]), low[1].min(other_low[1])],
-        [high[0].max(other_high[0]), high[1].max(other_high[1])],
-    ]
+#[inline]
+pub fn including([low, high]: Bounds, point: Flat) -> Bounds {
+    [[low[0].min(point[0]), low[1].min(point[1])], [high[0].max(point[0]), high[1].max(point[1])]]
 }
 
-#[inline(always)]
-pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
-    (low[0] <= other_high[0])
-        & (low[1] <= other_high[1])
-        & (other_low[0] <= high[0])
-        & (other_low[1] <= high[1])
+#[inline]
+pub fn overlap([low, high]: &Bounds, [other_low, other_high]: &Bounds) -> bool {
+    (other_high[0] - low[0])
+        | (other_high[1] - low[1])
+        | (high[0] - other_low[0])
+        | (high[1] - other_low[1])
+        >= 0
 }
 
-#[inline(always)]
-pub fn with_margin([low, high]: Bounds) -> Bounds {
-    let by = super::MARGIN as i32;
+#[inline]
+pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
     [[low[0] - by, low[1] - by], [high[0] + by, high[1] + by]]
 }
 
@@ -38,6 +35,9 @@ pub struct Index<'a> {
     boxes: &'a mut [Bounds],
     leaves: u32,
 }
+
+/// How far a search has come.
+pub struct Cursor(Option<Branch>);
 
 impl<'a> Index<'a> {
     pub fn new(most_nodes: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
@@ -51,56 +51,48 @@ impl<'a> Index<'a> {
         self.leaves
     }
 
-    /// Boxes each node together with the edge that leaves it.
+    /// Boxes each node together with the edge that leaves it. A lone leaf needs no box.
     pub fn rebuild(&mut self, nodes: &[Node]) {
         self.leaves = nodes.count().div_ceil(LEAF);
         if self.leaves == 1 {
             return;
         }
-        for (run, leaf) in nodes.chunks(LEAF as usize).zip(0..) {
-            let edges =
-                run.iter().map(|node| union([node.point; 2], [nodes.at(node.after).point; 2]));
-            self.boxes.set(2 * leaf, edges.fold([[i32::MAX; 2], [i32::MIN; 2]], union));
+        for (node, name) in nodes.iter().zip(0u32..) {
+            self.boxes.update(name / LEAF * 2, |bounds| {
+                let so_far =
+                    if name % LEAF == 0 { [node.point; 2] } else { including(*bounds, node.point) };
+                *bounds = including(so_far, nodes.at(node.after).point);
+            });
         }
-        Branch::bottom_up(self.leaves, |parent, left, right| {
-            self.boxes.set(parent, union(self.boxes.at(left), self.boxes.at(right)));
+        Branch::bottom_up(self.leaves, &mut |parent, left, right| {
+            let [low, high] = self.boxes.at(right);
+            self.boxes.set(parent, including(including(self.boxes.at(left), low), high));
         });
     }
 
-    /// A search that starts at the leaf of `node`, which it always gives, and works outwards.
     #[inline(always)]
-    pub fn search(&self, node: u32) -> Search<'_, impl Iterator<Item = Branch> + use<>> {
-        Search {
-            boxes: self.boxes,
-            home: node / LEAF,
-            tops: Branch::around(node / LEAF, self.leaves),
-            next: None,
-            end: 0,
-        }
+    pub fn search(&self) -> Cursor {
+        Cursor(Branch::root(self.leaves))
     }
-}
 
-pub struct Search<'a, Tops> {
-    boxes: &'a [Bounds],
-    home: u32,
-    tops: Tops,
-    next: Option<Branch>,
-    /// The leaf at which the current top ends.
-    end: u32,
-}
-
-impl<Tops: Iterator<Item = Branch>> Search<'_, Tops> {
-    /// The next leaf whose box, and whose ancestors' boxes, `wanted` accepts.
-    #[inline(always)]
-    pub fn next(&mut self, wanted: impl Fn(Bounds) -> bool) -> Option<u32> {
+    /// The next leaf whose box meets `bounds`, which may shrink between calls. `may_meet` is a finer
+    /// test, which is tried only on large branches.
+    #[inline]
+    pub fn next(
+        &self,
+        cursor: &mut Cursor,
+        bounds: &Bounds,
+        may_meet: &dyn Fn(&Bounds) -> bool,
+    ) -> Option<u32> {
+        if self.leaves == 1 {
+            return cursor.0.take().map(|_| 0);
+        }
         loop {
-            let branch = match self.next.filter(|next| next.leaves().start < self.end) {
-                Some(branch) => branch,
-                None => self.tops.next().inspect(|top| self.end = top.leaves().end)?,
-            };
-            let is_wanted = branch.slot() == 2 * self.home || wanted(self.boxes.at(branch.slot()));
+            let branch = cursor.0?;
+            let own = self.boxes.get(branch.slot() as usize)?;
+            let is_wanted = overlap(own, bounds) && (self.leaves < 16 || may_meet(own));
             let child = branch.first_child().filter(|_| is_wanted);
-            self.next = child.or_else(|| branch.next());
+            cursor.0 = child.or_else(|| branch.next());
             if is_wanted && child.is_none() {
                 return Some(branch.leaves().start);
             }

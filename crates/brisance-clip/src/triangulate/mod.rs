@@ -10,14 +10,14 @@ mod index;
 #[cfg(test)]
 mod tests;
 
-use brisance_arena::{Arena, Full, NONE, Slots, sets};
+use brisance_arena::{Arena, Full, Slots, Stack, sets};
 use bytemuck::{Pod, Zeroable};
 
 use index::Index;
 
 /// How many steps a point may be on the wrong side of a line. Rounding makes up to two; where two
 /// hollows touch at a vertex, the inset pushes them up to fourteen into each other.
-const MARGIN: i64 = 24;
+const MARGIN: i32 = 24;
 
 type Flat = [i32; 2];
 
@@ -26,21 +26,15 @@ pub trait Sink {
     /// The triangles that follow are a new connected patch.
     fn begin_patch(&mut self) -> Result<(), Full>;
     /// An anticlockwise triangle.
-    fn triangle(&mut self, vertices: [u32; 3]) -> Result<(), Full>;
+    fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full>;
 }
 
-/// Three or more vertices of a chain, from where the loop before it ends, with the inside on their left.
+/// A run of three or more nodes, with the inside on their left.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Loop {
-    end: u32,
+struct Loop {
+    start: u32,
     may_be_hole: u32,
-}
-
-impl Loop {
-    pub fn new(end: u32, may_be_hole: bool) -> Self {
-        Self { end, may_be_hole: may_be_hole.into() }
-    }
 }
 
 /// A corner of a ring.
@@ -51,86 +45,115 @@ struct Node {
     vertex: u32,
     before: u32,
     after: u32,
-    /// For whichever stage is at work.
+    /// Its loop, until bridging has another use for it.
     note: u32,
 }
 
 /// Twice the signed area of a triangle: positive if `c` is left of the way from `a` to `b`.
-#[inline(always)]
+#[inline]
 fn area(a: Flat, b: Flat, c: Flat) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
 }
 
 /// The longer of the two extents: the length, or up to 30% under it.
+#[inline]
+fn length(a: Flat, b: Flat) -> i32 {
+    (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
+}
+
+/// Twice the area of a triangle this high on a base this long.
 #[inline(always)]
-fn length(a: Flat, b: Flat) -> i64 {
-    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).into()
+fn strip(height: i32, length: i32) -> i64 {
+    i64::from(height) * i64::from(length)
 }
 
 /// Whether the way from `a` through `b` to `c` turns left by more than rounding could make it.
-#[inline(always)]
+#[inline]
 fn turns_clearly_left(a: Flat, b: Flat, c: Flat) -> bool {
-    area(a, b, c) > MARGIN * (length(a, b) + length(b, c))
+    area(a, b, c) > strip(MARGIN, length(a, b) + length(b, c))
 }
 
-/// Triangulates a convex loop.
-#[inline(always)]
-pub fn fan(chain: &[u32], sink: &mut impl Sink) -> Result<(), Full> {
-    let [first, rest @ ..] = chain else { return Ok(()) };
-    sink.begin_patch()?;
-    rest.iter().zip(rest.iter().skip(1)).try_for_each(|(&b, &c)| sink.triangle([*first, b, c]))
+/// The loops of one plane, as they are gathered.
+pub struct Loops<'a> {
+    nodes: Stack<'a, Node>,
+    loops: Stack<'a, Loop>,
+    /// Where the open loop starts.
+    start: u32,
+    holes: usize,
 }
 
-/// Triangulates the loops of `chain`, whose vertices `project` places in the plane.
-pub fn fill(
-    chain: &[u32],
-    loops: &mut [Loop],
-    project: impl Fn(u32) -> Flat,
-    sink: &mut impl Sink,
-    arena: &mut Arena<'_>,
-) -> Result<(), Full> {
-    if let ([_], [.., last_but_one, last]) = (&*loops, chain) {
-        let (mut a, mut b) = (project(*last_but_one), project(*last));
-        let is_convex = chain.iter().all(|&vertex| {
-            let corner = (a, b, project(vertex));
-            (a, b) = (corner.1, corner.2);
-            turns_clearly_left(corner.0, corner.1, corner.2)
-        });
-        if is_convex || chain.len() == 3 {
-            return fan(chain, sink);
-        }
+impl<'a> Loops<'a> {
+    /// Room for this many vertices in all, and this many holes.
+    #[inline]
+    pub fn new(vertices: usize, holes: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
+        Ok(Self {
+            nodes: arena.stack(vertices + 2 * holes)?,
+            loops: arena.stack(vertices / 3)?,
+            start: 0,
+            holes: 0,
+        })
     }
 
-    let holes =
-        if loops.len() > 1 { loops.iter().filter(|each| each.may_be_hole != 0).count() } else { 0 };
-    let mut nodes = arena.stack::<Node>(chain.len() + 2 * holes)?;
-    let mut start = 0;
-    for (each, name) in loops.iter().zip(0..) {
-        for index in start..each.end {
-            let before = if index == start { each.end - 1 } else { index - 1 };
-            let after = if index + 1 == each.end { start } else { index + 1 };
-            let vertex = chain.at(index);
-            nodes.push(Node { point: project(vertex), vertex, before, after, note: name })?;
-        }
-        start = each.end;
+    /// Adds a vertex to the open loop.
+    #[inline]
+    pub fn add_vertex(&mut self, vertex: u32, point: Flat) -> Result<(), Full> {
+        let (name, note) = (self.nodes.count(), self.loops.count());
+        self.nodes.push(Node { point, vertex, before: name.wrapping_sub(1), after: name + 1, note })
     }
-    let mut index = Index::new(chain.len() + 2 * holes, arena)?;
-    let rings = arena.take::<u32>(loops.len())?;
-    sets::separate(rings);
-    if holes > 0 {
-        arena.scope(|arena| bridge::join_holes(&mut nodes, loops, rings, &mut index, arena))?;
-    }
-    index.rebuild(&nodes);
 
-    let mut clipper = ears::Clipper::new(&mut nodes, index, arena)?;
-    let mut start = 0;
-    for (each, name) in loops.iter().zip(0..) {
-        if rings.get(name as usize).unwrap_or(&NONE) == &name {
+    /// Ends the open loop. One of under three vertices encloses nothing, and goes.
+    #[inline]
+    pub fn close(&mut self, may_be_hole: bool) -> Result<(), Full> {
+        let (start, end) = (self.start, self.nodes.count());
+        if end < start + 3 {
+            self.nodes.truncate(start as usize);
+            return Ok(());
+        }
+        self.nodes.update(start, |node| node.before = end - 1);
+        self.nodes.update(end - 1, |node| node.after = start);
+        (self.start, self.holes) = (end, self.holes + usize::from(may_be_hole));
+        self.loops.push(Loop { start, may_be_hole: may_be_hole.into() })
+    }
+
+    /// Triangulates what the loops enclose.
+    #[inline(never)]
+    pub fn fill(&mut self, sink: &mut impl Sink, arena: &mut Arena<'_>) -> Result<(), Full> {
+        if let ([_], [hub, rest @ ..]) = (&*self.loops, &*self.nodes)
+            && is_convex(&self.nodes)
+        {
             sink.begin_patch()?;
-            clipper.clip_ring(start, sink)?;
+            return rest
+                .array_windows()
+                .try_for_each(|[b, c]| sink.triangle(hub.vertex, b.vertex, c.vertex));
         }
-        start = each.end;
+        let holes = if self.loops.len() > 1 { self.holes } else { 0 };
+        let mut index = Index::new(self.nodes.len() + 2 * holes, arena)?;
+        let rings = arena.take::<u32>(self.loops.len())?;
+        sets::separate(rings);
+        if holes > 0 {
+            arena.scope(|arena| {
+                bridge::join_holes(&mut self.nodes, &self.loops, rings, &mut index, arena)
+            })?;
+        }
+        index.rebuild(&self.nodes);
+        let mut clipper = ears::Clipper::new(&mut self.nodes, index, arena)?;
+        for ((each, &ring), name) in self.loops.iter().zip(rings.iter()).zip(0..) {
+            if ring == name {
+                sink.begin_patch()?;
+                clipper.clip_ring(each.start, sink)?;
+            }
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+fn is_convex(nodes: &[Node]) -> bool {
+    let [.., a, b] = nodes else { return false };
+    let (mut a, mut b) = (a.point, b.point);
+    nodes.iter().all(|node| {
+        let is_convex = turns_clearly_left(a, b, node.point);
+        (a, b) = (b, node.point);
+        is_convex
+    })
 }
