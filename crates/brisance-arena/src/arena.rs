@@ -12,7 +12,7 @@ pub struct Full;
 const PADDING: usize = 3;
 
 /// The aligned words of a buffer. Their number depends on its length alone.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn words_in(bytes: &mut [u8]) -> &mut [u32] {
     let count = bytes.len().saturating_sub(PADDING) / 4;
     let start = bytes.as_ptr().addr().wrapping_neg() % 4;
@@ -34,16 +34,17 @@ pub const fn words_of<T>() -> usize {
 }
 
 /// As many whole items as the words hold.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn view<T: Pod>(words: &[u32]) -> &[T] {
-    let whole = words.len() - words.len() % const { words_of::<T>() };
-    bytemuck::try_cast_slice(words.get(..whole).unwrap_or_default()).unwrap_or_default()
+    let whole = words.len() / const { words_of::<T>() } * words_of::<T>();
+    bytemuck::try_cast_slice(words.get(..whole.min(words.len())).unwrap_or_default())
+        .unwrap_or_default()
 }
 
 /// As many whole items as the words hold.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn view_mut<T: Pod>(words: &mut [u32]) -> &mut [T] {
-    let whole = words.len() - words.len() % const { words_of::<T>() };
+    let whole = (words.len() / const { words_of::<T>() } * words_of::<T>()).min(words.len());
     bytemuck::try_cast_slice_mut(words.get_mut(..whole).unwrap_or_default()).unwrap_or_default()
 }
 
@@ -56,27 +57,32 @@ pub struct Span {
 
 impl Span {
     /// The place of `count` items that begin `start` words into the buffer.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn new<T>(start: usize, count: usize) -> Self {
         Self { start, end: start + count * words_of::<T>() }
     }
 
     /// The offset of its first word.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn start(self) -> usize {
         self.start
     }
 
     /// The offset of the first word after it.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn end(self) -> usize {
         self.end
     }
 
     /// Its items.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn of<T: Pod>(self, words: &[u32]) -> &[T] {
-        view(words.get(self.start..self.end).unwrap_or_default())
+        view(self.words(words))
+    }
+
+    #[inline(never)]
+    fn words(self, words: &[u32]) -> &[u32] {
+        words.get(self.start..self.end).unwrap_or_default()
     }
 }
 
@@ -92,36 +98,36 @@ pub struct Arena<'a> {
 
 impl<'a> Arena<'a> {
     /// An arena over `words`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn new(words: &'a mut [u32]) -> Self {
         Self { free: words, used: 0, peak: 0 }
     }
 
     /// An arena over `words`, which follow `used` words that are taken.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn after(used: usize, words: &'a mut [u32]) -> Self {
         Self { free: words, used, peak: used }
     }
 
     /// The words handed out, which is the offset of the next slice.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn used(&self) -> usize {
         self.used
     }
 
     /// The most words that were ever in use.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn peak(&self) -> usize {
         self.peak
     }
 
     /// The words not handed out.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn into_free(self) -> &'a mut [u32] {
         self.free
     }
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     fn take_words(&mut self, count: usize) -> Result<&'a mut [u32], Full> {
         if count > self.free.len() {
             return Err(Full);
@@ -135,13 +141,13 @@ impl<'a> Arena<'a> {
     }
 
     /// `count` items that hold whatever the buffer held: write before reading.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], Full> {
         self.take_words(count.saturating_mul(words_of::<T>())).map(view_mut)
     }
 
     /// As [`Arena::take`], and notes in `span` where they lie.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn take_at<T: Pod>(&mut self, count: usize, span: &mut Span) -> Result<&'a mut [T], Full> {
         let (start, items) = (self.used, self.take(count)?);
         *span = Span { start, end: self.used };
@@ -149,7 +155,7 @@ impl<'a> Arena<'a> {
     }
 
     /// `count` copies of `value`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn filled<T: Pod>(&mut self, count: usize, value: T) -> Result<&'a mut [T], Full> {
         let items = self.take(count)?;
         items.fill(value);
@@ -157,13 +163,13 @@ impl<'a> Arena<'a> {
     }
 
     /// An empty stack with room for `capacity` items.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn stack<T: Pod>(&mut self, capacity: usize) -> Result<Stack<'a, T>, Full> {
         self.take(capacity).map(Stack::new)
     }
 
     /// Lets `fill` grow a stack into all the free space, and keeps what it leaves there.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn collect<T: Pod, E: From<Full>>(
         &mut self,
         fill: impl FnOnce(&mut Stack<'_, T>) -> Result<(), E>,
@@ -176,7 +182,7 @@ impl<'a> Arena<'a> {
     }
 
     /// Runs `work` on the free space, and takes back all that it carved.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn scope<R>(&mut self, work: impl FnOnce(&mut Arena<'_>) -> R) -> R {
         let mut inner = Arena { free: self.free, used: self.used, peak: self.peak };
         let result = work(&mut inner);

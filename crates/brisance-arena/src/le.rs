@@ -27,15 +27,16 @@ macro_rules! little_endian {
 little_endian!(U16 u16, I16 i16, U32 u32, I32 i32, F32 f32, F64 f64);
 
 /// Splits `count` items off the front of `bytes`, or gives `None` if there are too few.
-#[inline]
 pub fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {
-    let (items, rest) = bytes.split_at_checked(count.checked_mul(size_of::<T>())?)?;
-    *bytes = rest;
-    bytemuck::try_cast_slice(items).ok()
+    #[inline(never)]
+    fn split<'a>(bytes: &mut &'a [u8], count: usize, size: usize) -> Option<&'a [u8]> {
+        bytes.split_off(..count.checked_mul(size)?)
+    }
+    bytemuck::try_cast_slice(split(bytes, count, size_of::<T>())?).ok()
 }
 
 /// Splits `count` items off the front of `bytes`, or gives `None` if there are too few.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn take_mut<'a, T: Pod>(bytes: &mut &'a mut [u8], count: usize) -> Option<&'a mut [T]> {
     let length = count.checked_mul(size_of::<T>())?;
     let (items, rest) = core::mem::take(bytes).split_at_mut_checked(length)?;

@@ -12,7 +12,6 @@ pub struct Map<'a> {
 
 impl<'a> Map<'a> {
     /// An empty map for at most `keys` keys.
-    #[inline]
     pub fn new(arena: &mut Arena<'a>, keys: u32) -> Result<Self, Full> {
         Ok(Self { entries: arena.filled(2 * keys as usize + 1, [NONE; 2])? })
     }

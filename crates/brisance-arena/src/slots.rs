@@ -17,12 +17,7 @@ pub trait Slots<T> {
         self.update(index, |item| *item = value);
     }
     /// Swaps two items.
-    #[inline(always)]
-    fn exchange(&mut self, a: u32, b: u32) {
-        let (first, second) = (self.at(a), self.at(b));
-        self.set(a, second);
-        self.set(b, first);
-    }
+    fn exchange(&mut self, a: u32, b: u32);
     /// The number of items, as an index.
     fn count(&self) -> u32;
 }
@@ -47,6 +42,16 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
         debug_assert!((index as usize) < self.len(), "no item {index} among {}", self.len());
         if let Some(item) = self.get_mut(index as usize) {
             change(item);
+        }
+    }
+
+    #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
+    fn exchange(&mut self, a: u32, b: u32) {
+        debug_assert!((a.max(b) as usize) < self.len(), "no item {a} or {b} among {}", self.len());
+        // Copies that may overlap would link 1.5 KiB of `memmove` into firmware.
+        if let Ok([a, b]) = self.get_disjoint_mut([a as usize, b as usize]) {
+            core::mem::swap(a, b);
         }
     }
 

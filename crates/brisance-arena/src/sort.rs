@@ -17,57 +17,50 @@ pub fn words(items: &mut [u32]) {
 /// Sorts in place by `less`. An inconsistent `less` leaves the same items in some order.
 pub fn by<T: Copy + Zeroable>(items: &mut [T], less: impl Fn(&T, &T) -> bool) {
     let count = items.count();
+    let is_less = |items: &[T], a: u32, b: u32| match (items.get(a as usize), items.get(b as usize))
+    {
+        (Some(a), Some(b)) => less(a, b),
+        _ => false,
+    };
     if count <= 16 {
-        for end in 1..count {
-            let (item, mut hole) = (items.at(end), end);
-            while hole > 0 && less(&item, &items.at(hole - 1)) {
-                items.set(hole, items.at(hole - 1));
-                hole -= 1;
+        for mut place in 1..count {
+            while is_less(items, place, place.wrapping_sub(1)) {
+                items.exchange(place, place - 1);
+                place -= 1;
             }
-            items.set(hole, item);
         }
         return;
     }
     // Heapsort: the first turns build the heap, and the rest drain it.
     for turn in (1..count + count / 2).rev() {
-        let (mut hole, end) = if turn >= count { (turn - count, count) } else { (0, turn) };
-        let item = items.at(if turn >= count { hole } else { end });
+        let (mut parent, end) = if turn >= count { (turn - count, count) } else { (0, turn) };
         if turn < count {
-            items.set(end, items.at(0));
+            items.exchange(0, end);
         }
-        while hole < end / 2 {
-            let left = 2 * hole + 1;
-            let child =
-                left + u32::from(left + 1 < end && less(&items.at(left), &items.at(left + 1)));
-            if !less(&item, &items.at(child)) {
+        while parent < end / 2 {
+            let left = 2 * parent + 1;
+            let child = left + u32::from(left + 1 < end && is_less(items, left, left + 1));
+            if !is_less(items, parent, child) {
                 break;
             }
-            items.set(hole, items.at(child));
-            hole = child;
+            items.exchange(parent, child);
+            parent = child;
         }
-        items.set(hole, item);
     }
 }
 
-/// Sorts `[key, value]` pairs by key in linear time, keeping the order of equal keys.
-/// `spare` is scratch of the same length.
-pub fn pairs(items: &mut [[u32; 2]], spare: &mut [[u32; 2]]) {
-    const DIGIT_BITS: u32 = 6;
-    let (mut from, mut to) = (items, spare);
-    // An even number of passes ends in `items`.
-    for pass in 0..6 {
-        let digit = |&[key, _]: &[u32; 2]| (key >> (pass * DIGIT_BITS)) % (1 << DIGIT_BITS);
-        let mut starts = [0u32; 1 << DIGIT_BITS];
-        for item in from.iter() {
-            starts.update(digit(item), |count| *count += 1);
-        }
-        counts_to_starts(&mut starts);
-        for item in from.iter() {
-            to.set(starts.at(digit(item)), *item);
-            starts.update(digit(item), |start| *start += 1);
-        }
-        core::mem::swap(&mut from, &mut to);
-    }
+/// The runs of items that have one key. Core's `chunk_by_mut` has a path to a panic.
+pub fn runs<T, K: PartialEq>(
+    mut items: &mut [T],
+    key: impl Fn(&T) -> K,
+) -> impl Iterator<Item = &mut [T]> {
+    core::iter::from_fn(move || {
+        let first = key(items.first()?);
+        let length = items.iter().take_while(|item| key(item) == first).count();
+        let (run, rest) = core::mem::take(&mut items).split_at_mut_checked(length)?;
+        items = rest;
+        Some(run)
+    })
 }
 
 /// Moves each item `k` to `places[k]` by calls of `exchange`. The places must be a permutation,

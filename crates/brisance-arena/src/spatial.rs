@@ -62,7 +62,7 @@ fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
 }
 
 /// A number below `limit`, from a generator that is the same on every target.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn roll(state: &mut u32, limit: u32) -> u32 {
     *state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
     ((u64::from(*state) * u64::from(limit)) >> 32) as u32
@@ -83,14 +83,14 @@ impl Node {
     }
 
     /// The run at `start` of nominal length 2^`level`, or the child that has all of its leaves.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     fn at(start: u32, level: u32, leaves: u32) -> Option<Self> {
         let last = leaves.checked_sub(start + 1)?;
         Some(Self { start, level: level.min(32 - last.leading_zeros()), leaves })
     }
 
     /// The node of all the leaves, if there are any.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn root(leaves: u32) -> Option<Self> {
         Self::at(0, 31, leaves)
     }
@@ -108,38 +108,38 @@ impl Node {
     }
 
     /// Its place in an array of all nodes. Leaf `k` has slot `2 * k`.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn slot(self) -> u32 {
         2 * self.start + (1 << self.level) - 1
     }
 
     /// Its leaves.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn leaves(self) -> core::ops::Range<u32> {
         self.start..self.leaves.min(self.start + (1 << self.level))
     }
 
     /// Its lower child, unless it is a leaf.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn first_child(self) -> Option<Self> {
         Some(Self { level: self.level.checked_sub(1)?, ..self })
     }
 
     /// The largest node that begins where this one ends.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn next(self) -> Option<Self> {
         let start = self.start + (1 << self.level);
         Self::at(start, start.trailing_zeros(), self.leaves)
     }
 
     /// The level of its parent, for a node that [`Node::next`] gave. Leaves have level zero.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn parent_level(self) -> u32 {
         self.start.trailing_zeros() + 1
     }
 
     /// Its level.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn level(self) -> u32 {
         self.level
     }

@@ -20,6 +20,12 @@ impl<'a, T: Copy> Stack<'a, T> {
         Self { room, len: 0, earlier_peak: 0 }
     }
 
+    /// The number of items, as an index.
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.len as u32
+    }
+
     /// Appends `item`.
     #[inline]
     pub fn push(&mut self, item: T) -> Result<(), Full> {
@@ -60,13 +66,15 @@ impl<T> Deref for Stack<'_, T> {
     type Target = [T];
     #[inline]
     fn deref(&self) -> &[T] {
-        self.room.get(..self.len).unwrap_or_default()
+        // The minimum never bites, but compiles to less than a check that it does not.
+        self.room.get(..self.len.min(self.room.len())).unwrap_or_default()
     }
 }
 
 impl<T> DerefMut for Stack<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        self.room.get_mut(..self.len).unwrap_or_default()
+        let len = self.len.min(self.room.len());
+        self.room.get_mut(..len).unwrap_or_default()
     }
 }

@@ -167,7 +167,6 @@ fn dig(
 }
 
 /// Lists the faces between the hole and the rest, and takes the marks off the rest.
-#[inline]
 fn list_walls<'a>(
     tetrahedra: &mut [Tetrahedron],
     hole: &[u32],

@@ -20,7 +20,6 @@ impl<'a> Newcomer<'a> {
     }
 
     /// The orientation that the tetrahedron would have with the point in place of `corner`.
-    #[inline]
     pub fn side(&self, tetrahedron: &Tetrahedron, corner: u32) -> Ordering {
         let [a, b, c] = tetrahedron.face(corner);
         exact::orientation([self.point, self.points.at(a), self.points.at(b), self.points.at(c)])

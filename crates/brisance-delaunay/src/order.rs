@@ -15,8 +15,8 @@ pub fn arrange(order: &mut [u32], points: &[Point], arena: &mut Arena<'_>) -> Re
         let mut luck = 0u32;
         for (&index, filled) in order.iter().zip(0u32..) {
             let slot = spatial::roll(&mut luck, filled + 1);
-            items.set(filled, items.at(slot));
-            items.set(slot, Item { point: points.at(index), index });
+            items.set(filled, Item { point: points.at(index), index });
+            items.exchange(filled, slot);
         }
         let mut end = items.len();
         while end > 0 {

@@ -28,7 +28,6 @@ pub struct Tetrahedron {
 
 impl Tetrahedron {
     /// The points of a face, anticlockwise seen from outside.
-    #[inline]
     pub fn face(&self, face: u32) -> [u32; 3] {
         let [a, b, c] = FACES.at(face % 4);
         let corner = |slot: u8| self.corners.at(u32::from(slot) % 4);

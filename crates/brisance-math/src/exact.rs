@@ -40,7 +40,8 @@ fn product(a: i32, b: i32) -> i64 {
 
 /// The full product.
 #[doc(hidden)]
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn wide(a: i64, b: i64) -> i128 {
     i128::from(a) * i128::from(b)
 }
@@ -54,7 +55,7 @@ pub fn dot(a: Point, b: Point) -> i64 {
 
 /// The vector product: at most 2^51 in each component for differences.
 #[doc(hidden)]
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn cross(a: Point, b: Point) -> [i64; 3] {
     [
         product(a[1], b[2]) - product(a[2], b[1]),
@@ -65,14 +66,14 @@ pub fn cross(a: Point, b: Point) -> [i64; 3] {
 
 /// The triangle's normal, twice its area long.
 #[doc(hidden)]
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
     cross(difference(b, a), difference(c, a))
 }
 
 /// The scalar product of a vector product and a difference: under 2^78.
 #[doc(hidden)]
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn triple(a: [i64; 3], b: Point) -> i128 {
     if cfg!(target_pointer_width = "64") {
         return wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into());
@@ -85,7 +86,7 @@ pub fn triple(a: [i64; 3], b: Point) -> i128 {
 
 /// The sign of the tetrahedron's volume: greater if the first three corners run anticlockwise seen
 /// from the fourth, equal if all four lie in a plane.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn orientation([a, b, c, d]: [Point; 4]) -> Ordering {
     triple(normal([a, b, c]), difference(d, a)).cmp(&0)
 }
@@ -126,7 +127,7 @@ fn estimate_insphere(a: Point, b: Point, c: Point, d: Point) -> Option<Ordering>
 fn exact_insphere(corners: &[Point; 4]) -> Ordering {
     // The sum is a 5 × 5 determinant with columns 1, x, y, z and |p|² − 1.5 LIMIT². One with entries
     // in ±1 is at most 48, so this is at most 72 × 2^120 < 2^127, though its terms may wrap.
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
     fn pair(p: Point, q: Point, others: [i64; 3]) -> i128 {
         let term = |p: Point, q: Point| triple(others, q).wrapping_mul(dot(p, p).into());
         term(p, q).wrapping_sub(term(q, p))

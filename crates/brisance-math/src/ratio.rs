@@ -30,7 +30,8 @@ pub fn to_f32(value: i64) -> f32 {
     (value >> 26) as i32 as f32 * (1 << 26) as f32 + (value as i32 & ((1 << 26) - 1)) as f32
 }
 
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn guess(value: i128) -> Guess {
     if cfg!(target_pointer_width = "64") {
         return to_f64(value) as Guess;
@@ -42,7 +43,8 @@ fn guess(value: i128) -> Guess {
 }
 
 /// A product that the caller knows to fit.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn times(value: i128, factor: i32) -> i128 {
     value * i128::from(factor)
 }
@@ -75,7 +77,7 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 
 /// The point `part / whole` of the way from `start` to `end`, rounded half up.
 /// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let guess = |value: i64| {
         if cfg!(target_pointer_width = "64") { value as Guess } else { to_f32(value) as Guess }

@@ -135,9 +135,7 @@ impl<'a> Bonds<'a> {
 
     /// One bond for each pair of fragments that share a cut, in the order of their cells.
     pub fn finish(mut self) -> &'a [Bond] {
-        for between_cells in
-            self.bonds.chunk_by_mut(|a, b| a.key[0] == b.key[0] && a.key[1] == b.key[1])
-        {
+        for between_cells in sort::runs(&mut self.bonds, |bond| (bond.key[0], bond.key[1])) {
             sort::by_key(between_cells, |bond| {
                 rank([bond.fragments[0], bond.fragments[1], bond.key[2]])
             });

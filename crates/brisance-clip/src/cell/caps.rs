@@ -47,7 +47,6 @@ struct Writer<'a, 'b> {
 }
 
 impl Sink for Writer<'_, '_> {
-    #[inline]
     fn begin_patch(&mut self) -> Result<(), Full> {
         self.source = CUT | self.draft.patches.count();
         self.draft.patches.push(self.next)?;
@@ -55,7 +54,6 @@ impl Sink for Writer<'_, '_> {
         Ok(())
     }
 
-    #[inline]
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full> {
         self.draft.add_triangle(if self.is_turned { [a, c, b] } else { [a, b, c] }, self.source)
     }
@@ -88,7 +86,6 @@ pub fn close(
 }
 
 /// A face that no triangle touches is convex, and its fan is the same from either side.
-#[inline]
 fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -> Result<(), Full> {
     let (sides, winding) = (edges.shape.sides, edges.windings.at(first / 3));
     writer.is_turned = winding < 0;

@@ -1,6 +1,6 @@
 //! Measures where an island touches its neighbours.
 
-use brisance_arena::{NONE, Slots};
+use brisance_arena::{NONE, Slots, sort};
 use brisance_math::exact::Point;
 use brisance_math::{Grid, Vec3, ratio};
 use brisance_voronoi::internal::{Bisector, Polyhedron};
@@ -55,7 +55,7 @@ impl Contact {
         self.normal
     }
 
-    #[inline]
+    #[inline(never)]
     fn new(
         grid: &Grid,
         bisector: &Bisector,
@@ -68,7 +68,9 @@ impl Contact {
         let (u, v, base) = (u % 3, v % 3, points.at(triangles.at(0)[0]));
         let (mut twice_area, mut moment, mut mass) = (0i64, Vec3::ZERO, 0.0);
         for triangle in triangles {
-            let [Some(a), Some(b), Some(c)] = triangle.map(|vertex| points.get(vertex as usize))
+            let point = |vertex: u32| points.get(vertex as usize);
+            let (Some(a), Some(b), Some(c)) =
+                (point(triangle[0]), point(triangle[1]), point(triangle[2]))
             else {
                 continue;
             };
@@ -119,7 +121,7 @@ pub fn measure(
         let outer = sources.partition_point(|source| source & CUT == 0);
         let mut triangles = draft.triangles.get(range.start + outer..range.end).unwrap_or_default();
         ends.contacts = start.contacts;
-        for run in sources.get_mut(outer..).unwrap_or_default().chunk_by_mut(|a, b| a == b) {
+        for run in sort::runs(sources.get_mut(outer..).unwrap_or_default(), |&source| source) {
             let Patch { face, number } =
                 draft.patches.at(run.first().map_or(NONE, |source| source & !CUT));
             let (own, rest) = triangles.split_at_checked(run.len()).unwrap_or_default();

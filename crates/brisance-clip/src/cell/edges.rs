@@ -85,7 +85,7 @@ impl<'a> Edges<'a> {
         });
         let first_crossings = arena.filled(shape.sides.len(), NONE)?;
         let mut start = 0;
-        for on_edge in crossings.chunk_by_mut(|a, b| a.side == b.side) {
+        for on_edge in sort::runs(crossings, |crossing| crossing.side) {
             let side = on_edge.at(0).side;
             first_crossings.set(side, start);
             first_crossings.set(shape.twin(side), start);
@@ -97,7 +97,6 @@ impl<'a> Edges<'a> {
     }
 
     /// The vertices of a corner, outermost layer first.
-    #[inline]
     pub fn layers(&self, corner: u32) -> core::ops::Range<u32> {
         self.first_layers.at(corner)
             ..self.first_layers.at(corner) + self.windings.at(corner).unsigned_abs()
@@ -105,7 +104,6 @@ impl<'a> Edges<'a> {
 
     /// Calls `link` with the first and last vertex of each stretch of `side`, in the direction of
     /// the cap on its left. `open` is scratch.
-    #[inline]
     pub fn stretches(
         &self,
         side: u32,

@@ -65,7 +65,6 @@ fn has_twins([a, b, c]: &[Point; 3]) -> bool {
     is_same(a, b) || is_same(b, c) || is_same(c, a)
 }
 
-#[inline]
 fn is_same(a: &Point, b: &Point) -> bool {
     (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) == 0
 }

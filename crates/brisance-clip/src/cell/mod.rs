@@ -38,13 +38,11 @@ pub(crate) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    #[inline]
     fn corners(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
         let points = &*self.points;
         [points.at(a), points.at(b), points.at(c)]
     }
 
-    #[inline]
     fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
         self.triangles.push(corners)?;
         self.sources.push(source)
@@ -95,7 +93,6 @@ impl Island<'_> {
 
 impl Islands {
     /// How many there are.
-    #[inline]
     pub fn count(&self) -> usize {
         (self.ends.end() - self.ends.start()) / brisance_arena::words_of::<Ends>()
     }
@@ -190,7 +187,6 @@ impl Plan<'_> {
     }
 
     /// Where one of the solid's vertices stands for this fracture.
-    #[inline]
     fn point(&self, vertex: u32) -> Point {
         match self.solid.sections.vertices.get(vertex as usize) {
             Some(vertex) if self.snap.reach == 0 => vertex.point(),
@@ -199,7 +195,6 @@ impl Plan<'_> {
     }
 
     /// A triangle's corners, as they stand for this fracture.
-    #[inline]
     fn points(&self, triangle: u32) -> [Point; 3] {
         if self.snap.reach == 0 {
             self.solid.points(triangle)
@@ -216,7 +211,6 @@ impl Plan<'_> {
 
 /// The two axes along which `normal` is shorter, ordered so that anticlockwise stays so. The
 /// opposite normal gives the same two.
-#[inline]
 fn plane_axes([x, y, z]: Point) -> [u32; 2] {
     let (along, u, v) = match x.abs() >= y.abs().max(z.abs()) {
         true => (x, 1, 2),

@@ -56,7 +56,6 @@ pub enum Placing {
 /// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
 /// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
-    #[inline]
     fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
         wide(a, b) - wide(c, d)
     }
@@ -64,7 +63,6 @@ pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
 }
 
 /// The bisector's values at a triangle's corners.
-#[inline]
 pub fn values(bisector: &Bisector, [a, b, c]: &[Point; 3]) -> [i64; 3] {
     [bisector.value(*a), bisector.value(*b), bisector.value(*c)]
 }

@@ -72,7 +72,6 @@ struct Maker<'a, 'b, 'c> {
 
 impl Maker<'_, '_, '_> {
     /// The cell's copy of one of the solid's vertices.
-    #[inline]
     fn own(&mut self, vertex: u32) -> Result<u32, Full> {
         let fresh = self.draft.points.count();
         let index = self.known.get_or_insert(vertex, fresh);
@@ -113,7 +112,6 @@ impl Maker<'_, '_, '_> {
     }
 
     /// Notes a polygon's edge if it lies on a face. The cap runs against it.
-    #[inline]
     fn add_segment(&mut self, face: u32, from: u32, to: u32) {
         if let Some(end) = self.segment_ends.get_mut(face as usize) {
             self.segments.set(*end, [to, from]);
@@ -121,7 +119,6 @@ impl Maker<'_, '_, '_> {
         }
     }
 
-    #[inline]
     fn on_edge(&mut self, key: u32, [start, end]: [u32; 2], face: u32) -> Result<u32, Full> {
         let fresh = self.draft.points.count();
         let index = self.known.get_or_insert(key | ON_EDGE, fresh);

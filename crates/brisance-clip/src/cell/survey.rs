@@ -72,7 +72,6 @@ impl Probe {
     }
 
     /// Where the box lies against a bisector. One that touches it is across.
-    #[inline]
     pub fn placing(&self, bisector: &Bisector) -> Placing {
         let [x, y, z] = bisector.normal;
         let middle = exact::dot([x, y, z], self.0[0]) + 2 * bisector.at_origin;

@@ -40,7 +40,7 @@ pub fn pair_edges(
             let at_vertex = entries.get_mut(start..end as usize).unwrap_or_default();
             start = end as usize;
             sort::by_key(at_vertex, |&[high, edge]| u64::from(high) << 32 | u64::from(edge));
-            for group in at_vertex.chunk_by_mut(|a, b| a[0] == b[0]) {
+            for group in sort::runs(at_vertex, |entry| entry[0]) {
                 let rises = |&[_, edge]: &Entry| surface.start(edge) == low;
                 let rising = group.iter().filter(|entry| rises(entry)).count();
                 if 2 * rising != group.len() {

@@ -76,7 +76,6 @@ pub struct CoarseBox([[I16; 3]; 2]);
 impl CoarseBox {
     const SHIFT: u32 = 9;
 
-    #[inline]
     pub fn around([low, high]: [Point; 2]) -> Self {
         let up = |value: i32| value + (1 << Self::SHIFT) - 1;
         Self(
@@ -85,7 +84,6 @@ impl CoarseBox {
         )
     }
 
-    #[inline]
     pub fn get(&self) -> [Point; 2] {
         let widen = |value: I16| i32::from(value.get()) << Self::SHIFT;
         let corner = |[x, y, z]: [I16; 3]| [widen(x), widen(y), widen(z)];

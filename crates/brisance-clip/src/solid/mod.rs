@@ -125,7 +125,6 @@ impl<'a> Solid<'a> {
     }
 
     /// A triangle's corners on the grid.
-    #[inline]
     pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
         let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
         [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
@@ -155,7 +154,6 @@ impl core::fmt::Debug for Solid<'_> {
 }
 
 /// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
-#[inline]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
     let shadow = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);

@@ -17,7 +17,6 @@ pub type Bounds = [Point; 2];
 
 pub const EMPTY: Bounds = [[i32::MAX; 3], [i32::MIN; 3]];
 
-#[inline]
 pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
     [
         [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])],
@@ -25,19 +24,16 @@ pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
     ]
 }
 
-#[inline]
 pub fn around(points: impl IntoIterator<Item = Point>) -> Bounds {
     points.into_iter().fold(EMPTY, |bounds, point| union(bounds, [point; 2]))
 }
 
-#[inline]
 pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
     let ordered =
         |low: Point, high: Point| (low[0] <= high[0]) & (low[1] <= high[1]) & (low[2] <= high[2]);
     ordered(low, other_high) & ordered(other_low, high)
 }
 
-#[inline]
 pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
     [[low[0] - by, low[1] - by, low[2] - by], [high[0] + by, high[1] + by, high[2] + by]]
 }

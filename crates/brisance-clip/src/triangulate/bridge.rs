@@ -209,7 +209,6 @@ impl Finder<'_> {
 }
 
 /// The order of x, and then of y.
-#[inline]
 fn is_after(a: Flat, b: Flat) -> bool {
     if a[0] != b[0] { a[0] > b[0] } else { a[1] > b[1] }
 }

@@ -94,7 +94,6 @@ impl<'a, 'b> Clipper<'a, 'b> {
     }
 
     /// The next leaf with untried nodes, and those nodes.
-    #[inline]
     fn dequeue(&mut self) -> Option<(u32, u32)> {
         let (first, last) = self.queue?;
         let leaf = self.leaves.get_mut(first as usize)?;
@@ -103,7 +102,6 @@ impl<'a, 'b> Clipper<'a, 'b> {
         Some((first, core::mem::take(&mut leaf.untried)))
     }
 
-    #[inline]
     fn forget(&mut self, node: u32) {
         self.leaves.update(node / LEAF, |leaf| {
             leaf.spoilers &= !(1 << (node % LEAF));
@@ -112,7 +110,6 @@ impl<'a, 'b> Clipper<'a, 'b> {
     }
 
     /// Notes whether a node can be an ear or spoil one, and gives the node after it.
-    #[inline]
     fn review(&mut self, name: u32) -> u32 {
         let Node { before, after, point, .. } = self.nodes.at(name);
         let (a, c) = (self.nodes.at(before).point, self.nodes.at(after).point);
@@ -131,7 +128,6 @@ impl<'a, 'b> Clipper<'a, 'b> {
         after
     }
 
-    #[inline]
     fn is_ear(&self, tip: u32) -> bool {
         let Node { before, after, point: b, .. } = self.nodes.at(tip);
         let (a, c) = (self.nodes.at(before).point, self.nodes.at(after).point);

@@ -12,12 +12,10 @@ pub const LEAF: u32 = 32;
 /// A box as its lowest and highest corner.
 pub type Bounds = [Flat; 2];
 
-#[inline]
 pub fn including([low, high]: Bounds, point: Flat) -> Bounds {
     [[low[0].min(point[0]), low[1].min(point[1])], [high[0].max(point[0]), high[1].max(point[1])]]
 }
 
-#[inline]
 pub fn overlap([low, high]: &Bounds, [other_low, other_high]: &Bounds) -> bool {
     (other_high[0] - low[0])
         | (other_high[1] - low[1])
@@ -26,7 +24,6 @@ pub fn overlap([low, high]: &Bounds, [other_low, other_high]: &Bounds) -> bool {
         >= 0
 }
 
-#[inline]
 pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
     [[low[0] - by, low[1] - by], [high[0] + by, high[1] + by]]
 }
@@ -77,7 +74,6 @@ impl<'a> Index<'a> {
 
     /// The next leaf whose box meets `bounds`, which may shrink between calls. `may_meet` is a finer
     /// test, which is tried only on large branches.
-    #[inline]
     pub fn next(
         &self,
         cursor: &mut Cursor,

@@ -50,14 +50,12 @@ struct Node {
 }
 
 /// Twice the signed area of a triangle: positive if `c` is left of the way from `a` to `b`.
-#[inline]
 fn area(a: Flat, b: Flat, c: Flat) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
 }
 
 /// The longer of the two extents: the length, or up to 30% under it.
-#[inline]
 fn length(a: Flat, b: Flat) -> i32 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
 }
@@ -69,7 +67,6 @@ fn strip(height: i32, length: i32) -> i64 {
 }
 
 /// Whether the way from `a` through `b` to `c` turns left by more than rounding could make it.
-#[inline]
 fn turns_clearly_left(a: Flat, b: Flat, c: Flat) -> bool {
     area(a, b, c) > strip(MARGIN, length(a, b) + length(b, c))
 }
@@ -85,7 +82,6 @@ pub struct Loops<'a> {
 
 impl<'a> Loops<'a> {
     /// Room for this many vertices in all, and this many holes.
-    #[inline]
     pub fn new(vertices: usize, holes: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
         Ok(Self {
             nodes: arena.stack(vertices + 2 * holes)?,
@@ -96,14 +92,12 @@ impl<'a> Loops<'a> {
     }
 
     /// Adds a vertex to the open loop.
-    #[inline]
     pub fn add_vertex(&mut self, vertex: u32, point: Flat) -> Result<(), Full> {
         let (name, note) = (self.nodes.count(), self.loops.count());
         self.nodes.push(Node { point, vertex, before: name.wrapping_sub(1), after: name + 1, note })
     }
 
     /// Ends the open loop. One of under three vertices encloses nothing, and goes.
-    #[inline]
     pub fn close(&mut self, may_be_hole: bool) -> Result<(), Full> {
         let (start, end) = (self.start, self.nodes.count());
         if end < start + 3 {
