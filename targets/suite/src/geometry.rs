@@ -29,7 +29,7 @@ pub fn patterns(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
         expect(sites.iter().all(|&site| slab.contains(site)), "sites are inside")?;
         hash.floats(sites.as_flattened());
     }
-    Ok(Outcome { digest: hash.0, bytes: 0 })
+    Ok(Outcome { digest: hash.0, bytes: brisance::estimate::workspace_bytes(&slab, 20) })
 }
 
 /// Every pair of kinds, skew and nearly parallel, at three scales.

@@ -7,7 +7,10 @@ use crate::board::{Board, Firmware, Fracturer, Measured};
 use crate::pins::{Instructions, Outcome, Pins, Results};
 use crate::shapes::{Shape, scatter};
 
+/// For the whole of the firmware that only fractures.
 const STACK_LIMIT: u64 = 3 * 1024;
+/// For the suite, whose cases keep solids, jobs and a baker on the stack, and which bakes.
+const SUITE_STACK_LIMIT: u64 = 6 * 1024;
 const M4_FLASH_LIMIT: u64 = 48 * 1024;
 
 /// A fracture of a solid from the host, by the firmware that only fractures.
@@ -19,9 +22,10 @@ pub struct Fracture {
     kib: u64,
 }
 
-pub const FRACTURES: [Fracture; 3] = [
+pub const FRACTURES: [Fracture; 4] = [
     Fracture { name: "cube × 16", shape: Shape::cube, cells: 16, kib: 16 },
     Fracture { name: "cube × 32", shape: Shape::cube, cells: 32, kib: 64 },
+    Fracture { name: "9 cavities × 4", shape: || Shape::honeycomb(9), cells: 4, kib: 64 },
     Fracture { name: "torus × 100", shape: || Shape::torus(64, 32), cells: 100, kib: 128 },
 ];
 
@@ -58,9 +62,9 @@ fn survey() -> Result<(Pins, Vec<String>)> {
     for board in Board::all()? {
         let name = &board.name;
         println!("-- {name}");
-        let (mut counts, mut stack) =
+        let (mut counts, suite_stack) =
             run_suite(&board, &host).with_context(|| format!("on {name}"))?;
-        let fracturer = Fracturer::build(&board)?;
+        let (fracturer, mut stack) = (Fracturer::build(&board)?, 0);
         for fracture in &FRACTURES {
             let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
             stack = stack.max(measured.stack_bytes);
@@ -72,8 +76,10 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         if board.core == "Cortex-M4F" && flash > M4_FLASH_LIMIT {
             broken.push(format!("{name} takes {flash} bytes of flash, over {M4_FLASH_LIMIT}"));
         }
-        if stack >= STACK_LIMIT {
-            broken.push(format!("{name} takes {stack} bytes of stack, not under {STACK_LIMIT}"));
+        for (taken, limit) in [(stack, STACK_LIMIT), (suite_stack, SUITE_STACK_LIMIT)] {
+            if taken >= limit {
+                broken.push(format!("{name} takes {taken} bytes of stack, not under {limit}"));
+            }
         }
         pins.instructions.insert(name.clone(), counts);
     }
