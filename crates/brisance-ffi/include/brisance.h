@@ -118,7 +118,7 @@ typedef struct BrisanceMesh {
 // A prepared mesh, which can be fractured any number of times.
 typedef struct BrisanceSolid {
     uint64_t opaque_tag;
-    size_t opaque[40];
+    size_t opaque[64];
 } BrisanceSolid;
 
 // The details of a failure.
@@ -171,7 +171,7 @@ typedef struct BrisancePattern {
 // A fracture in progress.
 typedef struct BrisanceFracture {
     uint64_t opaque_tag;
-    size_t opaque[128];
+    size_t opaque[160];
 } BrisanceFracture;
 
 // One closed lump of the solid within one cell. It and its arrays last until the fracture is next

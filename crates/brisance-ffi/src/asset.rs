@@ -25,6 +25,9 @@ impl Handle for BrisanceAsset {
     const TAG: [u8; 8] = *b"BrAsset.";
 }
 
+// So it has no padding before it, and its handle may be copied.
+const _: () = assert!(align_of::<Asset>() <= align_of::<u64>());
+
 /// Where in a stored vertex each attribute starts, or BRISANCE_NONE. Components are little-endian
 /// floats. In a compact asset they take 16 bits: positions and UVs are unsigned codes on a grid,
 /// normals and tangents signed over 32767, and colours unsigned over 65535.

@@ -7,7 +7,7 @@ use brisance::bake::{Baker, DEFAULT_HULL_VERTICES, Options};
 use brisance::math::Aabb;
 
 use crate::asset::BrisanceAsset;
-use crate::fragment::{self, BrisanceFragment, BrisanceInterior, brisance_interior_default};
+use crate::fragment::{BrisanceFragment, BrisanceInterior, brisance_interior_default};
 use crate::handle::{self, Handle};
 use crate::pointer::{many, many_mut, optional_result, options, span};
 use crate::solid::BrisanceSolid;
@@ -101,12 +101,12 @@ pub unsafe extern "C" fn brisance_baker_begin(
 ) -> BrisanceStatus {
     explain(error, || {
         handle::open(baker, |own| {
-            let (solid, (options, boxes)) = (handle::get(solid)?, read_options(options)?);
+            let (solid, (options, boxes)) = (handle::copy(solid)?, read_options(options)?);
             let mut others = [own, span(solid.as_bytes()), span(boxes), 0..0];
             let output = many_mut(output.cast(), output_bytes, "output", &others)?;
             others[3] = span(output);
             let workspace = many_mut(workspace.cast(), workspace_bytes, "workspace", &others)?;
-            Ok(Baker::new(solid, &options, output, workspace)?)
+            Ok(Baker::new(&solid, &options, output, workspace)?)
         })
     })
 }
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn brisance_baker_add(
     fragment: *const BrisanceFragment,
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    explain(error, || Ok(handle::get_mut(baker)?.add(&fragment::read(fragment)?).map(drop)?))
+    explain(error, || Ok(handle::get_mut(baker)?.add(&handle::copy(fragment)?).map(drop)?))
 }
 
 /// Completes the asset at the start of the output and opens it, which ends the baker and frees its

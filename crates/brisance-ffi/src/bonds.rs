@@ -4,7 +4,7 @@ use core::ffi::c_void;
 
 use brisance::{Bond, Bonds};
 
-use crate::fragment::{self, BrisanceFragment};
+use crate::fragment::BrisanceFragment;
 use crate::handle::{self, Handle};
 use crate::pointer::many_mut;
 use crate::status::{BRISANCE_NOT_OPEN, BrisanceError, BrisanceStatus, Failure};
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn brisance_bonds_add(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || match handle::get_mut(bonds)? {
-        Stage::Collecting(bonds) => Ok(bonds.add(&fragment::read(fragment)?)?),
+        Stage::Collecting(bonds) => Ok(bonds.add(&handle::copy(fragment)?)?),
         Stage::Finished(_) => Err(Failure::about(BRISANCE_NOT_OPEN, "bonds")),
     })
 }

@@ -15,7 +15,7 @@ use crate::status::{Failure, call, explain, found, give};
 #[repr(C)]
 pub struct BrisanceFracture {
     opaque_tag: u64,
-    opaque: [usize; 128],
+    opaque: [usize; 160],
 }
 
 impl Handle for BrisanceFracture {
@@ -38,10 +38,10 @@ pub unsafe extern "C" fn brisance_fracture_begin(
 ) -> BrisanceStatus {
     explain(error, || {
         handle::open(fracture, |own| {
-            let (solid, sites) = (handle::get(solid)?, many(sites.cast(), site_count, "sites")?);
+            let (solid, sites) = (handle::copy(solid)?, many(sites.cast(), site_count, "sites")?);
             let others = [own, span(sites), span(solid.as_bytes())];
             let workspace = many_mut(workspace.cast(), workspace_bytes, "workspace", &others)?;
-            Ok(Fracture::new(solid, sites, workspace)?)
+            Ok(Fracture::new(&solid, sites, workspace)?)
         })
     })
 }

@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use brisance::{Digest, Fragment, Interior, Source};
 
-use crate::handle::{self, Handle};
+use crate::handle::{self, Handle, Packed};
 use crate::pointer::options;
 use crate::solid::BRISANCE_MAX_UV_SETS;
 use crate::status::{BrisanceStatus, Failure, call, found, give};
@@ -31,19 +31,9 @@ pub struct BrisanceFragment {
 }
 
 impl Handle for BrisanceFragment {
-    type Value = packed::Packed;
+    type Value = Packed<Fragment<'static>>;
     const NAME: &'static str = "fragment";
     const TAG: [u8; 8] = *b"BrFragmt";
-}
-
-mod packed {
-    /// A fragment may hold an `i128`, which is more aligned than C99 can make a struct.
-    #[repr(C, packed(4))]
-    pub struct Packed(pub super::Fragment<'static>);
-}
-
-pub(crate) unsafe fn read(from: *const BrisanceFragment) -> Result<Fragment<'static>, Failure> {
-    Ok(handle::get(from)?.0)
 }
 
 const _: () = assert!(8 + size_of::<Fragment>() <= core::mem::offset_of!(BrisanceFragment, cell));
@@ -63,7 +53,7 @@ pub(crate) unsafe fn write(
         triangles: from.triangles().as_ptr().cast(),
         volume: from.volume(),
     });
-    handle::open(to, |_| Ok(packed::Packed(from)))
+    handle::open(to, |_| Ok(Packed(from)))
 }
 
 /// A fragment's volume, its centre of mass, and its inertia about that centre at a density of one.
@@ -146,7 +136,7 @@ pub unsafe extern "C" fn brisance_fragment_mass_properties(
     properties: *mut BrisanceMassProperties,
 ) -> BrisanceStatus {
     give(properties, || {
-        let mass = read(fragment)?.mass_properties();
+        let mass = handle::copy(fragment)?.mass_properties();
         let (volume, centroid, inertia) = (mass.volume(), mass.centroid(), mass.inertia());
         Ok(BrisanceMassProperties { volume, centroid, inertia })
     })
@@ -160,7 +150,7 @@ pub unsafe extern "C" fn brisance_fragment_contact(
     contact: *mut BrisanceContact,
 ) -> BrisanceStatus {
     give(contact, || {
-        let contact = found(read(fragment)?.contacts().get(index))?;
+        let contact = found(handle::copy(fragment)?.contacts().get(index))?;
         Ok(BrisanceContact {
             neighbour: contact.neighbour(),
             patch: contact.patch(),
@@ -181,7 +171,7 @@ pub unsafe extern "C" fn brisance_fragment_triangle(
     triangle: *mut BrisanceTriangle,
 ) -> BrisanceStatus {
     give(triangle, || {
-        let fragment = read(fragment)?;
+        let fragment = handle::copy(fragment)?;
         let vertices = found(fragment.vertices(index, &BrisanceInterior::read(interior)?))?;
         let (source, neighbour) = match fragment.source(index) {
             Some(Source::Surface { triangle, .. }) => (triangle, BRISANCE_NONE),
@@ -227,7 +217,7 @@ pub unsafe extern "C" fn brisance_digest_add(
     fragment: *const BrisanceFragment,
 ) -> BrisanceStatus {
     call(|| {
-        handle::get_mut(digest)?.add(&read(fragment)?);
+        handle::get_mut(digest)?.add(&handle::copy(fragment)?);
         Ok(())
     })
 }

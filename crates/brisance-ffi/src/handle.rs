@@ -1,16 +1,9 @@
-//! Keeps a Rust value in opaque storage that C owns, behind a tag that says it is there.
+//! Keeps a Rust value in opaque storage that C owns, after a tag that says it is there.
 
-use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use crate::pointer;
 use crate::status::{BRISANCE_NOT_OPEN, Failure};
-
-#[repr(C)]
-struct Tagged<T> {
-    tag: u64,
-    value: MaybeUninit<T>,
-}
 
 /// Implemented by a struct of a `u64` and spare words. Its value has nothing to drop.
 pub trait Handle: Sized {
@@ -19,12 +12,29 @@ pub trait Handle: Sized {
     const TAG: [u8; 8];
 }
 
-fn tagged<H: Handle>(handle: *const H) -> Result<*mut Tagged<H::Value>, Failure> {
+/// A value that lies in the same place in every copy of its handle.
+#[repr(C, packed(4))]
+pub struct Packed<T>(pub T);
+
+/// Where a handle's tag and value lie, and what the tag is while it is open.
+struct Place<T> {
+    tag: *mut u64,
+    open: u64,
+    value: *mut T,
+}
+
+/// An `i128` is more aligned than C99 can make a struct, so the value may follow some padding.
+/// The tag records how much: a handle that was moved is at worst not open.
+fn locate<H: Handle>(handle: *const H) -> Result<Place<H::Value>, Failure> {
     const {
-        assert!(size_of::<Tagged<H::Value>>() <= size_of::<H>());
-        assert!(align_of::<Tagged<H::Value>>() <= align_of::<H>());
+        let most_padding = align_of::<H::Value>().saturating_sub(align_of::<H>());
+        assert!(8 + most_padding + size_of::<H::Value>() <= size_of::<H>());
     }
-    pointer::check(handle, 1, H::NAME).map(|()| handle.cast_mut().cast())
+    pointer::check(handle, 1, H::NAME)?;
+    let tag = handle.cast_mut().cast::<u64>();
+    let padding = tag.wrapping_add(1).addr().wrapping_neg() & (align_of::<H::Value>() - 1);
+    let value = tag.wrapping_add(1).wrapping_byte_add(padding).cast();
+    Ok(Place { tag, open: u64::from_le_bytes(H::TAG) ^ padding as u64, value })
 }
 
 /// Closes the handle, and opens it again with what `make` gives. That is told where the handle
@@ -33,30 +43,38 @@ pub unsafe fn open<H: Handle>(
     handle: *mut H,
     make: impl FnOnce(Range<usize>) -> Result<H::Value, Failure>,
 ) -> Result<(), Failure> {
-    let place = tagged(handle)?;
-    (*place).tag = 0;
-    let value = MaybeUninit::new(make(handle.addr()..handle.addr() + size_of::<H>())?);
-    place.write(Tagged { tag: u64::from_le_bytes(H::TAG), value });
+    let place = locate(handle)?;
+    place.tag.write(0);
+    place.value.write(make(handle.addr()..handle.addr() + size_of::<H>())?);
+    place.tag.write(place.open);
     Ok(())
 }
 
-unsafe fn opened<H: Handle>(handle: *const H) -> Result<*mut Tagged<H::Value>, Failure> {
-    let place = tagged(handle)?;
-    let is_open = (*place).tag == u64::from_le_bytes(H::TAG);
+unsafe fn opened<H: Handle>(handle: *const H) -> Result<Place<H::Value>, Failure> {
+    let place = locate(handle)?;
+    let is_open = place.tag.read() == place.open;
     if is_open { Ok(place) } else { Err(Failure::about(BRISANCE_NOT_OPEN, H::NAME)) }
 }
 
 pub unsafe fn get<'a, H: Handle>(handle: *const H) -> Result<&'a H::Value, Failure> {
-    Ok((*opened(handle)?).value.assume_init_ref())
+    Ok(&*opened(handle)?.value)
 }
 
 pub unsafe fn get_mut<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::Value, Failure> {
-    Ok((*opened(handle)?).value.assume_init_mut())
+    Ok(&mut *opened(handle)?.value)
+}
+
+pub unsafe fn copy<H, T>(handle: *const H) -> Result<T, Failure>
+where
+    H: Handle<Value = Packed<T>>,
+    T: Copy,
+{
+    Ok(opened(handle)?.value.read().0)
 }
 
 /// Closes the handle and gives its value.
 pub unsafe fn take<H: Handle>(handle: *mut H) -> Result<H::Value, Failure> {
     let place = opened(handle)?;
-    (*place).tag = 0;
-    Ok((*place).value.assume_init_read())
+    place.tag.write(0);
+    Ok(place.value.read())
 }

@@ -88,9 +88,9 @@ pub unsafe extern "C" fn brisance_scatter(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        let (solid, pattern) = (handle::get(solid)?, read_pattern(options(pattern, "pattern")?)?);
+        let (solid, pattern) = (handle::copy(solid)?, read_pattern(options(pattern, "pattern")?)?);
         let sites = many_mut(sites.cast(), wanted, "sites", &[span(solid.as_bytes())])?;
-        result(site_count, "site_count")?.write(pattern.scatter(solid, sites)?.len());
+        result(site_count, "site_count")?.write(pattern.scatter(&solid, sites)?.len());
         Ok(())
     })
 }

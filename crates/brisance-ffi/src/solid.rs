@@ -6,7 +6,7 @@ use core::ptr::null;
 
 use brisance::{Mesh, Solid};
 
-use crate::handle::{self, Handle};
+use crate::handle::{self, Handle, Packed};
 use crate::pointer::{many, many_mut, one, optional_many, options, span};
 use crate::status::{BrisanceError, BrisanceStatus, Failure, explain, found, give};
 
@@ -41,11 +41,11 @@ pub struct BrisanceMesh {
 #[repr(C)]
 pub struct BrisanceSolid {
     opaque_tag: u64,
-    opaque: [usize; 40],
+    opaque: [usize; 64],
 }
 
 impl Handle for BrisanceSolid {
-    type Value = Solid<'static>;
+    type Value = Packed<Solid<'static>>;
     const NAME: &'static str = "solid";
     const TAG: [u8; 8] = *b"BrSolid.";
 }
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn brisance_solid_prepare(
     explain(error, || {
         handle::open(solid, |own| {
             let mesh = read_mesh(mesh, |array| buffer_beside(array).map(drop))?;
-            Ok(Solid::prepare(&mesh, buffer_beside(own)?)?)
+            Ok(Packed(Solid::prepare(&mesh, buffer_beside(own)?)?))
         })
     })
 }
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn brisance_solid_open(
     byte_count: usize,
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    let open = |_| Ok(Solid::open(many(bytes.cast(), byte_count, "bytes")?)?);
+    let open = |_| Ok(Packed(Solid::open(many(bytes.cast(), byte_count, "bytes")?)?));
     explain(error, || handle::open(solid, open))
 }
 
@@ -166,7 +166,7 @@ pub unsafe extern "C" fn brisance_solid_info(
     info: *mut BrisanceSolidInfo,
 ) -> BrisanceStatus {
     give(info, || {
-        let solid = handle::get(solid)?;
+        let solid = handle::copy(solid)?;
         let (bounds, attributes) = (solid.bounds(), solid.attributes());
         Ok(BrisanceSolidInfo {
             bytes: solid.as_bytes().as_ptr().cast(),
@@ -191,7 +191,7 @@ pub unsafe extern "C" fn brisance_solid_triangle(
     index: usize,
     corners: *mut f32,
 ) -> BrisanceStatus {
-    give(corners.cast(), || found(handle::get(solid)?.triangle(index)))
+    give(corners.cast(), || found(handle::copy(solid)?.triangle(index)))
 }
 
 /// Sets `inside` to 1 if the point is inside the solid, and otherwise to 0.
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn brisance_solid_contains(
     point: *const f32,
     inside: *mut u32,
 ) -> BrisanceStatus {
-    give(inside, || Ok(handle::get(solid)?.contains(*one(point.cast(), "point")?).into()))
+    give(inside, || Ok(handle::copy(solid)?.contains(*one(point.cast(), "point")?).into()))
 }
 
 /// A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
@@ -212,5 +212,5 @@ pub unsafe extern "C" fn brisance_estimate_workspace_bytes(
     site_count: usize,
     bytes: *mut usize,
 ) -> BrisanceStatus {
-    give(bytes, || Ok(brisance::estimate::workspace_bytes(handle::get(solid)?, site_count)))
+    give(bytes, || Ok(brisance::estimate::workspace_bytes(&handle::copy(solid)?, site_count)))
 }
