@@ -4,6 +4,7 @@ mod bench;
 mod board;
 mod demo;
 mod docs;
+mod estimate;
 mod lint;
 mod package;
 mod pins;
@@ -39,6 +40,8 @@ enum Task {
     Pin,
     /// Measure the table of docs/boards.md again
     Table,
+    /// Measure the table of docs/memory.md again
+    Estimate(estimate::Args),
     /// Package every crate, and install and depend on Brisance from outside the checkout
     Package,
 }
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Task::Soak(args) => soak::run(&args),
         Task::Pin => test::pin(),
         Task::Table => table::run(),
+        Task::Estimate(args) => estimate::run(&args),
         Task::Package => package::run(),
     };
     if let Err(error) = &result {
