@@ -52,12 +52,14 @@ impl Part {
         self.measure.area / self.area - 1.0
     }
 
-    /// Whether its thickness goes to both sides: if both are seen, or if it is sunken like a pit, so
-    /// that its back is the model's outline. Any other keeps its face where it is.
+    /// Whether it is hollowed like a pit, so that its back is the model's outline.
+    pub(super) fn is_sunken(&self) -> bool {
+        !self.holes.is_empty() && self.measure.volume < 0.0 && self.openness() < CLOTH
+    }
+
+    /// Whether its thickness goes to both sides. Any other keeps its face where it is.
     pub(super) fn grows_both_ways(&self) -> bool {
-        let is_sunken =
-            !self.holes.is_empty() && self.measure.volume < 0.0 && self.openness() < CLOTH;
-        self.role == Role::Sheet && (self.shell.double_sided > 0.5 || is_sunken)
+        self.role == Role::Sheet && (self.shell.double_sided > 0.5 || self.is_sunken())
     }
 
     fn is_sheet(&self, scale: Scale) -> bool {

@@ -73,7 +73,9 @@ fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
     }
     let shown = unburied(sheets, &bodies, scale);
     for part in &shown {
-        bodies.append(&slab(part, thickness_for(&part.shell.soup, scale), scale));
+        // A pit and its rim add to the outline on every side, so they get less.
+        let share = if part.is_sunken() { 0.5 } else { 1.0 };
+        bodies.append(&slab(part, share * thickness_for(&part.shell.soup, scale), scale));
     }
     account.sheets_thickened = shown.len();
     let mut solid = united(bodies, solids.len() + shown.len(), scale, account);

@@ -177,20 +177,20 @@ fn a_liner_is_thickened_and_not_filled() {
     assert!(
         !grate.holds([1.0, -1.0, 1.0])
             && !grate.holds([0.6, -0.1, 1.0])
-            && grate.holds([1.0, -2.01, 1.0])
+            && grate.holds([1.0, -2.005, 1.0])
     );
 }
 
 #[test]
-fn a_pit_with_a_rim_adds_half_a_thickness_to_the_outline() {
+fn a_pit_with_a_rim_adds_little_to_the_outline() {
     let rim = cloth(|_, _| 0.0, |x, y| !(1..7).contains(&x) || !(1..7).contains(&y));
     let pit = reversed(&without(block([0.125, 0.125, -0.5], [0.875, 0.875, 0.0]), &[5]));
     let bar = block([0.05, 0.45, -0.05], [0.95, 0.55, 0.0]);
     let bars = [bar, block([0.45, 0.05, -0.05], [0.55, 0.95, 0.0])].concat();
     let grate = repaired(&[&rim, &pit, &bars]);
     assert!(
-        grate.holds([0.3, 0.3, -0.505])
-            && !grate.holds([0.3, 0.3, -0.51])
+        grate.holds([0.3, 0.3, -0.503])
+            && !grate.holds([0.3, 0.3, -0.505])
             && !grate.holds([0.3, 0.3, -0.2])
     );
 }
