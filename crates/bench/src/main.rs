@@ -121,8 +121,11 @@ fn cells(sites: &[[f64; 3]]) -> Result<Timing> {
     let (seconds, (volumes, bytes)) = best_seconds(Clock::Processor, || {
         let (mut workspace, mut scratch) = (workspace_for(sites), vec![0; 65_536]);
         let diagram = Diagram::new(sites, &unit_box(), &mut workspace)?;
-        let volume = |site| Ok(diagram.cell(site, &unit_box(), &mut scratch)?.volume());
-        let volumes = (0..sites.len() as u32).map(volume).collect::<Result<_>>()?;
+        let mut volumes = vec![0.0; sites.len()];
+        // Voro++ too goes block by block.
+        for site in diagram.spatial_order() {
+            volumes[site as usize] = diagram.cell(site, &unit_box(), &mut scratch)?.volume();
+        }
         Ok((volumes, diagram.workspace_bytes()))
     })?;
     Ok(Timing { seconds, volumes, bytes })

@@ -26,7 +26,7 @@ impl<'a> Map<'a> {
             let Some(entry) = self.entries.get_mut(slot as usize) else { return fresh };
             // One branch, which goes the same way whether or not the key is new.
             let is_new = entry[0] == NONE;
-            if select_unpredictable(is_new, key, entry[0]) == key {
+            if (entry[0] ^ key).min(!entry[0]) == 0 {
                 *entry = [key, select_unpredictable(is_new, fresh, entry[1])];
                 return entry[1];
             }

@@ -56,8 +56,8 @@ impl Planner {
             rest.get_mut(self.centres.start() - kept..self.centres.end() - kept).ok_or(Full)?;
         let centres = centres.as_chunks_mut::<3>().0.iter_mut().zip(0..).skip(self.centres_done);
         for (centre, tetrahedron) in centres.take(sites.saturating_mul(CENTRES_A_SITE)) {
-            let point = dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
-            *centre = point.map(i32::cast_unsigned);
+            let [x, y, z] = dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
+            *centre = [x as u32, y as u32, z as u32];
             self.centres_done += 1;
         }
         Ok(self.centres_done == count)

@@ -29,7 +29,7 @@ struct Outline {
     neighbour: u32,
     start: u32,
     end: u32,
-    area: f64,
+    twice_area: Place,
 }
 
 /// The points with `normal · point + at_origin <= 0`.
@@ -61,11 +61,6 @@ impl HalfSpace {
         self.value(area.centre()) + reach > HAIR * self.normal.max_abs()
     }
 
-    /// Whether a box comes within a hair of this wall, or beyond it.
-    fn is_reached_by(&self, reach: &Aabb<f64>) -> bool {
-        self.value(reach.min) >= -HAIR || self.value(reach.max) >= -HAIR
-    }
-
     fn opposite(&self) -> Self {
         Self { normal: -self.normal, at_origin: -self.at_origin }
     }
@@ -73,7 +68,7 @@ impl HalfSpace {
     /// Trims the polygon that stands in `places` from `start` on.
     fn trim(&self, places: &mut Stack<'_, Place>, start: u32) -> Result<(), Full> {
         let end = places.count();
-        if (start..end).all(|index| self.value(places.at(index).get()) <= 0.0) {
+        if start == end {
             return Ok(());
         }
         let mut from = places.at(end - 1).get();
@@ -123,46 +118,41 @@ impl<'a> Cell<'a> {
         for (centre, &corner) in centres.iter_mut().zip(shape.corners) {
             *centre = Place(dual.float_centre(dual.tetrahedra.at(corner).corners).into());
         }
-        let mut cell = Self { grid, outlines: &[], places: &[], volume: 0.0 };
-        let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else {
-            return Ok(cell);
-        };
-        let near = area.centre().max(reach.min).min(reach.max);
-        let walls = [0, 1, 2, 3, 4, 5].map(|wall| HalfSpace::wall(&area, wall));
-        let trimmed = walls.iter().any(|wall| wall.is_reached_by(&reach));
-        let bisectors = || shape.faces.iter().map(|face| (face, HalfSpace::of(face)));
-        let is_box = area.size().to_array().iter().all(|&side| side > 0.0);
-        if !is_box || trimmed && bisectors().any(|(_, plane)| !plane.opposite().cuts(&area)) {
-            return Ok(cell);
-        }
+        let empty = Self { grid, outlines: &[], places: &[], volume: 0.0 };
+        let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else { return Ok(empty) };
+        let reached = walls_reached(&area, reach.min) | walls_reached(&area, reach.max);
         // A bisector that lies in a wall leaves that face to the wall.
-        let bisectors = || bisectors().filter(|(_, plane)| !trimmed || plane.cuts(&area));
+        let cuts = |face: &Bisector| reached == 0 || HalfSpace::of(face).cuts(&area);
+        let excludes = |face: &Bisector| !HalfSpace::of(face).opposite().cuts(&area);
+        let is_box = area.size().to_array().iter().all(|&side| side > 0.0);
+        if !is_box || reached != 0 && shape.faces.iter().any(excludes) {
+            return Ok(empty);
+        }
 
-        let mut outlines = arena.stack::<Outline>(shape.faces.len() + walls.len())?;
+        let (near, mut volume) = (area.centre().max(reach.min).min(reach.max), 0.0);
+        let mut outlines = arena.stack::<Outline>(shape.faces.len() + 6)?;
         let mut finish = |places: &mut Stack<'_, Place>, start, neighbour| {
-            let Some(area) = tidy(places, start) else { return Ok(()) };
-            cell.volume += area.dot(places.at(start).get() - near) / 3.0;
-            outlines.push(Outline { neighbour, start, end: places.count(), area: area.length() })
+            let Some(twice_area) = tidy(places, start) else { return Ok(()) };
+            volume += twice_area.dot(places.at(start).get() - near);
+            outlines.push(Outline { neighbour, start, end: places.count(), twice_area: Place(twice_area.into()) })
         };
+        let walls_of_faces = arena.filled(shape.faces.len(), 0)?;
         let places = arena.collect(|places| {
-            for (face, _) in bisectors() {
+            for (face, walls) in shape.faces.iter().zip(walls_of_faces.iter_mut()).filter(|(face, _)| cuts(face)) {
                 let start = places.count();
-                shape
-                    .ring(face.first_side)
-                    .try_for_each(|side| places.push(centres.at(side / 3)))?;
-                if trimmed {
-                    let mut near = walls.iter().filter(|wall| wall.is_reached_by(&reach));
-                    near.try_for_each(|wall| wall.trim(places, start))?;
+                for side in shape.ring(face.first_side) {
+                    let centre = centres.at(side / 3);
+                    *walls |= if reached == 0 { 0 } else { walls_reached(&area, centre.get()) };
+                    places.push(centre)?;
                 }
+                each_wall(*walls).try_for_each(|wall| HalfSpace::wall(&area, wall).trim(places, start))?;
                 finish(places, start, face.neighbour)?;
             }
-            for (plane, wall) in walls.iter().zip(0..) {
-                if !trimmed || !plane.is_reached_by(&reach) {
-                    continue;
-                }
+            for wall in each_wall(reached) {
                 let start = places.count();
                 wall_corners(&area, wall).into_iter().try_for_each(|corner| places.push(corner))?;
-                bisectors().try_for_each(|(_, bisector)| bisector.trim(places, start))?;
+                let mut faces = shape.faces.iter().zip(walls_of_faces.iter()).filter(|(_, walls)| *walls >> wall & 1 != 0);
+                faces.try_for_each(|(face, _)| HalfSpace::of(face).trim(places, start))?;
                 finish(places, start, NONE)?;
             }
             Ok::<(), Full>(())
@@ -171,7 +161,7 @@ impl<'a> Cell<'a> {
         Ok(Self {
             outlines: outlines.into_slice(),
             places,
-            volume: cell.volume * step * step * step,
+            volume: volume * (step * step * step) / 6.0,
             grid,
         })
     }
@@ -223,7 +213,7 @@ impl<'a> Face<'a> {
     /// Its area.
     pub fn area(&self) -> f64 {
         let step = f64::from(self.grid.step());
-        self.outline.area * step * step
+        0.5 * self.outline.twice_area.get().length() * step * step
     }
 
     /// Its corners, anticlockwise seen from outside the cell.
@@ -234,7 +224,21 @@ impl<'a> Face<'a> {
 }
 
 fn same(a: Place, b: Place) -> bool {
-    (a.get() - b.get()).max_abs() <= HAIR
+    (a.get() - b.get()).length_squared() <= HAIR * HAIR
+}
+
+/// A bit for each wall that a point is within a hair of, or beyond: the lower three first.
+fn walls_reached(area: &Aabb<f64>, point: Vec3<f64>) -> u32 {
+    let bits = |Vec3 { x, y, z }: Vec3<f64>| u32::from(x <= HAIR) | u32::from(y <= HAIR) << 1 | u32::from(z <= HAIR) << 2;
+    bits(point - area.min) | bits(area.max - point) << 3
+}
+
+fn each_wall(mut walls: u32) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let wall = (walls != 0).then(|| walls.trailing_zeros())?;
+        walls &= walls - 1;
+        Some(wall)
+    })
 }
 
 fn wall_corners(area: &Aabb<f64>, wall: u32) -> [Place; 4] {
@@ -249,22 +253,20 @@ fn wall_corners(area: &Aabb<f64>, wall: u32) -> [Place; 4] {
     })
 }
 
-/// Drops repeated corners from the polygon that stands from `start` on, and gives its area vector.
-/// If it is no wider than a hair, it goes altogether.
+/// Drops repeated corners from the polygon that stands from `start` on, and gives twice its area
+/// vector. If it is no wider than a hair, it goes altogether.
 fn tidy(places: &mut Stack<'_, Place>, start: u32) -> Option<Vec3<f64>> {
-    let first = *places.get(start as usize)?;
-    let (mut end, mut area, mut length) = (start + 1, Vec3::ZERO, 0.0);
-    for index in start + 1..places.count() {
-        let (last, place) = (places.at(end - 1), places.at(index));
-        if !same(place, last) && !same(place, first) {
-            let spoke = place.get() - first.get();
-            area += (last.get() - first.get()).cross(spoke) * 0.5;
-            length = if spoke.max_abs() > length { spoke.max_abs() } else { length };
-            places.set(end, place);
-            end += 1;
+    let (first, rest) = places.get_mut(start as usize..)?.split_first_mut()?;
+    let (mut kept, mut last, mut twice_area, mut size) = (0, Vec3::ZERO, Vec3::ZERO, 0.0);
+    for index in 0..rest.count() {
+        let spoke = rest.at(index).get() - first.get();
+        if spoke.length_squared() > HAIR * HAIR && (spoke - last).length_squared() > HAIR * HAIR {
+            rest.exchange(kept, index);
+            twice_area += last.cross(spoke);
+            (kept, last, size) = (kept + 1, spoke, size + spoke.length_squared());
         }
     }
-    let is_face = area.max_abs() > HAIR * length;
-    places.truncate(if is_face { end } else { start } as usize);
-    is_face.then_some(area)
+    let is_face = twice_area.length_squared() > HAIR * HAIR * size;
+    places.truncate(if is_face { start + 1 + kept } else { start } as usize);
+    is_face.then_some(twice_area)
 }

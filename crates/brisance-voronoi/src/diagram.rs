@@ -53,31 +53,29 @@ impl Dual<'_> {
         tetrahedron.infinite_corner().is_none().then_some(tetrahedron.corners)
     }
 
-    /// A tetrahedron's circumcentre from its first corner, by Cramer's rule: half the sum of each
-    /// weight times its direction, over the volume.
+    /// The first corner, and the edges from there to the others.
     #[inline(always)]
-    fn cramer(&self, [origin, a, b, c]: [u32; 4]) -> Cramer {
+    fn frame(&self, [origin, a, b, c]: [u32; 4]) -> (Point, [Point; 3]) {
         let origin = self.site(origin);
         let edge = |site| exact::difference(self.site(site), origin);
-        let (a, b, c) = (edge(a), edge(b), edge(c));
-        let directions = [exact::cross(b, c), exact::cross(c, a), exact::cross(a, b)];
-        Cramer { origin, edges: [a, b, c], directions, volume: exact::triple(directions[0], a) }
+        (origin, [edge(a), edge(b), edge(c)])
     }
 
-    /// The circumcentre in steps, as numerators under 2^119 over a denominator in 1..2^79.
+    /// The circumcentre in steps, by Cramer's rule: numerators under 2^119 over a denominator in
+    /// 1..2^79.
     fn exact_centre(&self, corners: [u32; 4]) -> ([i128; 3], i128) {
-        let Cramer { origin, edges, directions, volume } = self.cramer(corners);
+        let (origin, [mut edge, mut second, mut third]) = self.frame(corners);
         let mut numerators = [0; 3];
-        for (&edge, direction) in edges.iter().zip(&directions) {
+        for _ in 0..3 {
             // The bisector with the first corner is `2 edge · centre = edge · (edge + 2 origin)`.
             let far = [edge[0] + 2 * origin[0], edge[1] + 2 * origin[1], edge[2] + 2 * origin[2]];
             let weight = exact::dot(edge, far) << ((self.shift - 1) % 16);
-            numerators
-                .iter_mut()
-                .zip(direction)
-                .for_each(|(sum, &along)| *sum += wide(weight, along));
+            for (sum, &along) in numerators.iter_mut().zip(&exact::cross(second, third)) {
+                *sum += wide(weight, along);
+            }
+            (edge, second, third) = (second, third, edge);
         }
-        (numerators, volume)
+        (numerators, exact::triple(exact::cross(second, third), edge))
     }
 
     /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
@@ -86,29 +84,22 @@ impl Dual<'_> {
         ratio::round(numerators, denominator)
     }
 
-    /// The circumcentre in steps, to within a millionth of a unit if it is inside the ghosts.
+    /// The circumcentre in steps, to within a few millionths of a unit if it is inside the ghosts.
+    #[inline]
     pub(crate) fn float_centre(&self, corners: [u32; 4]) -> Vec3<f64> {
-        let Cramer { origin, edges, directions, volume } = self.cramer(corners);
-        let (mut sum, mut magnitude, volume) = (Vec3::ZERO, 0.0, ratio::to_f64(volume));
-        for (&edge, direction) in edges.iter().zip(directions) {
-            let term =
-                Vec3::from(direction.map(|along| along as f64)) * exact::dot(edge, edge) as f64;
-            (sum, magnitude) = (sum + term, magnitude + term.max_abs());
+        let float = |[x, y, z]: Point| Vec3::new(f64::from(x), f64::from(y), f64::from(z));
+        let (origin, [a, b, c]) = self.frame(corners);
+        let (a, b, c) = (float(a), float(b), float(c));
+        let (la, lb, lc, across) = (a.dot(a), b.dot(b), c.dot(c), b.cross(c));
+        let (volume, size) = (a.dot(across), la + lb + lc);
+        let offset = (across * la + a.cross(b * lc - c * lb)) * (0.5 / volume);
+        // The error grows with the radius, and with how much of the volume cancels in a sliver.
+        if (size + offset.dot(offset)) * (size * size * size) < (1u64 << 62) as f64 * volume * volume {
+            return (float(origin) + offset) * f64::from(1 << self.shift);
         }
-        // In a sliver the terms cancel, and only integers keep enough of them.
-        if magnitude > volume * (1u64 << 30) as f64 {
-            let (numerators, _) = self.exact_centre(corners);
-            return Vec3::from(numerators.map(ratio::to_f64)) / volume;
-        }
-        (Vec3::from(origin.map(f64::from)) + sum * (0.5 / volume)) * f64::from(1 << self.shift)
+        let (numerators, denominator) = self.exact_centre(corners);
+        Vec3::from(numerators.map(ratio::to_f64)) / ratio::to_f64(denominator)
     }
-}
-
-struct Cramer {
-    origin: Point,
-    edges: [Point; 3],
-    directions: [[i64; 3]; 3],
-    volume: i128,
 }
 
 /// The Voronoi diagram of some sites, valid within a box.
@@ -180,6 +171,16 @@ impl<'a> Diagram<'a> {
             self.bounds.max.min(within.max.cast()),
         );
         Ok(Cell::new(self, site, &within, &mut Arena::new(words_in(scratch)))?)
+    }
+
+    /// The sites that have cells, in an order that keeps near ones together. On large diagrams,
+    /// reading cells in this order is kinder to the cache.
+    pub fn spatial_order(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let Dual { stars, tetrahedra, .. } = self.dual;
+        tetrahedra.iter().zip(0..).flat_map(move |(tetrahedron, index)| {
+            let starts_here = move |site: &u32| stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index);
+            tetrahedron.corners.into_iter().filter(starts_here)
+        })
     }
 
     /// The smallest workspace that would have done, on any target.

@@ -37,15 +37,7 @@ pub fn separate<'a>(
 ) -> Result<&'a mut [Ends], Full> {
     let shell_of = arena.take::<u32>(draft.points.len())?;
     sets::separate(shell_of);
-    let (mut total, mut is_suspect) = (0, false);
-    for &[a, b, c] in draft.triangles.iter() {
-        let corners = draft.corners([a, b, c]);
-        let part = six_volumes(corners);
-        total += part;
-        // An edge of no length leaves no shadow.
-        is_suspect |= part == 0 && has_twins(&corners);
-        sets::join_three(shell_of, a, b, c);
-    }
+    let (total, is_suspect) = weigh_and_join(&draft.points, &draft.triangles, shell_of);
     let (shells, triangles) = (sets::number(shell_of), draft.triangles.count());
     // No triangle is larger than the square of the box's diagonal.
     let size = exact::difference(reach[1], reach[0]);
@@ -60,8 +52,27 @@ pub fn separate<'a>(
     regroup(plan, draft, shell_of, shells, arena)
 }
 
+/// Joins the vertices of each triangle. Gives six times the volume, and whether any edge has no length.
 #[inline(never)]
-fn has_twins([a, b, c]: &[Point; 3]) -> bool {
+fn weigh_and_join(points: &[Point], triangles: &[[u32; 3]], shell_of: &mut [u32]) -> (i128, bool) {
+    let (mut total, mut is_suspect) = (0, false);
+    let Some(shell_of) = shell_of.get_mut(..points.len()) else { return (0, true) };
+    for &[a, b, c] in triangles {
+        let point = |vertex: u32| points.get(vertex as usize);
+        let (Some(first), Some(second), Some(third)) = (point(a), point(b), point(c)) else { continue };
+        let part = six_volumes([*first, *second, *third]);
+        total += part;
+        // An edge of no length leaves no shadow.
+        if part == 0 {
+            is_suspect |= has_twins(first, second, third);
+        }
+        sets::join_three(shell_of, a, b, c);
+    }
+    (total, is_suspect)
+}
+
+#[inline(never)]
+fn has_twins(a: &Point, b: &Point, c: &Point) -> bool {
     is_same(a, b) || is_same(b, c) || is_same(c, a)
 }
 

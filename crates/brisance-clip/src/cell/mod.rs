@@ -130,7 +130,7 @@ impl Plan<'_> {
         }
         let reach = self.reach(&shape);
         let mut survey = survey::Survey::new(self, &shape, reach, arena)?;
-        let windings = winding::at_corners(self, &shape, survey.rises, arena)?;
+        let windings = winding::at_corners(self, &shape, &survey, arena)?;
         let layers = windings
             .iter()
             .fold(0usize, |sum, winding| sum.saturating_add(winding.unsigned_abs() as usize));
@@ -184,6 +184,16 @@ impl Plan<'_> {
             [low[0].max(least[0]), low[1].max(least[1]), low[2].max(least[2])],
             [high[0].min(most[0]), high[1].min(most[1]), high[2].min(most[2])],
         ]
+    }
+
+    /// Whether a triangle's box meets `bounds`.
+    #[inline(never)]
+    fn reaches(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
+        let [a, b, c] = self.points(triangle);
+        (0..3).all(|axis| {
+            let (a, b, c) = (a.at(axis), b.at(axis), c.at(axis));
+            a.min(b).min(c) <= high.at(axis) && a.max(b).max(c) >= low.at(axis)
+        })
     }
 
     /// Where one of the solid's vertices stands for this fracture.

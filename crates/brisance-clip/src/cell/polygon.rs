@@ -67,6 +67,12 @@ pub fn values(bisector: &Bisector, [a, b, c]: &[Point; 3]) -> [i64; 3] {
     [bisector.value(*a), bisector.value(*b), bisector.value(*c)]
 }
 
+/// The least value that is outside a bisector of `site`: a point on it belongs to the lower site.
+#[inline(always)]
+pub fn least_outside(bisector: &Bisector, site: u32) -> i64 {
+    (bisector.neighbour > site).into()
+}
+
 /// The determinant of three lines, in two halves of under 125 bits: 2^24 × the first + the second.
 #[inline(never)]
 fn determinant(first: &Line, second: &Line, third: [i64; 3]) -> (i128, u32) {
@@ -124,24 +130,33 @@ impl<'a> Polygon<'a> {
         Ok(Self { site, lines, vertices: arena.take(most)?, spare: arena.take(most)?, count: 0 })
     }
 
-    /// Forgets the last triangle's bisectors.
+    /// Forgets the last triangle.
     #[inline(always)]
     pub fn clear(&mut self) {
         self.lines.truncate(EDGES as usize);
+        self.count = 0;
     }
 
-    /// Whether any bisector passes through the triangle.
+    /// Clips a new triangle by one face, given which of its corners are outside: some, but not all.
     #[inline(always)]
-    pub fn is_crossed(&self) -> bool {
-        self.lines.count() > EDGES
+    pub fn clip_by_one(&mut self, face: u32, outside: [bool; 3]) {
+        self.clear();
+        let _ = self.lines.push(Line { face, ..Line::zeroed() });
+        // The edges that are left, from the one that comes back in, and then the face.
+        let [a, b, c] = outside;
+        let entering = u32::from(b & !c) + 2 * u32::from(c & !a);
+        let edges = 4 - (u32::from(a) + u32::from(b) + u32::from(c));
+        for (vertex, offset) in self.vertices.iter_mut().zip(0..4) {
+            vertex.line = if offset < edges { (entering + offset) % 3 } else { EDGES };
+        }
+        self.count = edges + 1;
     }
 
     /// Tries a bisector, and keeps it if it passes through the triangle.
-    #[inline(always)]
+    #[inline(never)]
     pub fn offer(&mut self, bisector: &Bisector, face: u32, points: &[Point; 3]) -> Placing {
         let values = values(bisector, points);
-        // A corner on the bisector belongs to the lower site.
-        let least_outside = i64::from(bisector.neighbour > self.site);
+        let least_outside = least_outside(bisector, self.site);
         let [a, b, c] =
             [values[0] - least_outside, values[1] - least_outside, values[2] - least_outside];
         if a & b & c < 0 {

@@ -1,10 +1,10 @@
 //! Finds what is left of each triangle in a cell, and counts what the cell's mesh will need.
 
-use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_arena::{Arena, Full, NONE, Slots, Stack};
 use brisance_math::exact;
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 
-use super::polygon::{Placing, Polygon};
+use super::polygon::{Placing, Polygon, least_outside};
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
@@ -86,23 +86,60 @@ impl Probe {
     }
 }
 
-/// Calls `visit` on each face among `tests` until it gives `None`. Bit `k` stands for faces `k`,
-/// `k + 32` and so on, so a word serves a cell with any number of faces.
+/// Sets of faces are the bits of a word. The last bit stands for all faces from there on, which are
+/// never settled by a box.
+const THE_REST: u32 = 31;
+
+/// The faces in a set, the rest aside.
 #[inline(always)]
-fn each_face(
-    faces: &[Bisector],
-    mut tests: u32,
-    mut visit: impl FnMut(u32, &Bisector) -> Option<()>,
-) -> Option<()> {
-    while tests != 0 {
-        let mut face = tests.trailing_zeros();
-        while let Some(bisector) = faces.get(face as usize) {
-            visit(face, bisector)?;
-            face += 32;
+fn members(set: u32) -> impl Iterator<Item = u32> {
+    let mut set = set & !(1 << THE_REST);
+    core::iter::from_fn(move || {
+        let face = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(face)
+    })
+}
+
+/// How many vertices the sieve remembers. Their numbers are in spatial order, so a few do.
+const RECENT: u32 = 64;
+
+/// Tells which faces of the cell the solid's vertices are outside.
+struct Sieve<'a, 'b> {
+    plan: &'a Plan<'a>,
+    shape: &'a Polyhedron<'a>,
+    /// A vertex and its answer.
+    recent: &'b mut [[u32; 2]],
+}
+
+impl Sieve<'_, '_> {
+    /// The vertex is inside all faces but `tests`, so the answer holds for later triangles too.
+    /// It may be outside the rest.
+    #[inline(always)]
+    fn outside(&mut self, vertex: u32, tests: u32) -> u32 {
+        let Some(entry) = self.recent.get_mut((vertex % RECENT) as usize) else { return 0 };
+        if entry[0] != vertex {
+            let (point, mut outside) = (self.plan.point(vertex), tests & 1 << THE_REST);
+            for face in members(tests) {
+                let Some(bisector) = self.shape.faces.get(face as usize) else { break };
+                outside |= u32::from(bisector.value(point) >= least_outside(bisector, self.shape.site)) << face;
+            }
+            *entry = [vertex, outside];
         }
-        tests &= tests - 1;
+        entry[1]
     }
-    Some(())
+}
+
+#[inline(never)]
+fn clip(plan: &Plan<'_>, shape: &Polyhedron<'_>, triangle: u32, tests: u32, polygon: &mut Polygon<'_>) {
+    let points = plan.points(triangle);
+    polygon.clear();
+    for (bisector, face) in shape.faces.iter().zip(0u32..) {
+        if tests >> face.min(THE_REST) & 1 != 0 && polygon.offer(bisector, face, &points) == Placing::Outside {
+            return;
+        }
+    }
+    polygon.clip();
 }
 
 impl<'a> Survey<'a> {
@@ -123,19 +160,19 @@ impl<'a> Survey<'a> {
             crossings: 0,
         };
         let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
-        survey.records =
-            arena.collect(|records| survey.search(plan, shape, reach, &mut polygon, records))?;
+        let sieve = &mut Sieve { plan, shape, recent: arena.filled(RECENT as usize, [NONE; 2])? };
+        survey.records = arena.collect(|records| survey.search(sieve, reach, &mut polygon, records))?;
         Ok(survey)
     }
 
     fn search(
         &mut self,
-        plan: &Plan<'_>,
-        shape: &Polyhedron<'_>,
+        sieve: &mut Sieve<'_, '_>,
         reach: Bounds,
         polygon: &mut Polygon<'_>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
+        let (plan, shape) = (sieve.plan, sieve.shape);
         let girth =
             |[low, high]: Bounds| (high[0] - low[0]) + (high[1] - low[1]) + (high[2] - low[2]);
         let (near, large) = (tree::grown(reach, plan.snap.reach), girth(reach) / 2);
@@ -145,40 +182,42 @@ impl<'a> Survey<'a> {
             if girth(bounds) > large {
                 return Some(tests);
             }
-            let (probe, mut open) = (Probe::new(bounds, plan.snap.reach), 0);
-            each_face(shape.faces, tests, |face, bisector| {
-                let placing = probe.placing(bisector);
-                open |= u32::from(placing == Placing::Across) << (face % 32);
-                (placing != Placing::Outside).then_some(())
-            })?;
+            let (probe, mut open) = (Probe::new(bounds, plan.snap.reach), tests);
+            for face in members(tests) {
+                let placing = probe.placing(shape.faces.get(face as usize)?);
+                (placing != Placing::Outside).then_some(())?;
+                open ^= u32::from(placing == Placing::Inside) << face;
+            }
             Some(open)
         };
-        let mut search =
-            plan.solid.search(u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31));
-        let (mut whole, mut first_uses) = (0, 0);
+        let all = u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31);
+        let (mut search, mut whole, mut first_uses) = (plan.solid.search(all), 0, 0);
         while let Some((run, tests)) = search.next(narrow) {
             for triangle in run {
+                let stored = plan.solid.sections.corners.at(triangle);
                 if tests != 0 {
-                    let points = plan.points(triangle);
-                    if tests.count_ones() > 3 && !tree::overlap(tree::around(points), reach) {
+                    if (tests == all || tests >= 1 << THE_REST) && !plan.reaches(triangle, reach) {
                         continue;
                     }
-                    polygon.clear();
-                    let offer = |face, bisector: &_| {
-                        (polygon.offer(bisector, face, &points) != Placing::Outside).then_some(())
-                    };
-                    if each_face(shape.faces, tests, offer).is_none() {
+                    let mut outside = plan.solid.vertices(triangle);
+                    outside.iter_mut().for_each(|corner| *corner = sieve.outside(*corner, tests));
+                    let [a, b, c] = outside;
+                    if (a & b & c) << 1 != 0 {
                         continue;
                     }
-                    if polygon.is_crossed() {
+                    if a | b | c != 0 {
+                        if (a | b | c).is_power_of_two() && a | b | c < 1 << THE_REST {
+                            polygon.clip_by_one((a | b | c).trailing_zeros(), [a != 0, b != 0, c != 0]);
+                        } else {
+                            clip(plan, shape, triangle, a | b | c, polygon);
+                        }
                         self.add_polygon(plan, shape, triangle, polygon, records)?;
                         continue;
                     }
                 }
                 records.push(triangle)?;
-                let [a, b, c] = plan.solid.sections.corners.at(triangle);
-                (whole, first_uses) =
-                    (whole + 1, first_uses + (a.get() >> 31) + (b.get() >> 31) + (c.get() >> 31));
+                whole += 1;
+                first_uses += (stored[0].get() >> 31) + (stored[1].get() >> 31) + (stored[2].get() >> 31);
             }
         }
         self.triangles += whole;
@@ -192,10 +231,9 @@ impl<'a> Survey<'a> {
         plan: &Plan<'_>,
         shape: &Polyhedron<'_>,
         triangle: u32,
-        polygon: &mut Polygon<'_>,
+        polygon: &Polygon<'_>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        polygon.clip();
         let Some(fan) = polygon.count().checked_sub(2) else { return Ok(()) };
         self.triangles += fan;
         records.push(triangle | CLIPPED)?;

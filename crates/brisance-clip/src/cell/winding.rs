@@ -6,7 +6,7 @@ use brisance_math::exact;
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 
 use super::polygon::{EDGES, Placing, Polygon};
-use super::survey::Probe;
+use super::survey::{Probe, Survey};
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
@@ -15,11 +15,12 @@ use crate::solid::tree::{self, Bounds};
 pub fn at_corners<'a>(
     plan: &Plan<'_>,
     shape: &Polyhedron<'_>,
-    rises: &[i32],
+    survey: &Survey<'_>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a [i32], Full> {
     let windings = arena.filled(shape.corners.len(), 0i32)?;
     // Corners are numbered by a flood, so each is reached from an earlier one.
+    let rises = if survey.crossings > 0 { &*survey.rises } else { &[] };
     for ((side, rise), index) in shape.sides.iter().zip(rises).zip(0..) {
         windings.set(side.next / 3, windings.at(index / 3) + rise);
     }
@@ -68,12 +69,15 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
     let mut search = plan.solid.search(1);
     while let Some((run, _)) = search.next(narrow) {
         for triangle in run {
+            if !plan.reaches(triangle, octant) {
+                continue;
+            }
             let points = plan.points(triangle);
             polygon.clear();
             if !planes
                 .iter()
                 .take(2)
-                .all(|plane| offer(&mut polygon, plane, &points) == Placing::Across)
+                .all(|plane| polygon.offer(plane, 0, &points) == Placing::Across)
             {
                 continue;
             }
@@ -83,7 +87,7 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
             else {
                 continue;
             };
-            let placing = offer(&mut polygon, &behind, &points);
+            let placing = polygon.offer(&behind, 0, &points);
             if placing == Placing::Outside
                 || placing == Placing::Across && polygon.is_outside_last(before, after)
             {
@@ -93,9 +97,4 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
         }
     }
     Ok(winding)
-}
-
-#[inline(never)]
-fn offer(polygon: &mut Polygon<'_>, plane: &Bisector, points: &[exact::Point; 3]) -> Placing {
-    polygon.offer(plane, 0, points)
 }

@@ -76,6 +76,7 @@ pub struct CoarseBox([[I16; 3]; 2]);
 impl CoarseBox {
     const SHIFT: u32 = 9;
 
+    #[inline(never)]
     pub fn around([low, high]: [Point; 2]) -> Self {
         let up = |value: i32| value + (1 << Self::SHIFT) - 1;
         Self(

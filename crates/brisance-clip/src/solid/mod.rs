@@ -37,6 +37,7 @@ impl<'a> Solid<'a> {
     ///
     /// [`Error::DamagedSolid`] or [`Error::NewerSolid`]. No bytes that pass can make a fracture
     /// panic or hang.
+    #[inline(never)]
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
         let header = le::take::<Header>(&mut { bytes }, 1).and_then(<[_]>::first);
         let header =
@@ -125,7 +126,9 @@ impl<'a> Solid<'a> {
     }
 
     /// A triangle's corners on the grid.
-    pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
+    #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
         let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
         [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
     }
@@ -154,6 +157,8 @@ impl core::fmt::Debug for Solid<'_> {
 }
 
 /// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
     let shadow = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);

@@ -17,6 +17,8 @@ pub type Bounds = [Point; 2];
 
 pub const EMPTY: Bounds = [[i32::MAX; 3], [i32::MIN; 3]];
 
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
     [
         [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])],
@@ -48,6 +50,7 @@ pub fn leaf_boxes(corners: &[[U32; 3]], vertices: &[Vertex]) -> impl Iterator<It
 }
 
 /// The box of an inner node.
+#[inline(never)]
 pub fn parent_box(left: CoarseBox, right: CoarseBox) -> CoarseBox {
     CoarseBox::around(union(left.get(), right.get()))
 }

@@ -113,12 +113,12 @@ impl<'a, 'b> Clipper<'a, 'b> {
     fn review(&mut self, name: u32) -> u32 {
         let Node { before, after, point, .. } = self.nodes.at(name);
         let (a, c) = (self.nodes.at(before).point, self.nodes.at(after).point);
-        let (twice_area, span) = (area(a, point, c), length(a, point) + length(point, c));
+        let (twice_area, span) = (area(a, point, c), length(a, c) + MARGIN);
         let (home, bit) = (name / LEAF, name % LEAF);
         let Some(leaf) = self.leaves.get_mut(home as usize) else { return after };
         leaf.spoilers =
             leaf.spoilers & !(1 << bit) | u32::from(twice_area <= strip(MARGIN, span)) << bit;
-        leaf.untried |= u32::from(twice_area >= -strip(self.slack, span)) << bit;
+        leaf.untried |= u32::from(twice_area >= 0 || self.slack > 0) << bit;
         if leaf.next == NONE {
             leaf.next = home;
             let (first, last) = self.queue.unwrap_or((home, home));

@@ -50,6 +50,8 @@ struct Node {
 }
 
 /// Twice the signed area of a triangle: positive if `c` is left of the way from `a` to `b`.
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn area(a: Flat, b: Flat, c: Flat) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
