@@ -35,6 +35,7 @@ pub const fn words_of<T>() -> usize {
 
 /// As many whole items as the words hold.
 #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn view<T: Pod>(words: &[u32]) -> &[T] {
     let whole = words.len() / const { words_of::<T>() } * words_of::<T>();
     bytemuck::try_cast_slice(words.get(..whole.min(words.len())).unwrap_or_default())
@@ -43,6 +44,7 @@ pub fn view<T: Pod>(words: &[u32]) -> &[T] {
 
 /// As many whole items as the words hold.
 #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn view_mut<T: Pod>(words: &mut [u32]) -> &mut [T] {
     let whole = (words.len() / const { words_of::<T>() } * words_of::<T>()).min(words.len());
     bytemuck::try_cast_slice_mut(words.get_mut(..whole).unwrap_or_default()).unwrap_or_default()
@@ -128,7 +130,9 @@ impl<'a> Arena<'a> {
     }
 
     #[cfg_attr(target_pointer_width = "64", inline)]
-    fn take_words(&mut self, count: usize) -> Result<&'a mut [u32], Full> {
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn take_words(&mut self, items: usize, size: usize) -> Result<&'a mut [u32], Full> {
+        let count = items.saturating_mul(size);
         if count > self.free.len() {
             return Err(Full);
         }
@@ -142,8 +146,10 @@ impl<'a> Arena<'a> {
 
     /// `count` items that hold whatever the buffer held: write before reading.
     #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], Full> {
-        self.take_words(count.saturating_mul(words_of::<T>())).map(view_mut)
+        let words = self.take_words(count, words_of::<T>())?;
+        bytemuck::try_cast_slice_mut(words).map_err(|_| Full)
     }
 
     /// As [`Arena::take`], and notes in `span` where they lie.
@@ -156,6 +162,7 @@ impl<'a> Arena<'a> {
 
     /// `count` copies of `value`.
     #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn filled<T: Pod>(&mut self, count: usize, value: T) -> Result<&'a mut [T], Full> {
         let items = self.take(count)?;
         items.fill(value);

@@ -13,7 +13,7 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     /// An empty map for at most `keys` keys.
     pub fn new(arena: &mut Arena<'a>, keys: u32) -> Result<Self, Full> {
-        Ok(Self { entries: arena.filled(2 * keys as usize + 1, [NONE; 2])? })
+        Ok(Self { entries: arena.filled((keys + keys / 2) as usize + 1, [NONE; 2])? })
     }
 
     /// The value of `key`. If it has none, it gets `fresh`, and that is returned.

@@ -45,7 +45,8 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
         }
     }
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     #[cfg_attr(debug_assertions, track_caller)]
     fn exchange(&mut self, a: u32, b: u32) {
         debug_assert!((a.max(b) as usize) < self.len(), "no item {a} or {b} among {}", self.len());

@@ -19,6 +19,7 @@ pub struct Item {
 
 /// Orders the items as a k-d tree: each run longer than `leaf`, a power of two, is halved across
 /// its longest side.
+#[inline(never)]
 pub fn sort(items: &mut [Item], leaf: usize) {
     let mut width = items.len().checked_next_power_of_two().unwrap_or(0);
     while width > leaf {
@@ -127,6 +128,7 @@ impl Node {
 
     /// The largest node that begins where this one ends.
     #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn next(self) -> Option<Self> {
         let start = self.start + (1 << self.level);
         Self::at(start, start.trailing_zeros(), self.leaves)

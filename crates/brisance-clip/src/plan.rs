@@ -19,6 +19,7 @@ pub struct Planner {
     planes: Option<[Span; 3]>,
     centres: Span,
     centres_done: usize,
+    blur: i32,
     peak: usize,
 }
 
@@ -28,7 +29,14 @@ impl Planner {
     pub fn new(solid: &Solid<'_>, sites: &[[f32; 3]], words: &mut [u32]) -> Result<Self, Error> {
         let diagram =
             Builder::new(sites, &solid.bounds(), solid.grid, words).map_err(Error::of_diagram)?;
-        Ok(Self { diagram, planes: None, centres: Span::default(), centres_done: 0, peak: 0 })
+        Ok(Self {
+            diagram,
+            planes: None,
+            centres: Span::default(),
+            centres_done: 0,
+            blur: solid.blur(),
+            peak: 0,
+        })
     }
 
     /// Does about as much work as inserting `sites` sites, and tells whether the plan is whole.
@@ -56,7 +64,8 @@ impl Planner {
             rest.get_mut(self.centres.start() - kept..self.centres.end() - kept).ok_or(Full)?;
         let centres = centres.as_chunks_mut::<3>().0.iter_mut().zip(0..).skip(self.centres_done);
         for (centre, tetrahedron) in centres.take(sites.saturating_mul(CENTRES_A_SITE)) {
-            let [x, y, z] = dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
+            let [x, y, z] =
+                dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
             *centre = [x as u32, y as u32, z as u32];
             self.centres_done += 1;
         }
@@ -82,7 +91,7 @@ impl Planner {
     #[inline(never)]
     pub fn plan<'a>(&self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
         let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
-        let blur = solid.blur();
+        let blur = self.blur;
         // Coarser sites than 8 steps would move the surface further than it is promised to stray.
         let reach = (1 << self.diagram.site_grid().shift.clamp(2, 3)).max(2 * blur);
         let reach = if planes.iter().all(|planes| planes.is_empty()) { 0 } else { reach };

@@ -67,6 +67,7 @@ pub fn cross(a: Point, b: Point) -> [i64; 3] {
 /// The triangle's normal, twice its area long.
 #[doc(hidden)]
 #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
     cross(difference(b, a), difference(c, a))
 }
@@ -74,6 +75,7 @@ pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
 /// The scalar product of a vector product and a difference: under 2^78.
 #[doc(hidden)]
 #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn triple(a: [i64; 3], b: Point) -> i128 {
     if cfg!(target_pointer_width = "64") {
         return wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into());
@@ -127,11 +129,11 @@ fn estimate_insphere(a: Point, b: Point, c: Point, d: Point) -> Option<Ordering>
 fn exact_insphere(corners: &[Point; 4]) -> Ordering {
     // The sum is a 5 × 5 determinant with columns 1, x, y, z and |p|² − 1.5 LIMIT². One with entries
     // in ±1 is at most 48, so this is at most 72 × 2^120 < 2^127, though its terms may wrap.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    fn pair(p: Point, q: Point, others: [i64; 3]) -> i128 {
-        let term = |p: Point, q: Point| triple(others, q).wrapping_mul(dot(p, p).into());
-        term(p, q).wrapping_sub(term(q, p))
+    let (mut sum, [mut a, mut b, mut c, mut d]) = (0i128, *corners);
+    for _ in corners {
+        sum = triple(cross(b, c), d).wrapping_mul(dot(a, a).into()).wrapping_sub(sum);
+        (a, b, c, d) = (b, c, d, a);
     }
-    let [a, b, c, d] = *corners;
-    pair(a, b, cross(c, d)).wrapping_add(pair(c, d, cross(a, b))).cmp(&0)
+    // Subtracting the sum each time alternates the signs, and leaves the whole negated.
+    0.cmp(&sum)
 }

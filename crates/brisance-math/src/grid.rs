@@ -79,7 +79,8 @@ impl Grid {
 
     /// Where `position` is in units of 2^`shift` steps, to the precision of `T`.
     #[doc(hidden)]
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn units_to<T: Scalar>(&self, position: Vec3<T>, shift: u32) -> Vec3<T> {
         let per_unit = f32::from_bits(((127 - self.exponent - shift as i32) as u32) << 23);
         let [x, y, z] = self.origin;

@@ -78,6 +78,7 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 /// The point `part / whole` of the way from `start` to `end`, rounded half up.
 /// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
 #[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let guess = |value: i64| {
         if cfg!(target_pointer_width = "64") { value as Guess } else { to_f32(value) as Guess }

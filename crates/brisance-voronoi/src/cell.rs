@@ -119,7 +119,9 @@ impl<'a> Cell<'a> {
             *centre = Place(dual.float_centre(dual.tetrahedra.at(corner).corners).into());
         }
         let empty = Self { grid, outlines: &[], places: &[], volume: 0.0 };
-        let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else { return Ok(empty) };
+        let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else {
+            return Ok(empty);
+        };
         let reached = walls_reached(&area, reach.min) | walls_reached(&area, reach.max);
         // A bisector that lies in a wall leaves that face to the wall.
         let cuts = |face: &Bisector| reached == 0 || HalfSpace::of(face).cuts(&area);
@@ -134,24 +136,36 @@ impl<'a> Cell<'a> {
         let mut finish = |places: &mut Stack<'_, Place>, start, neighbour| {
             let Some(twice_area) = tidy(places, start) else { return Ok(()) };
             volume += twice_area.dot(places.at(start).get() - near);
-            outlines.push(Outline { neighbour, start, end: places.count(), twice_area: Place(twice_area.into()) })
+            outlines.push(Outline {
+                neighbour,
+                start,
+                end: places.count(),
+                twice_area: Place(twice_area.into()),
+            })
         };
         let walls_of_faces = arena.filled(shape.faces.len(), 0)?;
         let places = arena.collect(|places| {
-            for (face, walls) in shape.faces.iter().zip(walls_of_faces.iter_mut()).filter(|(face, _)| cuts(face)) {
+            for (face, walls) in
+                shape.faces.iter().zip(walls_of_faces.iter_mut()).filter(|(face, _)| cuts(face))
+            {
                 let start = places.count();
                 for side in shape.ring(face.first_side) {
                     let centre = centres.at(side / 3);
                     *walls |= if reached == 0 { 0 } else { walls_reached(&area, centre.get()) };
                     places.push(centre)?;
                 }
-                each_wall(*walls).try_for_each(|wall| HalfSpace::wall(&area, wall).trim(places, start))?;
+                each_wall(*walls)
+                    .try_for_each(|wall| HalfSpace::wall(&area, wall).trim(places, start))?;
                 finish(places, start, face.neighbour)?;
             }
             for wall in each_wall(reached) {
                 let start = places.count();
                 wall_corners(&area, wall).into_iter().try_for_each(|corner| places.push(corner))?;
-                let mut faces = shape.faces.iter().zip(walls_of_faces.iter()).filter(|(_, walls)| *walls >> wall & 1 != 0);
+                let mut faces = shape
+                    .faces
+                    .iter()
+                    .zip(walls_of_faces.iter())
+                    .filter(|(_, walls)| *walls >> wall & 1 != 0);
                 faces.try_for_each(|(face, _)| HalfSpace::of(face).trim(places, start))?;
                 finish(places, start, NONE)?;
             }
@@ -229,7 +243,9 @@ fn same(a: Place, b: Place) -> bool {
 
 /// A bit for each wall that a point is within a hair of, or beyond: the lower three first.
 fn walls_reached(area: &Aabb<f64>, point: Vec3<f64>) -> u32 {
-    let bits = |Vec3 { x, y, z }: Vec3<f64>| u32::from(x <= HAIR) | u32::from(y <= HAIR) << 1 | u32::from(z <= HAIR) << 2;
+    let bits = |Vec3 { x, y, z }: Vec3<f64>| {
+        u32::from(x <= HAIR) | u32::from(y <= HAIR) << 1 | u32::from(z <= HAIR) << 2
+    };
     bits(point - area.min) | bits(area.max - point) << 3
 }
 

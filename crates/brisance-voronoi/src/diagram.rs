@@ -54,7 +54,8 @@ impl Dual<'_> {
     }
 
     /// The first corner, and the edges from there to the others.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn frame(&self, [origin, a, b, c]: [u32; 4]) -> (Point, [Point; 3]) {
         let origin = self.site(origin);
         let edge = |site| exact::difference(self.site(site), origin);
@@ -94,7 +95,9 @@ impl Dual<'_> {
         let (volume, size) = (a.dot(across), la + lb + lc);
         let offset = (across * la + a.cross(b * lc - c * lb)) * (0.5 / volume);
         // The error grows with the radius, and with how much of the volume cancels in a sliver.
-        if (size + offset.dot(offset)) * (size * size * size) < (1u64 << 62) as f64 * volume * volume {
+        if (size + offset.dot(offset)) * (size * size * size)
+            < (1u64 << 62) as f64 * volume * volume
+        {
             return (float(origin) + offset) * f64::from(1 << self.shift);
         }
         let (numerators, denominator) = self.exact_centre(corners);
@@ -178,7 +181,9 @@ impl<'a> Diagram<'a> {
     pub fn spatial_order(&self) -> impl Iterator<Item = u32> + use<'a> {
         let Dual { stars, tetrahedra, .. } = self.dual;
         tetrahedra.iter().zip(0..).flat_map(move |(tetrahedron, index)| {
-            let starts_here = move |site: &u32| stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index);
+            let starts_here = move |site: &u32| {
+                stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index)
+            };
             tetrahedron.corners.into_iter().filter(starts_here)
         })
     }

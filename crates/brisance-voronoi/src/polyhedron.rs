@@ -76,7 +76,8 @@ impl<'a> Polyhedron<'a> {
     }
 
     /// The same edge, as its other face sees it.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn twin(&self, side: u32) -> u32 {
         Self::turn(self.sides.at(side).next)
     }
@@ -102,8 +103,8 @@ fn flood(
     sides: &mut [Side],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    // Twice the room, as collisions cost more than clearing does.
-    let (mut corner_of, mut found) = (Map::new(arena, 2 * corners.count())?, 1);
+    // More room than it needs, as collisions cost more than clearing does.
+    let (mut corner_of, mut found) = (Map::new(arena, 3 * corners.count())?, 1);
     corners.set(corner_of.get_or_insert(first, 0), first);
     for (leaving, corner) in sides.as_chunks_mut::<3>().0.iter_mut().zip(0..) {
         let Some(tetrahedron) = dual.tetrahedra.get(corners.at(corner) as usize) else { break };

@@ -35,24 +35,25 @@ impl SiteGrid {
             return Err(Error::SiteNotFinite { site: site as u32 });
         }
         let (centre, size, mut shift) = (bounds.centre(), bounds.size(), 1);
-        let gap = |site: [T; 3]| (Vec3::from(site) - centre).max_abs();
-        let nearest = sites
-            .iter()
-            .copied()
-            .reduce(|best, site| if gap(site) < gap(best) { site } else { best });
-        let rival = nearest.map_or(centre, Vec3::from);
+        let (mut rival, mut least) = (centre, None);
+        for site in sites.iter().copied().map(Vec3::from) {
+            let gap = Some(gap(site, centre));
+            if least.is_none() || gap < least {
+                (rival, least) = (site, gap);
+            }
+        }
         for (&site, index) in sites.iter().zip(0..) {
             if !bounds.contains(site) {
                 // It is dropped if the rival is nearer to all eight corners of the box.
                 let (place, away) = (Vec3::from(site), Vec3::from(site) - rival);
-                let away = away / away.max_abs();
+                let away = away / gap(place, rival);
                 if away.max(-away).dot(size) < away.dot((place - centre) + (rival - centre)) {
                     continue;
                 }
-                if gap(site) > size.max_abs() * MAX_SIZES_AWAY.into() {
+                if gap(place, centre) > gap(size, Vec3::ZERO) * MAX_SIZES_AWAY.into() {
                     return Err(Error::SiteTooFar { site: index });
                 }
-                while grid.units_to(place, shift).max_abs() > SITE_REACH.into() {
+                while gap(grid.units_to(place, shift), Vec3::ZERO) > SITE_REACH.into() {
                     shift += 1;
                 }
             }
@@ -79,4 +80,10 @@ impl SiteGrid {
         // Only a dropped site can be so far out that its units overflow.
         if Vec3::from(steps).is_finite() { self.grid.position_at(steps) } else { site.map(T::into) }
     }
+}
+
+/// The distance along the axis where it is greatest, which cannot overflow as a square could.
+#[inline(never)]
+fn gap<T: Scalar>(a: Vec3<T>, b: Vec3<T>) -> T {
+    (a - b).max_abs()
 }

@@ -1,12 +1,11 @@
 //! Measures where an island touches its neighbours.
 
-use brisance_arena::{NONE, Slots, sort};
+use brisance_arena::Slots;
 use brisance_math::exact::Point;
 use brisance_math::{Grid, Vec3, ratio};
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
-use super::caps::Patch;
 use super::{CUT, Draft, Ends, plane_axes};
 
 /// A connected patch of cut triangles that a fragment shares with one fragment of another cell.
@@ -113,23 +112,28 @@ pub fn measure(
     islands: &mut [Ends],
     contacts: &mut [Contact],
 ) {
-    let mut start = Ends::zeroed();
+    let (mut first_vertex, mut triangle, mut count) = (0, 0, 0);
     for ends in islands {
-        let range = start.triangles as usize..ends.triangles as usize;
-        let points = draft.points.get(start.vertices as usize..).unwrap_or_default();
-        let sources = draft.sources.get_mut(range.clone()).unwrap_or_default();
-        let outer = sources.partition_point(|source| source & CUT == 0);
-        let mut triangles = draft.triangles.get(range.start + outer..range.end).unwrap_or_default();
-        ends.contacts = start.contacts;
-        for run in sort::runs(sources.get_mut(outer..).unwrap_or_default(), |&source| source) {
-            let Patch { face, number } =
-                draft.patches.at(run.first().map_or(NONE, |source| source & !CUT));
-            let (own, rest) = triangles.split_at_checked(run.len()).unwrap_or_default();
-            contacts
-                .set(ends.contacts, Contact::new(grid, &shape.faces.at(face), number, own, points));
-            run.fill(CUT | (ends.contacts - start.contacts));
-            (triangles, ends.contacts) = (rest, ends.contacts + 1);
+        let (points, first_contact) = (draft.points.get(first_vertex..).unwrap_or_default(), count);
+        let sources = draft.sources.get_mut(..ends.triangles as usize).unwrap_or_default();
+        while let Some(&source) = sources.get(triangle) {
+            let Some(patch) = draft.patches.get((source ^ CUT) as usize) else {
+                triangle += 1;
+                continue;
+            };
+            let start = triangle;
+            while let Some(slot) = sources.get_mut(triangle).filter(|slot| **slot == source) {
+                (*slot, triangle) = (CUT | (count - first_contact), triangle + 1);
+            }
+            if let (Some(bisector), Some(own), Some(contact)) = (
+                shape.faces.get(patch.face as usize),
+                draft.triangles.get(start..triangle),
+                contacts.get_mut(count as usize),
+            ) {
+                *contact = Contact::new(grid, bisector, patch.number, own, points);
+            }
+            count += 1;
         }
-        start = *ends;
+        (first_vertex, ends.contacts) = (ends.vertices as usize, count);
     }
 }

@@ -18,7 +18,7 @@ use crate::solid::{ray, six_volumes};
 struct Shell {
     /// As it will stand in `f32`; zero once it is dropped, or its owner carries it.
     six_volumes: i128,
-    /// Between its area and twice that.
+    /// From one to four times its area.
     area: i64,
     bounds: Bounds,
     /// The head of a list of its triangles.
@@ -59,7 +59,9 @@ fn weigh_and_join(points: &[Point], triangles: &[[u32; 3]], shell_of: &mut [u32]
     let Some(shell_of) = shell_of.get_mut(..points.len()) else { return (0, true) };
     for &[a, b, c] in triangles {
         let point = |vertex: u32| points.get(vertex as usize);
-        let (Some(first), Some(second), Some(third)) = (point(a), point(b), point(c)) else { continue };
+        let (Some(first), Some(second), Some(third)) = (point(a), point(b), point(c)) else {
+            continue;
+        };
         let part = six_volumes([*first, *second, *third]);
         total += part;
         // An edge of no length leaves no shadow.
@@ -100,10 +102,11 @@ fn regroup<'a>(
         for corner in corners.iter_mut().filter(|_| plan.blur > 1) {
             *corner = plan.solid.grid.as_stored(*corner);
         }
-        let [x, y, z] = exact::normal(corners);
         shell.six_volumes += six_volumes(corners);
-        shell.area = shell.area.saturating_add(x.abs().max(y.abs()).max(z.abs()));
-        shell.bounds = tree::union(shell.bounds, tree::around(corners));
+        shell.area = shell.area.saturating_add(
+            exact::normal(corners).iter().fold(0, |most, value| value.abs() | most),
+        );
+        corners.iter().for_each(|corner| tree::include(&mut shell.bounds, corner));
         (*earlier, shell.last_triangle) = (shell.last_triangle, index);
     }
     let mut islands = 0;

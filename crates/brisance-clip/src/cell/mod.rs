@@ -38,6 +38,7 @@ pub(crate) struct Draft<'a> {
 }
 
 impl Draft<'_> {
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn corners(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
         let points = &*self.points;
         [points.at(a), points.at(b), points.at(c)]
@@ -221,6 +222,7 @@ impl Plan<'_> {
 
 /// The two axes along which `normal` is shorter, ordered so that anticlockwise stays so. The
 /// opposite normal gives the same two.
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn plane_axes([x, y, z]: Point) -> [u32; 2] {
     let (along, u, v) = match x.abs() >= y.abs().max(z.abs()) {
         true => (x, 1, 2),

@@ -8,7 +8,7 @@
 //! wj − wi. Where a determinant is zero, the lowest site whose weight changes it decides. That is
 //! the rule of the tetrahedralization, so all cells agree with it and with each other.
 
-use brisance_arena::{Arena, Full, NONE, Slots, Stack};
+use brisance_arena::{Arena, Full, NONE, Slots};
 use brisance_math::exact::{self, Point, wide};
 use brisance_math::ratio;
 use brisance_voronoi::internal::Bisector;
@@ -56,6 +56,7 @@ pub enum Placing {
 /// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
 /// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
         wide(a, b) - wide(c, d)
     }
@@ -110,7 +111,8 @@ fn is_exactly_outside(lines: [&Line; 3], site: u32) -> bool {
 pub struct Polygon<'a> {
     site: u32,
     /// The edges, then the bisectors that pass through the triangle.
-    lines: Stack<'a, Line>,
+    lines: &'a mut [Line],
+    line_count: u32,
     /// What is left of the triangle, anticlockwise, is the first `count` of these.
     vertices: &'a mut [Vertex],
     spare: &'a mut [Vertex],
@@ -120,28 +122,34 @@ pub struct Polygon<'a> {
 impl<'a> Polygon<'a> {
     pub fn new(site: u32, bisectors: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
         let most = bisectors + EDGES as usize;
-        let mut lines = arena.stack(most)?;
-        for opposite in [2, 0, 1] {
-            let (mut values, mut rough) = ([0; 3], [0; 3]);
-            values.set(opposite, -1);
-            rough.set(opposite, -1 << ROUGH_BITS);
-            lines.push(Line { values, rough, face: NONE, neighbour: NONE })?;
+        let lines = arena.take::<Line>(most)?;
+        for (line, edge) in lines.iter_mut().zip(0..EDGES) {
+            // Minus one at the opposite corner.
+            let [a, b, c] = [-i32::from(edge == 1), -i32::from(edge == 2), -i32::from(edge == 0)];
+            let rough = [a << ROUGH_BITS, b << ROUGH_BITS, c << ROUGH_BITS];
+            *line =
+                Line { values: [a.into(), b.into(), c.into()], rough, face: NONE, neighbour: NONE };
         }
-        Ok(Self { site, lines, vertices: arena.take(most)?, spare: arena.take(most)?, count: 0 })
+        Ok(Self {
+            site,
+            lines,
+            line_count: EDGES,
+            vertices: arena.take(most)?,
+            spare: arena.take(most)?,
+            count: 0,
+        })
     }
 
     /// Forgets the last triangle.
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.lines.truncate(EDGES as usize);
-        self.count = 0;
+        (self.line_count, self.count) = (EDGES, 0);
     }
 
     /// Clips a new triangle by one face, given which of its corners are outside: some, but not all.
     #[inline(always)]
     pub fn clip_by_one(&mut self, face: u32, outside: [bool; 3]) {
-        self.clear();
-        let _ = self.lines.push(Line { face, ..Line::zeroed() });
+        self.lines.update(EDGES, |line| line.face = face);
         // The edges that are left, from the one that comes back in, and then the face.
         let [a, b, c] = outside;
         let entering = u32::from(b & !c) + 2 * u32::from(c & !a);
@@ -165,9 +173,11 @@ impl<'a> Polygon<'a> {
         if a | b | c >= 0 {
             return Placing::Outside;
         }
-        // There is room for every face.
-        let _ =
-            self.lines.push(Line { values, rough: [0; 3], face, neighbour: bisector.neighbour });
+        let neighbour = bisector.neighbour;
+        self.lines.update(self.line_count, |line| {
+            (line.values, line.face, line.neighbour) = (values, face, neighbour)
+        });
+        self.line_count += 1;
         Placing::Across
     }
 
@@ -179,13 +189,13 @@ impl<'a> Polygon<'a> {
         let corner = |line, place| Vertex { line, place };
         *first = [corner(0, [ONE, 0, 0]), corner(1, [0, ONE, 0]), corner(2, [0, 0, ONE])];
         self.count = 3;
-        for line in EDGES..self.lines.count() {
+        for line in EDGES..self.line_count {
             self.lines.update(line, |line| {
                 let [a, b, c] = line.values;
                 let spare_bits =
                     ((a ^ a >> 63) | (b ^ b >> 63) | (c ^ c >> 63) | 1).leading_zeros() - 1;
-                line.rough =
-                    [a, b, c].map(|value| (value << (spare_bits % 64) >> (63 - ROUGH_BITS)) as i32);
+                let rough = |value: i64| (value << (spare_bits % 64) >> (63 - ROUGH_BITS)) as i32;
+                line.rough = [rough(a), rough(b), rough(c)];
             });
             self.clip_by(line);
             if self.count == 0 {
@@ -221,11 +231,15 @@ impl<'a> Polygon<'a> {
         let (leaving, entering) =
             (self.spare.at(inside - 1).line, vertices.at(wrap(first_inside + self.count - 1)).line);
         for (before, after, slot) in [(leaving, line, inside), (line, entering, inside + 1)] {
-            let place = exact::cross(lines.at(before).rough, lines.at(after).rough);
-            self.spare.set(
-                slot,
-                Vertex { line: after, place: place.map(|weight| (weight >> ROUGH_BITS) as i32) },
-            );
+            let (Some(first), Some(second)) =
+                (lines.get(before as usize), lines.get(after as usize))
+            else {
+                return;
+            };
+            let [x, y, z] = exact::cross(first.rough, second.rough);
+            let place =
+                [(x >> ROUGH_BITS) as i32, (y >> ROUGH_BITS) as i32, (z >> ROUGH_BITS) as i32];
+            self.spare.set(slot, Vertex { line: after, place });
         }
         core::mem::swap(&mut self.vertices, &mut self.spare);
         self.count = inside + 2;
@@ -250,12 +264,16 @@ impl<'a> Polygon<'a> {
     /// The cell's face that a line lies in, unless it is an edge.
     #[inline(always)]
     pub fn face(&self, line: u32) -> Option<u32> {
-        (line >= EDGES).then(|| self.lines.at(line).face)
+        self.lines.get(line as usize).map(|line| line.face).filter(|&face| face != NONE)
     }
 
     /// Whether the vertex between two lines is outside a bisector that was kept after clipping.
     pub fn is_outside_last(&self, before: u32, after: u32) -> bool {
-        match (self.lines.get(before as usize), self.lines.get(after as usize), self.lines.last()) {
+        match (
+            self.lines.get(before as usize),
+            self.lines.get(after as usize),
+            self.lines.get(self.line_count as usize - 1),
+        ) {
             (Some(a), Some(b), Some(c)) => is_exactly_outside([a, b, c], self.site),
             _ => false,
         }

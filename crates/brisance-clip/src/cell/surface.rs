@@ -91,7 +91,14 @@ impl Maker<'_, '_, '_> {
                 Name::Corner(corner) => (self.own(vertices.at(corner))?, NONE),
                 Name::Edge { edge, face, leaves } => {
                     // An edge leaves a convex cell once, so the direction that leaves names the point.
-                    let opposite = self.plan.solid.sections.opposites.at(triangle).at(edge).get();
+                    let opposite = self
+                        .plan
+                        .solid
+                        .sections
+                        .opposites
+                        .as_flattened()
+                        .at(3 * triangle + edge)
+                        .get();
                     let key = if leaves { 4 * triangle + edge } else { opposite };
                     let ends =
                         [vertices.at(edge), vertices.at(if edge == 2 { 0 } else { edge + 1 })];
@@ -137,9 +144,10 @@ impl Maker<'_, '_, '_> {
     fn crossing(&mut self, triangle: u32, side: u32) -> Result<(u32, u32), Full> {
         let (shape, corners) = (self.shape, self.plan.points(triangle));
         let (face, other) = (shape.sides.at(side).face, shape.sides.at(shape.twin(side)).face);
-        let (first, second) = (shape.faces.at(face), shape.faces.at(other));
+        let (first, second) = (shape.faces.get(face as usize), shape.faces.get(other as usize));
+        let (Some(first), Some(second)) = (first, second) else { return Ok((0, NONE)) };
         // None is negative, and they sum to under 2^100, so the numerators are under 2^125.
-        let weights = weights(values(&first, &corners), values(&second, &corners));
+        let weights = weights(values(first, &corners), values(second, &corners));
         let (mut numerators, origin) = ([0; 3], corners[0]);
         for (weight, &corner) in weights.iter().zip(&corners).skip(1) {
             for (sum, along) in numerators.iter_mut().zip(exact::difference(corner, origin)) {

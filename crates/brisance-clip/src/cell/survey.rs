@@ -122,7 +122,9 @@ impl Sieve<'_, '_> {
             let (point, mut outside) = (self.plan.point(vertex), tests & 1 << THE_REST);
             for face in members(tests) {
                 let Some(bisector) = self.shape.faces.get(face as usize) else { break };
-                outside |= u32::from(bisector.value(point) >= least_outside(bisector, self.shape.site)) << face;
+                outside |=
+                    u32::from(bisector.value(point) >= least_outside(bisector, self.shape.site))
+                        << face;
             }
             *entry = [vertex, outside];
         }
@@ -131,11 +133,19 @@ impl Sieve<'_, '_> {
 }
 
 #[inline(never)]
-fn clip(plan: &Plan<'_>, shape: &Polyhedron<'_>, triangle: u32, tests: u32, polygon: &mut Polygon<'_>) {
+fn clip(
+    plan: &Plan<'_>,
+    shape: &Polyhedron<'_>,
+    triangle: u32,
+    tests: u32,
+    polygon: &mut Polygon<'_>,
+) {
     let points = plan.points(triangle);
     polygon.clear();
     for (bisector, face) in shape.faces.iter().zip(0u32..) {
-        if tests >> face.min(THE_REST) & 1 != 0 && polygon.offer(bisector, face, &points) == Placing::Outside {
+        if tests >> face.min(THE_REST) & 1 != 0
+            && polygon.offer(bisector, face, &points) == Placing::Outside
+        {
             return;
         }
     }
@@ -161,7 +171,8 @@ impl<'a> Survey<'a> {
         };
         let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
         let sieve = &mut Sieve { plan, shape, recent: arena.filled(RECENT as usize, [NONE; 2])? };
-        survey.records = arena.collect(|records| survey.search(sieve, reach, &mut polygon, records))?;
+        survey.records =
+            arena.collect(|records| survey.search(sieve, reach, &mut polygon, records))?;
         Ok(survey)
     }
 
@@ -192,7 +203,7 @@ impl<'a> Survey<'a> {
         };
         let all = u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31);
         let (mut search, mut whole, mut first_uses) = (plan.solid.search(all), 0, 0);
-        while let Some((run, tests)) = search.next(narrow) {
+        while let Some((run, tests)) = search.next(&narrow) {
             for triangle in run {
                 let stored = plan.solid.sections.corners.at(triangle);
                 if tests != 0 {
@@ -207,7 +218,10 @@ impl<'a> Survey<'a> {
                     }
                     if a | b | c != 0 {
                         if (a | b | c).is_power_of_two() && a | b | c < 1 << THE_REST {
-                            polygon.clip_by_one((a | b | c).trailing_zeros(), [a != 0, b != 0, c != 0]);
+                            polygon.clip_by_one(
+                                (a | b | c).trailing_zeros(),
+                                [a != 0, b != 0, c != 0],
+                            );
                         } else {
                             clip(plan, shape, triangle, a | b | c, polygon);
                         }
@@ -217,7 +231,8 @@ impl<'a> Survey<'a> {
                 }
                 records.push(triangle)?;
                 whole += 1;
-                first_uses += (stored[0].get() >> 31) + (stored[1].get() >> 31) + (stored[2].get() >> 31);
+                first_uses +=
+                    (stored[0].get() >> 31) + (stored[1].get() >> 31) + (stored[2].get() >> 31);
             }
         }
         self.triangles += whole;
@@ -243,7 +258,8 @@ impl<'a> Survey<'a> {
                 // Each vertex is counted by one of its polygons: its first, or the one that leaves.
                 (None, None) => {
                     self.shared_vertices +=
-                        plan.solid.sections.corners.at(triangle).at(after).get() >> 31;
+                        plan.solid.sections.corners.as_flattened().at(3 * triangle + after).get()
+                            >> 31;
                     Name::Corner(after)
                 }
                 (None, Some(face)) => {

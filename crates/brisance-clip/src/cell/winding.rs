@@ -4,6 +4,7 @@
 use brisance_arena::{Arena, Full, Slots};
 use brisance_math::exact;
 use brisance_voronoi::internal::{Bisector, Polyhedron};
+use bytemuck::Zeroable;
 
 use super::polygon::{EDGES, Placing, Polygon};
 use super::survey::{Probe, Survey};
@@ -24,11 +25,12 @@ pub fn at_corners<'a>(
     for ((side, rise), index) in shape.sides.iter().zip(rises).zip(0..) {
         windings.set(side.next / 3, windings.at(index / 3) + rise);
     }
-    let solid = tree::grown(plan.extent, 1);
-    let outside = shape
-        .corners
-        .iter()
-        .position(|&corner| !tree::overlap(solid, [plan.centres.at(corner); 2]));
+    // Past the solid's box there is no need to look.
+    let is_outside = |&corner: &u32| {
+        let mut axes = plan.centres.at(corner).into_iter().zip(plan.extent[0]).zip(plan.extent[1]);
+        axes.any(|((value, low), high)| value < low || value > high)
+    };
+    let outside = shape.corners.iter().position(is_outside);
     let offset = match outside {
         Some(corner) => -windings.at(corner as u32),
         None => arena.scope(|arena| along_ray(plan, shape, arena))?,
@@ -42,14 +44,11 @@ pub fn at_corners<'a>(
 #[inline(never)]
 fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> Result<i32, Full> {
     // The first side runs along `left` × `right`, away from `behind`.
-    let face = |side| shape.faces.at(shape.sides.at(side).face);
-    let (left, behind, right) = (face(0), face(1), face(2));
-    let third = Bisector {
-        normal: exact::difference(left.normal, right.normal),
-        at_origin: left.at_origin - right.at_origin,
-        ..left
-    };
-    let planes = [left, right, third];
+    let mut planes = [Bisector::zeroed(); 3];
+    for (plane, side) in planes.iter_mut().zip([0, 2, 1]) {
+        *plane = shape.faces.at(shape.sides.at(side).face);
+    }
+    let [left, right, behind] = &planes;
     let mut octant = tree::grown([plan.centres.at(shape.corners.at(0)); 2], 1 + plan.snap.reach);
     for (direction, axis) in exact::cross(right.normal, left.normal).into_iter().zip(0..) {
         if direction < 0 {
@@ -61,17 +60,14 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
     let narrow = |bounds: Bounds, open| {
         let probe = Probe::new(bounds, plan.snap.reach);
         (tree::overlap(bounds, octant)
-            && planes.iter().all(|plane| probe.placing(plane) == Placing::Across))
+            && planes.iter().take(2).all(|plane| probe.placing(plane) == Placing::Across))
         .then_some(open)
     };
 
     let (mut polygon, mut winding) = (Polygon::new(shape.site, 3, arena)?, 0);
     let mut search = plan.solid.search(1);
-    while let Some((run, _)) = search.next(narrow) {
+    while let Some((run, _)) = search.next(&narrow) {
         for triangle in run {
-            if !plan.reaches(triangle, octant) {
-                continue;
-            }
             let points = plan.points(triangle);
             polygon.clear();
             if !planes
@@ -87,7 +83,7 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
             else {
                 continue;
             };
-            let placing = polygon.offer(&behind, 0, &points);
+            let placing = polygon.offer(behind, 0, &points);
             if placing == Placing::Outside
                 || placing == Placing::Across && polygon.is_outside_last(before, after)
             {

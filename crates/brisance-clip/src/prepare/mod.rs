@@ -164,11 +164,14 @@ fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Su
 }
 
 fn write_boxes(sections: &mut SectionsMut<'_>) {
-    let leaves = tree::leaf_boxes(sections.corners, sections.vertices);
+    let leaves = sections
+        .corners
+        .chunks(tree::LEAF as usize)
+        .map(|leaf| tree::leaf_box(leaf, sections.vertices));
     sections.boxes.chunks_mut(2).zip(leaves).for_each(|(pair, leaf)| pair.set(0, leaf));
     Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), &mut |parent, left, right| {
         let boxes = &mut *sections.boxes;
-        boxes.set(parent, tree::parent_box(boxes.at(left), boxes.at(right)));
+        boxes.set(parent, tree::parent_box(boxes, [left, right]));
     });
 }
 

@@ -78,11 +78,9 @@ impl CoarseBox {
 
     #[inline(never)]
     pub fn around([low, high]: [Point; 2]) -> Self {
-        let up = |value: i32| value + (1 << Self::SHIFT) - 1;
-        Self(
-            [low, high.map(up)]
-                .map(|corner| corner.map(|value| I16::new((value >> Self::SHIFT) as i16))),
-        )
+        let down = |value: i32| I16::new((value >> Self::SHIFT) as i16);
+        let up = |value: i32| down(value + (1 << Self::SHIFT) - 1);
+        Self([[down(low[0]), down(low[1]), down(low[2])], [up(high[0]), up(high[1]), up(high[2])]])
     }
 
     pub fn get(&self) -> [Point; 2] {
@@ -180,8 +178,8 @@ sections! { counts;
 
 /// CRC-32 of all that follows the checksum.
 pub fn checksum(bytes: &[u8]) -> u32 {
-    // The larger table is ten times as fast, and takes 16 KiB.
-    const LANES: usize = if cfg!(target_pointer_width = "64") { 16 } else { 1 };
+    // Sixteen tables on a host, where they are fastest; none on a device, where flash is dear.
+    const LANES: usize = if cfg!(target_pointer_width = "64") { 16 } else { 0 };
     static CRC: crc::Crc<u32, crc::Table<LANES>> =
         crc::Crc::<u32, crc::Table<LANES>>::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(bytes.get(CHECKED_FROM..).unwrap_or_default())

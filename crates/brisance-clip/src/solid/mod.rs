@@ -53,7 +53,8 @@ impl<'a> Solid<'a> {
                 attributes: Attributes::from_bits(header.attributes.get())?,
                 attribute_vertices: header.attribute_vertices.get() as usize,
             };
-            let grid = Grid::from_parts(header.origin.map(F32::get), header.exponent.get())?;
+            let [x, y, z] = &header.origin;
+            let grid = Grid::from_parts([x.get(), y.get(), z.get()], header.exponent.get())?;
             let sections = Sections::new(bytes, &counts)?;
             let is_sound = version == format::VERSION
                 && (1..=Mesh::MAX_TRIANGLES).contains(&counts.triangles)
@@ -83,6 +84,7 @@ impl<'a> Solid<'a> {
     }
 
     /// The smallest box that holds it.
+    #[inline(never)]
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.grid.position(self.extent[0]), self.grid.position(self.extent[1]))
     }
@@ -127,8 +129,8 @@ impl<'a> Solid<'a> {
 
     /// A triangle's corners on the grid.
     #[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
         let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
         [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
     }
@@ -140,8 +142,10 @@ pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
 
     /// The gap between neighbouring `f32` values at its farthest corner, in steps: 1 to 2^15.
     pub(crate) fn blur(&self) -> i32 {
-        let bounds = self.bounds();
-        let farthest = bounds.min.max_abs().to_bits().max(bounds.max.max_abs().to_bits());
+        let Aabb { min, max } = self.bounds();
+        let corners = [min.to_array(), max.to_array()];
+        let farthest =
+            corners.as_flattened().iter().fold(0, |most, value| value.abs().to_bits().max(most));
         1 << ((farthest >> 23) as i32 - 127 - 23 - self.grid.to_parts().1).clamp(0, 15)
     }
 }

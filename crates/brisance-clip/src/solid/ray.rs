@@ -6,6 +6,7 @@ use super::{Solid, tree};
 
 /// What a triangle adds to the winding number at `point`: 1 if the ray from there towards +x
 /// leaves through it, −1 if it enters, else 0. For ties the point moves by (ε, ε², ε³).
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn crossing(triangle: [Point; 3], point: Point) -> i32 {
     let (mut from, mut facing) = (exact::difference(triangle[2], point), 0);
     for corner in triangle {
@@ -30,7 +31,7 @@ impl Solid<'_> {
         let ray = [point, [i32::MAX, point[1], point[2]]];
         let (mut search, mut winding) = (self.search(1), 0);
         while let Some((run, _)) =
-            search.next(|bounds, open| tree::overlap(bounds, ray).then_some(open))
+            search.next(&|bounds, open| tree::overlap(bounds, ray).then_some(open))
         {
             for triangle in run.filter(|&triangle| counts(triangle)) {
                 winding += crossing(self.points(triangle), point);

@@ -17,17 +17,16 @@ pub type Bounds = [Point; 2];
 
 pub const EMPTY: Bounds = [[i32::MAX; 3], [i32::MIN; 3]];
 
-#[cfg_attr(target_pointer_width = "64", inline)]
 #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-pub fn union([low, high]: Bounds, [other_low, other_high]: Bounds) -> Bounds {
-    [
-        [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])],
-        [high[0].max(other_high[0]), high[1].max(other_high[1]), high[2].max(other_high[2])],
-    ]
+pub fn include([low, high]: &mut Bounds, point: &Point) {
+    *low = [low[0].min(point[0]), low[1].min(point[1]), low[2].min(point[2])];
+    *high = [high[0].max(point[0]), high[1].max(point[1]), high[2].max(point[2])];
 }
 
 pub fn around(points: impl IntoIterator<Item = Point>) -> Bounds {
-    points.into_iter().fold(EMPTY, |bounds, point| union(bounds, [point; 2]))
+    let mut bounds = EMPTY;
+    points.into_iter().for_each(|point| include(&mut bounds, &point));
+    bounds
 }
 
 pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
@@ -36,23 +35,26 @@ pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
     ordered(low, other_high) & ordered(other_low, high)
 }
 
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
     [[low[0] - by, low[1] - by, low[2] - by], [high[0] + by, high[1] + by, high[2] + by]]
 }
 
-/// The box of each leaf in turn.
-pub fn leaf_boxes(corners: &[[U32; 3]], vertices: &[Vertex]) -> impl Iterator<Item = CoarseBox> {
-    corners.chunks(LEAF as usize).map(|leaf| {
-        let points =
-            leaf.as_flattened().iter().map(|corner| vertices.at(corner.get() & !FIRST_USE).point());
-        CoarseBox::around(around(points))
-    })
+/// The box of a leaf's triangles.
+pub fn leaf_box(corners: &[[U32; 3]], vertices: &[Vertex]) -> CoarseBox {
+    let points =
+        corners.as_flattened().iter().map(|corner| vertices.at(corner.get() & !FIRST_USE).point());
+    CoarseBox::around(around(points))
 }
 
 /// The box of an inner node.
 #[inline(never)]
-pub fn parent_box(left: CoarseBox, right: CoarseBox) -> CoarseBox {
-    CoarseBox::around(union(left.get(), right.get()))
+pub fn parent_box(boxes: &[CoarseBox], children: [u32; 2]) -> CoarseBox {
+    let mut bounds = EMPTY;
+    for child in children.iter().filter_map(|&child| boxes.get(child as usize)) {
+        child.get().iter().for_each(|corner| include(&mut bounds, corner));
+    }
+    CoarseBox::around(bounds)
 }
 
 /// A search of the tree, which meets triangles in rising order.
@@ -74,10 +76,11 @@ impl<'a> Search<'a> {
 
     /// The next run of triangles, and the tests still open for them. `narrow` gives those for a
     /// box, or `None` to pass the box by. A box with no open test is taken whole.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn next(
         &mut self,
-        mut narrow: impl FnMut(Bounds, u32) -> Option<u32>,
+        narrow: &dyn Fn(Bounds, u32) -> Option<u32>,
     ) -> Option<(Range<u32>, u32)> {
         loop {
             let mut node = self.next?;

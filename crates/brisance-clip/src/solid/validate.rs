@@ -3,7 +3,7 @@
 use brisance_arena::Slots;
 use brisance_arena::spatial::Node;
 
-use super::format::{FIRST_USE, Sections, Vertex};
+use super::format::{CoarseBox, FIRST_USE, Sections, Vertex};
 use super::tree;
 
 /// Whether the sections are a closed mesh within the grid, with the right boxes.
@@ -44,10 +44,14 @@ fn is_closed(sections: &Sections<'_>) -> bool {
 
 fn has_right_boxes(sections: &Sections<'_>) -> bool {
     let boxes = sections.boxes;
-    let mut right =
-        tree::leaf_boxes(sections.corners, sections.vertices).eq(boxes.iter().step_by(2).copied());
+    let is_at = |slot: u32, bounds: &CoarseBox| boxes.get(slot as usize) == Some(bounds);
+    let mut right = true;
+    for (leaf, slot) in sections.corners.chunks(tree::LEAF as usize).zip((0..).map(|leaf| 2 * leaf))
+    {
+        right &= is_at(slot, &tree::leaf_box(leaf, sections.vertices));
+    }
     Node::bottom_up(sections.corners.count().div_ceil(tree::LEAF), &mut |parent, left, other| {
-        right &= boxes.at(parent) == tree::parent_box(boxes.at(left), boxes.at(other));
+        right &= is_at(parent, &tree::parent_box(boxes, [left, other]));
     });
     right
 }

@@ -12,6 +12,7 @@ pub const LEAF: u32 = 32;
 /// A box as its lowest and highest corner.
 pub type Bounds = [Flat; 2];
 
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn including([low, high]: Bounds, point: Flat) -> Bounds {
     [[low[0].min(point[0]), low[1].min(point[1])], [high[0].max(point[0]), high[1].max(point[1])]]
 }

@@ -58,6 +58,7 @@ fn area(a: Flat, b: Flat, c: Flat) -> i64 {
 }
 
 /// The longer of the two extents: the length, or up to 30% under it.
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn length(a: Flat, b: Flat) -> i32 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
 }

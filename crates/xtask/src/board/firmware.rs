@@ -118,6 +118,8 @@ fn link_arguments(board: &Board) -> Result<Vec<String>> {
     script.hash(&mut hasher);
     let folder = scratch(format!("cross/memory/{:016x}", hasher.finish()))?;
     fs::write(folder.join("memory.x"), script)?;
+    // Where cortex-m-rt looks for the names of interrupts, of which we have none.
+    fs::write(folder.join("device.x"), "")?;
     // cortex-m-rt includes the memory map by itself.
     let scripts = ["memory.x", "link.x", "defmt.x"];
     let scripts = &scripts[usize::from(board.triple.starts_with("thumb"))..];
