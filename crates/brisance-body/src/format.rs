@@ -85,7 +85,7 @@ pub struct FragmentRecord {
     pub centre: [F32; 3],
     /// About the centre, it holds the mesh.
     pub radius: F32,
-    /// About the centre, it holds the reach of the bonds listed here.
+    /// About the centre, it holds the mesh, and the centroids and links of the bonds listed here.
     pub reach: F32,
     pub volume: F32,
     pub mass: F32,

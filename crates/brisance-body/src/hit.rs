@@ -96,13 +96,15 @@ impl Hit {
     }
 
     /// The health that it takes from each bond. A bond of the asset's mean area has a health of
-    /// one. Damage adds up over hits. By default it is infinite, and every bond reached breaks.
+    /// one. Damage is rounded up to a step of 1/65,536, and adds up over hits. By default it is
+    /// infinite, and every bond reached breaks.
     pub fn damage(self, damage: f32) -> Self {
         Self { damage, ..self }
     }
 
     /// Makes the damage whole only within `inner_radius`, from where it falls in a straight line
-    /// to nothing at the radius. By default it is whole throughout.
+    /// to nothing at the radius. By default it is whole throughout. Give a finite
+    /// [`damage`](Hit::damage) too, since an infinite one does not fade.
     pub fn falloff(self, inner_radius: f32) -> Self {
         Self { falloff: Some(inner_radius), ..self }
     }
@@ -128,25 +130,32 @@ impl Hit {
         require(self.damage >= 0.0, "the damage", "zero or more")
     }
 
+    pub(crate) fn fades(&self) -> bool {
+        self.falloff.is_some()
+    }
+
     pub(crate) fn inner_radius(&self) -> f32 {
         self.falloff.unwrap_or(self.radius)
     }
 
     /// The stored health that is lost at this squared distance, which is within the radius.
+    #[cold]
     pub(crate) fn loss_at(&self, squared: f32) -> u32 {
         let inner = self.inner_radius();
         let mut damage = self.damage;
         if squared > inner * inner {
             damage *= (self.radius - libm::sqrtf(squared)) / (self.radius - inner);
         }
+        // Rounded up, so that ten tenths break a health of one, and the least damage still adds up.
         // The cast saturates, and takes the NaN of infinity times zero to zero.
-        (damage * UNIT_HEALTH) as u32
+        let steps = damage * UNIT_HEALTH;
+        (steps as u32).saturating_add(u32::from((steps as u32 as f32) < steps))
     }
 
     /// A squared distance within which nothing nearer would do more to a bond of this health.
     #[inline(always)]
     pub(crate) fn near_enough(&self, health: u32) -> f32 {
-        let Some(inner) = self.falloff else { return self.radius * self.radius };
+        let inner = self.inner_radius();
         // With a margin for the roundings of `loss_at`.
         let spare = 0.999 - (health as f32 + 1.0) / (self.damage * UNIT_HEALTH);
         let fatal = (self.radius - inner) * spare - self.radius * 1e-6;

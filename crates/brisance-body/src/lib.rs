@@ -38,6 +38,8 @@ mod reach;
 
 pub use asset::{Asset, Attribute, Bond, Fragment, Hull, Layout, Mesh, Part};
 pub use body::{Body, Group, Outcome, Pick};
+/// The vectors and boxes that [`Asset::bounds`] is made of.
+pub use brisance_math as math;
 pub use error::Error;
 pub use hit::{Hit, Scope};
 pub use mass::Mass;

@@ -130,6 +130,17 @@ fn health_is_in_proportion_to_area_and_damage_adds_up() {
 }
 
 #[test]
+fn equal_shares_of_a_bonds_health_break_it_however_small_they_are() {
+    let mut body = body(stack());
+    for (share, blows) in [(0.1, 10), (1.0 / 3.0, 3), (0.01, 100), (1e-9, 65_536)] {
+        body.reset();
+        let blow = Hit::fragment(3).damage(share);
+        let fatal = (1..=blows).find(|_| body.hit(&blow).unwrap().broken() == 1);
+        assert_eq!(fatal, Some(blows), "{share}");
+    }
+}
+
+#[test]
 fn a_ray_picks_the_first_fragment_in_its_scope() {
     let mut body = body(stack());
     let down = |body: &Body<'_>, scope| {

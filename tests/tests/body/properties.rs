@@ -223,3 +223,40 @@ fn damage_falls_off_with_the_true_distance_to_each_bond() {
     }
     assert!(partly > 100);
 }
+
+#[test]
+fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
+    let (mut random, mut by_face_alone) = (Random::new(4), 0);
+    for (shape, compact) in
+        [(Shape::block([3.0; 3]), false), (Shape::ring(), true), (Shape::comb(), false)]
+    {
+        let asset = shape.baked(12, 5, Options::new().compact(compact));
+        let reaches: Vec<_> = (0..asset.bond_count()).map(|bond| reach(&asset, bond)).collect();
+        let mut body = body(asset);
+        for round in 0..60 {
+            // It starts near enough to a face to reach it, so that it is neither a miss nor too small.
+            let radius = random.between(0.02, 0.6);
+            let corner = reaches[random.below(asset.bond_count()) as usize][0][0];
+            let a: Point = (corner.cast() + Vec3::from(random.point(-0.5, 0.5)) * radius).into();
+            let b = if round % 3 == 0 { a } else { random.point(-1.0, 4.0) };
+            let hit = Hit::capsule(a, b, radius);
+            body.reset();
+            let mut told = Vec::new();
+            body.hit_with(&hit, &mut |bond| told.push(bond.index())).unwrap();
+            for (reach, bond) in reaches.iter().zip(0..) {
+                let gap = |shapes: &[Triangle]| {
+                    let distances = shapes.iter().map(|&shape| between([a, b, b].map(wide), shape));
+                    distances.fold(f64::MAX, f64::min) - f64::from(radius)
+                };
+                let (face, rest) = reach.split_at(reach.len() - 2);
+                let (face, rest, is_broken) =
+                    (gap(face), gap(rest), body.health(bond) == Some(0.0));
+                let least = face.min(rest);
+                assert!(least.abs() < 1e-3 || is_broken == (least < 0.0), "{hit:?} {bond} {least}");
+                assert_eq!(told.contains(&bond), is_broken);
+                by_face_alone += u32::from(is_broken && rest > 0.0);
+            }
+        }
+    }
+    assert!(by_face_alone > 100, "{by_face_alone}");
+}

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use brisance_arena::le::{self, F32, I16, U16, U32};
+use brisance_arena::le::{F32, I16, U16, U32};
 use brisance_math::Vec3;
 use bytemuck::Pod;
 
@@ -62,10 +62,10 @@ impl<'a> Mesh<'a> {
             (triangle_count as usize).checked_mul(3 * format::index_size(vertex_count))?;
 
         let mut rest = section.get(record.mesh_offset.get() as usize..)?;
-        let uv_ranges = le::take(&mut rest, ranges as usize)?;
-        let parts = le::take(&mut rest, record.part_count.get() as usize)?;
-        let vertices = le::take(&mut rest, (vertex_count as usize).checked_mul(stride)?)?;
-        let indices = le::take(&mut rest, index_bytes)?;
+        let uv_ranges = take(&mut rest, ranges as usize)?;
+        let parts = take(&mut rest, record.part_count.get() as usize)?;
+        let vertices = take(&mut rest, (vertex_count as usize).checked_mul(stride)?)?;
+        let indices = take(&mut rest, index_bytes)?;
         let mesh = Self {
             info,
             stride,
@@ -103,10 +103,11 @@ impl<'a> Mesh<'a> {
     }
 
     /// The vertices of a triangle.
-    #[inline]
+    #[inline(always)]
     pub fn triangle(&self, index: u32) -> Option<[u32; 3]> {
         if self.index_size() == 2 {
-            let [a, b, c]: [U16; 3] = item(self.indices, index)?;
+            let [a, b, c]: [U16; 3] =
+                bytemuck::cast::<[u8; 6], _>(*self.indices.as_chunks().0.get(index as usize)?);
             Some([a.get().into(), b.get().into(), c.get().into()])
         } else {
             let [a, b, c]: [U32; 3] = item(self.indices, index)?;
@@ -121,10 +122,21 @@ impl<'a> Mesh<'a> {
     }
 
     /// The positions of a triangle's vertices.
-    #[inline]
     pub fn corners(&self, triangle: u32) -> Option<[[f32; 3]; 3]> {
+        let [a, b, c] = self.triangle_at(triangle)?;
+        Some([a.into(), b.into(), c.into()])
+    }
+
+    /// [`Mesh::corners`] for the inner loops.
+    #[inline(always)]
+    pub(crate) fn triangle_at(&self, triangle: u32) -> Option<[Vec3; 3]> {
         let [a, b, c] = self.triangle(triangle)?;
-        Some([self.position(a)?, self.position(b)?, self.position(c)?])
+        let [a, b, c] = [self.stored(a)?, self.stored(b)?, self.stored(c)?];
+        Some(if self.layout().is_compact() {
+            [self.on_grid(a)?, self.on_grid(b)?, self.on_grid(c)?]
+        } else {
+            [load(item(a, 0)?), load(item(b, 0)?), load(item(c, 0)?)]
+        })
     }
 
     /// The runs of one material, in ascending order of it. Cut faces come last.
@@ -136,17 +148,12 @@ impl<'a> Mesh<'a> {
     }
 
     /// A vertex's position.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self, vertex: u32) -> Option<[f32; 3]> {
         let bytes = self.vertex(vertex)?;
-        if self.layout().is_compact() {
-            let [x, y, z]: [U16; 3] = item(bytes, 0)?;
-            let (origin, step) = (load(self.info.origin), load(self.info.step));
-            let along = |code: U16, step: f32| f32::from(code.get()) * step;
-            Some((origin + Vec3::new(along(x, step.x), along(y, step.y), along(z, step.z))).into())
-        } else {
-            Some(load(item(bytes, 0)?).into())
-        }
+        let position =
+            if self.layout().is_compact() { self.on_grid(bytes)? } else { load(item(bytes, 0)?) };
+        Some(position.into())
     }
 
     /// A vertex's unit normal.
@@ -210,10 +217,22 @@ impl<'a> Mesh<'a> {
 
     #[inline(always)]
     fn vertex(&self, vertex: u32) -> Option<&'a [u8]> {
-        if vertex >= self.vertex_count {
-            return None;
-        }
-        self.vertices.get(vertex as usize * self.stride..)
+        if vertex < self.vertex_count { self.stored(vertex) } else { None }
+    }
+
+    /// The bytes from a vertex on. The vertex must exist, or they may be another's.
+    #[inline(always)]
+    fn stored(&self, vertex: u32) -> Option<&'a [u8]> {
+        self.vertices.get((vertex as usize).wrapping_mul(self.stride)..)
+    }
+
+    /// The position of the compact vertex at the start of `bytes`.
+    #[inline(always)]
+    fn on_grid(&self, bytes: &[u8]) -> Option<Vec3> {
+        let [x, y, z]: [U16; 3] = item(bytes, 0)?;
+        let (origin, step) = (load(self.info.origin), load(self.info.step));
+        let along = |code: U16, step: f32| f32::from(code.get()) * step;
+        Some(origin + Vec3::new(along(x, step.x), along(y, step.y), along(z, step.z)))
     }
 
     fn components<Code: Pod, const N: usize>(
@@ -249,6 +268,14 @@ impl<'a> Mesh<'a> {
 
 fn signed_fraction(code: I16) -> f32 {
     f32::from(code.get().max(-32767)) / 32767.0
+}
+
+/// As `le::take`, but in line: a hit reads the meshes of dozens of fragments.
+#[inline(always)]
+fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {
+    let (items, rest) = bytes.split_at_checked(count.checked_mul(size_of::<T>())?)?;
+    *bytes = rest;
+    bytemuck::try_cast_slice(items).ok()
 }
 
 #[inline(always)]

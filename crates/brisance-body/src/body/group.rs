@@ -39,6 +39,7 @@ impl<'a> Group<'a> {
     }
 
     /// The mass, volume, centre and inertia of its fragments together. Each call adds them up.
+    #[inline(never)]
     pub fn mass(&self) -> Mass {
         Mass::of_all(self.fragments().filter_map(|index| self.records.get(index as usize)))
     }

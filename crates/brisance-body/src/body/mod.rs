@@ -1,5 +1,6 @@
 //! One instance of an asset, and the state that it keeps in the caller's bytes.
 
+mod around;
 mod damage;
 mod group;
 mod node;

@@ -93,7 +93,7 @@ impl Body<'_> {
             return;
         };
         for triangle in 0..mesh.triangle_count() {
-            if let Some(corners @ [a, b, c]) = triangle_of(&mesh, triangle)
+            if let Some(corners @ [a, b, c]) = mesh.triangle_at(triangle)
                 && let Some(Crossing { distance, enters: true }) = ray.crossing(&corners)
                 && first.is_none_or(|first| distance < first.distance)
             {
@@ -106,6 +106,7 @@ impl Body<'_> {
 
     /// A fragment in `scope` that comes within `radius` of `probe`. Those with the nearest centres
     /// have the first chance.
+    #[inline(never)]
     pub(super) fn touched(&self, probe: &impl Probe, radius: f32, scope: Scope) -> Option<u32> {
         let limit = radius * radius;
         let rank = |record: &FragmentRecord| {
@@ -183,12 +184,7 @@ fn contains(mesh: &Mesh<'_>, point: Vec3) -> bool {
 }
 
 fn triangles_of(mesh: &Mesh<'_>) -> impl Iterator<Item = Triangle> {
-    (0..mesh.triangle_count()).filter_map(|triangle| triangle_of(mesh, triangle))
-}
-
-pub(super) fn triangle_of(mesh: &Mesh<'_>, triangle: u32) -> Option<Triangle> {
-    let [a, b, c] = mesh.corners(triangle)?;
-    Some([a.into(), b.into(), c.into()])
+    (0..mesh.triangle_count()).filter_map(|triangle| mesh.triangle_at(triangle))
 }
 
 pub(super) fn direction_error() -> Error {

@@ -37,7 +37,7 @@ impl Body<'_> {
     }
 
     /// The checksum that [`Body::save`] would write. Machines that exchange only hits can compare
-    /// it to see that they still agree.
+    /// it to see that they still agree, once [`Body::split`] has given `None` on each.
     pub fn checksum(&self) -> u32 {
         let mut digest = CRC.digest();
         self.words().for_each(|word| digest.update(&word.to_le_bytes()));

@@ -81,21 +81,21 @@ impl Body<'_> {
     /// Lists the `fragments` under their groups, and notes which groups are anchored, for the
     /// groups that have `flag`. Their lists must be empty.
     pub(super) fn link(&mut self, fragments: Range<u32>, flag: u32) {
+        let (nodes, records) = (&mut *self.nodes, self.asset.fragments);
         for fragment in fragments.rev() {
-            let id = at(self.nodes, fragment).group();
-            let mut first = at(self.nodes, id);
-            if !first.has(flag) {
+            let Some(record) = records.get(fragment as usize) else { continue };
+            let Some(id) = nodes.get(fragment as usize).map(|node| node.group()) else { continue };
+            let Some(first) = nodes.get_mut(id as usize).filter(|first| first.has(flag)) else {
                 continue;
-            }
-            if id != fragment {
-                update(self.nodes, fragment, |node| node.set_next(first.next()));
-                first.set_next(fragment);
-            }
-            let record = self.asset.fragments.get(fragment as usize);
-            if record.is_some_and(|record| record.has(FragmentRecord::ANCHORED)) {
+            };
+            if record.has(FragmentRecord::ANCHORED) {
                 first.set(Node::ANCHORED, true);
             }
-            update(self.nodes, id, |node| *node = first);
+            if id != fragment {
+                let second = first.next();
+                first.set_next(fragment);
+                update(nodes, fragment, |node| *node = Node::new(id, second));
+            }
         }
     }
 }
@@ -114,7 +114,7 @@ fn unite(asset: &Asset<'_>, health: &[U32], nodes: &mut [Node], id: u32) -> (u32
     while let Some(fragment) = members.step(nodes)
         && let Some(record) = asset.fragments.get(fragment as usize)
         && let Some(bonds) = record.bonds.of(asset.bonds)
-        && let Some(health) = record.bonds.of(health)
+        && let Some(health) = health.get(record.bonds.first.get() as usize..)
     {
         sets = sets.wrapping_sub(join_neighbours(nodes, fragment, bonds, health));
     }
@@ -122,6 +122,7 @@ fn unite(asset: &Asset<'_>, health: &[U32], nodes: &mut [Node], id: u32) -> (u32
 }
 
 /// Joins a fragment's set to those across its whole bonds, and counts the sets that it took in.
+#[inline(never)]
 fn join_neighbours(nodes: &mut [Node], fragment: u32, bonds: &[BondRecord], health: &[U32]) -> u32 {
     let (mut own, mut joined) = (root(nodes, fragment), 0);
     for (&BondRecord { fragments: [_, neighbour], .. }, health) in bonds.iter().zip(health) {
@@ -131,7 +132,11 @@ fn join_neighbours(nodes: &mut [Node], fragment: u32, bonds: &[BondRecord], heal
             continue;
         }
         node.set_group(own);
-        let other = if parent == neighbour.get() { parent } else { root(nodes, parent) };
+        if parent == neighbour.get() {
+            joined += 1;
+            continue;
+        }
+        let other = root(nodes, parent);
         if other != own {
             update(nodes, own.max(other), |node| node.set_group(own.min(other)));
             (own, joined) = (own.min(other), joined + 1);

@@ -11,6 +11,11 @@ pub(crate) fn min(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
+pub(super) fn max(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+#[inline(always)]
 pub(super) fn least<T, const N: usize>(
     items: [T; N],
     limit: f32,
@@ -77,13 +82,23 @@ pub(super) fn point_triangle(point: Vec3, &[a, b, c]: &Triangle, limit: f32) -> 
     if to_plane > limit {
         return FAR;
     }
-    let to_edge =
-        |p, q| if is_beyond(point, p, q, normal) { point_segment(point, p, q) } else { FAR };
-    let to_edges = min(min(to_edge(a, b), to_edge(b, c)), to_edge(c, a));
+    let mut to_edges = FAR;
+    if is_beyond(point, a, b, normal) {
+        to_edges = point_segment(point, a, b);
+    }
+    if is_beyond(point, b, c, normal) {
+        to_edges = min(to_edges, point_segment(point, b, c));
+    }
+    if is_beyond(point, c, a, normal) {
+        to_edges = min(to_edges, point_segment(point, c, a));
+    }
     if to_edges == FAR { to_plane } else { to_edges }
 }
 
-pub(super) fn segment_segment(a: Vec3, b: Vec3, p: Vec3, q: Vec3, limit: f32) -> f32 {
+/// The distance between the segment of the first two points and that of the last two.
+#[cold]
+#[inline(never)]
+pub(super) fn segment_segment(&[a, b, p, q]: &[Vec3; 4], limit: f32) -> f32 {
     // Seen along the first segment it is a point, and the second can only seem nearer.
     let along = b - a;
     let squared = along.length_squared();
@@ -121,6 +136,6 @@ pub(super) fn segment_triangle(p: Vec3, q: Vec3, triangle: &Triangle, limit: f32
             return to_plane;
         }
     }
-    let to_edge = |[a, b]: [Vec3; 2], limit| segment_segment(p, q, a, b, limit);
+    let to_edge = |[a, b]: [Vec3; 2], limit| segment_segment(&[p, q, a, b], limit);
     min(best, least(edges(triangle), min(best, limit), to_edge))
 }

@@ -9,7 +9,7 @@ mod ray;
 
 use brisance_math::Vec3;
 
-use crate::format::{BondRecord, load};
+use crate::format::BondRecord;
 pub(crate) use measure::min;
 pub(crate) use probes::{Ball, Rod, Sheet};
 pub(crate) use ray::{Crossing, Ray};
@@ -26,28 +26,34 @@ pub(crate) trait Probe {
     fn segment_distance(&self, p: Vec3, q: Vec3, limit: f32) -> f32;
     fn triangle_distance(&self, triangle: &Triangle, limit: f32) -> f32;
 
+    /// The step to `point` from the nearest point of a convex probe. Any other gives zero.
+    fn away(&self, point: Vec3) -> Vec3;
+
     /// At most the distance to `point`, and quick to find.
     #[inline(always)]
     fn lower_bound(&self, point: Vec3) -> f32 {
         self.point_distance(point, FAR)
     }
 
-    /// False only if `point` is beyond `radius`.
+    /// False only if `point` is beyond `radius`. It may take the probe to be endless.
     #[inline(always)]
-    fn may_reach(&self, radius: f32, point: Vec3) -> bool {
+    fn may_pass(&self, radius: f32, point: Vec3) -> bool {
         self.lower_bound(point) <= radius * radius
     }
 
-    /// Whether the triangles of a bond's face need testing to find a distance up to `limit`.
+    /// As [`Probe::may_pass`], but it heeds the probe's ends.
     #[inline(always)]
-    fn may_reach_face(&self, bond: &BondRecord, limit: f32) -> bool {
-        is_within(self.lower_bound(load(bond.centroid)), bond.radius.get(), limit)
+    fn may_reach(&self, radius: f32, point: Vec3) -> bool {
+        self.may_pass(radius, point)
     }
+
+    /// Whether the triangles of a bond's face need testing to find a distance up to `limit`.
+    fn may_reach_face(&self, bond: &BondRecord, centroid: Vec3, limit: f32) -> bool;
 }
 
-/// Whether √`squared` ≤ `radius` + √`limit`, without the roots.
+/// Whether √`squared` ≤ √`extent` + √`limit`, without the roots.
 #[inline(always)]
-fn is_within(squared: f32, radius: f32, limit: f32) -> bool {
-    let excess = squared - radius * radius - limit;
-    limit >= 0.0 && (excess <= 0.0 || excess * excess <= 4.0 * radius * radius * limit)
+fn is_within(squared: f32, extent: f32, limit: f32) -> bool {
+    let excess = squared - extent - limit;
+    excess * excess.abs() <= 4.0 * extent * limit
 }

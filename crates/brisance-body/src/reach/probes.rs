@@ -3,7 +3,7 @@
 use brisance_math::Vec3;
 
 use super::measure::{
-    edges, is_over, least, min, normal_of, point_segment, point_triangle, segment_segment,
+    edges, is_over, least, max, min, normal_of, point_segment, point_triangle, segment_segment,
     segment_triangle,
 };
 use super::ray::{Ray, weights_of_axis};
@@ -33,17 +33,19 @@ impl Probe for Ball {
         point_triangle(self.0, triangle, limit)
     }
 
+    #[inline(always)]
+    fn away(&self, point: Vec3) -> Vec3 {
+        point - self.0
+    }
+
     /// Tests the disc that holds the face.
     #[inline(always)]
-    fn may_reach_face(&self, bond: &BondRecord, limit: f32) -> bool {
-        let offset = self.0 - load(bond.centroid);
+    fn may_reach_face(&self, bond: &BondRecord, centroid: Vec3, limit: f32) -> bool {
+        let offset = self.0 - centroid;
         let height = offset.dot(load(bond.normal)).abs();
         let clear = min(0.0, bond.bulge.get() - height);
-        is_within(
-            offset.length_squared() - height * height,
-            bond.radius.get(),
-            limit - clear * clear,
-        )
+        let (radius, room) = (bond.radius.get(), limit - clear * clear);
+        room >= 0.0 && is_within(offset.length_squared() - height * height, radius * radius, room)
     }
 }
 
@@ -64,18 +66,13 @@ impl Rod {
     /// How far a place along the axis is before the start, if negative, or after the end.
     #[inline(always)]
     fn overshoot(&self, along: f32) -> f32 {
-        if along < 0.0 { along } else { -min(0.0, self.length - along) }
+        if along < 0.0 { along } else { max(0.0, along - self.length) }
     }
 
-    /// The distance to a shape with corners at these places along the axis, which seen along the
+    /// The distance to a shape that spans from `low` to `high` along the axis, which seen along the
     /// axis is `across` away. `None` if that does not settle it.
     #[inline(always)]
-    fn settle<const N: usize>(&self, across: f32, along: [f32; N], limit: f32) -> Option<f32> {
-        if across > limit {
-            return Some(FAR);
-        }
-        let (low, high) =
-            along.iter().fold((FAR, -FAR), |(low, high), &z| (min(low, z), -min(-high, -z)));
+    fn settle(&self, across: f32, low: f32, high: f32, limit: f32) -> Option<f32> {
         if low >= 0.0 && high <= self.length {
             return Some(across);
         }
@@ -122,8 +119,38 @@ impl Probe for Rod {
     #[inline(always)]
     fn segment_distance(&self, p: Vec3, q: Vec3, limit: f32) -> f32 {
         let (from, to) = (self.ray.view(p), self.ray.view(q));
-        self.settle(from_axis(from, to), [from.z, to.z], limit)
-            .unwrap_or_else(|| segment_segment(self.ray.origin, self.end, p, q, limit))
+        let across = from_axis(from, to);
+        if across > limit {
+            return FAR;
+        }
+        match self.settle(across, min(from.z, to.z), max(from.z, to.z), limit) {
+            Some(squared) => squared,
+            None => segment_segment(&[self.ray.origin, self.end, p, q], limit),
+        }
+    }
+
+    #[inline(always)]
+    fn away(&self, point: Vec3) -> Vec3 {
+        let seen = self.ray.view(point);
+        self.ray.turn_back(Vec3 { z: self.overshoot(seen.z), ..seen })
+    }
+
+    /// Tests the disc that holds the face, which is narrower the more it faces the axis.
+    #[inline(always)]
+    fn may_reach_face(&self, bond: &BondRecord, centroid: Vec3, limit: f32) -> bool {
+        let (Vec3 { x, y, .. }, radius) = (self.ray.view(centroid), bond.radius.get());
+        let across = x * x + y * y;
+        if !is_within(across, radius * radius, limit) {
+            return false;
+        } else if across <= limit {
+            return true;
+        }
+        let (normal, bulge) = (self.ray.turn(load(bond.normal)), bond.bulge.get());
+        let facing = normal.x * x + normal.y * y;
+        // At least the square of the sum of the bulge and the disc's width towards the axis.
+        let extent =
+            (radius + bulge) * (radius + bulge) - radius * radius * (facing * facing / across);
+        is_within(across, extent, limit)
     }
 
     fn triangle_distance(&self, triangle: &Triangle, limit: f32) -> f32 {
@@ -133,7 +160,10 @@ impl Probe for Rod {
             Some(_) => 0.0,
             None => min(min(from_axis(a, b), from_axis(b, c)), from_axis(c, a)),
         };
-        self.settle(across, [a.z, b.z, c.z], limit)
+        if across > limit {
+            return FAR;
+        }
+        self.settle(across, min(min(a.z, b.z), c.z), max(max(a.z, b.z), c.z), limit)
             .unwrap_or_else(|| segment_triangle(self.ray.origin, self.end, triangle, limit))
     }
 }
@@ -153,8 +183,8 @@ impl Sheet {
         let normal = (c - a).cross(d - b).normalized().unwrap_or(Vec3::new(0.0, 1.0, 0.0));
         let (mut thickness, mut squared) = (0.0, 0.0);
         for offset in corners.map(|corner| corner - middle) {
-            thickness = -min(-thickness, -offset.dot(normal).abs());
-            squared = -min(-squared, -offset.length_squared());
+            thickness = max(thickness, offset.dot(normal).abs());
+            squared = max(squared, offset.length_squared());
         }
         let radius = libm::sqrtf(squared) * 1.00001;
         let half =
@@ -173,15 +203,11 @@ impl Sheet {
         (point - self.middle).dot(self.normal)
     }
 
-    /// Whether all the points are on one side of the slab, and beyond `limit`.
+    /// Whether all the heights from `low` to `high` are beyond `limit` from the slab.
     #[inline(always)]
-    fn is_clear_of<const N: usize>(&self, points: [Vec3; N], limit: f32) -> bool {
-        let (mut above, mut below) = (FAR, FAR);
-        for height in points.iter().map(|&point| self.height(point)) {
-            (above, below) = (min(above, height), min(below, -height));
-        }
-        let gap = min(-above, -below) + self.thickness;
-        gap < 0.0 && gap * gap > limit
+    fn is_clear_of(&self, low: f32, high: f32, limit: f32) -> bool {
+        let gap = max(low, -high) - self.thickness;
+        gap > 0.0 && gap * gap > limit
     }
 
     fn is_pierced_by(&self, p: Vec3, q: Vec3) -> bool {
@@ -207,7 +233,7 @@ impl Probe for Sheet {
 
     #[inline(always)]
     fn point_distance(&self, point: Vec3, limit: f32) -> f32 {
-        if self.is_clear_of([point], limit) {
+        if self.lower_bound(point) > limit {
             return FAR;
         }
         self.least_of_halves(limit, |half, limit| point_triangle(point, half, limit))
@@ -220,14 +246,19 @@ impl Probe for Sheet {
     }
 
     #[inline(always)]
-    fn may_reach(&self, radius: f32, point: Vec3) -> bool {
+    fn may_pass(&self, radius: f32, point: Vec3) -> bool {
         self.height(point).abs() <= radius + self.thickness
-            && Ball(self.middle).may_reach(radius + self.radius, point)
+            && Ball(self.middle).may_pass(radius + self.radius, point)
+    }
+
+    fn away(&self, _: Vec3) -> Vec3 {
+        Vec3::ZERO
     }
 
     #[inline(always)]
     fn segment_distance(&self, p: Vec3, q: Vec3, limit: f32) -> f32 {
-        if self.is_clear_of([p, q], limit) {
+        let (from, to) = (self.height(p), self.height(q));
+        if self.is_clear_of(min(from, to), max(from, to), limit) {
             FAR
         } else if self.is_pierced_by(p, q) {
             0.0
@@ -238,7 +269,8 @@ impl Probe for Sheet {
 
     /// Of two closest points on two triangles, one is on an edge.
     fn triangle_distance(&self, triangle: &Triangle, limit: f32) -> f32 {
-        if self.is_clear_of(*triangle, limit) {
+        let [a, b, c] = triangle.map(|corner| self.height(corner));
+        if self.is_clear_of(min(min(a, b), c), max(max(a, b), c), limit) {
             return FAR;
         } else if edges(triangle).iter().any(|&[p, q]| self.is_pierced_by(p, q)) {
             return 0.0;
@@ -252,7 +284,7 @@ impl Probe for Sheet {
 
     /// A blade parts fragments to either side. Were it to break each face that it passed through
     /// as well, it would leave a layer of chips.
-    fn may_reach_face(&self, _: &BondRecord, _: f32) -> bool {
+    fn may_reach_face(&self, _: &BondRecord, _: Vec3, _: f32) -> bool {
         false
     }
 }

@@ -29,8 +29,21 @@ impl Ray {
     /// `point` with the ray as the z axis.
     #[inline(always)]
     pub(crate) fn view(&self, point: Vec3) -> Vec3 {
-        let (offset, [right, up]) = (point - self.origin, self.across);
-        Vec3::new(offset.dot(right), offset.dot(up), offset.dot(self.direction))
+        self.turn(point - self.origin)
+    }
+
+    /// As [`Ray::view`], for a direction.
+    #[inline(always)]
+    pub(crate) fn turn(&self, step: Vec3) -> Vec3 {
+        let [right, up] = self.across;
+        Vec3::new(step.dot(right), step.dot(up), step.dot(self.direction))
+    }
+
+    /// Undoes [`Ray::turn`].
+    #[inline(always)]
+    pub(crate) fn turn_back(&self, seen: Vec3) -> Vec3 {
+        let [right, up] = self.across;
+        right * seen.x + up * seen.y + self.direction * seen.z
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use brisance_math::MassProperties;
 
 use super::Options;
 use super::writer::{Contents, Corner, Fault, Piece, Writer};
-use crate::{Error, Fragment, Interior, Solid};
+use crate::{Error, Fragment, Interior, Solid, Vertex};
 
 /// Bakes an asset from fragments as they are cut. It finds the bonds by itself.
 ///
@@ -126,14 +126,19 @@ impl Piece for Cut<'_> {
             }
         } else if let Some(vertices) = &self.fragment.vertices(triangle as usize, &self.interior) {
             for (corner, vertex) in corners.iter_mut().zip(vertices) {
-                *corner = Corner {
-                    position: vertex.position(),
-                    normal: vertex.normal(),
-                    colour: vertex.colour(),
-                    tangent: vertex.tangent(),
-                    uvs: core::array::from_fn(|set| vertex.uv(set)),
-                };
+                copy_vertex(vertex, corner);
             }
         }
     }
+}
+
+#[inline(never)]
+fn copy_vertex(vertex: &Vertex, corner: &mut Corner) {
+    *corner = Corner {
+        position: vertex.position(),
+        normal: vertex.normal(),
+        colour: vertex.colour(),
+        tangent: vertex.tangent(),
+        uvs: core::array::from_fn(|set| vertex.uv(set)),
+    };
 }

@@ -28,10 +28,7 @@ pub(super) fn write(
 ) -> Result<(), Fault> {
     let (layout, count) = (Layout::of(info), piece.triangle_count() as usize);
     let order = arena.take::<[u32; 2]>(count)?;
-    for (entry, triangle) in order.iter_mut().zip(0..) {
-        *entry = [piece.material(triangle).unwrap_or(INTERIOR), triangle];
-    }
-    sort::by_key(order, |&[material, triangle]| (material, triangle));
+    sort_by_material(piece, order);
 
     record.mesh_offset = U32::new((output.used() - MESHES_START) as u32);
     record.triangle_count = U32::new(count as u32);
@@ -52,10 +49,7 @@ pub(super) fn write(
     for ((&[_, triangle], indices), stored) in order.iter().zip(indices.iter_mut()).zip(0..) {
         piece.corners(triangle, has_attributes, &mut corners);
         for (index, corner) in indices.iter_mut().zip(&corners) {
-            let mut buffer = [0; MAX_STRIDE];
-            let bytes = buffer.get_mut(..layout.stride()).unwrap_or_default();
-            vertex::encode(corner, info, &uv_ranges, bytes)?;
-            *index = vertices.share(bytes, output)?;
+            *index = vertices.add(corner, info, &uv_ranges, output)?;
         }
         let positions = corners.each_ref().map(|corner| corner.position.into());
         visit(stored, piece.material(triangle).is_none(), positions);
@@ -71,17 +65,38 @@ pub(super) fn write(
     output.align()
 }
 
+// This and the others that `write` calls are kept out of line, so that their locals are off the
+// stack while the piece works out its corners, which is the deepest call of a bake.
+#[inline(never)]
+fn sort_by_material(piece: &dyn Piece, order: &mut [[u32; 2]]) {
+    for (entry, triangle) in order.iter_mut().zip(0..) {
+        *entry = [piece.material(triangle).unwrap_or(INTERIOR), triangle];
+    }
+    sort::by_key(order, |&[material, triangle]| (material, triangle));
+}
+
 fn uv_range(piece: &dyn Piece, set: u32, corners: &mut [Corner; 3]) -> UvRange {
-    let uvs = (0..piece.triangle_count()).flat_map(|triangle| {
+    let mut around: Option<Aabb> = None;
+    for triangle in 0..piece.triangle_count() {
         piece.corners(triangle, true, corners);
-        corners.each_ref().map(|corner| corner.uvs.at(set)).map(|[u, v]| [u, v, 0.0])
-    });
-    Aabb::around(uvs).map_or(UvRange::zeroed(), |around| UvRange {
+        include_uvs(&mut around, corners, set);
+    }
+    around.map_or(UvRange::zeroed(), |around| UvRange {
         min: [around.min.x, around.min.y].map(F32::new),
         step: [around.size().x, around.size().y].map(|size| F32::new(size / 65535.0)),
     })
 }
 
+#[inline(never)]
+fn include_uvs(around: &mut Option<Aabb>, corners: &[Corner; 3], set: u32) {
+    for corner in corners {
+        let [u, v] = corner.uvs.at(set);
+        let uv = Vec3::new(u, v, 0.0);
+        *around = Some(around.unwrap_or(Aabb::new(uv, uv)).including(uv));
+    }
+}
+
+#[inline(never)]
 fn write_parts(mut order: &[[u32; 2]], output: &mut Output<'_>) -> Result<u32, Fault> {
     let mut parts = 0;
     while let Some(&[material, _]) = order.first() {
@@ -101,6 +116,21 @@ struct Vertices<'a> {
 }
 
 impl Vertices<'_> {
+    /// The index of the vertex at `corner`.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        corner: &Corner,
+        info: &Info,
+        uv_ranges: &[UvRange],
+        output: &mut Output<'_>,
+    ) -> Result<u32, Fault> {
+        let mut buffer = [0; MAX_STRIDE];
+        let bytes = buffer.get_mut(..Layout::of(info).stride()).unwrap_or_default();
+        vertex::encode(corner, info, uv_ranges, bytes)?;
+        self.share(bytes, output)
+    }
+
     /// The index of the vertex with these bytes, which is appended if it is new.
     fn share(&mut self, bytes: &[u8], output: &mut Output<'_>) -> Result<u32, Fault> {
         let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
