@@ -38,8 +38,10 @@ fn main(board: board::Board) -> Result<(), Error> {
     );
 
     let mut tally = Tally::default();
-    let mut fracture = begin(solid, sites, board.memory, &mut tally)?;
-    while advance(&mut fracture, &mut tally)? {}
+    let mut begun = begin(solid, sites, board.memory, &mut tally);
+    // Borrowed where it lies: moving it out would put a second copy on the stack.
+    let fracture = begun.as_mut().map_err(|error| *error)?;
+    while advance(fracture, &mut tally)? {}
     defmt::info!(
         "fragments={=u32} digest={=u64:016x} workspace_bytes={=usize}",
         tally.fragments,
