@@ -1,0 +1,100 @@
+//! The stand-ins for the standard library, against the standard library.
+
+use std::array::from_fn;
+
+use brisance_arena::spatial::{self, Item, Node};
+use brisance_arena::{Arena, Full, sets, sort};
+use brisance_tests::Dice;
+
+#[test]
+fn sorting_agrees_with_the_library_and_survives_a_bad_order() {
+    let dice = &mut Dice::new(1);
+    for (length, most) in (0..70).chain([1000]).flat_map(|length| [(length, 3), (length, 9999)]) {
+        let items: Vec<_> = (0..length).map(|_| dice.whole(0, most) as u32).collect();
+        let [mut expected, mut found, mut muddled] = from_fn(|_| items.clone());
+        expected.sort_unstable();
+        sort::words(&mut found);
+        assert_eq!(found, expected);
+        assert!(sort::runs(&mut found, |&item| item).eq(expected.chunk_by_mut(|a, b| a == b)));
+        sort::by_key(&mut found, |&item| !item);
+        assert!(found.iter().eq(expected.iter().rev()));
+        sort::by(&mut muddled, |a, b| (a + 2 * b) % 3 != 1);
+        muddled.sort_unstable();
+        assert_eq!(muddled, expected);
+    }
+}
+
+#[test]
+fn permuting_takes_each_item_to_its_place() {
+    let mut places: Vec<_> = (0..100).collect();
+    Dice::new(2).shuffle(&mut places);
+    let mut items = places.clone();
+    sort::permute(&mut places, &mut |a, b| items.swap(a as usize, b as usize));
+    assert!(items.into_iter().eq(0..100));
+}
+
+#[test]
+fn sets_agree_with_relabelling() {
+    let (dice, mut parents) = (&mut Dice::new(3), [7; 200]);
+    let mut lowest: [u32; 200] = from_fn(|member| member as u32);
+    sets::separate(&mut parents);
+    for _ in 0..150 {
+        let [a, b] = from_fn(|_| dice.whole(0, 199) as u32);
+        let [x, y] = [a, b].map(|member| lowest[member as usize]);
+        assert_eq!(sets::join(&mut parents, a, b), x != y);
+        lowest = lowest.map(|label| if label == x.max(y) { x.min(y) } else { label });
+        assert_eq!(sets::root(&mut parents, a), x.min(y));
+    }
+    let roots: Vec<_> = (0..200).filter(|&member| lowest[member as usize] == member).collect();
+    assert_eq!(sets::number(&mut parents) as usize, roots.len());
+    assert_eq!(parents.map(|set| roots[set as usize]), lowest);
+}
+
+#[test]
+fn the_tree_reaches_each_leaf_once_and_a_plane_parts_each_pair_of_children() {
+    let dice = &mut Dice::new(4);
+    assert!(Node::root(0).is_none());
+    for count in 1..130 {
+        let item = |index| Item { point: from_fn(|_| dice.whole(-20, 20)), index };
+        let mut items: Vec<_> = (0..count).map(item).collect();
+        spatial::sort(&mut items, 1);
+        let mut names: Vec<_> = items.iter().map(|item| item.index).collect();
+        names.sort_unstable();
+        assert!(names.into_iter().eq(0..count));
+
+        let mut runs = vec![None; Node::count(count as usize)];
+        let mut next = Node::root(count);
+        while let Some(node) = next {
+            assert_eq!(runs[node.slot() as usize].replace(node.leaves()), None);
+            next = node.first_child().or(node.next());
+        }
+        assert!((0..count).all(|leaf| runs[2 * leaf as usize] == Some(leaf..leaf + 1)));
+
+        let mut done: Vec<_> = (0..runs.len()).map(|slot| slot % 2 == 0).collect();
+        Node::bottom_up(count, &mut |parent, low, high| {
+            assert!(done[low as usize] && done[high as usize]);
+            done[parent as usize] = true;
+            let [all, low, high] = [parent, low, high].map(|k| runs[k as usize].clone().unwrap());
+            assert_eq!((low.start, low.end, high.end), (all.start, high.start, all.end));
+            assert!((0..3).any(|axis| {
+                let place = |leaf: u32| items[leaf as usize].point[axis];
+                low.clone().map(place).max() <= high.clone().map(place).min()
+            }));
+        });
+        assert!(!done.contains(&false));
+    }
+}
+
+#[test]
+fn work_fits_its_peak_and_no_less() {
+    let work = |words: usize| -> Result<_, Full> {
+        let mut buffer = vec![0; words];
+        let mut arena = Arena::new(&mut buffer);
+        arena.filled(3, [1_u32; 2])?;
+        arena.scope(|inner| inner.take::<u32>(10).map(drop))?;
+        arena.take::<u32>(2)?;
+        Ok((arena.used(), arena.peak()))
+    };
+    assert_eq!(work(16).ok(), Some((8, 16)));
+    assert!((0..16).all(|words| work(words).is_err()));
+}

@@ -1,0 +1,57 @@
+//! A share of the soak, and proof that its judge can say no.
+
+use brisance_delaunay::Delaunay;
+use brisance_host::check::{self, Rigour};
+use brisance_tests::{Shape, soak};
+
+use crate::{cube, scattered, strict};
+
+fn soak(seeds: impl IntoIterator<Item = u64>) {
+    assert!(seeds.into_iter().map(|seed| soak::run(seed).unwrap()).sum::<usize>() > 0);
+}
+
+#[test]
+fn the_first_thousand_seeds() {
+    soak(0..1000);
+}
+
+#[test]
+fn the_second_thousand_seeds() {
+    soak(1000..2000);
+}
+
+#[test]
+fn seeds_that_have_found_faults() {
+    soak([509, 561, 775, 4707, 11916, 15483, 17407, 21587, 25143, 33884, 98648]);
+}
+
+#[test]
+fn a_cut_of_another_mesh_is_rejected() {
+    let storage = &mut Vec::new();
+    let cut = strict(&cube(1.0), &scattered(8), storage);
+    let others: [(&str, Shape); 3] = [
+        ("larger", cube(1.001)),
+        ("hollow", cube(1.0).and(cube(0.2).turned())),
+        ("of equal volume", cube(1.0).moved(|[x, y, z]| [x * 1.25, y * 0.8, z])),
+    ];
+    for (name, other) in others {
+        let verdict = check::fracture(&other.positions, &other.triangles, &cut, Rigour::Strict);
+        assert!(verdict.is_err(), "{name}");
+    }
+}
+
+#[test]
+fn wrong_tetrahedra_are_rejected() {
+    // Two pyramids on one triangle. Tall, they are the answer; squat, three round the axis are.
+    let points = |height| [[10, 0, 0], [-5, 9, 0], [-5, -9, 0], [0, 0, height], [0, 0, -height]];
+    let mut workspace = [0; 4096];
+    let tall = Delaunay::new(&points(50), &mut workspace).unwrap();
+    let (tetrahedra, hull): (Vec<_>, Vec<_>) = (tall.tetrahedra().collect(), tall.hull().collect());
+    let [one, [a, b, c, d]] = tetrahedra[..] else { panic!("{tetrahedra:?}") };
+    assert_eq!(check::delaunay(&points(50), &tetrahedra, &hull), Ok(()));
+    assert!(check::delaunay(&points(2), &tetrahedra, &hull).is_err());
+    for wrong in [&[][..], &[one], &[one, [b, a, c, d]], &[one, one, [a, b, c, d]]] {
+        assert!(check::delaunay(&points(50), wrong, &hull).is_err(), "{wrong:?}");
+    }
+    assert!(check::delaunay(&points(50), &tetrahedra, &hull[1..]).is_err());
+}
