@@ -136,6 +136,9 @@ impl<'a> Cell<'a> {
         let mut finish = |places: &mut Stack<'_, Place>, start, neighbour| {
             let Some(twice_area) = tidy(places, start) else { return Ok(()) };
             volume += twice_area.dot(places.at(start).get() - near);
+            if reached != 0 {
+                straighten(places, start);
+            }
             outlines.push(Outline {
                 neighbour,
                 start,
@@ -285,4 +288,20 @@ fn tidy(places: &mut Stack<'_, Place>, start: u32) -> Option<Vec3<f64>> {
     let is_face = twice_area.length_squared() > HAIR * HAIR * size;
     places.truncate(if is_face { start + 1 + kept } else { start } as usize);
     is_face.then_some(twice_area)
+}
+
+/// Drops the straight corners of a tidy polygon. A plane that only touches a face along an edge
+/// can leave one there, which the face across that edge would not have.
+fn straighten(places: &mut Stack<'_, Place>, start: u32) {
+    let (end, first) = (places.count(), places.at(start).get());
+    let (mut before, mut kept) = (places.at(end - 1).get(), start);
+    for index in start..end {
+        let here = places.at(index).get();
+        let chord = if index + 1 < end { places.at(index + 1).get() } else { first } - before;
+        if chord.cross(here - before).length_squared() > HAIR * HAIR * chord.length_squared() {
+            places.exchange(kept, index);
+            (before, kept) = (here, kept + 1);
+        }
+    }
+    places.truncate(kept as usize);
 }

@@ -55,7 +55,7 @@ impl Shape {
             require(&[ARCHIVE])?;
             command("tar -xzf").args([ARCHIVE, &member]).current_dir(&folder).run()?;
         }
-        let model = brisance_host::read::model(&folder.join(member))?;
+        let model = brisance_host::read::model(folder.join(member))?;
         Ok(Self { positions: model.surface.positions, triangles: model.surface.triangles })
     }
 

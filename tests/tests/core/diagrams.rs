@@ -162,7 +162,6 @@ fn cells_fill_the_box_among_ties() {
 }
 
 #[test]
-#[ignore = "fails: a bisector through an edge in a wall leaves a straight corner in one face"]
 fn cells_stay_closed_among_ties() {
     (0..1000).for_each(|seed| drop(cells(&tied_sites(seed))));
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, ErrorKind, text};
 use crate::model::Image;
 
@@ -44,9 +44,9 @@ pub(super) fn suits_gltf(image: &Image) -> bool {
 
 /// Reads an image file. Anything else is refused, so that a model cannot have other files in its
 /// folder copied into the output.
-pub(super) fn load(path: &Path, session: &mut Session) -> Result<Image, Error> {
+pub(super) fn load(path: &Path, reading: &mut Reading) -> Result<Image, Error> {
     let named_tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    let (kind, bytes) = session.load(path, |start| {
+    let (kind, bytes) = reading.load(path, |start| {
         // TGA has no signature: these are its colour map and image types.
         let tga = named_tga && matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]);
         let tga = tga.then_some(Kind { media_type: "image/x-tga", extension: "tga" });

@@ -20,7 +20,7 @@ mod mtl;
 mod obj;
 mod off;
 mod ply;
-mod session;
+mod reading;
 mod sites;
 mod stl;
 mod text;
@@ -32,7 +32,7 @@ pub use error::{Error, ErrorKind};
 
 use crate::model::Model;
 use format::Format;
-use session::Session;
+use reading::Reading;
 
 /// The most triangles that a model may have, counting every instance of a mesh.
 pub const MAX_TRIANGLES: usize = 16_000_000;
@@ -115,15 +115,15 @@ impl Reader {
 
     fn read_unlocated(&self, path: &Path) -> Result<Model, Error> {
         let (format, bytes) = file::read(path, |start, length| Format::of(path, start, length))?;
-        let mut session = Session::new(path, self);
+        let mut reading = Reading::new(path, self);
         let model = match format {
-            Format::Gltf => gltf::parse(&bytes, &mut session),
-            Format::Obj => obj::parse(&text::decode(&bytes), &mut session),
-            Format::Off => off::parse(&text::decode(&bytes), &mut session),
-            Format::Ply => ply::parse(&bytes, &mut session),
-            Format::Stl => stl::parse(&bytes, &mut session),
+            Format::Gltf => gltf::parse(&bytes, &mut reading),
+            Format::Obj => obj::parse(&text::decode(&bytes), &mut reading),
+            Format::Off => off::parse(&text::decode(&bytes), &mut reading),
+            Format::Ply => ply::parse(&bytes, &mut reading),
+            Format::Stl => stl::parse(&bytes, &mut reading),
         }?;
         drop(bytes);
-        session.finish(model)
+        reading.finish(model)
     }
 }

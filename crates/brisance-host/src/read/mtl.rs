@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::error::quoted;
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, ErrorKind, image, text};
 use crate::model::{Material, MtlStatement, Palette};
 
@@ -31,62 +31,62 @@ pub(super) fn name(rest: &str) -> &str {
 pub(super) fn palette(
     libraries: &[String],
     names: &[Option<String>],
-    session: &mut Session,
+    reading: &mut Reading,
 ) -> Result<Palette, Error> {
     let mut loader = Loader {
         wanted: names.iter().flatten().map(|name| (name.as_str(), None)).collect(),
         ..Loader::default()
     };
-    let paths = locate_libraries(libraries, session);
+    let paths = locate_libraries(libraries, reading);
     for path in &paths {
-        match session.load(path, |_| Ok(())) {
+        match reading.load(path, |_| Ok(())) {
             Ok(((), bytes)) => {
-                loader.library(&text::decode(&bytes), path.parent().unwrap_or(path), session)?;
+                loader.library(&text::decode(&bytes), path.parent().unwrap_or(path), reading)?;
             }
-            Err(error) => session.warn(format!("materials are left plain: {}", error.message())),
+            Err(error) => reading.warn(format!("materials are left plain: {}", error.message())),
         }
     }
     let mut materials = Vec::new();
     for name in names {
         let found = name.as_deref().map(|name| loader.wanted.remove(name).flatten());
         if let (Some(name), Some(None), false) = (name, &found, paths.is_empty()) {
-            session.warn(format!("material {} is in no MTL file, so it is plain", quoted(name)));
+            reading.warn(format!("material {} is in no MTL file, so it is plain", quoted(name)));
         }
         materials.push((name.as_deref().unwrap_or("default"), found.flatten().unwrap_or_default()));
     }
-    Ok(loader.finish(materials, session))
+    Ok(loader.finish(materials, reading))
 }
 
 /// The palette of a model that has one texture and no more, as a PLY file may.
-pub(super) fn palette_of_texture(reference: &str, session: &mut Session) -> Result<Palette, Error> {
-    let (mut loader, folder) = (Loader::default(), session.folder.clone());
-    let map = loader.statement(&format!("map_Kd {reference}"), &folder, session)?;
-    Ok(loader.finish(vec![("default", map.into_iter().collect())], session))
+pub(super) fn palette_of_texture(reference: &str, reading: &mut Reading) -> Result<Palette, Error> {
+    let (mut loader, folder) = (Loader::default(), reading.folder.clone());
+    let map = loader.statement(&format!("map_Kd {reference}"), &folder, reading)?;
+    Ok(loader.finish(vec![("default", map.into_iter().collect())], reading))
 }
 
-fn locate_libraries(lines: &[String], session: &mut Session) -> Vec<PathBuf> {
-    let folder = session.folder.clone();
+fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<PathBuf> {
+    let folder = reading.folder.clone();
     let (mut paths, mut failures) = (Vec::new(), Vec::new());
     for line in lines {
         // The line is one name with spaces, or several names.
-        match session.locate(&folder, line) {
+        match reading.locate(&folder, line) {
             Ok(path) => paths.push(path),
             Err(error) => {
                 let before = paths.len();
                 let names = line.split_ascii_whitespace().take(MAX_STATEMENTS);
-                paths.extend(names.filter_map(|name| session.locate(&folder, name).ok()));
+                paths.extend(names.filter_map(|name| reading.locate(&folder, name).ok()));
                 failures.extend((paths.len() == before).then_some(error));
             }
         }
     }
     // A model that was renamed together with its library still names the old one.
-    let twin = session.model_path().with_extension("mtl");
+    let twin = reading.model_path().with_extension("mtl");
     let twin = text::decode(twin.file_name().unwrap_or_default().as_encoded_bytes());
-    if let (true, Ok(path)) = (paths.is_empty(), session.locate(&folder, &twin)) {
+    if let (true, Ok(path)) = (paths.is_empty(), reading.locate(&folder, &twin)) {
         return vec![path];
     }
     for error in failures {
-        session.warn(format!("materials are left plain: {}", error.message()));
+        reading.warn(format!("materials are left plain: {}", error.message()));
     }
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
@@ -101,7 +101,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn library(&mut self, text: &str, folder: &Path, session: &mut Session) -> Result<(), Error> {
+    fn library(&mut self, text: &str, folder: &Path, reading: &mut Reading) -> Result<(), Error> {
         let mut current = "";
         for (_, line) in text::statements(text) {
             let (keyword, rest) = text::keyword(line);
@@ -111,7 +111,7 @@ impl Loader<'_> {
                     (current, *slot) = (name(rest), Some(Vec::new()));
                 }
             } else if !current.is_empty() {
-                let statement = self.statement(line, folder, session)?;
+                let statement = self.statement(line, folder, reading)?;
                 if let Some(Some(statements)) = self.wanted.get_mut(current) {
                     statements.extend(statement.filter(|_| statements.len() < MAX_STATEMENTS));
                 }
@@ -125,7 +125,7 @@ impl Loader<'_> {
         &mut self,
         line: &str,
         folder: &Path,
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<Option<MtlStatement>, Error> {
         let (keyword, rest) = text::keyword(line);
         let lower = keyword.to_ascii_lowercase();
@@ -135,14 +135,14 @@ impl Loader<'_> {
             return Ok(Some(MtlStatement { text: plain(text::words(line)), image: None }));
         }
         let (options, reference) = split_options(name(rest));
-        match self.image(folder, reference, session) {
+        match self.image(folder, reference, reading) {
             Ok(image) => {
                 let words = [keyword].into_iter().chain(options.split_ascii_whitespace());
                 Ok(Some(MtlStatement { text: plain(words), image: Some(image) }))
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
             Err(error) => {
-                session.warn(format!("a texture is left out: {}", error.message()));
+                reading.warn(format!("a texture is left out: {}", error.message()));
                 Ok(None)
             }
         }
@@ -152,17 +152,17 @@ impl Loader<'_> {
         &mut self,
         base: &Path,
         reference: &str,
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<usize, Error> {
-        let path = session.locate(base, reference)?;
+        let path = reading.locate(base, reference)?;
         if let Some(&index) = self.image_of_path.get(&path) {
             return Ok(index);
         }
-        self.palette.images.push(image::load(&path, session)?);
+        self.palette.images.push(image::load(&path, reading)?);
         Ok(*self.image_of_path.entry(path).or_insert(self.palette.images.len() - 1))
     }
 
-    fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, session: &mut Session) -> Palette {
+    fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, reading: &mut Reading) -> Palette {
         // Images that glTF cannot hold go last, so that its writer can stop short of them.
         let mut images: Vec<_> = self.palette.images.into_iter().enumerate().collect();
         images.sort_by_key(|(_, image)| !image::suits_gltf(image));
@@ -172,7 +172,7 @@ impl Loader<'_> {
         let mut palette = Palette { images, ..Palette::default() };
         for image in palette.images.iter().filter(|image| !image::suits_gltf(image)) {
             let name = quoted(&format!("{}.{}", image.name, image.extension));
-            session.warn(format!("{name} is kept in OBJ output only: glTF needs PNG or JPEG"));
+            reading.warn(format!("{name} is kept in OBJ output only: glTF needs PNG or JPEG"));
         }
         for (name, mut mtl) in materials {
             mtl.iter_mut().for_each(|line| line.image = line.image.map(|old| places[&old]));

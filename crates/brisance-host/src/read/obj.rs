@@ -8,11 +8,11 @@ use std::collections::HashMap;
 
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::Model;
 
-pub(super) fn parse(text: &str, session: &mut Session) -> Result<Model, Error> {
+pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     let mut faces = Faces::default();
     // Vertices come first, because a face may use one that is defined below it.
     let mut triangles = 0;
@@ -27,14 +27,14 @@ pub(super) fn parse(text: &str, session: &mut Session) -> Result<Model, Error> {
     check_last_line(text)?;
     colour::make_linear(&mut faces.colours);
 
-    let mut state = State { faces, taken: session.wanted_node().is_none(), ..State::default() };
-    for_each_statement(text, |keyword, rest| state.statement(keyword, rest, session))?;
-    session.warn_of_lines_and_points(state.faces.lines_and_points);
+    let mut state = State { faces, taken: reading.wanted_node().is_none(), ..State::default() };
+    for_each_statement(text, |keyword, rest| state.statement(keyword, rest, reading))?;
+    reading.warn_of_lines_and_points(state.faces.lines_and_points);
 
     let mut model = Model::new("", state.faces.finish());
     if state.material_names.iter().any(Option::is_some) {
         model.surface.material_ids = state.material_ids;
-        model.palette = mtl::palette(&state.libraries, &state.material_names, session)?;
+        model.palette = mtl::palette(&state.libraries, &state.material_names, reading)?;
     }
     Ok(model)
 }
@@ -123,12 +123,12 @@ struct State {
 }
 
 impl State {
-    fn statement(&mut self, keyword: &str, rest: &str, session: &mut Session) -> Result<(), Error> {
+    fn statement(&mut self, keyword: &str, rest: &str, reading: &mut Reading) -> Result<(), Error> {
         match keyword {
             "v" => self.seen[0] += 1,
             "vt" => self.seen[1] += 1,
             "vn" => self.seen[2] += 1,
-            "f" => return self.face(rest, session),
+            "f" => return self.face(rest, reading),
             "l" | "p" => self.faces.lines_and_points += usize::from(self.taken),
             "o" | "g" => {
                 let name = mtl::name(rest).to_owned();
@@ -139,7 +139,7 @@ impl State {
                     self.group = name;
                 }
                 self.names_are_noted = false;
-                self.taken = session.wanted_node().is_none_or(|wanted| self.is_in(wanted));
+                self.taken = reading.wanted_node().is_none_or(|wanted| self.is_in(wanted));
             }
             "usemtl" => {
                 let name = mtl::name(rest);
@@ -150,7 +150,7 @@ impl State {
                 self.libraries.push(mtl::name(rest).to_owned());
             }
             "curv" | "surf" => {
-                session.warn("free-form curves and surfaces are left out: export them as polygons");
+                reading.warn("free-form curves and surfaces are left out: export them as polygons");
             }
             _ => {}
         }
@@ -162,18 +162,18 @@ impl State {
         node == self.object || node == self.group || self.group.split(' ').any(|name| name == node)
     }
 
-    fn face(&mut self, rest: &str, session: &mut Session) -> Result<(), Error> {
+    fn face(&mut self, rest: &str, reading: &mut Reading) -> Result<(), Error> {
         if !std::mem::replace(&mut self.names_are_noted, true) {
-            session.note_node(&self.object);
-            session.note_node(&self.group);
-            session.note_node(session.wanted_node().filter(|_| self.taken).unwrap_or_default());
+            reading.note_node(&self.object);
+            reading.note_node(&self.group);
+            reading.note_node(reading.wanted_node().filter(|_| self.taken).unwrap_or_default());
         }
         if !self.taken {
             return Ok(());
         }
         self.corners.clear();
         for word in text::words(rest) {
-            let corner = self.corner(word, session)?;
+            let corner = self.corner(word, reading)?;
             self.corners.push(corner);
             check_corner_count(self.corners.len())?;
         }
@@ -195,7 +195,7 @@ impl State {
         mtl::check_material_count(self.material_names.len()).map(|()| id)
     }
 
-    fn corner(&self, word: &str, session: &mut Session) -> Result<Corner, Error> {
+    fn corner(&self, word: &str, reading: &mut Reading) -> Result<Corner, Error> {
         let counts = [self.faces.positions.len(), self.faces.uvs.len(), self.faces.normals.len()];
         let mut indices = [NONE; 3];
         for (list, part) in word.split('/').take(3).enumerate() {
@@ -211,7 +211,7 @@ impl State {
                 _ if list == 0 => return Err(out_of_range("vertex", written, counts[0])),
                 // Some exporters write 0 for "none".
                 _ if written == 0 => {}
-                _ => session.warn("some faces use UVs or normals that the file does not have"),
+                _ => reading.warn("some faces use UVs or normals that the file does not have"),
             }
         }
         let [position, uv, normal] = indices;

@@ -2,7 +2,7 @@
 
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, check_corner_count};
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, ErrorKind, colour, text};
 use crate::model::Model;
 
@@ -12,7 +12,7 @@ pub(super) fn is_keyword(word: &str) -> bool {
     word.strip_suffix("OFF").is_some_and(|prefix| prefix.chars().all(|c| "STCN4".contains(c)))
 }
 
-pub(super) fn parse(text: &str, session: &mut Session) -> Result<Model, Error> {
+pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     let mut lines = text::statements(text);
     let (prefix, [vertex_count, face_count]) = header(&mut lines)?;
     let mut next = |things: &str, done: u64, count: u64| {
@@ -33,10 +33,10 @@ pub(super) fn parse(text: &str, session: &mut Session) -> Result<Model, Error> {
         add_face(&mut faces, &mut corners, line).map_err(|error| error.at_line(number))?;
     }
     if let Some((number, _)) = lines.next() {
-        session.warn(format!("line {number} and all below it are past the header's counts"));
+        reading.warn(format!("line {number} and all below it are past the header's counts"));
     }
     colour::make_linear(&mut faces.colours);
-    session.warn_of_lines_and_points(faces.lines_and_points);
+    reading.warn_of_lines_and_points(faces.lines_and_points);
     Ok(Model::new("", faces.finish()))
 }
 

@@ -8,7 +8,7 @@ use ply_rs_bw::ply::{
 
 use super::error::{check_counts, one_line, quoted};
 use super::faces::{Corner, Faces, NONE, out_of_range};
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::Model;
 
@@ -84,7 +84,7 @@ fn usual(word: &str) -> &str {
     }
 }
 
-pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error> {
+pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
     let recoded;
     let mut bytes = bytes;
     if bytes.iter().take(4).any(|&byte| byte == 0) {
@@ -135,18 +135,18 @@ pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error>
     for (layout, row) in std::mem::take(&mut mesh.early_faces) {
         mesh.add_face(&layout, &row)?;
     }
-    session.warn_of_lines_and_points(mesh.faces.lines_and_points);
+    reading.warn_of_lines_and_points(mesh.faces.lines_and_points);
 
     let mut model = Model::new("", mesh.faces.finish());
     let mut textures = text::statements(&header_text)
         .filter_map(|(_, line)| line.strip_prefix("comment TextureFile "));
     match (textures.next(), textures.next()) {
         (Some(reference), None) if !model.surface.uvs.is_empty() => {
-            model.palette = mtl::palette_of_texture(reference.trim(), session)?;
+            model.palette = mtl::palette_of_texture(reference.trim(), reading)?;
             model.surface.material_ids = vec![0; model.surface.triangles.len()];
         }
         (_, Some(_)) => {
-            session.warn("textures are left out: to keep several, export as OBJ or GLB")
+            reading.warn("textures are left out: to keep several, export as OBJ or GLB")
         }
         _ => {}
     }

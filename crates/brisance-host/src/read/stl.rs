@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Seek};
 
 use super::error::{check_counts, one_line};
 use super::faces::not_finite;
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, text};
 use crate::model::{Model, Surface};
 
@@ -45,26 +45,26 @@ pub(super) fn check_start(start: &[u8], length: Option<u64>) -> Result<(), Error
     check_counts(0, if count == 0 { room } else { count })
 }
 
-pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error> {
+pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
     let length = Some(bytes.len() as u64);
     check_start(bytes, length)?;
     let mut surface = Surface::default();
     if is_text(bytes, length) {
-        parse_text(&text::decode(bytes), &mut surface, session)?;
+        parse_text(&text::decode(bytes), &mut surface, reading)?;
     } else {
-        parse_binary(bytes, &mut surface, session)?;
+        parse_binary(bytes, &mut surface, reading)?;
     }
     Ok(Model::new("", surface))
 }
 
-fn parse_binary(bytes: &[u8], surface: &mut Surface, session: &mut Session) -> Result<(), Error> {
+fn parse_binary(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
     const BATCH: usize = 4096 * TRIANGLE_BYTES as usize;
     let body = &bytes[HEADER_BYTES as usize..];
     let room = body.len() / TRIANGLE_BYTES as usize;
     // A program that streams its output may never go back to fill in the count.
     let count = declared_count(bytes).filter(|&count| count > 0).map_or(room, |n| n as usize);
     if count < room {
-        session.warn(format!("the header claims {count} triangles; what follows them is left out"));
+        reading.warn(format!("the header claims {count} triangles; what follows them is left out"));
     }
     for batch in body[..count * TRIANGLE_BYTES as usize].chunks(BATCH) {
         // A header of our own, lest the library take one that says "solid" for text.
@@ -90,7 +90,7 @@ fn append(source: &mut (impl Read + Seek), surface: &mut Surface) -> Result<(), 
 
 /// The library reads one solid, in lower case, a statement a line, with sound normals. So it is
 /// handed each facet in that form, which also lets an error name its line.
-fn parse_text(text: &str, surface: &mut Surface, session: &mut Session) -> Result<(), Error> {
+fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
     const OPENING: &str = "solid s\nfacet normal 0 0 0\nouter loop";
     let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
     let (mut solid, mut facet, mut facet_line) = ("", String::new(), None);
@@ -112,8 +112,8 @@ fn parse_text(text: &str, surface: &mut Surface, session: &mut Session) -> Resul
                 None => return Err(Error::damaged("a facet should begin here").at_line(number)),
                 Some(start) if is(word, "endfacet") => {
                     facet += "\nendloop\nendfacet\nendsolid\n";
-                    session.note_node(solid);
-                    if session.wanted_node().is_none_or(|wanted| wanted == solid) {
+                    reading.note_node(solid);
+                    if reading.wanted_node().is_none_or(|wanted| wanted == solid) {
                         append(&mut Cursor::new(&facet), surface).map_err(|e| e.at_line(start))?;
                     }
                     facet_line = None;

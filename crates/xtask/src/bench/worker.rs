@@ -1,6 +1,6 @@
 //! Builds and runs the contenders. `crates/bench/src/main.rs` describes what they read and print.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -63,10 +63,10 @@ impl Workers {
     }
 
     fn time(&mut self, job: Job, folder: &Path) -> Result<Timing> {
-        if !self.built.contains_key(&job.program) {
-            self.built.insert(job.program, build(job.program)?);
-        }
-        let words = &self.built[&job.program];
+        let words = match self.built.entry(job.program) {
+            Entry::Occupied(built) => built.into_mut(),
+            Entry::Vacant(slot) => slot.insert(build(job.program)?),
+        };
         let output = Command::new(&words[0]).args(&words[1..]).arg(job.task).arg(folder).read()?;
         serde_json::from_str(&output).with_context(|| format!("{} gave no timing", job.label))
     }

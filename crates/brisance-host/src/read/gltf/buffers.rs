@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Document, entry};
-use crate::read::session::Session;
+use crate::read::reading::Reading;
 use crate::read::{Error, ErrorKind, text};
 
 pub(super) struct Buffers<'a> {
@@ -20,12 +20,12 @@ impl<'a> Buffers<'a> {
     pub(super) fn load(
         document: &'a Document,
         binary: Option<&'a [u8]>,
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<Self, Error> {
         let mut contents = Vec::new();
         for (index, buffer) in document.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, binary) {
-                (Some(uri), _) => fetch(uri, session).map(Cow::Owned).map_err(|error| {
+                (Some(uri), _) => fetch(uri, reading).map(Cow::Owned).map_err(|error| {
                     Error::new(error.kind(), format!("its buffer {}", error.message()))
                 }),
                 (None, Some(binary)) if index == 0 => Ok(Cow::Borrowed(binary)),
@@ -55,10 +55,10 @@ impl<'a> Buffers<'a> {
     }
 }
 
-fn fetch(uri: &str, session: &mut Session) -> Result<Vec<u8>, Error> {
+fn fetch(uri: &str, reading: &mut Reading) -> Result<Vec<u8>, Error> {
     embedded(uri).unwrap_or_else(|| {
-        let path = locate(uri, session)?;
-        Ok(session.load(&path, |_| Ok(()))?.1)
+        let path = locate(uri, reading)?;
+        Ok(reading.load(&path, |_| Ok(()))?.1)
     })
 }
 
@@ -83,10 +83,10 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
 }
 
 /// The file that a URI names. Not every exporter escapes it as it should.
-pub(super) fn locate(uri: &str, session: &mut Session) -> Result<PathBuf, Error> {
-    let folder = session.folder.clone();
-    session.locate(&folder, &text::decode_exactly(&unescape(uri))).or_else(|error| {
-        if uri.contains('%') { session.locate(&folder, uri).or(Err(error)) } else { Err(error) }
+pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<PathBuf, Error> {
+    let folder = reading.folder.clone();
+    reading.locate(&folder, &text::decode_exactly(&unescape(uri))).or_else(|error| {
+        if uri.contains('%') { reading.locate(&folder, uri).or(Err(error)) } else { Err(error) }
     })
 }
 

@@ -10,7 +10,7 @@ use super::buffers::{self, Buffers};
 use super::{Document, entry};
 use crate::model::{Image, Material, Palette};
 use crate::read::error::one_line;
-use crate::read::session::Session;
+use crate::read::reading::Reading;
 use crate::read::{Error, ErrorKind, image, translate};
 
 /// Extensions on materials that point into the file's other parts, which are not copied.
@@ -22,14 +22,14 @@ pub(super) fn palette(
     document: &Document,
     buffers: &Buffers,
     used: &[Option<usize>],
-    session: &mut Session,
+    reading: &mut Reading,
 ) -> Result<Palette, Error> {
     let (palette, textures, samplers, images, files, used_names, required_names) =
         Default::default();
     let mut copier = Copier {
         document,
         buffers,
-        session,
+        reading,
         palette,
         textures,
         samplers,
@@ -45,7 +45,7 @@ pub(super) fn palette(
         };
         if let Err(error) = gltf::json::Material::deserialize(Value::Object(gltf.clone())) {
             let cause = one_line(error);
-            copier.session.warn(format!("a material is not valid glTF ({cause}), so it is plain"));
+            copier.reading.warn(format!("a material is not valid glTF ({cause}), so it is plain"));
             gltf.retain(|key, value| key == "name" && value.is_string());
         }
         copier.renumber(&mut gltf)?;
@@ -67,7 +67,7 @@ pub(super) fn palette(
 struct Copier<'a, 'b> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
-    session: &'a mut Session<'b>,
+    reading: &'a mut Reading<'b>,
     palette: Palette,
     textures: HashMap<usize, Option<usize>>,
     samplers: HashMap<usize, usize>,
@@ -154,7 +154,7 @@ impl Copier<'_, '_> {
                 Ok(place) => Some(place),
                 Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),
                 Err(error) => {
-                    self.session.warn(format!("a texture is left out: {}", error.message()));
+                    self.reading.warn(format!("a texture is left out: {}", error.message()));
                     None
                 }
             };
@@ -173,11 +173,11 @@ impl Copier<'_, '_> {
             (_, Some(bytes)) => bytes?,
             (Some(view), None) => self.copy_of_view(view.value())?,
             (None, None) => {
-                let path = buffers::locate(uri, self.session)?;
+                let path = buffers::locate(uri, self.reading)?;
                 if let Some(&known) = self.files.get(&path) {
                     return Ok(known);
                 }
-                let image = image::load(&path, self.session)?;
+                let image = image::load(&path, self.reading)?;
                 let place = self.keep(Image { name: name.unwrap_or(image.name), ..image })?;
                 return Ok(*self.files.entry(path).or_insert(place));
             }
@@ -190,7 +190,7 @@ impl Copier<'_, '_> {
     fn copy_of_view(&mut self, view: usize) -> Result<Vec<u8>, Error> {
         let bytes = self.buffers.view(view)?.0;
         image::signed_kind(bytes).ok_or_else(image::not_an_image)?;
-        self.session.spend(2 * bytes.len() as u64)?;
+        self.reading.spend(2 * bytes.len() as u64)?;
         Ok(bytes.to_vec())
     }
 

@@ -18,7 +18,7 @@ use serde_json::{Map, Value};
 
 use super::error::{one_line, quoted};
 use super::faces::out_of_range;
-use super::session::Session;
+use super::reading::Reading;
 use super::{Error, ErrorKind, text};
 use crate::model::Model;
 
@@ -60,18 +60,18 @@ struct Scene {
     nodes: Vec<usize>,
 }
 
-pub(super) fn parse(bytes: &[u8], session: &mut Session) -> Result<Model, Error> {
+pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
     let (json, binary) = split(bytes)?;
     let document = Document::parse(&text::decode_exactly(&json))?;
-    let instances = scene::instances(&document, session)?;
-    let buffers = buffers::Buffers::load(&document, binary.as_deref(), session)?;
+    let instances = scene::instances(&document, reading)?;
+    let buffers = buffers::Buffers::load(&document, binary.as_deref(), reading)?;
     let mut builder = primitive::Builder::new(&document, &buffers);
-    instances.build(&mut builder, &buffers, session)?;
+    instances.build(&mut builder, &buffers, reading)?;
 
     let (mut surface, used_materials) = builder.finish();
     let mut model = Model::default();
     if used_materials.iter().any(Option::is_some) {
-        model.palette = materials::palette(&document, &buffers, &used_materials, session)?;
+        model.palette = materials::palette(&document, &buffers, &used_materials, reading)?;
     } else {
         surface.material_ids = Vec::new();
     }

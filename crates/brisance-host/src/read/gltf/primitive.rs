@@ -11,7 +11,7 @@ use super::transform::Transform;
 use super::{Document, entry, unsupported_extension};
 use crate::model::{Point, Surface, narrow};
 use crate::read::faces::{not_finite, out_of_range};
-use crate::read::session::Session;
+use crate::read::reading::Reading;
 use crate::read::{Error, colour, mtl};
 
 const DRACO: &str = "KHR_draco_mesh_compression";
@@ -76,7 +76,7 @@ impl<'a> Builder<'a> {
         &mut self,
         primitive: &Primitive,
         pose: &Pose,
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<(), Error> {
         let Some(positions) = self.attribute(primitive, Semantic::Positions, 3)? else {
             return Ok(());
@@ -98,7 +98,7 @@ impl<'a> Builder<'a> {
         if handedness < 0.0 {
             self.surface.triangles[first_triangle..].iter_mut().for_each(|t| t.swap(1, 2));
         }
-        self.add_paint(primitive, &used, session)?;
+        self.add_paint(primitive, &used, reading)?;
 
         let material = primitive.material.map(|index| index.value());
         let id = *self.material_ids.entry(material).or_insert_with(|| {
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
         &mut self,
         primitive: &Primitive,
         used: &[u32],
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<(), Error> {
         fn extend<const N: usize>(list: &mut Vec<[f32; N]>, from: &Accessor, used: &[u32]) {
             list.extend(used.iter().map(|&vertex| from.get(vertex as usize).map(|x| x as f32)));
@@ -229,10 +229,10 @@ impl<'a> Builder<'a> {
         }
         let has = |semantic| primitive.attributes.contains_key(&Valid(semantic));
         if has(Semantic::TexCoords(Surface::MAX_UV_SETS as u32)) {
-            session.warn(format!("only the first {} UV sets are kept", Surface::MAX_UV_SETS));
+            reading.warn(format!("only the first {} UV sets are kept", Surface::MAX_UV_SETS));
         }
         if has(Semantic::Colors(1)) {
-            session.warn("only the first set of vertex colours is kept");
+            reading.warn("only the first set of vertex colours is kept");
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::primitive::{Builder, Pose, triangle_count};
 use super::transform::Transform;
 use super::{Document, entry};
 use crate::read::error::check_counts;
-use crate::read::session::Session;
+use crate::read::reading::Reading;
 use crate::read::{Error, ErrorKind, MAX_NODE_DEPTH};
 
 /// The meshes to take. Their triangles are within the limit.
@@ -74,7 +74,7 @@ fn copy_count(document: &Document, node: &json::Node) -> Result<u64, Error> {
 
 pub(super) fn instances<'a>(
     document: &'a Document,
-    session: &mut Session,
+    reading: &mut Reading,
 ) -> Result<Instances<'a>, Error> {
     let (mut primitives, mut triangles) = (Vec::new(), Vec::new());
     for mesh in &document.meshes {
@@ -103,10 +103,10 @@ pub(super) fn instances<'a>(
         }
     }
     for &node in order.iter().filter(|&&node| has_triangles[node]) {
-        names(document, node).take(1).for_each(|name| session.note_node(name));
+        names(document, node).take(1).for_each(|name| reading.note_node(name));
     }
 
-    let mut taken: Vec<_> = choose(document, &order, &parents, session)?
+    let mut taken: Vec<_> = choose(document, &order, &parents, reading)?
         .into_iter()
         .filter_map(|node| Some((document.nodes[node].mesh?.value(), Some(node))))
         .collect();
@@ -118,11 +118,11 @@ pub(super) fn instances<'a>(
         let copies = node.map_or(Ok(1), |node| copy_count(document, &document.nodes[node]))?;
         total = total.saturating_add(triangles[mesh].saturating_mul(copies));
         let left_out = document.meshes[mesh].primitives.len() - primitives[mesh].len();
-        session.warn_of_lines_and_points(left_out);
+        reading.warn_of_lines_and_points(left_out);
     }
     check_counts(0, total)?;
     if total > 0 && !document.nodes.is_empty() {
-        session.note_node(session.wanted_node().unwrap_or_default());
+        reading.note_node(reading.wanted_node().unwrap_or_default());
     }
     taken.retain(|&(mesh, _)| triangles[mesh] > 0);
     Ok(Instances { document, taken, primitives, world })
@@ -141,7 +141,7 @@ fn choose(
     document: &Document,
     order: &[usize],
     parents: &[Option<usize>],
-    session: &Session,
+    reading: &Reading,
 ) -> Result<Vec<usize>, Error> {
     let inherit = |marks: &mut [bool]| {
         for &node in order {
@@ -164,7 +164,7 @@ fn choose(
     let those = |test: &dyn Fn(usize) -> bool| -> Vec<usize> {
         order.iter().copied().filter(|&node| test(node)).collect()
     };
-    let Some(wanted) = session.wanted_node() else {
+    let Some(wanted) = reading.wanted_node() else {
         let hides =
             |node| extension(&document.nodes[node], "KHR_node_visibility")["visible"] == false;
         let hidden = marked(&hides);
@@ -183,7 +183,7 @@ impl Instances<'_> {
         &self,
         builder: &mut Builder,
         buffers: &Buffers,
-        session: &mut Session,
+        reading: &mut Reading,
     ) -> Result<(), Error> {
         let document = self.document;
         let open = |index, width| Accessor::open(document, buffers, index, width);
@@ -217,7 +217,7 @@ impl Instances<'_> {
                     joint: skin.is_some().then_some(&joint),
                 };
                 for primitive in &self.primitives[mesh] {
-                    builder.add(primitive, &pose, session)?;
+                    builder.add(primitive, &pose, reading)?;
                 }
             }
         }

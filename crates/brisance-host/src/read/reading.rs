@@ -14,7 +14,7 @@ const MAX_REFERENCES: usize = 10_000;
 const MAX_NAME_BYTES: usize = 1024;
 const NAMES_IN_AN_ERROR: usize = 20;
 
-pub(super) struct Session<'a> {
+pub(super) struct Reading<'a> {
     path: &'a Path,
     options: &'a Reader,
     /// The model's folder, with links resolved.
@@ -29,7 +29,7 @@ pub(super) struct Session<'a> {
     warnings: Vec<String>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Reading<'a> {
     pub(super) fn new(path: &'a Path, options: &'a Reader) -> Self {
         let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         Self {
