@@ -93,18 +93,34 @@ impl<'a> Fragment<'a> {
     /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
     /// edges stay. On a cut they come from `interior`.
     pub fn vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
+        let mut vertices = [Vertex::BLANK; 3];
+        let mut slots = vertices.iter_mut();
+        self.each_vertex(triangle, interior, |vertex| {
+            if let Some(slot) = slots.next() {
+                *slot = *vertex;
+            }
+        })?;
+        Some(vertices)
+    }
+
+    /// As [`Fragment::vertices`], with only one of them on the stack at a time.
+    #[inline(never)]
+    pub(crate) fn each_vertex(
+        &self,
+        triangle: usize,
+        interior: &Interior,
+        mut visit: impl FnMut(&Vertex),
+    ) -> Option<()> {
         let corners = self.corners(*self.triangles().get(triangle)?);
-        match self.contact(triangle) {
-            Some(contact) => Some(interior.vertices(corners, contact.normal())),
-            None => {
-                let skin = self.skin(triangle)?;
-                Some(
-                    corners.map(|position| {
-                        Vertex::on_surface(position, &skin, self.solid.attributes())
-                    }),
-                )
+        if let Some(contact) = self.contact(triangle) {
+            interior.each_vertex(&corners, contact.normal(), visit);
+        } else {
+            let skin = self.skin(triangle)?;
+            for &position in &corners {
+                visit(&Vertex::on_surface(position, &skin, self.solid.attributes()));
             }
         }
+        Some(())
     }
 
     fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {

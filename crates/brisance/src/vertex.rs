@@ -21,6 +21,14 @@ pub struct Vertex {
 }
 
 impl Vertex {
+    pub(crate) const BLANK: Self = Self {
+        position: [0.0; 3],
+        normal: [0.0; 3],
+        tangent: [0.0; 4],
+        colour: [1.0; 4],
+        uvs: [[0.0; 2]; Mesh::MAX_UV_SETS],
+    };
+
     /// Where it is, in the model's coordinates.
     pub fn position(&self) -> [f32; 3] {
         self.position
@@ -64,13 +72,7 @@ impl Vertex {
                 .zip(&mut values)
                 .for_each(|(slot, value)| *slot = value);
         };
-        let mut vertex = Self {
-            position,
-            normal: [0.0; 3],
-            tangent: [0.0; 4],
-            colour: [1.0; 4],
-            uvs: Default::default(),
-        };
+        let mut vertex = Self { position, ..Self::BLANK };
         fill(&mut vertex.normal, attributes.has_normals());
         fill(&mut vertex.tangent, attributes.has_tangents());
         fill(&mut vertex.colour, attributes.has_colours());
@@ -160,17 +162,25 @@ impl Interior {
         Self { repeats_per_unit: 0.0, offset: uv }
     }
 
-    pub(crate) fn vertices(&self, corners: [[f32; 3]; 3], normal: [f32; 3]) -> [Vertex; 3] {
+    // Out of line, so that its locals are off the stack for the deeper work on the surface.
+    #[inline(never)]
+    pub(crate) fn each_vertex(
+        &self,
+        corners: &[[f32; 3]; 3],
+        normal: [f32; 3],
+        mut visit: impl FnMut(&Vertex),
+    ) {
         let right = rightwards(normal.into());
         let down = right.cross(normal.into());
-        corners.map(|position| {
+        let tangent = [right.x, right.y, right.z, 1.0];
+        for &position in corners {
             let along = |axis: Vec3, offset: f32| {
                 offset + axis.dot(position.into()) * self.repeats_per_unit
             };
             let uv = [along(right, self.offset[0]), along(down, self.offset[1])];
-            let tangent = [right.x, right.y, right.z, 1.0];
-            Vertex { position, normal, tangent, colour: [1.0; 4], uvs: [uv; Mesh::MAX_UV_SETS] }
-        })
+            let uvs = [uv; Mesh::MAX_UV_SETS];
+            visit(&Vertex { position, normal, tangent, uvs, ..Vertex::BLANK });
+        }
     }
 }
 

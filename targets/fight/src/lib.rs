@@ -26,6 +26,7 @@ const BOX_TRIANGLES: [[u32; 3]; 12] = [
 
 /// Prepares a box of this size, which stands on the origin, at the start of `memory`.
 /// Returns it and the rest of the memory.
+#[inline(never)]
 pub fn block([x, y, z]: [f32; 3], memory: &mut [u8]) -> Result<(Solid<'_>, &mut [u8]), Error> {
     let corners: [_; 8] = core::array::from_fn(|corner| {
         let along = |axis: usize| (corner >> axis & 1) as f32;
@@ -50,12 +51,24 @@ pub fn bake<'a, const CELLS: usize>(
     let mut sites = [[0.0; 3]; CELLS];
     let sites = Pattern::uniform().seed(1).scatter(&solid, &mut sites)?;
     let (cutting, baking) = memory.split_at_mut(memory.len() / 3);
-    let mut fracture = Fracture::new(&solid, sites, cutting)?;
     let mut baker = Baker::new(&solid, &options.anchor_below(0.0), output, baking)?;
+    add_fragments(&solid, sites, cutting, &mut baker)?;
+    baker.finish()
+}
+
+/// Out of line, so that the fracture is off the stack while the bake is finished.
+#[inline(never)]
+fn add_fragments(
+    solid: &Solid<'_>,
+    sites: &[[f32; 3]],
+    workspace: &mut [u8],
+    baker: &mut Baker<'_, '_>,
+) -> Result<(), Error> {
+    let mut fracture = Fracture::new(solid, sites, workspace)?;
     while let Some(fragment) = fracture.next_fragment()? {
         baker.add(&fragment)?;
     }
-    baker.finish()
+    Ok(())
 }
 
 /// Strikes a body of `asset` with every kind of hit, saving and restoring it on the way.

@@ -118,11 +118,16 @@ pub fn lattice(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
 
 /// Its caps have holes.
 pub fn hollow(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
-    let (corners, triangles) = (take(&mut memory, 2)?, take(&mut memory, 2)?);
+    let solid = prepare_hollow_box(&mut memory)?;
+    cut_thrice(&solid, &[[2.0, 2.1, 0.5], [1.9, 2.0, 2.2], [2.2, 2.0, 3.5]], memory)
+}
+
+#[inline(never)]
+fn prepare_hollow_box<'a>(memory: &mut &'a mut [u8]) -> Result<Solid<'a>, Failure> {
+    let (corners, triangles) = (take(memory, 2)?, take(memory, 2)?);
     (corners[0], corners[1]) = (box_corners([0.0; 3], [4.0; 3]), box_corners([3.0; 3], [1.0; 3]));
     (triangles[0], triangles[1]) = (BOX, BOX.map(|triangle| triangle.map(|corner| corner + 8)));
-    let solid = prepare(&Mesh::new(corners.as_flattened(), triangles.as_flattened()), &mut memory)?;
-    cut_thrice(&solid, &[[2.0, 2.1, 0.5], [1.9, 2.0, 2.2], [2.2, 2.0, 3.5]], memory)
+    prepare(&Mesh::new(corners.as_flattened(), triangles.as_flattened()), memory)
 }
 
 /// Concave, and with enough triangles for a tree of boxes.

@@ -124,10 +124,13 @@ impl Piece for Cut<'_> {
             for (corner, &index) in corners.iter_mut().zip(indices) {
                 corner.position = self.positions().get(index as usize).copied().unwrap_or_default();
             }
-        } else if let Some(vertices) = &self.fragment.vertices(triangle as usize, &self.interior) {
-            for (corner, vertex) in corners.iter_mut().zip(vertices) {
-                copy_vertex(vertex, corner);
-            }
+        } else {
+            let mut corners = corners.iter_mut();
+            self.fragment.each_vertex(triangle as usize, &self.interior, |vertex| {
+                if let Some(corner) = corners.next() {
+                    copy_vertex(vertex, corner);
+                }
+            });
         }
     }
 }

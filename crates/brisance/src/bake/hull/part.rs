@@ -59,8 +59,7 @@ pub fn part(
 
 fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) -> Result<(), Full> {
     let (shape_a, shape_b) = (Shape::read(a), Shape::read(b));
-    let ruler = Ruler::new(shape_a, shape_b);
-    let Some(up) = ruler.overlap(shape_a, shape_b) else { return Ok(()) };
+    let Some((ruler, up)) = overlap(shape_a, shape_b) else { return Ok(()) };
     let (cut_a, loss_a) = gentlest_cut(ruler, shape_a, shape_b, up);
     let (cut_b, loss_b) = gentlest_cut(ruler, shape_b, shape_a, -up);
     let mut trim = |slot: &mut [u32], cut| arena.scope(|arena| trim(slot, cut, limit, arena));
@@ -89,8 +88,16 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
     Ok(())
 }
 
+// This and `gentlest_cut` are out of line, so that their locals are off the stack during a trim.
+#[inline(never)]
+fn overlap(a: Shape<'_>, b: Shape<'_>) -> Option<(Ruler, Vec3)> {
+    let ruler = Ruler::new(a, b);
+    Some((ruler, ruler.overlap(a, b)?))
+}
+
 /// The cut that takes `shape` clear of `other`, along a face of that or across `hint`, for the
 /// least share of its height. Returns that share too.
+#[inline(never)]
 fn gentlest_cut(ruler: Ruler, shape: Shape<'_>, other: Shape<'_>, hint: Vec3) -> (Cut, f32) {
     let judge = |up: Vec3| {
         let (level, (_, top)) = (ruler.bottom(other, up), ruler.top(shape, up));

@@ -14,7 +14,7 @@ pub fn link() {
     keep!(Delaunay::new, Delaunay::workspace_bytes);
     drain!(Delaunay::tetrahedra, Delaunay::hull);
     keep!(Diagram::grid_sites, Diagram::workspace_bytes, Cell::volume, Face::neighbour, Face::area);
-    drain!(Cell::faces, Cell::neighbours, Cell::vertices, Face::vertices);
+    drain!(Diagram::spatial_order, Cell::faces, Cell::neighbours, Cell::vertices, Face::vertices);
     link_for::<f32>();
     link_for::<f64>();
 }
