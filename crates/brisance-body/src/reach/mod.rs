@@ -6,13 +6,15 @@
 mod measure;
 mod probes;
 mod ray;
+mod sheet;
 
 use brisance_math::Vec3;
 
 use crate::format::BondRecord;
 pub(crate) use measure::min;
-pub(crate) use probes::{Ball, Rod, Sheet};
+pub(crate) use probes::{Ball, Rod};
 pub(crate) use ray::{Crossing, Ray};
+pub(crate) use sheet::Sheet;
 
 pub(crate) const FAR: f32 = f32::INFINITY;
 

@@ -1,11 +1,8 @@
-//! The cores of a sphere, a capsule and a blade.
+//! The cores of a sphere and a capsule.
 
 use brisance_math::Vec3;
 
-use super::measure::{
-    edges, is_over, least, max, min, normal_of, point_segment, point_triangle, segment_segment,
-    segment_triangle,
-};
+use super::measure::{max, min, point_segment, point_triangle, segment_segment, segment_triangle};
 use super::ray::{Ray, weights_of_axis};
 use super::{FAR, Probe, Triangle, is_within};
 use crate::format::{BondRecord, load};
@@ -165,126 +162,5 @@ impl Probe for Rod {
         }
         self.settle(across, min(min(a.z, b.z), c.z), max(max(a.z, b.z), c.z), limit)
             .unwrap_or_else(|| segment_triangle(self.ray.origin, self.end, triangle, limit))
-    }
-}
-
-/// The two triangles that a blade sweeps, within a slab and a sphere.
-pub(crate) struct Sheet {
-    halves: [(Triangle, Option<Vec3>); 2],
-    middle: Vec3,
-    normal: Vec3,
-    thickness: f32,
-    radius: f32,
-}
-
-impl Sheet {
-    pub(crate) fn new(corners @ [a, b, c, d]: [Vec3; 4]) -> Self {
-        let middle = (a + b + c + d) * 0.25;
-        let normal = (c - a).cross(d - b).normalized().unwrap_or(Vec3::new(0.0, 1.0, 0.0));
-        let (mut thickness, mut squared) = (0.0, 0.0);
-        for offset in corners.map(|corner| corner - middle) {
-            thickness = max(thickness, offset.dot(normal).abs());
-            squared = max(squared, offset.length_squared());
-        }
-        let radius = libm::sqrtf(squared) * 1.00001;
-        let half =
-            |b: Vec3, c: Vec3| ([a, b, c], normal_of(b - a, c - a).map(|(normal, _)| normal));
-        Self {
-            halves: [half(b, c), half(c, d)],
-            middle,
-            normal,
-            thickness: thickness + radius * 1e-6,
-            radius,
-        }
-    }
-
-    #[inline(always)]
-    fn height(&self, point: Vec3) -> f32 {
-        (point - self.middle).dot(self.normal)
-    }
-
-    /// Whether all the heights from `low` to `high` are beyond `limit` from the slab.
-    #[inline(always)]
-    fn is_clear_of(&self, low: f32, high: f32, limit: f32) -> bool {
-        let gap = max(low, -high) - self.thickness;
-        gap > 0.0 && gap * gap > limit
-    }
-
-    fn is_pierced_by(&self, p: Vec3, q: Vec3) -> bool {
-        self.halves.iter().any(|(half @ [corner, ..], normal)| {
-            normal.is_some_and(|normal| {
-                let (from, to) = (normal.dot(p - *corner), normal.dot(q - *corner));
-                (from < 0.0) != (to < 0.0)
-                    && is_over(p + (q - p) * (from / (from - to)), half, normal)
-            })
-        })
-    }
-
-    fn least_of_halves(&self, limit: f32, distance: impl Fn(&Triangle, f32) -> f32) -> f32 {
-        least(self.halves.each_ref(), limit, |(half, _), limit| distance(half, limit))
-    }
-}
-
-impl Probe for Sheet {
-    fn start(&self) -> Vec3 {
-        let [([start, ..], _), _] = self.halves;
-        start
-    }
-
-    #[inline(always)]
-    fn point_distance(&self, point: Vec3, limit: f32) -> f32 {
-        if self.lower_bound(point) > limit {
-            return FAR;
-        }
-        self.least_of_halves(limit, |half, limit| point_triangle(point, half, limit))
-    }
-
-    #[inline(always)]
-    fn lower_bound(&self, point: Vec3) -> f32 {
-        let gap = min(0.0, self.thickness - self.height(point).abs());
-        gap * gap
-    }
-
-    #[inline(always)]
-    fn may_pass(&self, radius: f32, point: Vec3) -> bool {
-        self.height(point).abs() <= radius + self.thickness
-            && Ball(self.middle).may_pass(radius + self.radius, point)
-    }
-
-    fn away(&self, _: Vec3) -> Vec3 {
-        Vec3::ZERO
-    }
-
-    #[inline(always)]
-    fn segment_distance(&self, p: Vec3, q: Vec3, limit: f32) -> f32 {
-        let (from, to) = (self.height(p), self.height(q));
-        if self.is_clear_of(min(from, to), max(from, to), limit) {
-            FAR
-        } else if self.is_pierced_by(p, q) {
-            0.0
-        } else {
-            self.least_of_halves(limit, |half, limit| segment_triangle(p, q, half, limit))
-        }
-    }
-
-    /// Of two closest points on two triangles, one is on an edge.
-    fn triangle_distance(&self, triangle: &Triangle, limit: f32) -> f32 {
-        let [a, b, c] = triangle.map(|corner| self.height(corner));
-        if self.is_clear_of(min(min(a, b), c), max(max(a, b), c), limit) {
-            return FAR;
-        } else if edges(triangle).iter().any(|&[p, q]| self.is_pierced_by(p, q)) {
-            return 0.0;
-        }
-        self.least_of_halves(limit, |half, limit| {
-            least([(triangle, half), (half, triangle)], limit, |(outline, other), limit| {
-                least(edges(outline), limit, |[p, q], limit| segment_triangle(p, q, other, limit))
-            })
-        })
-    }
-
-    /// A blade parts fragments to either side. Were it to break each face that it passed through
-    /// as well, it would leave a layer of chips.
-    fn may_reach_face(&self, _: &BondRecord, _: Vec3, _: f32) -> bool {
-        false
     }
 }
