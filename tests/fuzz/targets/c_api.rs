@@ -99,7 +99,8 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
     brisance_bonds_begin(c.spoil(&mut bonds), buffer, buffer_bytes);
     brisance_digest_begin(c.spoil(&mut digest));
 
-    let advance = if c.byte() % 2 == 0 { brisance_fracture_next } else { brisance_fracture_step };
+    let advance =
+        if c.byte().is_multiple_of(2) { brisance_fracture_next } else { brisance_fracture_step };
     for _ in 0..32 {
         if advance(c.spoil(&mut job), c.spoil(&mut fragment)) == BRISANCE_OK {
             brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());

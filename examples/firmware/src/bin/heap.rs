@@ -7,6 +7,7 @@ extern crate alloc;
 use alloc::{vec, vec::Vec};
 
 use brisance::{Digest, Error, Fracture, Pattern, Solid, estimate};
+use cortex_m as _;
 use defmt_semihosting as _;
 use embedded_alloc::LlffHeap;
 

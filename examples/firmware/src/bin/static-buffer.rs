@@ -3,6 +3,7 @@
 #![no_main]
 
 use brisance::{Digest, Error, Fracture, Pattern, Solid};
+use cortex_m as _;
 use defmt_semihosting as _;
 
 /// From `brisance prepare examples/models/block.obj -o block.solid`.
