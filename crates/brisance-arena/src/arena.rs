@@ -82,7 +82,8 @@ impl Span {
         view(self.words(words))
     }
 
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn words(self, words: &[u32]) -> &[u32] {
         words.get(self.start..self.end).unwrap_or_default()
     }
@@ -167,6 +168,20 @@ impl<'a> Arena<'a> {
         let items = self.take(count)?;
         items.fill(value);
         Ok(items)
+    }
+
+    /// At least `count` items, and on a desktop up to `wanted` if they happen to be free. Only `count`
+    /// are needed, so no result may depend on how many there are. Nothing more can be taken.
+    #[inline]
+    pub fn take_rest<T: Pod>(&mut self, count: usize, wanted: usize) -> Result<&'a mut [T], Full> {
+        if !cfg!(target_pointer_width = "64") {
+            return self.take(count);
+        }
+        let rest = view_mut::<T>(core::mem::take(&mut self.free));
+        let rest = rest.get_mut(..wanted.min(rest.len()).max(count)).ok_or(Full)?;
+        self.used += count * words_of::<T>();
+        self.peak = self.peak.max(self.used);
+        Ok(rest)
     }
 
     /// An empty stack with room for `capacity` items.

@@ -11,9 +11,13 @@ pub struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    /// An empty map for at most `keys` keys.
+    /// An empty map for at most `keys` keys. It must be the last thing taken from `arena`, as it
+    /// spreads into free words to have fewer collisions.
+    #[inline]
     pub fn new(arena: &mut Arena<'a>, keys: u32) -> Result<Self, Full> {
-        Ok(Self { entries: arena.filled((keys + keys / 2) as usize + 1, [NONE; 2])? })
+        let entries = arena.take_rest((keys + keys / 2) as usize + 1, 4 * keys as usize)?;
+        entries.fill([NONE; 2]);
+        Ok(Self { entries })
     }
 
     /// The value of `key`. If it has none, it gets `fresh`, and that is returned.

@@ -34,6 +34,19 @@ impl<'a, T: Copy> Stack<'a, T> {
         Ok(())
     }
 
+    /// Appends an item if it is wanted. A desktop makes it either way, which is cheaper than a branch
+    /// that it cannot predict.
+    #[inline(always)]
+    pub fn push_if(&mut self, is_wanted: bool, item: impl FnOnce() -> T) -> Result<(), Full> {
+        if cfg!(target_pointer_width = "64")
+            && let Some(slot) = self.room.get_mut(self.len)
+        {
+            (*slot, self.len) = (item(), self.len + usize::from(is_wanted));
+            return Ok(());
+        }
+        if is_wanted { self.push(item()) } else { Ok(()) }
+    }
+
     /// Removes the last item.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {

@@ -110,7 +110,8 @@ impl Planner {
 #[derive(Clone, Copy, Debug)]
 pub struct Plan<'a> {
     pub(crate) solid: &'a Solid<'a>,
-    pub(crate) dual: Dual<'a>,
+    /// The diagram.
+    pub dual: Dual<'a>,
     /// Each tetrahedron's circumcentre, rounded.
     pub(crate) centres: &'a [Point],
     pub(crate) snap: Snap<'a>,

@@ -210,10 +210,10 @@ fn fill(
             let hash = low.wrapping_mul(0x9E37_79B9) ^ high.wrapping_mul(0x85EB_CA6B);
             let mut slot = ((u64::from(hash) * u64::from(size)) >> 32) as u32;
             while let Some(seam) = seams.get_mut(slot as usize) {
-                let is_first = seam.face == NONE;
-                if select_unpredictable(is_first, ends, seam.ends) == ends {
+                // One branch, which goes the same way whether or not the edge is new.
+                if (seam.ends ^ ends).min(!seam.ends) == 0 {
                     // The first face on an edge is linked to itself until its twin comes.
-                    let twin = select_unpredictable(is_first, face, seam.face);
+                    let twin = select_unpredictable(seam.face == NONE, face, seam.face);
                     *seam = Seam { ends, face };
                     link(tetrahedra, face, twin);
                     link(tetrahedra, twin, face);

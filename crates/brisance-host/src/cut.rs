@@ -1,10 +1,9 @@
 //! Fractures a solid on many threads, with memory from the heap.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
-use brisance_arena::{Arena, Full, bytes_for_words};
+use brisance_arena::{Arena, Full, Span, bytes_for_words, sort};
 use brisance_clip::internal::{Island, Plan, Planner};
 
 use crate::workspace::Workspace;
@@ -64,12 +63,15 @@ impl<'a> Cutter<'a> {
             threads => threads,
         };
         let threads = threads.min(sites.len()).min(256);
+        let plan = planner.plan(solid, shared.words());
+        let mut cells = Vec::with_capacity(sites.len());
+        plan.dual.spatial_order().for_each(|cell| cells.push(cell));
         let work = Work {
-            plan: planner.plan(solid, shared.words()),
-            cells: sites.len() as u32,
-            batch: (sites.len() / (64 * threads)).clamp(1, 256) as u32,
-            expected_triangles: (2 * solid.triangle_count() + 80 * sites.len()) / threads,
-            next: AtomicU32::new(0),
+            plan,
+            cells,
+            batch: (sites.len() / (64 * threads)).clamp(1, 256),
+            expected_words: (16 * solid.triangle_count() + 600 * sites.len()) / threads,
+            next: AtomicUsize::new(0),
             done: AtomicUsize::new(0),
             failed: AtomicBool::new(false),
             progress: self.progress,
@@ -85,11 +87,8 @@ impl<'a> Cutter<'a> {
             std::iter::once(own).chain(others).collect::<Result<Vec<_>, Error>>()
         })?;
 
-        let mut order = Vec::with_capacity(stores.iter().map(|store| store.entries.len()).sum());
-        for (index, store) in stores.iter().enumerate() {
-            order.extend((0..store.entries.len()).map(|entry| (index, entry)));
-        }
-        order.sort_by_key(|&(store, entry)| stores[store].entries[entry].cell);
+        let order = in_order_of_cells(&stores, sites.len());
+        let patches = stores.iter().map(|store| store.contacts_upwards).sum();
         let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
         let mut cut = Cut {
             solid: *solid,
@@ -102,7 +101,7 @@ impl<'a> Cutter<'a> {
             bonds: Vec::new(),
         };
         // The diagram has served, and its memory is warm.
-        let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(cut.contacts_upwards()))?);
+        let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(patches))?);
         cut.fragments().try_for_each(|fragment| bonds.add(&fragment))?;
         cut.bonds = bonds.finish().to_vec();
         Ok(cut)
@@ -118,10 +117,12 @@ impl std::fmt::Debug for Cutter<'_> {
 /// What the threads share.
 struct Work<'a> {
     plan: Plan<'a>,
-    cells: u32,
-    batch: u32,
-    expected_triangles: usize,
-    next: AtomicU32,
+    /// Near cells are cut together, so that they find their tetrahedra and triangles in the cache.
+    cells: Vec<u32>,
+    batch: usize,
+    /// Of one thread's fragments.
+    expected_words: usize,
+    next: AtomicUsize,
     done: AtomicUsize,
     failed: AtomicBool,
     progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
@@ -133,30 +134,29 @@ impl Work<'_> {
     }
 
     fn cut_batches(&self) -> Result<Store, Full> {
-        let mut store = Store::for_triangles(self.expected_triangles);
-        let mut scratch =
-            Workspace::new(32 * self.expected_triangles / self.cells as usize + (1 << 14))?;
+        let (mut store, count) = (Store::default(), self.cells.len());
+        // Only to save copying: if it fails, the vector grows as it goes.
+        let _ = store.words.try_reserve(self.expected_words);
+        let mut scratch = Workspace::new(4 * self.expected_words / count.max(1) + (1 << 13))?;
+        let mut memo = vec![0; self.plan.dual.tetrahedron_count() as usize];
         loop {
             let start = self.next.fetch_add(self.batch, Relaxed);
-            if start >= self.cells || self.failed.load(Relaxed) {
+            if start >= count || self.failed.load(Relaxed) {
                 return Ok(store);
             }
-            let cells = start..self.cells.min(start + self.batch);
-            for cell in cells.clone() {
+            let cells = &self.cells[start..count.min(start + self.batch)];
+            for &cell in cells {
                 let (islands, peak) = scratch.retry(Full, |words| {
                     let mut arena = Arena::new(words);
-                    Ok((self.plan.cut(cell, &mut arena)?, arena.peak()))
+                    Ok((self.plan.cut(cell, &mut memo, &mut arena)?, arena.peak()))
                 })?;
                 store.peak_words = store.peak_words.max(peak);
-                (0..)
-                    .map_while(|index| islands.get(index, scratch.words()))
-                    .for_each(|island| store.add(cell, &island));
+                (0..islands.count())
+                    .filter_map(|index| islands.get(index, scratch.words()))
+                    .try_for_each(|island| store.add(cell, &island))?;
             }
             if let Some(progress) = self.progress {
-                progress(
-                    self.done.fetch_add(cells.len(), Relaxed) + cells.len(),
-                    self.cells as usize,
-                );
+                progress(self.done.fetch_add(cells.len(), Relaxed) + cells.len(), count);
             }
         }
     }
@@ -165,47 +165,60 @@ impl Work<'_> {
 /// The fragments that one thread cut, end to end.
 #[derive(Debug, Default)]
 struct Store {
-    positions: Vec<[f32; 3]>,
-    triangles: Vec<[u32; 3]>,
-    sources: Vec<u32>,
-    contacts: Vec<Contact>,
+    words: Vec<u32>,
     entries: Vec<Entry>,
+    contacts_upwards: usize,
     peak_words: usize,
 }
 
 #[derive(Debug)]
 struct Entry {
     cell: u32,
-    positions: Range<usize>,
-    triangles: Range<usize>,
-    contacts: Range<usize>,
+    positions: Span,
+    triangles: Span,
+    sources: Span,
+    contacts: Span,
     six_volumes: i128,
 }
 
 impl Store {
-    fn for_triangles(count: usize) -> Self {
-        let mut store = Self::default();
-        // Only to save copying: if it fails, the vectors grow as they go.
-        let _ = store.positions.try_reserve(count / 2);
-        let _ = store.triangles.try_reserve(count);
-        let _ = store.sources.try_reserve(count);
-        store
+    fn add(&mut self, cell: u32, island: &Island<'_>) -> Result<(), Full> {
+        let is_upward = |contact: &&Contact| contact.neighbour() > cell;
+        self.contacts_upwards += island.contacts.iter().filter(is_upward).count();
+        let entry = Entry {
+            cell,
+            positions: self.append(island.positions)?,
+            triangles: self.append(island.triangles)?,
+            sources: self.append(island.sources)?,
+            contacts: self.append(island.contacts)?,
+            six_volumes: island.six_volumes,
+        };
+        self.entries.push(entry);
+        Ok(())
     }
 
-    fn add(&mut self, cell: u32, island: &Island<'_>) {
-        fn append<T: Copy>(all: &mut Vec<T>, items: &[T]) -> Range<usize> {
-            all.extend_from_slice(items);
-            all.len() - items.len()..all.len()
-        }
-        append(&mut self.sources, island.sources);
-        self.entries.push(Entry {
-            cell,
-            positions: append(&mut self.positions, island.positions),
-            triangles: append(&mut self.triangles, island.triangles),
-            contacts: append(&mut self.contacts, island.contacts),
-            six_volumes: island.six_volumes,
-        });
+    fn append<T: bytemuck::Pod>(&mut self, items: &[T]) -> Result<Span, Full> {
+        let (span, words) =
+            (Span::new::<T>(self.words.len(), items.len()), bytemuck::cast_slice(items));
+        self.words.try_reserve(words.len()).map_err(|_| Full)?;
+        self.words.extend_from_slice(words);
+        Ok(span)
     }
+}
+
+/// Each fragment's store and its entry there, by a counting sort.
+fn in_order_of_cells(stores: &[Store], cells: usize) -> Vec<(usize, usize)> {
+    let mut places = vec![0; cells];
+    let entries = stores.iter().flat_map(|store| &store.entries);
+    entries.for_each(|entry| places[entry.cell as usize] += 1);
+    let mut order = vec![(0, 0); sort::counts_to_starts(&mut places) as usize];
+    for (store, Store { entries, .. }) in stores.iter().enumerate() {
+        for (index, entry) in entries.iter().enumerate() {
+            order[places[entry.cell as usize] as usize] = (store, index);
+            places[entry.cell as usize] += 1;
+        }
+    }
+    order
 }
 
 /// All the fragments and bonds of a fracture.
@@ -227,10 +240,10 @@ impl<'a> Cut<'a> {
             let store = &self.stores[store];
             let entry = &store.entries[entry];
             let island = Island {
-                positions: &store.positions[entry.positions.clone()],
-                triangles: &store.triangles[entry.triangles.clone()],
-                sources: &store.sources[entry.triangles.clone()],
-                contacts: &store.contacts[entry.contacts.clone()],
+                positions: entry.positions.of(&store.words),
+                triangles: entry.triangles.of(&store.words),
+                sources: entry.sources.of(&store.words),
+                contacts: entry.contacts.of(&store.words),
                 six_volumes: entry.six_volumes,
             };
             Fragment::from_island(&self.solid, entry.cell, island)
@@ -262,16 +275,5 @@ impl<'a> Cut<'a> {
     /// The smallest workspace in which a [`brisance::Fracture`] does the same, on any target.
     pub fn workspace_bytes(&self) -> usize {
         self.workspace_bytes
-    }
-
-    fn contacts_upwards(&self) -> usize {
-        let upwards = |fragment: Fragment<'_>| {
-            fragment
-                .contacts()
-                .iter()
-                .filter(|contact| contact.neighbour() > fragment.cell())
-                .count()
-        };
-        self.fragments().map(upwards).sum()
     }
 }

@@ -19,7 +19,7 @@ const GHOSTS: [Point; 4] = [
 ];
 
 /// A diagram between steps. The words that every call is given hold, in order: the rounded sites
-/// and the ghosts, a [`Star`] a site, and the tetrahedra. Until the last site is in, the order of
+/// and the ghosts, a `Star` a site, and the tetrahedra. Until the last site is in, the order of
 /// insertion stands in place of the stars.
 #[derive(Clone, Copy, Debug)]
 pub struct Builder {

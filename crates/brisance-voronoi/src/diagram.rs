@@ -27,7 +27,18 @@ pub struct Dual<'a> {
     pub(crate) tetrahedra: &'a [Tetrahedron],
 }
 
-impl Dual<'_> {
+impl<'a> Dual<'a> {
+    /// As [`Diagram::spatial_order`]. Tetrahedra are made in spatial order.
+    pub fn spatial_order(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let Self { stars, tetrahedra, .. } = *self;
+        tetrahedra.iter().zip(0..).flat_map(move |(tetrahedron, index)| {
+            let starts_here = move |site: &u32| {
+                stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index)
+            };
+            tetrahedron.corners.into_iter().filter(starts_here)
+        })
+    }
+
     /// The number of sites, ghosts aside.
     #[inline]
     pub fn site_count(&self) -> u32 {
@@ -81,27 +92,45 @@ impl Dual<'_> {
 
     /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
     pub fn centre(&self, corners: [u32; 4]) -> Point {
+        if cfg!(target_pointer_width = "64")
+            && let Some(estimate) = self.estimate_centre(corners)
+            && estimate.max_abs() < f64::from(exact::LIMIT)
+        {
+            // In 65,536ths of a step, raised by a half, with room for the error on either side.
+            let fine = estimate.to_array().map(|steps| (steps * 65536.0) as i64 + 32768);
+            let doubt = 1 << (self.shift % 16);
+            if fine.iter().all(|fine| (fine - doubt) >> 16 == (fine + doubt) >> 16) {
+                return fine.map(|fine| (fine >> 16) as i32);
+            }
+        }
         let (numerators, denominator) = self.exact_centre(corners);
         ratio::round(numerators, denominator)
     }
 
-    /// The circumcentre in steps, to within a few millionths of a unit if it is inside the ghosts.
-    #[inline]
-    pub(crate) fn float_centre(&self, corners: [u32; 4]) -> Vec3<f64> {
+    /// The circumcentre in steps, to within 2^-18 of a unit, if floats can give that.
+    #[inline(always)]
+    fn estimate_centre(&self, corners: [u32; 4]) -> Option<Vec3<f64>> {
         let float = |[x, y, z]: Point| Vec3::new(f64::from(x), f64::from(y), f64::from(z));
         let (origin, [a, b, c]) = self.frame(corners);
         let (a, b, c) = (float(a), float(b), float(c));
         let (la, lb, lc, across) = (a.dot(a), b.dot(b), c.dot(c), b.cross(c));
         let (volume, size) = (a.dot(across), la + lb + lc);
         let offset = (across * la + a.cross(b * lc - c * lb)) * (0.5 / volume);
-        // The error grows with the radius, and with how much of the volume cancels in a sliver.
-        if (size + offset.dot(offset)) * (size * size * size)
-            < (1u64 << 62) as f64 * volume * volume
-        {
-            return (float(origin) + offset) * f64::from(1 << self.shift);
-        }
-        let (numerators, denominator) = self.exact_centre(corners);
-        Vec3::from(numerators.map(ratio::to_f64)) / ratio::to_f64(denominator)
+        // Those squares and that cross product are exact. With u = 2^-53, the volume is off by under
+        // u size^1.5 and the numerator by under 4 u size^2, so the offset is by under
+        // 8 u √(size + offset²) size^1.5 / volume.
+        let is_sharp = (size + offset.dot(offset)) * (size * size * size)
+            < (1u64 << 62) as f64 * volume * volume;
+        is_sharp.then(|| (float(origin) + offset) * f64::from(1 << self.shift))
+    }
+
+    /// The circumcentre in steps, to within a few millionths of a unit if it is inside the ghosts.
+    #[inline]
+    pub(crate) fn float_centre(&self, corners: [u32; 4]) -> Vec3<f64> {
+        self.estimate_centre(corners).unwrap_or_else(|| {
+            let (numerators, denominator) = self.exact_centre(corners);
+            Vec3::from(numerators.map(ratio::to_f64)) / ratio::to_f64(denominator)
+        })
     }
 }
 
@@ -179,13 +208,7 @@ impl<'a> Diagram<'a> {
     /// The sites that have cells, in an order that keeps near ones together. On large diagrams,
     /// reading cells in this order is kinder to the cache.
     pub fn spatial_order(&self) -> impl Iterator<Item = u32> + use<'a> {
-        let Dual { stars, tetrahedra, .. } = self.dual;
-        tetrahedra.iter().zip(0..).flat_map(move |(tetrahedron, index)| {
-            let starts_here = move |site: &u32| {
-                stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index)
-            };
-            tetrahedron.corners.into_iter().filter(starts_here)
-        })
+        self.dual.spatial_order()
     }
 
     /// The smallest workspace that would have done, on any target.

@@ -104,7 +104,7 @@ fn flood(
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
     // More room than it needs, as collisions cost more than clearing does.
-    let (mut corner_of, mut found) = (Map::new(arena, 3 * corners.count())?, 1);
+    let (mut corner_of, mut found) = (Map::new(arena, 2 * corners.count())?, 1);
     corners.set(corner_of.get_or_insert(first, 0), first);
     for (leaving, corner) in sides.as_chunks_mut::<3>().0.iter_mut().zip(0..) {
         let Some(tetrahedron) = dual.tetrahedra.get(corners.at(corner) as usize) else { break };

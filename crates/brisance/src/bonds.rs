@@ -64,7 +64,8 @@ impl Bond {
 pub struct Bonds<'a> {
     /// One for each contact with a higher cell. Those of finished cells are sorted by key.
     bonds: Stack<'a, Bond>,
-    capacity: usize,
+    /// For each cell up to the present one, its first bond, as far as there is room: one a patch.
+    firsts: &'a mut [u32],
     sorted: usize,
     cell: u32,
     fragments: u32,
@@ -74,13 +75,16 @@ impl<'a> Bonds<'a> {
     /// The size of a buffer for this many patches. A patch is a contact of two fragments, counted
     /// once; scattered sites make at most about eight a cell.
     pub const fn bytes_for(patches: usize) -> usize {
-        bytes_for_words(patches.saturating_mul(words_of::<Bond>()))
+        bytes_for_words(patches.saturating_mul(words_of::<Bond>() + 1))
     }
 
     /// No bonds yet. `buffer` may have any alignment.
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        let room = view_mut(words_in(buffer));
-        Self { capacity: room.len(), bonds: Stack::new(room), sorted: 0, cell: 0, fragments: 0 }
+        let words = words_in(buffer);
+        let patches = words.len() / (words_of::<Bond>() + 1);
+        let (firsts, room) = words.split_at_mut_checked(patches).unwrap_or_default();
+        firsts.iter_mut().take(1).for_each(|first| *first = 0);
+        Self { bonds: Stack::new(view_mut(room)), firsts, sorted: 0, cell: 0, fragments: 0 }
     }
 
     /// Takes in the next fragment of a fracture. Fragments may be left out.
@@ -100,13 +104,16 @@ impl<'a> Bonds<'a> {
                 expected: "fragments in the order of their cells",
             });
         }
-        if patches > self.capacity {
+        if patches > self.firsts.len() {
             return Err(Error::BufferTooSmall { needed: Self::bytes_for(patches) });
         }
         if cell > self.cell {
             sort::by_key(self.bonds.get_mut(self.sorted..).unwrap_or_default(), |bond| {
                 rank(bond.key)
             });
+            let passed =
+                self.firsts.iter_mut().take(cell as usize + 1).skip(self.cell as usize + 1);
+            passed.for_each(|first| *first = self.bonds.count());
             (self.sorted, self.cell) = (self.bonds.len(), cell);
         }
         for contact in contacts() {
@@ -123,8 +130,12 @@ impl<'a> Bonds<'a> {
                 })?;
                 continue;
             }
+            let among = match self.firsts.get(other as usize..) {
+                Some(&[start, end, ..]) => start as usize..end as usize,
+                _ => 0..self.sorted,
+            };
             let (key, sorted) =
-                (rank([other, cell, patch]), self.bonds.get_mut(..self.sorted).unwrap_or_default());
+                (rank([other, cell, patch]), self.bonds.get_mut(among).unwrap_or_default());
             if let Ok(index) = sorted.binary_search_by_key(&key, |bond| rank(bond.key)) {
                 sorted.update(index as u32, |bond| bond.fragments[1] = self.fragments);
             }

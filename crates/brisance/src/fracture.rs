@@ -155,8 +155,11 @@ impl<'a> Fracture<'a> {
                 let kept = self.planner.kept_words();
                 let (plan, scratch) = self.words.split_at_mut_checked(kept).ok_or(Full)?;
                 let mut arena = Arena::after(kept, scratch);
-                self.islands =
-                    self.planner.plan(&self.solid, plan).cut(self.cells_cut, &mut arena)?;
+                self.islands = self.planner.plan(&self.solid, plan).cut(
+                    self.cells_cut,
+                    &mut [],
+                    &mut arena,
+                )?;
                 (self.islands_given, self.cells_cut) = (0, self.cells_cut + 1);
                 (self.peak, self.stage) = (self.peak.max(arena.peak()), Stage::Cutting);
             }

@@ -43,15 +43,24 @@ struct Writer<'a, 'b> {
     draft: &'a mut Draft<'b>,
     next: Patch,
     source: u32,
+    /// The triangles before the last patch.
+    earlier: usize,
     is_turned: bool,
 }
 
 impl Sink for Writer<'_, '_> {
     fn begin_patch(&mut self) -> Result<(), Full> {
-        self.source = CUT | self.draft.patches.count();
+        (self.source, self.earlier) =
+            (CUT | self.draft.patches.count(), self.draft.triangles.len());
         self.draft.patches.push(self.next)?;
         self.next.number += 1;
         Ok(())
+    }
+
+    fn discard_patch(&mut self) {
+        self.draft.triangles.truncate(self.earlier);
+        self.draft.patches.truncate((self.source ^ CUT) as usize);
+        self.next.number -= 1;
     }
 
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full> {
@@ -74,8 +83,13 @@ pub fn close(
     for ((bisector, &end), face) in edges.shape.faces.iter().zip(segment_ends).zip(0..) {
         let segments = segments.get(start..end as usize).unwrap_or_default();
         start = end as usize;
-        let writer =
-            &mut Writer { draft, next: Patch { face, number: 0 }, source: CUT, is_turned: false };
+        let writer = &mut Writer {
+            draft,
+            next: Patch { face, number: 0 },
+            source: CUT,
+            earlier: 0,
+            is_turned: false,
+        };
         if segments.is_empty() {
             fill_whole_face(edges, bisector.first_side, writer)?;
         } else {
@@ -138,16 +152,18 @@ impl Tracer<'_, '_> {
         let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
         let starts = segments.iter().map(|&segment| directed(segment)[0]);
         for first in starts.chain(self.edges.layers(bisector.first_side / 3)) {
-            let (mut vertex, mut kinds) = (first, 0);
+            let (mut vertex, mut kinds, mut hub) = (first, 0, 0);
             while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
                 let point = writer.draft.points.at(vertex);
                 loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
+                // The hub is where the first stretch ends: a corner of the cell, if the loop has one.
+                hub += u32::from(kinds & STRETCH == 0);
                 (kinds, traced) = (kinds | *link, traced + 1);
                 vertex = core::mem::replace(link, NONE) & !STRETCH;
             }
             debug_assert_eq!(vertex, first, "a cap's boundary is open");
             // A hole cannot reach the face's edge.
-            loops.close(kinds & STRETCH == 0)?;
+            loops.close(kinds & STRETCH == 0, hub)?;
             if traced == count {
                 break;
             }

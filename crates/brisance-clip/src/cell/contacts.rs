@@ -54,52 +54,56 @@ impl Contact {
         self.normal
     }
 
-    #[inline(never)]
-    fn new(
+    /// Measures the patch at the front of `sources`, and gives it the source `name`.
+    /// Tells how many triangles it has.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn measure(
+        &mut self,
         grid: &Grid,
         bisector: &Bisector,
-        patch: u32,
-        triangles: &[[u32; 3]],
-        points: &[Point],
-    ) -> Self {
+        (triangles, points): (&[[u32; 3]], &[Point]),
+        (sources, name): (&mut [u32], u32),
+    ) -> usize {
         // Areas are projected along the main axis, where they are exact.
-        let (normal, [u, v]) = (bisector.normal, plane_axes(bisector.normal));
-        let (u, v, base) = (u % 3, v % 3, points.at(triangles.at(0)[0]));
-        let (mut twice_area, mut moment, mut mass) = (0i64, Vec3::ZERO, 0.0);
-        for triangle in triangles {
-            let point = |vertex: u32| points.get(vertex as usize);
-            let (Some(a), Some(b), Some(c)) =
-                (point(triangle[0]), point(triangle[1]), point(triangle[2]))
-            else {
-                continue;
-            };
-            let product = |to: &Point, other: &Point| {
-                i64::from(to.at(u) - a.at(u)) * i64::from(other.at(v) - a.at(v))
-            };
-            let area = product(b, c) - product(c, b);
+        let [u, v] = plane_axes(bisector.normal).map(|axis| axis.min(2));
+        let (base, patch) = (points.at(triangles.at(0)[0]), sources.at(0));
+        let thrice = [3 * base.at(u), 3 * base.at(v)];
+        let (mut twice_area, mut moment, mut mass, mut count) = (0i64, [0.0; 2], 0.0, 0);
+        for (source, &[a, b, c]) in sources.iter_mut().zip(triangles) {
+            let flat = |vertex: u32| points.get(vertex as usize).map(|at| [at.at(u), at.at(v)]);
+            if *source != patch {
+                break;
+            }
+            let (Some(a), Some(b), Some(c)) = (flat(a), flat(b), flat(c)) else { break };
+            (*source, count) = (name, count + 1);
+            let area = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
+                - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
             twice_area = twice_area.wrapping_add(area);
             // Turned triangles are left out of the centre, which they could throw anywhere.
-            let (weight, sum) = (ratio::to_f32(area.max(0)), |axis| {
-                (a.at(axis) + b.at(axis) + c.at(axis) - 3 * base.at(axis)) as f32
-            });
-            moment += Vec3::new(sum(0), sum(1), sum(2)) * weight;
+            let weight = ratio::to_f32(area.max(0));
+            moment[0] += (a[0] + b[0] + c[0] - thrice[0]) as f32 * weight;
+            moment[1] += (a[1] + b[1] + c[1] - thrice[1]) as f32 * weight;
             mass += weight;
         }
-        let offset = moment * if mass > 0.0 { 1.0 / (3.0 * mass) } else { 0.0 };
-        let normal = Vec3::new(normal[0] as f32, normal[1] as f32, normal[2] as f32);
-        let (normal, step) = (normal / normal.length(), grid.step());
-        Self {
-            neighbour: bisector.neighbour,
-            patch,
-            area: ratio::to_f32(twice_area.clamp(0, 1 << 56)) / normal.max_abs()
-                * (0.5 * step * step),
-            centroid: grid.position([
-                base[0] + offset.x as i32,
-                base[1] + offset.y as i32,
-                base[2] + offset.z as i32,
-            ]),
-            normal: normal.into(),
-        }
+        let (normal, mut offset) = (bisector.normal.map(|along| along as f32), [0.0; 3]);
+        let (share, main) = (if mass > 0.0 { 1.0 / (3.0 * mass) } else { 0.0 }, (3 - u - v).min(2));
+        let (along_u, along_v) = (moment[0] * share, moment[1] * share);
+        offset.set(u, along_u);
+        offset.set(v, along_v);
+        offset.set(main, -(normal.at(u) * along_u + normal.at(v) * along_v) / normal.at(main));
+        let (length, step) = (Vec3::from(normal).length(), grid.step());
+        self.neighbour = bisector.neighbour;
+        self.area = ratio::to_f32(twice_area.clamp(0, 1 << 56))
+            * (length / normal.at(main).abs())
+            * (0.5 * step * step);
+        self.centroid = grid.position([
+            base[0] + offset[0] as i32,
+            base[1] + offset[1] as i32,
+            base[2] + offset[2] as i32,
+        ]);
+        self.normal = (Vec3::from(normal) / length).into();
+        count
     }
 }
 
@@ -116,22 +120,18 @@ pub fn measure(
     for ends in islands {
         let (points, first_contact) = (draft.points.get(first_vertex..).unwrap_or_default(), count);
         let sources = draft.sources.get_mut(..ends.triangles as usize).unwrap_or_default();
-        while let Some(&source) = sources.get(triangle) {
-            let Some(patch) = draft.patches.get((source ^ CUT) as usize) else {
-                triangle += 1;
-                continue;
-            };
-            let start = triangle;
-            while let Some(slot) = sources.get_mut(triangle).filter(|slot| **slot == source) {
-                (*slot, triangle) = (CUT | (count - first_contact), triangle + 1);
-            }
-            if let (Some(bisector), Some(own), Some(contact)) = (
-                shape.faces.get(patch.face as usize),
-                draft.triangles.get(start..triangle),
-                contacts.get_mut(count as usize),
-            ) {
-                *contact = Contact::new(grid, bisector, patch.number, own, points);
-            }
+        while sources.get(triangle).is_some_and(|source| source & CUT == 0) {
+            triangle += 1;
+        }
+        while let Some(rest @ [_, ..]) = sources.get_mut(triangle..)
+            && let Some(patch) = draft.patches.get((rest.at(0) ^ CUT) as usize)
+            && let Some(bisector) = shape.faces.get(patch.face as usize)
+            && let Some(triangles) = draft.triangles.get(triangle..)
+            && let Some(contact) = contacts.get_mut(count as usize)
+        {
+            let name = CUT | (count - first_contact);
+            contact.patch = patch.number;
+            triangle += contact.measure(grid, bisector, (triangles, points), (rest, name)).max(1);
             count += 1;
         }
         (first_vertex, ends.contacts) = (ends.vertices as usize, count);

@@ -27,18 +27,27 @@ struct Shell {
 }
 
 /// Groups the mesh by island, each numbering its own vertices. `reach` holds the whole mesh.
+/// A cell that is buried in the solid is known to be one shell.
 /// The last thing that it takes from the arena is the result.
 #[inline(never)]
 pub fn separate<'a>(
     plan: &Plan<'_>,
     reach: Bounds,
+    is_buried: bool,
     draft: &mut Draft<'_>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
     let shell_of = arena.take::<u32>(draft.points.len())?;
-    sets::separate(shell_of);
-    let (total, is_suspect) = weigh_and_join(&draft.points, &draft.triangles, shell_of);
-    let (shells, triangles) = (sets::number(shell_of), draft.triangles.count());
+    let shells = if is_buried {
+        shell_of.fill(0);
+        1
+    } else {
+        sets::separate(shell_of);
+        draft.triangles.iter().for_each(|&[a, b, c]| sets::join_three(shell_of, a, b, c));
+        sets::number(shell_of)
+    };
+    let ((total, is_suspect), triangles) =
+        (weigh(&draft.points, &draft.triangles), draft.triangles.count());
     // No triangle is larger than the square of the box's diagonal.
     let size = exact::difference(reach[1], reach[0]);
     let is_thick = total
@@ -52,11 +61,10 @@ pub fn separate<'a>(
     regroup(plan, draft, shell_of, shells, arena)
 }
 
-/// Joins the vertices of each triangle. Gives six times the volume, and whether any edge has no length.
+/// Six times the volume, and whether any edge has no length.
 #[inline(never)]
-fn weigh_and_join(points: &[Point], triangles: &[[u32; 3]], shell_of: &mut [u32]) -> (i128, bool) {
+fn weigh(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
     let (mut total, mut is_suspect) = (0, false);
-    let Some(shell_of) = shell_of.get_mut(..points.len()) else { return (0, true) };
     for &[a, b, c] in triangles {
         let point = |vertex: u32| points.get(vertex as usize);
         let (Some(first), Some(second), Some(third)) = (point(a), point(b), point(c)) else {
@@ -68,7 +76,6 @@ fn weigh_and_join(points: &[Point], triangles: &[[u32; 3]], shell_of: &mut [u32]
         if part == 0 {
             is_suspect |= has_twins(first, second, third);
         }
-        sets::join_three(shell_of, a, b, c);
     }
     (total, is_suspect)
 }

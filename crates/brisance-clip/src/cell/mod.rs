@@ -1,6 +1,7 @@
 //! The solid intersected with one cell.
 //!
-//! 1. `survey` clips the triangles near the cell, by `polygon`, and counts what they will need.
+//! 1. `survey` finds the triangles in the cell by a `sieve`, clips them by `polygon`, and counts
+//!    what they will need.
 //! 2. `winding` finds which of the cell's corners are inside the solid.
 //! 3. `surface` makes the vertices and outer triangles.
 //! 4. `edges` finds the stretches of the cell's edges that are inside, and `caps` closes the cuts.
@@ -10,10 +11,15 @@ mod caps;
 mod contacts;
 mod edges;
 mod islands;
+#[cfg(target_pointer_width = "64")]
+mod lanes;
 mod polygon;
+mod sieve;
 mod surface;
 mod survey;
 mod winding;
+
+use core::hint::select_unpredictable;
 
 use brisance_arena::{Arena, Full, Slots, Span, Stack};
 use brisance_math::exact::Point;
@@ -33,7 +39,8 @@ pub const CUT: u32 = 1 << 31;
 pub(crate) struct Draft<'a> {
     points: Stack<'a, Point>,
     triangles: Stack<'a, [u32; 3]>,
-    sources: Stack<'a, u32>,
+    /// One for each triangle.
+    sources: &'a mut [u32],
     patches: Stack<'a, caps::Patch>,
 }
 
@@ -45,8 +52,8 @@ impl Draft<'_> {
     }
 
     fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
-        self.triangles.push(corners)?;
-        self.sources.push(source)
+        *self.sources.get_mut(self.triangles.count() as usize).ok_or(Full)? = source;
+        self.triangles.push(corners)
     }
 }
 
@@ -122,8 +129,10 @@ impl Islands {
 
 impl Plan<'_> {
     /// Cuts the cell of `site`. The result depends on nothing but the solid and the sites.
+    ///
+    /// `memo` saves later cells work. It starts as a zero for each tetrahedron, or may be empty.
     #[inline(never)]
-    pub fn cut(&self, site: u32, arena: &mut Arena<'_>) -> Result<Islands, Full> {
+    pub fn cut(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
         let mut islands = Islands::default();
         let shape = Polyhedron::new(&self.dual, site, arena)?;
         if shape.corners.is_empty() {
@@ -131,7 +140,7 @@ impl Plan<'_> {
         }
         let reach = self.reach(&shape);
         let mut survey = survey::Survey::new(self, &shape, reach, arena)?;
-        let windings = winding::at_corners(self, &shape, &survey, arena)?;
+        let windings = winding::at_corners(self, &shape, &survey, memo, arena)?;
         let layers = windings
             .iter()
             .fold(0usize, |sum, winding| sum.saturating_add(winding.unsigned_abs() as usize));
@@ -145,7 +154,7 @@ impl Plan<'_> {
         let draft = &mut Draft {
             points: Stack::new(arena.take_at(vertices, &mut islands.positions)?),
             triangles: Stack::new(arena.take_at(triangles, &mut islands.triangles)?),
-            sources: Stack::new(arena.take_at(triangles, &mut islands.sources)?),
+            sources: arena.take_at(triangles, &mut islands.sources)?,
             patches: arena.stack(patches)?,
         };
         arena.scope(|arena| {
@@ -159,7 +168,8 @@ impl Plan<'_> {
             caps::close(&edges, segments, survey.segments, draft, arena)
         })?;
 
-        let ends = islands::separate(self, reach, draft, arena)?;
+        let is_buried = survey.triangles == 0 && layers == windings.len();
+        let ends = islands::separate(self, reach, is_buried, draft, arena)?;
         islands.ends = Span::new::<Ends>(
             arena.used() - ends.len() * brisance_arena::words_of::<Ends>(),
             ends.len(),
@@ -224,10 +234,7 @@ impl Plan<'_> {
 /// opposite normal gives the same two.
 #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn plane_axes([x, y, z]: Point) -> [u32; 2] {
-    let (along, u, v) = match x.abs() >= y.abs().max(z.abs()) {
-        true => (x, 1, 2),
-        false if y.abs() >= z.abs() => (y, 2, 0),
-        false => (z, 0, 1),
-    };
-    if along < 0 { [v, u] } else { [u, v] }
+    let (along, axes) = select_unpredictable(y.abs() >= z.abs(), (y, [2, 0]), (z, [0, 1]));
+    let (along, [u, v]) = select_unpredictable(x.abs() >= along.abs(), (x, [1, 2]), (along, axes));
+    select_unpredictable(along < 0, [v, u], [u, v])
 }

@@ -146,20 +146,6 @@ impl<'a> Polygon<'a> {
         (self.line_count, self.count) = (EDGES, 0);
     }
 
-    /// Clips a new triangle by one face, given which of its corners are outside: some, but not all.
-    #[inline(always)]
-    pub fn clip_by_one(&mut self, face: u32, outside: [bool; 3]) {
-        self.lines.update(EDGES, |line| line.face = face);
-        // The edges that are left, from the one that comes back in, and then the face.
-        let [a, b, c] = outside;
-        let entering = u32::from(b & !c) + 2 * u32::from(c & !a);
-        let edges = 4 - (u32::from(a) + u32::from(b) + u32::from(c));
-        for (vertex, offset) in self.vertices.iter_mut().zip(0..4) {
-            vertex.line = if offset < edges { (entering + offset) % 3 } else { EDGES };
-        }
-        self.count = edges + 1;
-    }
-
     /// Tries a bisector, and keeps it if it passes through the triangle.
     #[inline(never)]
     pub fn offer(&mut self, bisector: &Bisector, face: u32, points: &[Point; 3]) -> Placing {

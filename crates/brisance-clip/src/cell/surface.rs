@@ -9,7 +9,7 @@ use brisance_voronoi::internal::Polyhedron;
 use super::Draft;
 use super::edges::Crossing;
 use super::polygon::{values, weights};
-use super::survey::{CLIPPED, Name, Survey};
+use super::survey::{CLIPPED, Name, Survey, Trimmed};
 use crate::plan::Plan;
 
 /// Tells the keys of points on edges from those of the solid's vertices.
@@ -49,6 +49,11 @@ pub fn build(
             }
             maker.draft.add_triangle(corners, *record)?;
             records = rest;
+        } else if let [word, rest @ ..] = rest
+            && let Some(trimmed) = Trimmed::unpack(*word)
+        {
+            maker.trimmed(record & !CLIPPED, trimmed)?;
+            records = rest;
         } else {
             let parts =
                 rest.split_first().and_then(|(&count, rest)| rest.split_at_checked(count as usize));
@@ -58,6 +63,12 @@ pub fn build(
         }
     }
     Ok(())
+}
+
+/// The corner at which a triangle's edge ends.
+#[inline(always)]
+fn after(edge: u32) -> u32 {
+    if edge < 2 { edge + 1 } else { 0 }
 }
 
 struct Maker<'a, 'b, 'c> {
@@ -72,13 +83,30 @@ struct Maker<'a, 'b, 'c> {
 
 impl Maker<'_, '_, '_> {
     /// The cell's copy of one of the solid's vertices.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn own(&mut self, vertex: u32) -> Result<u32, Full> {
         let fresh = self.draft.points.count();
         let index = self.known.get_or_insert(vertex, fresh);
-        if index == fresh {
-            self.draft.points.push(self.plan.point(vertex))?;
-        }
+        self.draft.points.push_if(index == fresh, || self.plan.point(vertex))?;
         Ok(index)
+    }
+
+    #[inline(never)]
+    fn trimmed(
+        &mut self,
+        triangle: u32,
+        Trimmed { face, leaving, entering }: Trimmed,
+    ) -> Result<(), Full> {
+        let vertices = self.plan.solid.vertices(triangle);
+        let (first, last) = (vertices.at(after(entering)), vertices.at(leaving % 3));
+        let hub = self.on_edge(triangle, entering, face, false)?;
+        let (first, last) = (self.own(first)?, self.own(last)?);
+        let end = self.on_edge(triangle, leaving, face, true)?;
+        if first != last {
+            self.draft.add_triangle([hub, first, last], triangle)?;
+        }
+        self.add_segment(face, end, hub);
+        self.draft.add_triangle([hub, last, end], triangle)
     }
 
     /// Fans a clipped triangle, and notes its edges on the cell's faces.
@@ -90,19 +118,7 @@ impl Maker<'_, '_, '_> {
             let (vertex, face) = match Name::unpack(name) {
                 Name::Corner(corner) => (self.own(vertices.at(corner))?, NONE),
                 Name::Edge { edge, face, leaves } => {
-                    // An edge leaves a convex cell once, so the direction that leaves names the point.
-                    let opposite = self
-                        .plan
-                        .solid
-                        .sections
-                        .opposites
-                        .as_flattened()
-                        .at(3 * triangle + edge)
-                        .get();
-                    let key = if leaves { 4 * triangle + edge } else { opposite };
-                    let ends =
-                        [vertices.at(edge), vertices.at(if edge == 2 { 0 } else { edge + 1 })];
-                    (self.on_edge(key, ends, face)?, if leaves { face } else { NONE })
+                    (self.on_edge(triangle, edge, face, leaves)?, if leaves { face } else { NONE })
                 }
                 Name::Crossing { side } => self.crossing(triangle, side)?,
             };
@@ -126,12 +142,20 @@ impl Maker<'_, '_, '_> {
         }
     }
 
-    fn on_edge(&mut self, key: u32, [start, end]: [u32; 2], face: u32) -> Result<u32, Full> {
+    /// The vertex at which a triangle's edge `leaves` the cell through `face`, or comes into it.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    fn on_edge(&mut self, triangle: u32, edge: u32, face: u32, leaves: bool) -> Result<u32, Full> {
+        // An edge leaves a convex cell once, so the direction that leaves names the point.
+        let opposites = self.plan.solid.sections.opposites.as_flattened();
+        let key =
+            if leaves { 4 * triangle + edge } else { opposites.at(3 * triangle + edge).get() };
         let fresh = self.draft.points.count();
         let index = self.known.get_or_insert(key | ON_EDGE, fresh);
         if index == fresh {
-            let (start, end, bisector) =
-                (self.plan.point(start), self.plan.point(end), self.shape.faces.at(face));
+            let (vertices, bisector) =
+                (self.plan.solid.vertices(triangle), self.shape.faces.at(face));
+            let (start, end) = (vertices.at(edge % 3), vertices.at(after(edge)));
+            let (start, end) = (self.plan.point(start), self.plan.point(end));
             let (before, after) = (bisector.value(start).abs(), bisector.value(end).abs());
             self.draft.points.push(ratio::between(start, end, before, before + after))?;
         }

@@ -1,12 +1,13 @@
 //! Finds what is left of each triangle in a cell, and counts what the cell's mesh will need.
 
+use brisance_arena::le::U32;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
-use brisance_math::exact;
-use brisance_voronoi::internal::{Bisector, Polyhedron};
+use brisance_voronoi::internal::Polyhedron;
 
-use super::polygon::{Placing, Polygon, least_outside};
+use super::polygon::{Placing, Polygon};
+use super::sieve::{Plain, Sieve, THE_REST, members};
 use crate::plan::Plan;
-use crate::solid::tree::{self, Bounds};
+use crate::solid::tree::Bounds;
 
 /// A polygon's vertex, by what makes it.
 #[derive(Clone, Copy)]
@@ -43,8 +44,34 @@ impl Name {
 /// Set on a triangle in [`Survey::records`] that is cut.
 pub const CLIPPED: u32 = 1 << 31;
 
+/// A triangle that one face alone cuts, as most cut triangles of a fine mesh are.
+#[derive(Clone, Copy)]
+pub struct Trimmed {
+    pub face: u32,
+    /// The edge that leaves the cell, and the one that comes back.
+    pub leaving: u32,
+    pub entering: u32,
+}
+
+impl Trimmed {
+    const MARK: u32 = 1 << 31;
+
+    #[inline(always)]
+    fn pack(self) -> u32 {
+        Self::MARK | self.face << 4 | self.leaving << 2 | self.entering
+    }
+
+    /// `None` if the word is a count of names.
+    #[inline(always)]
+    pub fn unpack(word: u32) -> Option<Self> {
+        let face = word.checked_sub(Self::MARK)? >> 4;
+        Some(Self { face, leaving: word >> 2 & 3, entering: word & 3 })
+    }
+}
+
 pub struct Survey<'a> {
-    /// The triangles in rising order. A clipped one is followed by a count and that many names.
+    /// The triangles in rising order. A clipped one is followed by a [`Trimmed`], or by a count
+    /// and that many names.
     pub records: &'a [u32],
     /// For each side of the cell, how much the winding number rises along it.
     pub rises: &'a mut [i32],
@@ -57,80 +84,9 @@ pub struct Survey<'a> {
     pub crossings: u32,
 }
 
-/// A box as twice its centre, and its size.
-pub struct Probe([exact::Point; 2]);
-
-impl Probe {
-    /// The box, grown by `margin` on every side.
-    #[inline(always)]
-    pub fn new([low, high]: Bounds, margin: i32) -> Self {
-        let [x, y, z] = exact::difference(high, low);
-        Self([
-            [low[0] + high[0], low[1] + high[1], low[2] + high[2]],
-            [x + 2 * margin, y + 2 * margin, z + 2 * margin],
-        ])
-    }
-
-    /// Where the box lies against a bisector. One that touches it is across.
-    pub fn placing(&self, bisector: &Bisector) -> Placing {
-        let [x, y, z] = bisector.normal;
-        let middle = exact::dot([x, y, z], self.0[0]) + 2 * bisector.at_origin;
-        let reach = exact::dot([x.abs(), y.abs(), z.abs()], self.0[1]);
-        if middle > reach {
-            Placing::Outside
-        } else if middle < -reach {
-            Placing::Inside
-        } else {
-            Placing::Across
-        }
-    }
-}
-
-/// Sets of faces are the bits of a word. The last bit stands for all faces from there on, which are
-/// never settled by a box.
-const THE_REST: u32 = 31;
-
-/// The faces in a set, the rest aside.
-#[inline(always)]
-fn members(set: u32) -> impl Iterator<Item = u32> {
-    let mut set = set & !(1 << THE_REST);
-    core::iter::from_fn(move || {
-        let face = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(face)
-    })
-}
-
-/// How many vertices the sieve remembers. Their numbers are in spatial order, so a few do.
+/// How many vertices are remembered, each with the faces that it is outside. Their numbers are in
+/// spatial order, so a few do.
 const RECENT: u32 = 64;
-
-/// Tells which faces of the cell the solid's vertices are outside.
-struct Sieve<'a, 'b> {
-    plan: &'a Plan<'a>,
-    shape: &'a Polyhedron<'a>,
-    /// A vertex and its answer.
-    recent: &'b mut [[u32; 2]],
-}
-
-impl Sieve<'_, '_> {
-    /// The vertex is inside all faces but `tests`, so the answer holds for later triangles too.
-    /// It may be outside the rest.
-    #[inline(always)]
-    fn outside(&mut self, vertex: u32, tests: u32) -> u32 {
-        let Some(entry) = self.recent.get_mut((vertex % RECENT) as usize) else { return 0 };
-        if entry[0] != vertex {
-            let (point, mut outside) = (self.plan.point(vertex), tests & 1 << THE_REST);
-            for face in members(tests) {
-                let Some(bisector) = self.shape.faces.get(face as usize) else { break };
-                outside |=
-                    u32::from(bisector.value(point) >= least_outside(bisector, self.shape.site))
-                        << face;
-            }
-            *entry = [vertex, outside];
-        }
-        entry[1]
-    }
-}
 
 #[inline(never)]
 fn clip(
@@ -142,8 +98,9 @@ fn clip(
 ) {
     let points = plan.points(triangle);
     polygon.clear();
-    for (bisector, face) in shape.faces.iter().zip(0u32..) {
-        if tests >> face.min(THE_REST) & 1 != 0
+    let rest = THE_REST..if tests >> THE_REST != 0 { shape.faces.count() } else { 0 };
+    for face in members(tests).chain(rest) {
+        if let Some(bisector) = shape.faces.get(face as usize)
             && polygon.offer(bisector, face, &points) == Placing::Outside
         {
             return;
@@ -170,40 +127,31 @@ impl<'a> Survey<'a> {
             crossings: 0,
         };
         let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
-        let sieve = &mut Sieve { plan, shape, recent: arena.filled(RECENT as usize, [NONE; 2])? };
-        survey.records =
-            arena.collect(|records| survey.search(sieve, reach, &mut polygon, records))?;
+        let recent = arena.filled(RECENT as usize, [NONE; 2])?;
+        survey.records = arena.collect(|records| {
+            let (cell, plain) = ((plan, shape, reach), Plain::new(shape, reach, plan.snap.reach));
+            #[cfg(target_pointer_width = "64")]
+            if let Some(lanes) = &super::lanes::Lanes::new(plan.solid, shape.faces, &plain) {
+                return survey.search(cell, lanes, recent, &mut polygon, records);
+            }
+            survey.search(cell, &plain, recent, &mut polygon, records)
+        })?;
         Ok(survey)
     }
 
+    #[cfg_attr(target_pointer_width = "64", inline(never))]
     fn search(
         &mut self,
-        sieve: &mut Sieve<'_, '_>,
-        reach: Bounds,
+        (plan, shape, reach): (&Plan<'_>, &Polyhedron<'_>, Bounds),
+        sieve: &impl Sieve,
+        recent: &mut [[u32; 2]],
         polygon: &mut Polygon<'_>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        let (plan, shape) = (sieve.plan, sieve.shape);
-        let girth =
-            |[low, high]: Bounds| (high[0] - low[0]) + (high[1] - low[1]) + (high[2] - low[2]);
-        let (near, large) = (tree::grown(reach, plan.snap.reach), girth(reach) / 2);
-        let narrow = |bounds: Bounds, tests: u32| {
-            tree::overlap(bounds, near).then_some(())?;
-            // So large a box would settle too few faces to pay for trying them.
-            if girth(bounds) > large {
-                return Some(tests);
-            }
-            let (probe, mut open) = (Probe::new(bounds, plan.snap.reach), tests);
-            for face in members(tests) {
-                let placing = probe.placing(shape.faces.get(face as usize)?);
-                (placing != Placing::Outside).then_some(())?;
-                open ^= u32::from(placing == Placing::Inside) << face;
-            }
-            Some(open)
-        };
+        let recent = recent.first_chunk_mut::<{ RECENT as usize }>().ok_or(Full)?;
         let all = u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31);
         let (mut search, mut whole, mut first_uses) = (plan.solid.search(all), 0, 0);
-        while let Some((run, tests)) = search.next(&narrow) {
+        while let Some((run, tests)) = search.next(sieve) {
             for triangle in run {
                 let stored = plan.solid.sections.corners.at(triangle);
                 if tests != 0 {
@@ -211,21 +159,26 @@ impl<'a> Survey<'a> {
                         continue;
                     }
                     let mut outside = plan.solid.vertices(triangle);
-                    outside.iter_mut().for_each(|corner| *corner = sieve.outside(*corner, tests));
+                    for corner in &mut outside {
+                        // It is inside all other faces, so the answer holds for later triangles too.
+                        recent.update(*corner % RECENT, |entry| {
+                            if entry[0] != *corner {
+                                *entry = [*corner, sieve.outside(plan.point(*corner), tests)];
+                            }
+                            *corner = entry[1];
+                        });
+                    }
                     let [a, b, c] = outside;
                     if (a & b & c) << 1 != 0 {
                         continue;
                     }
                     if a | b | c != 0 {
                         if (a | b | c).is_power_of_two() && a | b | c < 1 << THE_REST {
-                            polygon.clip_by_one(
-                                (a | b | c).trailing_zeros(),
-                                [a != 0, b != 0, c != 0],
-                            );
+                            self.add_trimmed(triangle, stored, outside, records)?;
                         } else {
                             clip(plan, shape, triangle, a | b | c, polygon);
+                            self.add_polygon(plan, shape, triangle, polygon, records)?;
                         }
-                        self.add_polygon(plan, shape, triangle, polygon, records)?;
                         continue;
                     }
                 }
@@ -238,6 +191,28 @@ impl<'a> Survey<'a> {
         self.triangles += whole;
         self.shared_vertices += first_uses;
         Ok(())
+    }
+
+    /// Some corners, but not all, are `outside` one face.
+    #[inline(always)]
+    fn add_trimmed(
+        &mut self,
+        triangle: u32,
+        stored: [U32; 3],
+        [a, b, c]: [u32; 3],
+        records: &mut Stack<'_, u32>,
+    ) -> Result<(), Full> {
+        let face = (a | b | c).trailing_zeros();
+        let (a, b, c) = (a >> face, b >> face, c >> face);
+        let (leaving, entering) = ((c & !b) + 2 * (a & !c), (b & !c) + 2 * (c & !a));
+        let is_new = |corner: U32, outside: u32| corner.get() >> 31 & !outside;
+        self.shared_vertices +=
+            1 + is_new(stored[0], a) + is_new(stored[1], b) + is_new(stored[2], c);
+        self.triangles += 3 - (a + b + c);
+        self.segments.update(face, |count| *count += 1);
+        self.segment_count += 1;
+        records.push(triangle | CLIPPED)?;
+        records.push(Trimmed { face, leaving, entering }.pack())
     }
 
     #[inline(never)]

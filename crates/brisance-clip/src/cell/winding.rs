@@ -7,7 +7,8 @@ use brisance_voronoi::internal::{Bisector, Polyhedron};
 use bytemuck::Zeroable;
 
 use super::polygon::{EDGES, Placing, Polygon};
-use super::survey::{Probe, Survey};
+use super::sieve::Probe;
+use super::survey::Survey;
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
@@ -17,6 +18,7 @@ pub fn at_corners<'a>(
     plan: &Plan<'_>,
     shape: &Polyhedron<'_>,
     survey: &Survey<'_>,
+    memo: &mut [u8],
     arena: &mut Arena<'a>,
 ) -> Result<&'a [i32], Full> {
     let windings = arena.filled(shape.corners.len(), 0i32)?;
@@ -33,16 +35,44 @@ pub fn at_corners<'a>(
     let outside = shape.corners.iter().position(is_outside);
     let offset = match outside {
         Some(corner) => -windings.at(corner as u32),
-        None => arena.scope(|arena| along_ray(plan, shape, arena))?,
+        // The ray's memory is taken in any case, so that the need is the same without a memo.
+        None => arena.scope(|arena| {
+            let mut polygon = Polygon::new(shape.site, 3, arena)?;
+            let recalled = recall(memo, shape.corners, windings);
+            debug_assert!(
+                recalled.is_none_or(|known| known == along_ray(plan, shape, &mut polygon))
+            );
+            Ok(recalled.unwrap_or_else(|| along_ray(plan, shape, &mut polygon)))
+        })?,
     };
     windings.iter_mut().for_each(|winding| *winding += offset);
+    if HAS_MEMO {
+        for (&corner, &winding) in shape.corners.iter().zip(windings.iter()) {
+            if let Some(noted) = memo.get_mut(corner as usize) {
+                *noted = u8::try_from(winding + MEMO_BIAS).unwrap_or(0);
+            }
+        }
+    }
     Ok(windings)
+}
+
+/// A device has no memory to spare for it.
+const HAS_MEMO: bool = cfg!(target_pointer_width = "64");
+/// Added to a winding number in the memo, where zero is none.
+const MEMO_BIAS: i32 = 128;
+
+/// The winding number at the first corner, if an earlier cell found that of any corner.
+fn recall(memo: &[u8], corners: &[u32], relative: &[i32]) -> Option<i32> {
+    corners.iter().zip(relative).filter(|_| HAS_MEMO).find_map(|(&corner, relative)| {
+        let noted = memo.get(corner as usize).filter(|&&noted| noted != 0)?;
+        Some(i32::from(*noted) - MEMO_BIAS - relative)
+    })
 }
 
 /// The winding number at the first corner, from the triangles that cross one of its edges
 /// prolonged backwards. The same predicates clip those triangles, so ties agree.
 #[inline(never)]
-fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> Result<i32, Full> {
+fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, polygon: &mut Polygon<'_>) -> i32 {
     // The first side runs along `left` × `right`, away from `behind`.
     let mut planes = [Bisector::zeroed(); 3];
     for (plane, side) in planes.iter_mut().zip([0, 2, 1]) {
@@ -64,8 +94,7 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
         .then_some(open)
     };
 
-    let (mut polygon, mut winding) = (Polygon::new(shape.site, 3, arena)?, 0);
-    let mut search = plan.solid.search(1);
+    let (mut search, mut winding) = (plan.solid.search(1), 0);
     while let Some((run, _)) = search.next(&narrow) {
         for triangle in run {
             let points = plan.points(triangle);
@@ -92,5 +121,5 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, arena: &mut Arena<'_>) -> 
             }
         }
     }
-    Ok(winding)
+    winding
 }

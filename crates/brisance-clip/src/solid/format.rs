@@ -74,13 +74,19 @@ impl Vertex {
 pub struct CoarseBox([[I16; 3]; 2]);
 
 impl CoarseBox {
-    const SHIFT: u32 = 9;
+    pub const SHIFT: u32 = 9;
 
     #[inline(never)]
     pub fn around([low, high]: [Point; 2]) -> Self {
         let down = |value: i32| I16::new((value >> Self::SHIFT) as i16);
         let up = |value: i32| down(value + (1 << Self::SHIFT) - 1);
         Self([[down(low[0]), down(low[1]), down(low[2])], [up(high[0]), up(high[1]), up(high[2])]])
+    }
+
+    /// Its corners in its own units.
+    #[inline(always)]
+    pub fn coarse(&self) -> [Point; 2] {
+        self.0.map(|corner| corner.map(|value| value.get().into()))
     }
 
     pub fn get(&self) -> [Point; 2] {

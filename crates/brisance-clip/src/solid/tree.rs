@@ -57,6 +57,18 @@ pub fn parent_box(boxes: &[CoarseBox], children: [u32; 2]) -> CoarseBox {
     CoarseBox::around(bounds)
 }
 
+/// What a search is looking for.
+pub trait Narrow {
+    /// Which of `tests` a box leaves open, or `None` to pass the box by.
+    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32>;
+}
+
+impl<F: Fn(Bounds, u32) -> Option<u32>> Narrow for F {
+    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
+        self(bounds.get(), tests)
+    }
+}
+
 /// A search of the tree, which meets triangles in rising order.
 ///
 /// It carries a set of tests, as bits, that a box has not yet settled for everything inside it.
@@ -74,18 +86,15 @@ impl<'a> Search<'a> {
         Self { boxes, triangles, next: Node::root(triangles.div_ceil(LEAF)), open: [tests; 27] }
     }
 
-    /// The next run of triangles, and the tests still open for them. `narrow` gives those for a
-    /// box, or `None` to pass the box by. A box with no open test is taken whole.
+    /// The next run of triangles, and the tests still open for them. A box with no open test is
+    /// taken whole.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    pub fn next(
-        &mut self,
-        narrow: &dyn Fn(Bounds, u32) -> Option<u32>,
-    ) -> Option<(Range<u32>, u32)> {
+    pub fn next(&mut self, wanted: &dyn Narrow) -> Option<(Range<u32>, u32)> {
         loop {
             let mut node = self.next?;
             let mut tests = self.open.at(node.parent_level().min(26));
-            while let Some(open) = narrow(self.boxes.at(node.slot()).get(), tests) {
+            while let Some(open) = wanted.narrow(self.boxes.get(node.slot() as usize)?, tests) {
                 let Some(child) = node.first_child().filter(|_| open != 0) else {
                     self.next = node.next();
                     let leaves = node.leaves();

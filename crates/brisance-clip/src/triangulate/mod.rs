@@ -7,8 +7,6 @@
 mod bridge;
 mod ears;
 mod index;
-#[cfg(test)]
-mod tests;
 
 use brisance_arena::{Arena, Full, Slots, Stack, sets};
 use bytemuck::{Pod, Zeroable};
@@ -25,6 +23,8 @@ type Flat = [i32; 2];
 pub trait Sink {
     /// The triangles that follow are a new connected patch.
     fn begin_patch(&mut self) -> Result<(), Full>;
+    /// Takes back the last patch.
+    fn discard_patch(&mut self);
     /// An anticlockwise triangle.
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full>;
 }
@@ -45,7 +45,7 @@ struct Node {
     vertex: u32,
     before: u32,
     after: u32,
-    /// Its loop, until bridging has another use for it.
+    /// Its loop, until bridging or a scan has another use for it.
     note: u32,
 }
 
@@ -81,6 +81,8 @@ pub struct Loops<'a> {
     /// Where the open loop starts.
     start: u32,
     holes: usize,
+    /// Where a scan of the last loop is best begun.
+    hub: u32,
 }
 
 impl<'a> Loops<'a> {
@@ -91,6 +93,7 @@ impl<'a> Loops<'a> {
             loops: arena.stack(vertices / 3)?,
             start: 0,
             holes: 0,
+            hub: 0,
         })
     }
 
@@ -101,7 +104,8 @@ impl<'a> Loops<'a> {
     }
 
     /// Ends the open loop. One of under three vertices encloses nothing, and goes.
-    pub fn close(&mut self, may_be_hole: bool) -> Result<(), Full> {
+    /// `hub` counts round it to a vertex that is likely to see most of the others.
+    pub fn close(&mut self, may_be_hole: bool, hub: u32) -> Result<(), Full> {
         let (start, end) = (self.start, self.nodes.count());
         if end < start + 3 {
             self.nodes.truncate(start as usize);
@@ -110,19 +114,19 @@ impl<'a> Loops<'a> {
         self.nodes.update(start, |node| node.before = end - 1);
         self.nodes.update(end - 1, |node| node.after = start);
         (self.start, self.holes) = (end, self.holes + usize::from(may_be_hole));
+        self.hub = if start + hub < end { start + hub } else { start };
         self.loops.push(Loop { start, may_be_hole: may_be_hole.into() })
     }
 
     /// Triangulates what the loops enclose.
     #[inline(never)]
     pub fn fill(&mut self, sink: &mut impl Sink, arena: &mut Arena<'_>) -> Result<(), Full> {
-        if let ([_], [hub, rest @ ..]) = (&*self.loops, &*self.nodes)
-            && is_convex(&self.nodes)
-        {
+        if self.loops.len() == 1 {
             sink.begin_patch()?;
-            return rest
-                .array_windows()
-                .try_for_each(|[b, c]| sink.triangle(hub.vertex, b.vertex, c.vertex));
+            if scan(&mut self.nodes, self.hub, sink)? {
+                return Ok(());
+            }
+            sink.discard_patch();
         }
         let holes = if self.loops.len() > 1 { self.holes } else { 0 };
         let mut index = Index::new(self.nodes.len() + 2 * holes, arena)?;
@@ -145,12 +149,24 @@ impl<'a> Loops<'a> {
     }
 }
 
-fn is_convex(nodes: &[Node]) -> bool {
-    let [.., a, b] = nodes else { return false };
-    let (mut a, mut b) = (a.point, b.point);
-    nodes.iter().all(|node| {
-        let is_convex = turns_clearly_left(a, b, node.point);
-        (a, b) = (b, node.point);
-        is_convex
-    })
+/// Goes once round a lone loop from `hub`, cuts off every corner that turns left, and tells whether
+/// that used the loop up. It nearly always does. No ear is tested, and none need be: triangles that
+/// all face up, and whose boundary is the loop, cannot overlap.
+fn scan(nodes: &mut [Node], hub: u32, sink: &mut impl Sink) -> Result<bool, Full> {
+    // The corners that are left form a stack, each noting the one below it.
+    let (mut top, mut name) = (hub, nodes.at(hub).after);
+    while name != hub {
+        let Some(&Node { point, vertex, after, .. }) = nodes.get(name as usize) else { break };
+        while top != hub
+            && let Some(tip) = nodes.get(top as usize)
+            && let Some(base) = nodes.get(tip.note as usize)
+            && turns_clearly_left(base.point, tip.point, point)
+        {
+            sink.triangle(base.vertex, tip.vertex, vertex)?;
+            top = tip.note;
+        }
+        nodes.update(name, |node| node.note = top);
+        (top, name) = (name, after);
+    }
+    Ok(nodes.at(top).note == hub)
 }

@@ -1,0 +1,112 @@
+//! Tells which faces of a cell a box or a vertex of the solid is outside.
+
+use brisance_math::exact::{self, Point};
+use brisance_voronoi::internal::{Bisector, Polyhedron};
+
+use super::polygon::{Placing, least_outside};
+use crate::solid::format::CoarseBox;
+use crate::solid::tree::{self, Bounds, Narrow};
+
+/// A box as twice its centre, and its size.
+pub struct Probe([Point; 2]);
+
+impl Probe {
+    /// The box, grown by `margin` on every side.
+    #[inline(always)]
+    pub fn new([low, high]: Bounds, margin: i32) -> Self {
+        let [x, y, z] = exact::difference(high, low);
+        Self([
+            [low[0] + high[0], low[1] + high[1], low[2] + high[2]],
+            [x + 2 * margin, y + 2 * margin, z + 2 * margin],
+        ])
+    }
+
+    /// Where the box lies against a bisector. One that touches it is across.
+    pub fn placing(&self, bisector: &Bisector) -> Placing {
+        let [x, y, z] = bisector.normal;
+        let middle = exact::dot([x, y, z], self.0[0]) + 2 * bisector.at_origin;
+        let reach = exact::dot([x.abs(), y.abs(), z.abs()], self.0[1]);
+        if middle > reach {
+            Placing::Outside
+        } else if middle < -reach {
+            Placing::Inside
+        } else {
+            Placing::Across
+        }
+    }
+}
+
+/// Sets of faces are the bits of a word. The last bit stands for all faces from there on, which are
+/// never settled by a box.
+pub const THE_REST: u32 = 31;
+
+/// The faces in a set, the rest aside.
+#[inline(always)]
+pub fn members(set: u32) -> impl Iterator<Item = u32> {
+    let mut set = set & !(1 << THE_REST);
+    core::iter::from_fn(move || {
+        let face = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(face)
+    })
+}
+
+/// Sieves differ in how many faces they settle for a box, and never in an answer.
+pub trait Sieve: Narrow {
+    /// Those of `tests` that the point is outside. It may be outside the rest.
+    fn outside(&self, point: Point, tests: u32) -> u32;
+}
+
+/// Tries one face after another, exactly.
+pub struct Plain<'a> {
+    shape: &'a Polyhedron<'a>,
+    /// A box round all that matters.
+    pub near: Bounds,
+    /// How far a vertex may be snapped out of its box.
+    pub margin: i32,
+    /// A box of more girth would settle too few faces to pay for trying them.
+    large: i32,
+}
+
+impl<'a> Plain<'a> {
+    #[inline(always)]
+    pub fn new(shape: &'a Polyhedron<'a>, reach: Bounds, margin: i32) -> Self {
+        Self { shape, near: tree::grown(reach, margin), margin, large: girth(reach) / 2 }
+    }
+}
+
+impl Narrow for Plain<'_> {
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
+        let bounds = bounds.get();
+        tree::overlap(bounds, self.near).then_some(())?;
+        if girth(bounds) > self.large {
+            return Some(tests);
+        }
+        let (probe, mut open) = (Probe::new(bounds, self.margin), tests);
+        for face in members(tests) {
+            let placing = probe.placing(self.shape.faces.get(face as usize)?);
+            (placing != Placing::Outside).then_some(())?;
+            open ^= u32::from(placing == Placing::Inside) << face;
+        }
+        Some(open)
+    }
+}
+
+impl Sieve for Plain<'_> {
+    #[inline(always)]
+    fn outside(&self, point: Point, tests: u32) -> u32 {
+        let mut outside = tests & 1 << THE_REST;
+        for face in members(tests) {
+            let Some(bisector) = self.shape.faces.get(face as usize) else { break };
+            let least = least_outside(bisector, self.shape.site);
+            outside |= u32::from(bisector.value(point) >= least) << face;
+        }
+        outside
+    }
+}
+
+#[inline(always)]
+fn girth([low, high]: Bounds) -> i32 {
+    (high[0] - low[0]) + (high[1] - low[1]) + (high[2] - low[2])
+}
