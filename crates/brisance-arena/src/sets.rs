@@ -68,3 +68,13 @@ pub fn number(parents: &mut [u32]) -> u32 {
     }
     sets
 }
+
+/// The members of a small set that is the bits of a word, lowest first.
+#[inline(always)]
+pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(member)
+    })
+}

@@ -1,5 +1,6 @@
 //! A cell trimmed to a box, in floats.
 
+use brisance_arena::sets::members;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
 use brisance_math::{Aabb, Grid, Vec3};
 use bytemuck::{Pod, Zeroable};
@@ -157,11 +158,11 @@ impl<'a> Cell<'a> {
                     *walls |= if reached == 0 { 0 } else { walls_reached(&area, centre.get()) };
                     places.push(centre)?;
                 }
-                each_wall(*walls)
+                members(*walls)
                     .try_for_each(|wall| HalfSpace::wall(&area, wall).trim(places, start))?;
                 finish(places, start, face.neighbour)?;
             }
-            for wall in each_wall(reached) {
+            for wall in members(reached) {
                 let start = places.count();
                 wall_corners(&area, wall).into_iter().try_for_each(|corner| places.push(corner))?;
                 let mut faces = shape
@@ -250,14 +251,6 @@ fn walls_reached(area: &Aabb<f64>, point: Vec3<f64>) -> u32 {
         u32::from(x <= HAIR) | u32::from(y <= HAIR) << 1 | u32::from(z <= HAIR) << 2
     };
     bits(point - area.min) | bits(area.max - point) << 3
-}
-
-fn each_wall(mut walls: u32) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let wall = (walls != 0).then(|| walls.trailing_zeros())?;
-        walls &= walls - 1;
-        Some(wall)
-    })
 }
 
 fn wall_corners(area: &Aabb<f64>, wall: u32) -> [Place; 4] {

@@ -1,10 +1,16 @@
 //! Pairs the contacts of fragments into bonds.
 
+use core::hint::select_unpredictable;
+
+use brisance_arena::sets::members;
 use brisance_arena::{NONE, Slots, Stack, bytes_for_words, sort, view_mut, words_in, words_of};
 use brisance_math::Vec3;
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Error, Fragment};
+use crate::{Contact, Error, Fragment};
+
+/// Contacts that are taken together: one for each bit of a word.
+const BATCH: usize = 32;
 
 /// All the cut surface that two fragments share.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -20,6 +26,16 @@ pub struct Bond {
 }
 
 impl Bond {
+    fn begun(contact: &Contact, cell: u32, fragment: u32) -> Self {
+        Self {
+            key: [cell, contact.neighbour(), contact.patch()],
+            fragments: [fragment, NONE],
+            area: contact.area(),
+            centroid: contact.centroid(),
+            normal: contact.normal(),
+        }
+    }
+
     /// The two fragments, numbered in the order that they were added; the lower comes first.
     pub fn fragments(&self) -> [u32; 2] {
         self.fragments
@@ -116,32 +132,40 @@ impl<'a> Bonds<'a> {
             passed.for_each(|first| *first = self.bonds.count());
             (self.sorted, self.cell) = (self.bonds.len(), cell);
         }
-        for contact in contacts() {
-            let (other, patch) = (contact.neighbour(), contact.patch());
-            if other > cell {
-                let (area, centroid, normal) =
-                    (contact.area(), contact.centroid(), contact.normal());
-                self.bonds.push(Bond {
-                    key: [cell, other, patch],
-                    fragments: [self.fragments, NONE],
-                    area,
-                    centroid,
-                    normal,
-                })?;
-                continue;
+        for batch in fragment.contacts().chunks(BATCH) {
+            // Sets as bits, since which way a contact leads is a toss of a coin.
+            let (mut upwards, mut downwards, mut keys) = (0, 0, [i32::MAX; BATCH]);
+            for ((contact, key), index) in batch.iter().zip(&mut keys).zip(0..) {
+                let (has_area, is_upward) = (contact.area() > 0.0, contact.neighbour() > cell);
+                upwards |= u32::from(has_area & is_upward) << index;
+                downwards |= u32::from(has_area & !is_upward) << index;
+                let own = contact.neighbour().cast_signed() * BATCH as i32 + index;
+                *key = select_unpredictable(has_area & is_upward, own, *key);
             }
-            let among = match self.firsts.get(other as usize..) {
-                Some(&[start, end, ..]) => start as usize..end as usize,
-                _ => 0..self.sorted,
-            };
-            let (key, sorted) =
-                (rank([other, cell, patch]), self.bonds.get_mut(among).unwrap_or_default());
-            if let Ok(index) = sorted.binary_search_by_key(&key, |bond| rank(bond.key)) {
-                sorted.update(index as u32, |bond| bond.fragments[1] = self.fragments);
+            // Each bond goes straight to its place, which leaves the sort little to do.
+            let first = self.bonds.count();
+            (0..upwards.count_ones()).try_for_each(|_| self.bonds.push(Bond::zeroed()))?;
+            for index in members(upwards) {
+                let place = keys.iter().map(|&key| u32::from(key < keys.at(index))).sum::<u32>();
+                self.bonds.set(first + place, Bond::begun(&batch.at(index), cell, self.fragments));
             }
+            members(downwards).for_each(|index| self.complete(&batch.at(index)));
         }
         self.fragments += 1;
         Ok(())
+    }
+
+    /// Gives the present fragment to the bond that a lower cell began.
+    fn complete(&mut self, contact: &Contact) {
+        let among = match self.firsts.get(contact.neighbour() as usize..) {
+            Some(&[start, end, ..]) => start as usize..end as usize,
+            _ => 0..self.sorted,
+        };
+        let key = rank([contact.neighbour(), self.cell, contact.patch()]);
+        let sorted = self.bonds.get_mut(among).unwrap_or_default();
+        if let Ok(index) = sorted.binary_search_by_key(&key, |bond| rank(bond.key)) {
+            sorted.update(index as u32, |bond| bond.fragments[1] = self.fragments);
+        }
     }
 
     /// One bond for each pair of fragments that share a cut, in the order of their cells.

@@ -97,11 +97,7 @@ impl Contact {
         self.area = ratio::to_f32(twice_area.clamp(0, 1 << 56))
             * (length / normal.at(main).abs())
             * (0.5 * step * step);
-        self.centroid = grid.position([
-            base[0] + offset[0] as i32,
-            base[1] + offset[1] as i32,
-            base[2] + offset[2] as i32,
-        ]);
+        self.centroid = (Vec3::from(grid.position(base)) + Vec3::from(offset) * step).into();
         self.normal = (Vec3::from(normal) / length).into();
         count
     }

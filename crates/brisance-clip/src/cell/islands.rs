@@ -27,25 +27,18 @@ struct Shell {
 }
 
 /// Groups the mesh by island, each numbering its own vertices. `reach` holds the whole mesh.
-/// A cell that is buried in the solid is known to be one shell.
+/// At most `whole_layers` shells are the whole cell.
 /// The last thing that it takes from the arena is the result.
 #[inline(never)]
 pub fn separate<'a>(
     plan: &Plan<'_>,
     reach: Bounds,
-    is_buried: bool,
+    whole_layers: u32,
     draft: &mut Draft<'_>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
     let shell_of = arena.take::<u32>(draft.points.len())?;
-    let shells = if is_buried {
-        shell_of.fill(0);
-        1
-    } else {
-        sets::separate(shell_of);
-        draft.triangles.iter().for_each(|&[a, b, c]| sets::join_three(shell_of, a, b, c));
-        sets::number(shell_of)
-    };
+    let shells = find_shells(draft, whole_layers, shell_of);
     let ((total, is_suspect), triangles) =
         (weigh(&draft.points, &draft.triangles), draft.triangles.count());
     // No triangle is larger than the square of the box's diagonal.
@@ -59,6 +52,26 @@ pub fn separate<'a>(
         );
     }
     regroup(plan, draft, shell_of, shells, arena)
+}
+
+/// Numbers each vertex by its shell, and counts the shells.
+fn find_shells(draft: &Draft<'_>, whole_layers: u32, shell_of: &mut [u32]) -> u32 {
+    sets::separate(shell_of);
+    let (outer, cut) = draft.triangles.split_at_checked(draft.outer_triangles).unwrap_or_default();
+    join_corners(outer, shell_of);
+    // Every other shell has some of the surface, so the caps seldom need to be gone through.
+    let parents = shell_of.iter().zip(0..draft.outer_vertices);
+    if parents.fold(whole_layers, |roots, (&parent, own)| roots + u32::from(parent == own)) == 1 {
+        shell_of.fill(0);
+        return 1;
+    }
+    join_corners(cut, shell_of);
+    sets::number(shell_of)
+}
+
+#[inline(never)]
+fn join_corners(triangles: &[[u32; 3]], parents: &mut [u32]) {
+    triangles.iter().for_each(|&[a, b, c]| sets::join_three(parents, a, b, c));
 }
 
 /// Six times the volume, and whether any edge has no length.

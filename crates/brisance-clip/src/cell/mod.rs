@@ -42,6 +42,9 @@ pub(crate) struct Draft<'a> {
     /// One for each triangle.
     sources: &'a mut [u32],
     patches: Stack<'a, caps::Patch>,
+    /// Those of the solid's surface come first.
+    outer_vertices: u32,
+    outer_triangles: usize,
 }
 
 impl Draft<'_> {
@@ -156,6 +159,8 @@ impl Plan<'_> {
             triangles: Stack::new(arena.take_at(triangles, &mut islands.triangles)?),
             sources: arena.take_at(triangles, &mut islands.sources)?,
             patches: arena.stack(patches)?,
+            outer_vertices: survey.shared_vertices + survey.crossings,
+            outer_triangles: survey.triangles as usize,
         };
         arena.scope(|arena| {
             let segments = arena.take(survey.segment_count as usize)?;
@@ -168,8 +173,9 @@ impl Plan<'_> {
             caps::close(&edges, segments, survey.segments, draft, arena)
         })?;
 
-        let is_buried = survey.triangles == 0 && layers == windings.len();
-        let ends = islands::separate(self, reach, is_buried, draft, arena)?;
+        let whole_layers =
+            windings.iter().fold(u32::MAX, |least, each| each.unsigned_abs().min(least));
+        let ends = islands::separate(self, reach, whole_layers, draft, arena)?;
         islands.ends = Span::new::<Ends>(
             arena.used() - ends.len() * brisance_arena::words_of::<Ends>(),
             ends.len(),

@@ -1,5 +1,6 @@
 //! Tells which faces of a cell a box or a vertex of the solid is outside.
 
+use brisance_arena::sets;
 use brisance_math::exact::{self, Point};
 use brisance_voronoi::internal::{Bisector, Polyhedron};
 
@@ -43,12 +44,7 @@ pub const THE_REST: u32 = 31;
 /// The faces in a set, the rest aside.
 #[inline(always)]
 pub fn members(set: u32) -> impl Iterator<Item = u32> {
-    let mut set = set & !(1 << THE_REST);
-    core::iter::from_fn(move || {
-        let face = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(face)
-    })
+    sets::members(set & !(1 << THE_REST))
 }
 
 /// Sieves differ in how many faces they settle for a box, and never in an answer.

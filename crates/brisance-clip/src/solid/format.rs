@@ -84,6 +84,7 @@ impl CoarseBox {
     }
 
     /// Its corners in its own units.
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub fn coarse(&self) -> [Point; 2] {
         self.0.map(|corner| corner.map(|value| value.get().into()))

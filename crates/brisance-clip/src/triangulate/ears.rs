@@ -3,9 +3,11 @@
 //! It first takes only ears that are well clear of everything, then any true ear, and then, for a
 //! ring that crosses itself, ears that are wrong by a slack that doubles until all will do.
 
+use brisance_arena::sets::members;
 use brisance_arena::{Arena, Full, NONE, Slots};
 use bytemuck::{Pod, Zeroable};
 
+use super::buckets::Buckets;
 use super::index::{self, Bounds, Index, LEAF};
 use super::{Flat, MARGIN, Node, Sink, area, length, strip};
 
@@ -27,6 +29,7 @@ struct Leaf {
 pub struct Clipper<'a, 'b> {
     nodes: &'a mut [Node],
     index: Index<'b>,
+    buckets: Option<Buckets<'b>>,
     leaves: &'b mut [Leaf],
     /// The first and last leaf of the queue. The last one's `next` is itself.
     queue: Option<(u32, u32)>,
@@ -44,7 +47,8 @@ impl<'a, 'b> Clipper<'a, 'b> {
     ) -> Result<Self, Full> {
         let leaves =
             arena.filled(index.leaves() as usize, Leaf { spoilers: 0, untried: 0, next: NONE })?;
-        Ok(Self { nodes, index, leaves, queue: None, clearance: 0, slack: 0 })
+        let buckets = Buckets::new(nodes, arena);
+        Ok(Self { nodes, index, buckets, leaves, queue: None, clearance: 0, slack: 0 })
     }
 
     /// Triangulates the ring through `live`.
@@ -140,29 +144,48 @@ impl<'a, 'b> Clipper<'a, 'b> {
                 || c == a
                 || self.slack > 0 && -twice_area <= strip(self.slack, longest);
         }
-        let (bounds, mut cursor, mut is_touched) =
-            (index::grown([low, high], MARGIN), self.index.search(), false);
-        while let Some(leaf) = self.index.next(&mut cursor, &bounds, &|other| ear.may_meet(other)) {
-            let own = |node: u32| u32::from(node / LEAF == leaf) << (node % LEAF);
-            let mut bits = self.leaves.at(leaf).spoilers & !(own(before) | own(tip) | own(after));
-            let nodes = self.nodes.get((leaf * LEAF) as usize..).unwrap_or_default();
-            while bits != 0
-                && let Some(node) = nodes.get(bits.trailing_zeros() as usize)
-            {
-                bits &= bits - 1;
-                if index::overlap(&bounds, &[node.point; 2]) && ear.may_meet(&[node.point; 2]) {
-                    if self.spoils(node, &ear) {
-                        return false;
-                    }
-                    // The two ends of a bridge stand twice in the ring, and touch nothing.
-                    is_touched |= [before, tip, after]
-                        .iter()
-                        .all(|&own| self.nodes.at(own).vertex != node.vertex);
-                }
+        let (bounds, mut is_touched) = (index::grown([low, high], MARGIN), false);
+        let is_spoilt = self.any_spoiler(&ear, &bounds, &mut |name, node| {
+            if name == before || name == tip || name == after || !ear.may_meet(&[node.point; 2]) {
+                return false;
             }
+            // The two ends of a bridge stand twice in the ring, and touch nothing.
+            is_touched |=
+                [before, tip, after].iter().all(|&own| self.nodes.at(own).vertex != node.vertex);
+            self.spoils(node, &ear)
+        });
+        if is_spoilt {
+            return false;
         }
         // Where the inside has no width, an empty triangle between two edges can be outside.
         !is_touched || twice_area <= strip(MARGIN, longest) || self.winding(tip, ear.middle()) > 0
+    }
+
+    /// Whether `holds` for any node in `bounds` that may spoil the ear.
+    #[inline(always)]
+    fn any_spoiler(
+        &self,
+        ear: &Ear,
+        bounds: &Bounds,
+        holds: &mut impl FnMut(u32, &Node) -> bool,
+    ) -> bool {
+        let mut holds = |name: u32| {
+            let node = self.nodes.get(name as usize);
+            node.is_some_and(|node| index::overlap(bounds, &[node.point; 2]) && holds(name, node))
+        };
+        let buckets = self.buckets.as_ref().filter(|_| cfg!(target_pointer_width = "64"));
+        if let Some(runs) = buckets.and_then(|buckets| buckets.near(*bounds)) {
+            let is_spoiler =
+                |name: &u32| self.leaves.at(name / LEAF).spoilers >> (name % LEAF) & 1 != 0;
+            return runs.flatten().copied().filter(is_spoiler).any(holds);
+        }
+        let mut cursor = self.index.search();
+        while let Some(leaf) = self.index.next(&mut cursor, bounds, &|other| ear.may_meet(other)) {
+            if members(self.leaves.at(leaf).spoilers).any(|bit| holds(leaf * LEAF + bit)) {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@
 //! loops do not cross, no triangle is turned over.
 
 mod bridge;
+mod buckets;
 mod ears;
 mod index;
 
@@ -71,7 +72,9 @@ fn strip(height: i32, length: i32) -> i64 {
 
 /// Whether the way from `a` through `b` to `c` turns left by more than rounding could make it.
 fn turns_clearly_left(a: Flat, b: Flat, c: Flat) -> bool {
-    area(a, b, c) > strip(MARGIN, length(a, b) + length(b, c))
+    let area = area(a, b, c);
+    // No length reaches 2^25, so most corners pass at once.
+    area > strip(MARGIN, 1 << 26) || area > strip(MARGIN, length(a, b) + length(b, c))
 }
 
 /// The loops of one plane, as they are gathered.
