@@ -5,6 +5,8 @@
 //! quarter of a second, and prints JSON with the best `seconds` and the `volumes` that it found,
 //! which are compared with the others'. Ours adds the `bytes` of memory that the task needs.
 //!
+//! With a third argument, `once`, ours does not repeat the task.
+//!
 //! Times on one thread are processor times, on which other programs have little effect.
 
 use std::path::Path;
@@ -33,6 +35,7 @@ enum Clock {
 /// The least time of `work`, and its last result.
 fn best_seconds<T>(clock: Clock, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
     let (began, mut best) = (ProcessTime::now(), f64::INFINITY);
+    let is_once = std::env::args().nth(3).is_some_and(|argument| argument == "once");
     loop {
         let (processor, wall) = (ProcessTime::now(), Instant::now());
         let result = work()?;
@@ -41,7 +44,7 @@ fn best_seconds<T>(clock: Clock, mut work: impl FnMut() -> Result<T>) -> Result<
             Clock::Wall => wall.elapsed(),
         };
         best = best.min(taken.as_secs_f64());
-        if began.elapsed().as_millis() >= 250 {
+        if is_once || began.elapsed().as_millis() >= 250 {
             return Ok((best, result));
         }
     }
@@ -54,7 +57,7 @@ fn read<T: bytemuck::Pod>(folder: &Path, name: &str) -> Result<Vec<T>> {
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [task, folder] = &arguments[..] else { bail!("run `cargo xtask bench`") };
+    let [task, folder, ..] = &arguments[..] else { bail!("run `cargo xtask bench`") };
     let folder = Path::new(folder);
     let (positions, triangles) = (read(folder, "positions.f32")?, read(folder, "triangles.u32")?);
     let (mesh, sites) = (Mesh::new(&positions, &triangles), read(folder, "sites.f64")?);

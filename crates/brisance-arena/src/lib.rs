@@ -18,7 +18,7 @@ mod stack;
 
 pub use arena::{Arena, Full, Span, bytes_for_words, view, view_mut, words_in, words_of};
 pub use map::Map;
-pub use slots::Slots;
+pub use slots::{Slots, warm};
 pub use stack::Stack;
 
 /// Stands where there is no index.

@@ -61,3 +61,13 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
         self.len() as u32
     }
 }
+
+/// Starts to bring an item that will soon be needed into a desktop's cache.
+#[inline(always)]
+pub fn warm<T: bytemuck::Pod>(item: Option<&T>) {
+    if cfg!(target_pointer_width = "64")
+        && let Some(&byte) = item.and_then(|item| bytemuck::bytes_of(item).first())
+    {
+        core::hint::black_box(byte);
+    }
+}

@@ -49,19 +49,7 @@ pub fn list_planes(dual: &Dual<'_>, shift: u32, arena: &mut Arena<'_>) -> Result
         // Each site has at most one such neighbour above it on each axis.
         let planes = arena.filled(3 * sites as usize, NONE)?;
         for corners in (0..dual.tetrahedron_count()).filter_map(|index| dual.corners(index)) {
-            let mut points = [[0; 3]; 4];
-            points.iter_mut().zip(corners).for_each(|(point, site)| *point = dual.site(site));
-            // Two sites that share two coordinates share x or y.
-            let repeats = |axis| {
-                let [a, b, c, d] = [
-                    points[0].at(axis),
-                    points[1].at(axis),
-                    points[2].at(axis),
-                    points[3].at(axis),
-                ];
-                (a == b) | (a == c) | (a == d) | (b == c) | (b == d) | (c == d)
-            };
-            let mut rest = if (0..2).any(repeats) { corners.as_slice() } else { &[] };
+            let mut rest = if may_be_aligned(dual, corners) { corners.as_slice() } else { &[] };
             while let [one, others @ ..] = rest {
                 rest = others;
                 for &other in others {
@@ -95,4 +83,14 @@ pub fn list_planes(dual: &Dual<'_>, shift: u32, arena: &mut Arena<'_>) -> Result
     })?;
     arena.take::<u32>(kept as usize)?;
     Ok(spans)
+}
+
+/// A quick test on a desktop: two sites that share two coordinates share x or y.
+#[inline(always)]
+fn may_be_aligned(dual: &Dual<'_>, corners: [u32; 4]) -> bool {
+    let repeats = |axis| {
+        let [a, b, c, d] = corners.map(|site| dual.site(site).at(axis));
+        (a == b) | (a == c) | (a == d) | (b == c) | (b == d) | (c == d)
+    };
+    !cfg!(target_pointer_width = "64") || repeats(0) || repeats(1)
 }

@@ -2,7 +2,7 @@
 
 use core::hint::select_unpredictable;
 
-use brisance_arena::{Arena, Full, NONE, Slots, sort, view_mut, words_of};
+use brisance_arena::{Arena, Full, Slots, sort, view_mut, words_of};
 use brisance_math::exact::Point;
 use bytemuck::{Pod, Zeroable};
 
@@ -146,21 +146,24 @@ fn dig(
     *list.first_mut().ok_or(Full)? = first;
     let (mut dug, mut tried, mut seen) = (0, 0, 1);
     while tried < seen {
-        let candidate = list.at(tried);
-        tried += 1;
-        if !newcomer.destroys(tetrahedra, candidate) {
-            continue;
+        let earlier = dug;
+        for place in tried..seen {
+            let candidate = list.at(place);
+            list.set(dug, candidate);
+            dug += u32::from(newcomer.destroys(tetrahedra, candidate));
         }
-        tetrahedra.update(candidate, |tetrahedron| tetrahedron.beyond[0] |= SEEN | DUG);
-        list.set(dug, candidate);
-        dug += 1;
-        for beyond in tetrahedra.at(candidate).beyond {
-            let neighbour = (beyond & LINK) / 4;
-            *list.get_mut(seen as usize).ok_or(Full)? = neighbour;
-            tetrahedra.update(neighbour, |tetrahedron| {
-                seen += u32::from(tetrahedron.beyond[0] & SEEN == 0);
-                tetrahedron.beyond[0] |= SEEN;
-            });
+        tried = seen;
+        for place in earlier..dug {
+            let index = list.at(place);
+            tetrahedra.update(index, |tetrahedron| tetrahedron.beyond[0] |= SEEN | DUG);
+            for beyond in tetrahedra.at(index).beyond {
+                let neighbour = (beyond & LINK) / 4;
+                *list.get_mut(seen as usize).ok_or(Full)? = neighbour;
+                tetrahedra.update(neighbour, |tetrahedron| {
+                    seen += u32::from(tetrahedron.beyond[0] & SEEN == 0);
+                    tetrahedron.beyond[0] |= SEEN;
+                });
+            }
         }
     }
     Ok(dug as usize)
@@ -174,8 +177,8 @@ fn list_walls<'a>(
 ) -> &'a [Wall] {
     let mut count = 0;
     for &index in hole {
-        let dug = tetrahedra.at(index);
         for face in 0..4 {
+            let Some(dug) = tetrahedra.get(index as usize) else { break };
             let beyond = dug.beyond.at(face) & LINK;
             walls.set(count, Wall { points: dug.face(face), beyond });
             tetrahedra.update(beyond / 4, |neighbour| {
@@ -198,7 +201,8 @@ fn fill(
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
     // A hash table of the walls' edges, under a third full.
-    let seams = arena.filled(5 * walls.len(), Seam { ends: u64::MAX, face: NONE })?;
+    let seams = arena.take::<Seam>(5 * walls.len())?;
+    seams.iter_mut().for_each(|seam| seam.ends = u64::MAX);
     let size = seams.count();
     for (&Wall { points: [a, b, c], beyond }, &tetrahedron) in walls.iter().zip(slots) {
         tetrahedra
@@ -213,7 +217,7 @@ fn fill(
                 // One branch, which goes the same way whether or not the edge is new.
                 if (seam.ends ^ ends).min(!seam.ends) == 0 {
                     // The first face on an edge is linked to itself until its twin comes.
-                    let twin = select_unpredictable(seam.face == NONE, face, seam.face);
+                    let twin = select_unpredictable(seam.ends == u64::MAX, face, seam.face);
                     *seam = Seam { ends, face };
                     link(tetrahedra, face, twin);
                     link(tetrahedra, twin, face);

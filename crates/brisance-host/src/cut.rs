@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
-use brisance_arena::{Arena, Full, Span, bytes_for_words, sort};
+use brisance_arena::{Arena, Full, Span, bytes_for_words, sort, warm};
 use brisance_clip::internal::{Island, Plan, Planner};
 
 use crate::workspace::Workspace;
@@ -98,12 +98,23 @@ impl<'a> Cutter<'a> {
             ),
             stores,
             order,
-            bonds: Vec::new(),
+            bonds: (Workspace::default(), Span::default()),
         };
         // The diagram has served, and its memory is warm.
         let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(patches))?);
-        cut.fragments().try_for_each(|fragment| bonds.add(&fragment))?;
-        cut.bonds = bonds.finish().to_vec();
+        let mut coming = cut.fragments().skip(2);
+        for fragment in cut.fragments() {
+            // The order of cells jumps about in the stores.
+            let contacts = coming.next().map_or(&[][..], |fragment| fragment.contacts());
+            contacts.iter().for_each(|contact| warm(Some(contact)));
+            bonds.add(&fragment)?;
+        }
+        drop(coming);
+        let bonds = bonds.finish();
+        let (start, count) = (bonds.as_ptr().addr(), bonds.len());
+        let span =
+            Span::new::<Bond>(start.saturating_sub(shared.words().as_ptr().addr()) / 4, count);
+        cut.bonds = (shared, span);
         Ok(cut)
     }
 }
@@ -229,7 +240,8 @@ pub struct Cut<'a> {
     stores: Vec<Store>,
     /// Each fragment's store, and its entry there.
     order: Vec<(usize, usize)>,
-    bonds: Vec<Bond>,
+    /// They stay in the memory that they were collected in.
+    bonds: (Workspace, Span),
     workspace_bytes: usize,
 }
 
@@ -252,7 +264,7 @@ impl<'a> Cut<'a> {
 
     /// One bond for each pair of fragments that share a cut.
     pub fn bonds(&self) -> &[Bond] {
-        &self.bonds
+        self.bonds.1.of(self.bonds.0.words())
     }
 
     /// The solid that was cut.

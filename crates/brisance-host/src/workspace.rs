@@ -5,6 +5,7 @@ use brisance_arena::Full;
 /// 8 GiB, or a quarter of a 32-bit address space.
 const MOST_WORDS: usize = 1 << if usize::BITS > 32 { 31 } else { 28 };
 
+#[derive(Debug, Default)]
 pub struct Workspace(Vec<u32>);
 
 impl Workspace {
@@ -13,9 +14,9 @@ impl Workspace {
         bytemuck::allocation::try_zeroed_vec(words.min(MOST_WORDS)).map(Self).map_err(|()| Full)
     }
 
-    /// Enough for the diagram of this many scattered points.
+    /// Enough for the diagram of this many scattered points, and then for their bonds.
     pub fn for_points(count: usize) -> Result<Self, Full> {
-        Self::new(80 * count.min(1 << 22) + 2048)
+        Self::new(104 * count.min(1 << 22) + 2048)
     }
 
     pub fn words(&self) -> &[u32] {

@@ -55,7 +55,7 @@ pub fn dot(a: Point, b: Point) -> i64 {
 
 /// The vector product: at most 2^51 in each component for differences.
 #[doc(hidden)]
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline(always)]
 pub fn cross(a: Point, b: Point) -> [i64; 3] {
     [
         product(a[1], b[2]) - product(a[2], b[1]),

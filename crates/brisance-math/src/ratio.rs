@@ -60,7 +60,7 @@ fn nearest(guess: Guess) -> i32 {
 pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
     let reciprocal = 1.0 / guess(denominator);
     let mut point = [0; 3];
-    for (coordinate, numerator) in point.iter_mut().zip(numerators) {
+    for (coordinate, &numerator) in point.iter_mut().zip(&numerators) {
         let mut quotient = nearest(guess(numerator) * reciprocal).clamp(-BOUND, BOUND);
         // floor(n / d + 1/2) = floor((n + floor(d / 2)) / d).
         let mut rest = numerator + (denominator >> 1) - times(denominator, quotient);

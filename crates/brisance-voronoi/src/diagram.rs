@@ -60,7 +60,7 @@ impl<'a> Dual<'a> {
     /// The corners of a tetrahedron, unless it is outside the ghosts.
     #[inline]
     pub fn corners(&self, tetrahedron: u32) -> Option<[u32; 4]> {
-        let tetrahedron = self.tetrahedra.at(tetrahedron);
+        let tetrahedron = self.tetrahedra.get(tetrahedron as usize)?;
         tetrahedron.infinite_corner().is_none().then_some(tetrahedron.corners)
     }
 
@@ -92,6 +92,10 @@ impl<'a> Dual<'a> {
 
     /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
     pub fn centre(&self, corners: [u32; 4]) -> Point {
+        let exact = || {
+            let (numerators, denominator) = self.exact_centre(corners);
+            ratio::round(numerators, denominator)
+        };
         if cfg!(target_pointer_width = "64")
             && let Some(estimate) = self.estimate_centre(corners)
             && estimate.max_abs() < f64::from(exact::LIMIT)
@@ -100,11 +104,12 @@ impl<'a> Dual<'a> {
             let fine = estimate.to_array().map(|steps| (steps * 65536.0) as i64 + 32768);
             let doubt = 1 << (self.shift % 16);
             if fine.iter().all(|fine| (fine - doubt) >> 16 == (fine + doubt) >> 16) {
-                return fine.map(|fine| (fine >> 16) as i32);
+                let centre = fine.map(|fine| (fine >> 16) as i32);
+                debug_assert_eq!(centre, exact());
+                return centre;
             }
         }
-        let (numerators, denominator) = self.exact_centre(corners);
-        ratio::round(numerators, denominator)
+        exact()
     }
 
     /// The circumcentre in steps, to within 2^-18 of a unit, if floats can give that.

@@ -1,6 +1,6 @@
 //! One cell's corners, edges and faces, read off the tetrahedra around its site.
 
-use brisance_arena::{Arena, Full, Map, NONE, Slots};
+use brisance_arena::{Arena, Full, Map, NONE, Slots, warm};
 use brisance_delaunay::internal::FACES;
 use brisance_math::exact::{self, Point};
 use bytemuck::{Pod, Zeroable};
@@ -85,10 +85,24 @@ impl<'a> Polyhedron<'a> {
     /// The sides of a face, from `first` on.
     #[inline(always)]
     pub fn ring(&self, first: u32) -> impl Iterator<Item = u32> + use<'a> {
-        let sides = self.sides;
-        core::iter::successors(Some(first), move |&side| {
-            Some(sides.at(side).next).filter(|&next| next != first)
-        })
+        Ring { sides: self.sides, first, next: first }
+    }
+}
+
+struct Ring<'a> {
+    sides: &'a [Side],
+    first: u32,
+    next: u32,
+}
+
+impl Iterator for Ring<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let (side, next) = (self.next, self.sides.get(self.next as usize)?.next);
+        self.next = if next == self.first { NONE } else { next };
+        Some(side)
     }
 }
 
@@ -111,6 +125,7 @@ fn flood(
         let [a, b, c] = FACES.at(tetrahedron.corner_of(site) % 4);
         for (side, (own, left_behind)) in leaving.iter_mut().zip([(a, b), (b, c), (c, a)]) {
             let beyond = tetrahedron.beyond.at(u32::from(left_behind) % 4) / 4;
+            warm(dual.tetrahedra.get(beyond as usize));
             let reached = corner_of.get_or_insert(beyond, found);
             corners.set(reached, beyond);
             found += u32::from(reached == found);
@@ -129,23 +144,22 @@ fn name_faces(
     sides: &mut [Side],
     faces: &mut [Bisector],
 ) {
+    for side in 0..sides.count() {
+        let Side { face, next: base } = sides.at(side);
+        if let Some([_, second, third]) = sides.get(base as usize..).and_then(<[_]>::first_chunk) {
+            let next = base + u32::from(second.face == face) + 2 * u32::from(third.face == face);
+            sides.set(side, Side { face, next });
+        }
+    }
     let (own, mut start) = (dual.site(site), 0);
     for (bisector, face) in faces.iter_mut().zip(0..) {
         while sides.get(start as usize).is_some_and(|side| side.face <= NONE / 2) {
             start += 1;
         }
         let (name, mut side, mut lowest) = (sides.at(start).face, start, u64::MAX);
-        while let Some(&Side { next: base, .. }) =
-            sides.get(side as usize).filter(|side| side.face == name)
-            && let Some([_, second, third]) =
-                sides.get(base as usize..).and_then(<[_]>::first_chunk)
-        {
-            // The side that it started from has its face by now.
-            let is_own = |side: &Side| u32::from((side.face == name) | (side.face == face));
-            let next = base + is_own(second) + 2 * is_own(third);
-            lowest = lowest.min(u64::from(corners.at(base / 3)) << 32 | u64::from(next));
-            sides.set(side, Side { face, next });
-            side = next;
+        while let Some(own) = sides.get_mut(side as usize).filter(|side| side.face == name) {
+            lowest = lowest.min(u64::from(corners.at(side / 3)) << 32 | u64::from(side));
+            (own.face, side) = (face, own.next);
         }
         let other = dual.site(!name);
         let normal = exact::difference(other, own);

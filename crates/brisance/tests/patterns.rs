@@ -105,8 +105,10 @@ fn even_cells_differ_less_than_half_as_much_as_uniform_ones() {
     let shell = boxes(&[([0.0; 3], [1.0; 3]), ([0.0; 3], [-0.95; 3])], |point| point);
     for solid in [block([1.0; 3]), pane, shell] {
         let of = |pattern| unevenness(&solid, &scatter(pattern, &solid, 40));
-        let (even, uniform) = (of(Pattern::even()), of(Pattern::uniform()));
-        assert!(even < 0.2 && even < 0.5 * uniform, "{even} against {uniform}");
+        for seed in 0..4 {
+            let (even, uniform) = (of(Pattern::even().seed(seed)), of(Pattern::uniform()));
+            assert!(even < 0.2 && even < 0.5 * uniform, "{even} against {uniform}");
+        }
     }
 }
 

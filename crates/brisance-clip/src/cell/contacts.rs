@@ -66,16 +66,21 @@ impl Contact {
         (sources, name): (&mut [u32], u32),
     ) -> usize {
         // Areas are projected along the main axis, where they are exact.
-        let [u, v] = plane_axes(bisector.normal).map(|axis| axis.min(2));
+        let [u, v] = plane_axes(bisector.normal);
+        let (u, v) = (u.min(2), v.min(2));
         let (base, patch) = (points.at(triangles.at(0)[0]), sources.at(0));
         let thrice = [3 * base.at(u), 3 * base.at(v)];
         let (mut twice_area, mut moment, mut mass, mut count) = (0i64, [0.0; 2], 0.0, 0);
         for (source, &[a, b, c]) in sources.iter_mut().zip(triangles) {
-            let flat = |vertex: u32| points.get(vertex as usize).map(|at| [at.at(u), at.at(v)]);
             if *source != patch {
                 break;
             }
-            let (Some(a), Some(b), Some(c)) = (flat(a), flat(b), flat(c)) else { break };
+            let (Some(a), Some(b), Some(c)) =
+                (points.get(a as usize), points.get(b as usize), points.get(c as usize))
+            else {
+                break;
+            };
+            let (a, b, c) = ([a.at(u), a.at(v)], [b.at(u), b.at(v)], [c.at(u), c.at(v)]);
             (*source, count) = (name, count + 1);
             let area = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
                 - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
@@ -86,19 +91,20 @@ impl Contact {
             moment[1] += (a[1] + b[1] + c[1] - thrice[1]) as f32 * weight;
             mass += weight;
         }
-        let (normal, mut offset) = (bisector.normal.map(|along| along as f32), [0.0; 3]);
-        let (share, main) = (if mass > 0.0 { 1.0 / (3.0 * mass) } else { 0.0 }, (3 - u - v).min(2));
+        let ([x, y, z], main, step) = (bisector.normal, (3 - u - v).min(2), grid.step());
+        let (normal, share) =
+            ([x as f32, y as f32, z as f32], step / if mass > 0.0 { 3.0 * mass } else { 1.0 });
         let (along_u, along_v) = (moment[0] * share, moment[1] * share);
-        offset.set(u, along_u);
-        offset.set(v, along_v);
-        offset.set(main, -(normal.at(u) * along_u + normal.at(v) * along_v) / normal.at(main));
-        let (length, step) = (Vec3::from(normal).length(), grid.step());
-        self.neighbour = bisector.neighbour;
-        self.area = ratio::to_f32(twice_area.clamp(0, 1 << 56))
-            * (length / normal.at(main).abs())
+        let along_main = -(normal.at(u) * along_u + normal.at(v) * along_v) / normal.at(main);
+        self.centroid = grid.position(base);
+        self.centroid.update(u, |value| *value += along_u);
+        self.centroid.update(v, |value| *value += along_v);
+        self.centroid.update(main, |value| *value += along_main);
+        let length = Vec3::from(normal).length();
+        self.normal = [normal[0] / length, normal[1] / length, normal[2] / length];
+        self.area = ratio::to_f32(twice_area.clamp(0, 1 << 56)) / self.normal.at(main).abs()
             * (0.5 * step * step);
-        self.centroid = (Vec3::from(grid.position(base)) + Vec3::from(offset) * step).into();
-        self.normal = (Vec3::from(normal) / length).into();
+        self.neighbour = bisector.neighbour;
         count
     }
 }

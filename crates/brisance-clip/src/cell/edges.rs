@@ -97,6 +97,7 @@ impl<'a> Edges<'a> {
     }
 
     /// The vertices of a corner, outermost layer first.
+    #[inline(always)]
     pub fn layers(&self, corner: u32) -> core::ops::Range<u32> {
         self.first_layers.at(corner)
             ..self.first_layers.at(corner) + self.windings.at(corner).unsigned_abs()

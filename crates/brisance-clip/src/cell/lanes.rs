@@ -8,6 +8,7 @@ use brisance_math::exact::{self, Point};
 use brisance_voronoi::internal::Bisector;
 use wide::i16x16 as Row;
 
+use super::polygon::Placing;
 use super::sieve::{Plain, Sieve, THE_REST};
 use crate::Solid;
 use crate::solid::format::CoarseBox;
@@ -83,14 +84,16 @@ impl Sieve for Lanes<'_> {
             }
         }
         let settled = (verdict.outside | verdict.inside) & !(1 << THE_REST);
-        tests & verdict.outside | self.plain.outside(point, tests & !settled)
+        let outside = tests & verdict.outside | self.plain.outside(point, tests & !settled);
+        debug_assert_eq!(outside, self.plain.outside(point, tests));
+        outside
     }
 }
 
 impl Narrow for Lanes<'_> {
     #[inline(always)]
-    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
-        let (bounds @ [low, high], [least, most]) = (bounds.coarse(), self.near);
+    fn narrow(&self, coarse: &CoarseBox, tests: u32) -> Option<u32> {
+        let (bounds @ [low, high], [least, most]) = (coarse.coarse(), self.near);
         let (centre, [a, b, c], [d, e, f]) =
             (middle(bounds), exact::difference(high, least), exact::difference(most, low));
         let half = exact::difference(high, centre);
@@ -99,6 +102,8 @@ impl Narrow for Lanes<'_> {
             verdict.append(second.of_box(centre, half));
         }
         let (faces, is_apart) = (tests & !(1 << THE_REST), ((a | b | c | d | e | f) >> 31) as u32);
+        debug_assert!(self.plain.is_wholly(coarse, verdict.outside & faces, Placing::Outside));
+        debug_assert!(self.plain.is_wholly(coarse, verdict.inside & faces, Placing::Inside));
         (verdict.outside & faces | is_apart == 0).then_some(tests & !(verdict.inside & faces))
     }
 }

@@ -54,6 +54,7 @@ impl Draft<'_> {
         [points.at(a), points.at(b), points.at(c)]
     }
 
+    #[inline(always)]
     fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
         *self.sources.get_mut(self.triangles.count() as usize).ok_or(Full)? = source;
         self.triangles.push(corners)
@@ -204,13 +205,17 @@ impl Plan<'_> {
     }
 
     /// Whether a triangle's box meets `bounds`.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn reaches(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
         let [a, b, c] = self.points(triangle);
-        (0..3).all(|axis| {
-            let (a, b, c) = (a.at(axis), b.at(axis), c.at(axis));
-            a.min(b).min(c) <= high.at(axis) && a.max(b).max(c) >= low.at(axis)
-        })
+        // Negative if all three corners are beyond the same wall.
+        let beyond = |axis| {
+            let (a, b, c, low, high) =
+                (a.at(axis), b.at(axis), c.at(axis), low.at(axis), high.at(axis));
+            (a - low) & (b - low) & (c - low) | (high - a) & (high - b) & (high - c)
+        };
+        (0..3).fold(0, |signs, axis| signs | beyond(axis)) >= 0
     }
 
     /// Where one of the solid's vertices stands for this fracture.

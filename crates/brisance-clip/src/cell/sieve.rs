@@ -69,6 +69,15 @@ impl<'a> Plain<'a> {
     pub fn new(shape: &'a Polyhedron<'a>, reach: Bounds, margin: i32) -> Self {
         Self { shape, near: tree::grown(reach, margin), margin, large: girth(reach) / 2 }
     }
+
+    /// Whether a box has this placing against each of some faces.
+    #[cfg(target_pointer_width = "64")]
+    pub fn is_wholly(&self, bounds: &CoarseBox, faces: u32, placing: Placing) -> bool {
+        let probe = Probe::new(bounds.get(), self.margin);
+        members(faces).all(|face| {
+            self.shape.faces.get(face as usize).is_some_and(|face| probe.placing(face) == placing)
+        })
+    }
 }
 
 impl Narrow for Plain<'_> {

@@ -127,7 +127,7 @@ impl<'a> Survey<'a> {
             crossings: 0,
         };
         let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
-        let recent = arena.filled(RECENT as usize, [NONE; 2])?;
+        let recent = arena.filled(2 * RECENT as usize, NONE)?.as_chunks_mut().0;
         survey.records = arena.collect(|records| {
             let (cell, plain) = ((plan, shape, reach), Plain::new(shape, reach, plan.snap.reach));
             #[cfg(target_pointer_width = "64")]

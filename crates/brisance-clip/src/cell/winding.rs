@@ -28,10 +28,7 @@ pub fn at_corners<'a>(
         windings.set(side.next / 3, windings.at(index / 3) + rise);
     }
     // Past the solid's box there is no need to look.
-    let is_outside = |&corner: &u32| {
-        let mut axes = plan.centres.at(corner).into_iter().zip(plan.extent[0]).zip(plan.extent[1]);
-        axes.any(|((value, low), high)| value < low || value > high)
-    };
+    let is_outside = |&corner: &u32| !tree::overlap(plan.extent, [plan.centres.at(corner); 2]);
     let outside = shape.corners.iter().position(is_outside);
     let offset = match outside {
         Some(corner) => -windings.at(corner as u32),

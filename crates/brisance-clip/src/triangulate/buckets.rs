@@ -70,3 +70,32 @@ impl<'a> Buckets<'a> {
         row * self.columns + column
     }
 }
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    use brisance_arena::spatial::roll;
+    use bytemuck::Zeroable;
+
+    use super::*;
+
+    #[test]
+    fn a_box_gets_every_node_in_it_once() {
+        let mut luck = 1;
+        let mut point = |reach: u32| [(); 2].map(|()| roll(&mut luck, reach) as i32 - 500);
+        let nodes = [(); 600].map(|()| Node { point: point(1000), ..Node::zeroed() });
+        let (mut words, mut answered) = ([u32::MAX; 2000], 0);
+        assert!(Buckets::new(&nodes, &mut Arena::new(&mut words[..700])).is_none());
+        let buckets = Buckets::new(&nodes, &mut Arena::new(&mut words)).unwrap();
+        for _ in 0..500 {
+            let bounds = index::grown(index::including([point(1200); 2], point(1200)), 24);
+            let Some(runs) = buckets.near(bounds) else { continue };
+            let mut seen = [0; 600];
+            runs.flatten().for_each(|&name| seen[name as usize] += 1);
+            for (node, seen) in nodes.iter().zip(seen) {
+                assert!(seen == 1 || seen == 0 && !index::overlap(&bounds, &[node.point; 2]));
+            }
+            answered += 1;
+        }
+        assert!(answered > 400, "{answered}");
+    }
+}

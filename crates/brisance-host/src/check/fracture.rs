@@ -75,6 +75,7 @@ pub fn fracture(
     for (index, fragment) in judge.fragments.iter().enumerate() {
         let name = |fault| format!("fragment {index} of cell {}: {fault}", fragment.cell());
         is_closed(fragment).and_then(|()| judge.stays_in_cell(fragment)).map_err(name)?;
+        judge.lies_on_model(fragment, positions, triangles).map_err(name)?;
         let all =
             || fragment.triangles().iter().map(|&triangle| corners(fragment.positions(), triangle));
         let (own, area) = measure(all());
@@ -188,6 +189,38 @@ impl Judge<'_> {
                 .map(|&position| normal.dot(widen(position) - middle))
                 .fold(0.0, f64::max);
             require!(beyond <= self.slack, "reaches {beyond} beyond its cell");
+        }
+        Ok(())
+    }
+
+    /// Each outer triangle is a part of the model's triangle that it names.
+    fn lies_on_model(
+        &self,
+        fragment: &Fragment<'_>,
+        positions: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+    ) -> Result<(), String> {
+        for (index, &own) in fragment.triangles().iter().enumerate() {
+            let Some(Source::Surface { triangle, .. }) = fragment.source(index) else { break };
+            let source =
+                triangles.get(triangle as usize).ok_or("names no triangle of the model")?;
+            let source @ [a, b, c] = corners(positions, *source);
+            let normal = area_vector(source).normalized().unwrap_or_default();
+            for point in corners(fragment.positions(), own) {
+                let edges = [(a, b), (b, c), (c, a)];
+                let is_over = |&(from, to): &(Point, Point)| {
+                    (to - from).cross(point - from).dot(normal) > 0.0
+                };
+                let to_edge = |(from, to): (Point, Point)| {
+                    let along = (point - from).dot(to - from) / (to - from).length_squared();
+                    (from + (to - from) * along.clamp(0.0, 1.0) - point).length()
+                };
+                let gap = match edges.iter().all(is_over) {
+                    true => normal.dot(point - a).abs(),
+                    false => edges.map(to_edge).into_iter().fold(f64::INFINITY, f64::min),
+                };
+                require!(gap <= 2.0 * self.slack, "is {gap} from the model's triangle {triangle}");
+            }
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use super::tree::Tree;
 
 /// Samples for each site between one ordering of the tree and the next.
 const SAMPLES_A_ROUND: u32 = 4;
-const MOST_ROUNDS: u32 = 20;
+const MOST_ROUNDS: u32 = 32;
 
 /// The most of rounds times sites. With no round at all, the sites are still well spread.
 const EFFORT: u32 = 800_000;
@@ -29,7 +29,7 @@ pub(super) fn fill(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]
     for round in (0..rounds).rev() {
         let tree = Tree::arrange(space.bounds.size(), sites);
         // Long strides first, to cover ground, and short ones last, to settle.
-        let stride = 0.03 + 0.2 * round as f32 / rounds as f32;
+        let stride = 0.03 + 0.25 * round as f32 / rounds as f32;
         let samples = sites.count().saturating_mul(SAMPLES_A_ROUND);
         sampler.visit(random, samples, &mut |sample| {
             let nearest = tree.nearest(sites, sample);

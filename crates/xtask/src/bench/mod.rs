@@ -109,8 +109,7 @@ fn agree(work: &str, ours: &Timing, rival: &Job, theirs: &Timing) -> Result<()> 
 
 fn scaling(row: &Scaling, workers: &mut Workers) -> Result<()> {
     let (small, large) = (row.small.write()?, row.large.write()?);
-    let timings = workers.best_in_turn(&[(row.job, &small), (row.job, &large)])?;
-    let (small, large) = (&timings[0], &timings[1]);
+    let [small, large] = &workers.best_afresh(row.job, [&small, &large])?;
     let (time, memory) = (large.seconds / small.seconds, large.bytes as f64 / small.bytes as f64);
     println!(
         "| {} | {} to {} | {time:.1} | {} to {} | {memory:.1} | 12{} |",

@@ -62,12 +62,34 @@ impl Workers {
         Ok(best)
     }
 
+    /// The best time of a job on each of two folders, each run once in a new process. In repeats,
+    /// the allocator would keep the smaller one's memory and ask the system anew for the larger's.
+    pub fn best_afresh(&mut self, job: Job, folders: [&Path; 2]) -> Result<[Timing; 2]> {
+        let mut best =
+            [self.run(job, folders[0], &["once"])?, self.run(job, folders[1], &["once"])?];
+        for _ in 1..4 * self.rounds {
+            for (best, folder) in best.iter_mut().zip(folders) {
+                best.seconds = best.seconds.min(self.run(job, folder, &["once"])?.seconds);
+            }
+        }
+        Ok(best)
+    }
+
     fn time(&mut self, job: Job, folder: &Path) -> Result<Timing> {
+        self.run(job, folder, &[])
+    }
+
+    fn run(&mut self, job: Job, folder: &Path, more: &[&str]) -> Result<Timing> {
         let words = match self.built.entry(job.program) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(slot) => slot.insert(build(job.program)?),
         };
-        let output = Command::new(&words[0]).args(&words[1..]).arg(job.task).arg(folder).read()?;
+        let output = Command::new(&words[0])
+            .args(&words[1..])
+            .arg(job.task)
+            .arg(folder)
+            .args(more)
+            .read()?;
         serde_json::from_str(&output).with_context(|| format!("{} gave no timing", job.label))
     }
 }
