@@ -1,10 +1,14 @@
 //! What Brisance needs on a desktop: files, repair, pictures and threads.
+//!
+//! Items that are hidden from these pages serve the `brisance` command. They carry no promise, and
+//! may change or go in any release.
 
 pub mod bake;
 #[doc(hidden)]
 pub mod check;
 pub mod cut;
 pub mod diagram;
+#[doc(hidden)]
 pub mod embed;
 pub mod job;
 pub mod model;

@@ -6,6 +6,20 @@ use std::path::Path;
 
 const BYTES_A_LINE: usize = 20;
 
+/// Goes before a C array, so that an asset's vertices and indices can be read as floats and words.
+/// C99 has no way of its own to say it.
+const C_ALIGNMENT: &str = "\
+#if defined(_MSC_VER)
+__declspec(align(4))
+#elif defined(__GNUC__)
+__attribute__((aligned(4)))
+#elif defined(__cplusplus) && __cplusplus >= 201103L
+alignas(4)
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+_Alignas(4)
+#endif
+";
+
 /// What to write to `path` so that it holds `bytes`. The extension decides, in either case:
 ///
 /// | extension | for `wall` and the kind `solid` |
@@ -14,6 +28,8 @@ const BYTES_A_LINE: usize = 20;
 /// | `c`, `cc`, `cpp` | `const unsigned char wall_solid[]` and `const size_t wall_solid_size`, with C linkage |
 /// | `h`, `hpp` | the same two, `static` |
 /// | any other | the bytes themselves |
+///
+/// A C array is aligned to four bytes.
 ///
 /// The name is made of the ASCII letters and digits of the file's stem and of `kind`, with
 /// `model_` in front unless the stem gives it a letter to start with. No other text of the
@@ -76,7 +92,7 @@ fn c_definitions(storage: &str, name: &str, bytes: &[u8]) -> String {
     let items = lines(if bytes.is_empty() { &[0] } else { bytes }, "0x", ",", "\n");
     format!(
         "{storage}const size_t {name}_size = {};\n\
-         {storage}const unsigned char {name}[] = {{\n{items}}};\n",
+         {C_ALIGNMENT}{storage}const unsigned char {name}[] = {{\n{items}}};\n",
         bytes.len()
     )
 }

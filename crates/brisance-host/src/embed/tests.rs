@@ -67,3 +67,13 @@ fn c_source_and_header_hold_the_bytes() {
         &format!("#include \"data.h\"\n#include \"data.h\"\n{main}"),
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_c_array_is_aligned() {
+    let main = "#include <stdio.h>
+        #include \"data.h\"
+        typedef char is_aligned[__alignof__(model_9_caf_int_solid) >= 4 ? 1 : -1];
+        int main(void) { fwrite(model_9_caf_int_solid, 1, model_9_caf_int_solid_size, stdout); }\n";
+    round_trip("h", "cc -std=c11 -pedantic -Wall -Wextra -Werror", &["main.c"], main);
+}

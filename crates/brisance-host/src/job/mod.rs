@@ -9,6 +9,7 @@
 //! use brisance_host::job::{Job, Subject};
 //! use brisance_host::model::{Model, Surface};
 //! use brisance_host::repair::Repair;
+//! use brisance_host::write::{Export, Format};
 //!
 //! // A tetrahedron with a face missing.
 //! let corners = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
@@ -19,6 +20,11 @@
 //! let sites = Pattern::even().scatter(&subject.solid(), &mut sites)?;
 //! let pieces = Job::new().run(&subject, sites)?;
 //! assert_eq!(pieces.list().len(), 5);
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("tent.glb");
+//! Export::new(Format::Glb).write(&path, &subject, &pieces)?;
+//! # assert!(std::fs::read(path)?.starts_with(b"glTF"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -190,6 +196,7 @@ impl Pieces {
     }
 
     /// How long the cut took, from a solid and sites to fragments and bonds in memory.
+    #[doc(hidden)]
     pub fn cut_time(&self) -> Duration {
         self.time
     }

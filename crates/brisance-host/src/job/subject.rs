@@ -58,11 +58,13 @@ impl Subject {
     }
 
     /// How long it took to examine and repair the model.
+    #[doc(hidden)]
     pub fn repair_time(&self) -> Duration {
         self.repair_time
     }
 
     /// How long it took to prepare the solid.
+    #[doc(hidden)]
     pub fn prepare_time(&self) -> Duration {
         self.prepare_time
     }

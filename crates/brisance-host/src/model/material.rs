@@ -12,14 +12,18 @@ pub struct Palette {
     /// The materials. Empty if the model names none.
     pub materials: Vec<Material>,
     /// glTF texture objects.
+    #[doc(hidden)]
     pub textures: Vec<Map<String, Value>>,
     /// glTF sampler objects.
+    #[doc(hidden)]
     pub samplers: Vec<Map<String, Value>>,
     /// The images, still encoded.
     pub images: Vec<Image>,
     /// The glTF extensions that the materials and textures use.
+    #[doc(hidden)]
     pub extensions_used: Vec<String>,
     /// Those of `extensions_used` that a reader must support.
+    #[doc(hidden)]
     pub extensions_required: Vec<String>,
 }
 
@@ -41,8 +45,10 @@ pub struct Material {
     /// The name in the file. It may be empty, repeated, or hold any character.
     pub name: String,
     /// The glTF material object, extensions and extras included.
+    #[doc(hidden)]
     pub gltf: Map<String, Value>,
     /// The lines that follow `newmtl` in an MTL file.
+    #[doc(hidden)]
     pub mtl: Vec<MtlStatement>,
 }
 
@@ -57,6 +63,7 @@ impl Material {
 /// One line of an MTL file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct MtlStatement {
     /// The line without any file name, such as `Kd 1 0 0` or `map_Kd -s 2 2 1`. It has no control
     /// characters.

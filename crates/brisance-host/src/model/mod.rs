@@ -14,7 +14,9 @@ use std::path::PathBuf;
 
 use brisance::math::Vec3;
 
-pub use material::{Image, Material, MtlStatement, Palette};
+#[doc(hidden)]
+pub use material::MtlStatement;
+pub use material::{Image, Material, Palette};
 pub use surface::Surface;
 
 /// A surface with its materials, as [`read`](crate::read) gives it.

@@ -15,6 +15,7 @@ use std::io::{self, Write};
 
 use crate::model::{Palette, Surface};
 
+#[doc(hidden)]
 pub use texture::decode_srgb;
 pub(crate) use texture::encode_srgb;
 

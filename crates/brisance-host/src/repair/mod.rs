@@ -42,6 +42,7 @@ mod unite;
 pub use account::Account;
 pub use diagnosis::Diagnosis;
 pub use error::Error;
+#[doc(hidden)]
 pub use near::{NEARNESS, NearBond, near_bonds};
 
 use crate::model::Surface;

@@ -87,10 +87,28 @@ impl Export {
         self
     }
 
+    /// Writes the model file at `path`, and any that belong beside it. `pieces` must be `subject`'s.
+    ///
+    /// # Errors
+    /// If a file cannot be written or would replace one that the model was read from, and if the
+    /// pieces are more than the format can hold.
+    pub fn write(
+        &self,
+        path: impl AsRef<Path>,
+        subject: &Subject,
+        pieces: &Pieces,
+    ) -> Result<(), Error> {
+        let mut files = Files::new();
+        files.protect(&subject.model().sources);
+        self.add_to(&mut files, path, subject, pieces)?;
+        files.commit()
+    }
+
     /// Adds the model file at `path`, and any that belong beside it. `pieces` must be `subject`'s.
     ///
     /// # Errors
     /// As [`Files::add`], and if the pieces are more than the format can hold. Drop `files` then.
+    #[doc(hidden)]
     pub fn add_to(
         &self,
         files: &mut Files,

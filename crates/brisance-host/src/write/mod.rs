@@ -1,5 +1,4 @@
-//! Output: [`Export`] writes pieces as a model, [`report`] as JSON, and [`Files`] sees that the
-//! files of a run appear whole or not at all.
+//! Output: [`Export`] writes pieces as a model, whose files appear whole or not at all.
 
 mod destination;
 mod export;
@@ -12,7 +11,9 @@ mod report;
 mod stl;
 
 pub use export::{Engine, Export, Format};
+#[doc(hidden)]
 pub use files::{Files, abandon_files};
+#[doc(hidden)]
 pub use report::report;
 
 use std::io;
