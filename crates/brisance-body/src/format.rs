@@ -74,8 +74,10 @@ impl Info {
     pub const NORMALS: u32 = 2;
     pub const COLOURS: u32 = 4;
     pub const TANGENTS: u32 = 8;
-    /// The number of UV sets is in the bits from here up.
+    /// The number of UV sets is in the four bits from here up.
     pub const UV_SHIFT: u32 = 4;
+    /// The other bits of the layout are left to later versions, and ignored.
+    pub const KNOWN_LAYOUT: u32 = 0xff;
     pub const MAX_UV_SETS: u32 = 8;
 }
 

@@ -38,6 +38,7 @@ pub(crate) enum Shape {
     Plane { point: Vec3, normal: Vec3 },
     Ray { origin: Vec3, direction: Vec3 },
     Fragment(u32),
+    Bond(u32),
 }
 
 /// The fragments that a hit or a pick may touch.
@@ -95,7 +96,12 @@ impl Hit {
         Self::new(Shape::Fragment(index), 0.0)
     }
 
-    /// The health that it takes from each bond. A bond of the asset's mean area has a health of
+    /// One bond, such as that which a game's own solver finds overloaded.
+    pub fn bond(index: u32) -> Self {
+        Self::new(Shape::Bond(index), 0.0)
+    }
+
+    /// The health that it takes from each bond. A bond of the asset's mean area has a strength of
     /// one. Damage is rounded up to a step of 1/65,536, and adds up over hits. By default it is
     /// infinite, and every bond reached breaks.
     pub fn damage(self, damage: f32) -> Self {
@@ -104,7 +110,7 @@ impl Hit {
 
     /// Makes the damage whole only within `inner_radius`, from where it falls in a straight line
     /// to nothing at the radius. By default it is whole throughout. Give a finite
-    /// [`damage`](Hit::damage) too, since an infinite one does not fade.
+    /// [`damage`](Hit::damage) too: an infinite one cannot fade, so the hit would be refused.
     pub fn falloff(self, inner_radius: f32) -> Self {
         Self { falloff: Some(inner_radius), ..self }
     }
@@ -121,13 +127,14 @@ impl Hit {
             | Shape::Ray { origin: point, .. } => in_range(point),
             Shape::Capsule(start, end) => in_range(start) && in_range(end),
             Shape::Blade(corners) => corners.into_iter().all(in_range),
-            Shape::Fragment(_) => true,
+            Shape::Fragment(_) | Shape::Bond(_) => true,
         };
         require(placed, "the hit's coordinates", "numbers between -1e9 and 1e9")?;
         require((0.0..=MAX_COORDINATE).contains(&self.radius), "the radius", "from 0 to 1e9")?;
         let inner = self.inner_radius();
         require((0.0..=self.radius).contains(&inner), "the falloff", "from 0 to the radius")?;
-        require(self.damage >= 0.0, "the damage", "zero or more")
+        require(self.damage >= 0.0, "the damage", "zero or more")?;
+        require(!self.fades() || self.damage.is_finite(), "the damage", "finite to fall off")
     }
 
     pub(crate) fn fades(&self) -> bool {
@@ -147,7 +154,7 @@ impl Hit {
             damage *= (self.radius - libm::sqrtf(squared)) / (self.radius - inner);
         }
         // Rounded up, so that ten tenths break a health of one, and the least damage still adds up.
-        // The cast saturates, and takes the NaN of infinity times zero to zero.
+        // The cast saturates.
         let steps = damage * UNIT_HEALTH;
         (steps as u32).saturating_add(u32::from((steps as u32 as f32) < steps))
     }

@@ -16,7 +16,7 @@
 //! body.hit(&Hit::sphere([0.9, 2.0, 0.9], 0.05))?;
 //! let top = body.split().expect("the top has come off");
 //! assert!(top.fragments().eq([2, 3]) && !top.is_anchored());
-//! assert_eq!(top.mass().centre(), [0.5, 3.0, 0.5]);
+//! assert_eq!(top.mass().centroid(), [0.5, 3.0, 0.5]);
 //! let foot = body.split().expect("and the foot is what is left");
 //! assert!(foot.fragments().eq([0, 1]) && foot.is_anchored());
 //! assert!(body.split().is_none());

@@ -68,11 +68,12 @@ impl Mass {
     }
 
     /// The centre of mass.
-    pub fn centre(&self) -> [f32; 3] {
+    pub fn centroid(&self) -> [f32; 3] {
         self.centre.into()
     }
 
     /// The inertia tensor about the centre of mass, in the asset's axes, with the density in it.
+    /// Entries off the diagonal carry their minus sign: `[0][1]` is −∫xy dm.
     pub fn inertia(&self) -> [[f32; 3]; 3] {
         let Vec3 { x: xx, y: yy, z: zz } = self.moments;
         let Vec3 { x: xy, y: yz, z: zx } = self.products;

@@ -25,7 +25,7 @@ fn the_frozen_assets_hold_what_was_baked() {
         assert_eq!(asset.layout().stride(), stride);
         assert_eq!(asset.layout().offset(Attribute::Uv(2)), None);
         for (bond, low) in asset.bonds().zip(0..) {
-            assert_eq!((bond.fragments(), bond.health()), ([low, low + 1], 1.0));
+            assert_eq!((bond.fragments(), bond.strength()), ([low, low + 1], 1.0));
             assert_eq!((bond.area(), bond.normal()), (1.0, [0.0, 1.0, 0.0]));
             assert_close(Some(bond.centroid()), [0.5, low as f32 + 1.0, 0.5], tolerance);
         }
@@ -33,7 +33,7 @@ fn the_frozen_assets_hold_what_was_baked() {
             assert_eq!((fragment.cell(), fragment.is_anchored()), (10 + index, index == 0));
             let mass = fragment.mass();
             assert_eq!((mass.mass(), mass.volume()), (3.0, 1.0));
-            assert_eq!(mass.centre(), [0.5, index as f32 + 0.5, 0.5]);
+            assert_eq!(mass.centroid(), [0.5, index as f32 + 0.5, 0.5]);
             assert_close(Some(mass.inertia()[1]), [0.0, 0.5, 0.0], 1e-7);
             let hull = fragment.hull();
             assert_eq!((hull.vertices().len(), hull.triangles().len()), (8, 12));
@@ -46,7 +46,7 @@ fn the_frozen_assets_hold_what_was_baked() {
                 for vertex in triangle {
                     let [x, y, z] = mesh.position(vertex).unwrap();
                     let [nx, ny, nz] = mesh.normal(vertex).unwrap();
-                    let outwards = nx * (x - 0.5) + ny * (y - mass.centre()[1]) + nz * (z - 0.5);
+                    let outwards = nx * (x - 0.5) + ny * (y - mass.centroid()[1]) + nz * (z - 0.5);
                     assert_close(Some([outwards]), [0.5], tolerance);
                     assert_close(mesh.colour(vertex), [x, y / 4.0, z, 1.0], tolerance);
                     assert_close(mesh.tangent(vertex), [ny, nz, nx, -1.0], tolerance);
@@ -93,6 +93,18 @@ fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes[16..20].copy_from_slice(&checksum.to_le_bytes());
     bytes
 }
+
+#[test]
+fn unknown_bits_of_the_layout_are_ignored() {
+    // The description is the first section, and the layout is its last word.
+    let layout = u32::from_le_bytes(COLUMN[32..36].try_into().unwrap()) as usize + 52;
+    let mut bytes = COLUMN.to_vec();
+    bytes[layout + 1..layout + 4].fill(0xff);
+    let bytes = sealed(bytes);
+    assert_eq!(Asset::open(&bytes).unwrap().layout(), Asset::open(COLUMN).unwrap().layout());
+}
+
+const _: () = assert!(Body::saved_bytes_for(4, 3) == SAVED.len());
 
 /// Calls all there is to call, and checks that each fragment ends in exactly one group.
 fn exercise(asset: Asset<'_>) {

@@ -66,5 +66,5 @@ fn it_describes_a_prepared_solid_and_refuses_a_damaged_one() {
     );
     let cut = inspect("a.bin", &bytes[..bytes.len() - 1], &[]);
     assert_eq!(cut.status.code(), Some(1));
-    assert!(String::from_utf8(cut.stderr).unwrap().contains("undamaged"));
+    assert!(String::from_utf8(cut.stderr).unwrap().contains("cut short"));
 }

@@ -5,7 +5,7 @@ use brisance_voronoi::MAX_SITES;
 
 use crate::Mesh;
 
-/// Why a mesh could not be prepared, or a solid opened or fractured. Indices count from zero.
+/// Why a mesh could not be prepared, or a solid opened, fractured or baked. Indices count from zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -15,15 +15,22 @@ pub enum Error {
     WorkspaceTooSmall,
     /// The buffer for a baked asset ran out.
     #[error("the output is too small for the asset: give more bytes, or bake fewer fragments")]
+    #[non_exhaustive]
     OutputTooSmall,
+    /// The baker's workspace ran out.
+    #[error("the baker's workspace is too small: give more bytes, or bake fewer fragments")]
+    #[non_exhaustive]
+    BakerWorkspaceTooSmall,
     /// A buffer whose size is known beforehand is shorter than that.
     #[error("the buffer is too small: give at least {needed} bytes")]
+    #[non_exhaustive]
     BufferTooSmall {
         /// The bytes that this call needs.
         needed: usize,
     },
     /// An argument is outside what its documentation allows.
     #[error("invalid {name}: expected {expected}")]
+    #[non_exhaustive]
     InvalidArgument {
         /// Which argument.
         name: &'static str,
@@ -83,8 +90,15 @@ pub enum Error {
     /// The mesh's longest side is outside about 1e-10 to 7e16.
     #[error("the mesh is not between 1e-10 and 7e16 units long: rescale it")]
     ScaleOutOfRange,
-    /// The bytes are not a prepared solid, or are cut short or damaged.
-    #[error("the bytes are not a whole, undamaged solid: prepare the model again")]
+    /// The bytes do not start as a prepared solid does.
+    #[error("this is not a prepared solid: `brisance prepare` makes one from a model")]
+    NotASolid,
+    /// The bytes end before the solid that their header describes.
+    #[error("the solid is cut short, or its header is damaged: copy it again")]
+    #[non_exhaustive]
+    TruncatedSolid,
+    /// The solid has changed since it was written, or breaks the format's rules.
+    #[error("the solid is damaged: copy it or prepare the model again")]
     DamagedSolid,
     /// The solid is in a format that a later release wrote.
     #[error("the solid has format version {version}, which is too new: update Brisance")]
@@ -115,6 +129,23 @@ pub enum Error {
 impl From<Full> for Error {
     fn from(Full: Full) -> Self {
         Self::WorkspaceTooSmall
+    }
+}
+
+// For our other crates, which cannot build a variant that may gain fields.
+#[doc(hidden)]
+impl Error {
+    pub const OUTPUT_TOO_SMALL: Self = Self::OutputTooSmall;
+    pub const BAKER_WORKSPACE_TOO_SMALL: Self = Self::BakerWorkspaceTooSmall;
+
+    #[inline]
+    pub const fn buffer_too_small(needed: usize) -> Self {
+        Self::BufferTooSmall { needed }
+    }
+
+    #[inline]
+    pub const fn invalid_argument(name: &'static str, expected: &'static str) -> Self {
+        Self::InvalidArgument { name, expected }
     }
 }
 

@@ -25,6 +25,9 @@ impl<'a> Mesh<'a> {
     pub const MAX_TRIANGLES: usize = 1 << 26;
     /// The most UV sets that a mesh may have.
     pub const MAX_UV_SETS: usize = MAX_UV_SETS;
+    /// The material of a face that an earlier fracture cut. Such a triangle keeps its attributes,
+    /// but has no material in a fragment, and is baked into the part of the cut faces.
+    pub const INTERIOR: u32 = u32::MAX;
 
     /// A mesh of bare triangles, each three indices into `positions`.
     pub const fn new(positions: &'a [[f32; 3]], triangles: &'a [[u32; 3]]) -> Self {
@@ -56,6 +59,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// Adds a set of texture coordinates, one for each vertex. Call it once for each set.
+    /// An empty slice adds no set, so the next one takes its number.
     pub fn uvs(mut self, uvs: &'a [[f32; 2]]) -> Self {
         if let Some(set) = self.uvs.get_mut(self.uv_sets) {
             *set = uvs;
@@ -64,7 +68,7 @@ impl<'a> Mesh<'a> {
         self
     }
 
-    /// Gives each triangle a material number.
+    /// Gives each triangle a material number, or [`Mesh::INTERIOR`].
     pub const fn materials(self, materials: &'a [u32]) -> Self {
         Self { materials, ..self }
     }

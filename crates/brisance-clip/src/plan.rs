@@ -57,7 +57,7 @@ impl Planner {
             self.planes =
                 Some(snap::list_planes(&dual, self.diagram.site_grid().shift, &mut arena)?);
             self.centres = Span::new::<Point>(arena.used(), count);
-            self.peak = arena.peak().max(self.centres.end()).max(self.diagram.peak_words());
+            self.peak = arena.peak().max(self.centres.end());
             return Ok(false);
         }
         let centres =
@@ -79,7 +79,7 @@ impl Planner {
 
     /// The most words that planning has used.
     pub fn peak_words(&self) -> usize {
-        self.peak
+        self.peak.max(self.diagram.peak_words())
     }
 
     /// Where a site stands once rounded.

@@ -70,6 +70,7 @@ impl Grid {
     }
 
     /// Where `position` is, in steps from the origin.
+    #[doc(hidden)]
     #[inline]
     pub fn steps_to<T: Scalar>(&self, [x, y, z]: [T; 3]) -> [f64; 3] {
         let steps =
@@ -108,6 +109,7 @@ impl Grid {
     }
 
     /// The inverse of [`Grid::steps_to`].
+    #[doc(hidden)]
     #[inline]
     pub fn position_at(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
         let along =

@@ -178,6 +178,7 @@ impl<'a> Diagram<'a> {
 
     /// The rounded sites in units of the grid, as `brisance_delaunay` takes them. A site outside
     /// the box that was dropped for owning none of it reads as the origin.
+    #[doc(hidden)]
     pub fn grid_sites(&self) -> &'a [[i32; 3]] {
         self.dual.points.get(..self.dual.stars.len()).unwrap_or_default()
     }

@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::{Error, Fragment};
 
 /// All the cut surface that two fragments share.
+///
+/// Its size, its layout and its `bytemuck` traits serve the workspace, and are no promise.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C)]
@@ -99,13 +101,13 @@ impl<'a> Bonds<'a> {
         let patches =
             self.bonds.len() + contacts().filter(|contact| contact.neighbour() > cell).count();
         if cell < self.cell {
-            return Err(Error::InvalidArgument {
-                name: "fragment",
-                expected: "fragments in the order of their cells",
-            });
+            return Err(Error::invalid_argument(
+                "fragment",
+                "fragments in the order of their cells",
+            ));
         }
         if patches > self.firsts.len() {
-            return Err(Error::BufferTooSmall { needed: Self::bytes_for(patches) });
+            return Err(Error::buffer_too_small(Self::bytes_for(patches)));
         }
         if cell > self.cell {
             sort::by_key(self.bonds.get_mut(self.sorted..).unwrap_or_default(), |bond| {

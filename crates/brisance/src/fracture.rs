@@ -36,7 +36,7 @@ const SITES_A_STEP: usize = 4;
 pub struct Fracture<'a> {
     solid: Solid<'a>,
     sites: &'a [[f32; 3]],
-    words: &'a mut [u32],
+    workspace: &'a mut [u8],
     planner: Planner,
     stage: Stage,
     cells_cut: u32,
@@ -78,12 +78,11 @@ impl<'a> Fracture<'a> {
         sites: &'a [[f32; 3]],
         workspace: &'a mut [u8],
     ) -> Result<Self, Error> {
-        let words = words_in(workspace);
         Ok(Self {
-            planner: Planner::new(solid, sites, words)?,
+            planner: Planner::new(solid, sites, words_in(workspace))?,
             solid: *solid,
             sites,
-            words,
+            workspace,
             stage: Stage::Planning,
             cells_cut: 0,
             islands: Islands::default(),
@@ -123,6 +122,9 @@ impl<'a> Fracture<'a> {
 
     /// The workspace that the work so far has needed. After the last fragment it is exact: on every
     /// target this fracture succeeds in that many bytes, and fails in any fewer.
+    ///
+    /// Before then, and after [`Error::WorkspaceTooSmall`], it is only a lower bound. It leaves out
+    /// the step that failed, so it may be less than the workspace that ran out.
     pub fn workspace_bytes(&self) -> usize {
         bytes_for_words(self.peak.max(self.planner.peak_words()))
     }
@@ -130,6 +132,11 @@ impl<'a> Fracture<'a> {
     /// Where a site stands once rounded to the grid, or `None` if there is no such site.
     pub fn site(&self, index: usize) -> Option<[f64; 3]> {
         self.sites.get(index).map(|&site| self.planner.rounded(site))
+    }
+
+    /// Ends the fracture, finished or not, and gives back the whole of its workspace.
+    pub fn into_workspace(self) -> &'a mut [u8] {
+        self.workspace
     }
 
     fn has_fragment(&self) -> bool {
@@ -141,11 +148,12 @@ impl<'a> Fracture<'a> {
     }
 
     fn work(&mut self, sites: usize) -> Result<(), Error> {
+        let words = words_in(self.workspace);
         // It stays so unless the work succeeds.
         match core::mem::replace(&mut self.stage, Stage::OutOfMemory) {
             Stage::OutOfMemory => return Err(Error::WorkspaceTooSmall),
             Stage::Planning => {
-                self.stage = if self.planner.advance(sites, self.words)? {
+                self.stage = if self.planner.advance(sites, words)? {
                     Stage::Cutting
                 } else {
                     Stage::Planning
@@ -153,7 +161,7 @@ impl<'a> Fracture<'a> {
             }
             Stage::Cutting => {
                 let kept = self.planner.kept_words();
-                let (plan, scratch) = self.words.split_at_mut_checked(kept).ok_or(Full)?;
+                let (plan, scratch) = words.split_at_mut_checked(kept).ok_or(Full)?;
                 let mut arena = Arena::after(kept, scratch);
                 self.islands = self.planner.plan(&self.solid, plan).cut(
                     self.cells_cut,
@@ -168,7 +176,7 @@ impl<'a> Fracture<'a> {
     }
 
     fn take_fragment(&mut self) -> Option<Fragment<'_>> {
-        let island = self.islands.get(self.islands_given, self.words)?;
+        let island = self.islands.get(self.islands_given, words_in(self.workspace))?;
         self.islands_given += 1;
         Some(Fragment::from_island(&self.solid, self.cells_cut - 1, island))
     }

@@ -4,16 +4,19 @@ use brisance_arena::Slots;
 use brisance_clip::internal::{CUT, Island, Skin};
 use brisance_math::MassProperties;
 
-use crate::{Contact, Interior, Solid, Vertex};
+use crate::{Contact, Interior, Mesh, Solid, Vertex};
 
 /// One connected lump of the solid within one cell, with its cavities.
 ///
-/// It is closed: every edge has a partner that runs the other way. Its cut triangles are those of
-/// its neighbours, turned over. To fracture it again, prepare
-/// `Mesh::new(fragment.positions(), fragment.triangles())`.
+/// It is closed: every edge has a partner that runs the other way. With default options, its cut
+/// triangles are those of its neighbours, turned over.
+///
+/// To fracture its shape again, prepare `Mesh::new(fragment.positions(), fragment.triangles())`.
+/// To keep its looks as well, give each triangle three vertices of its own from
+/// [`Fragment::triangle_vertices`], and the material `material(triangle).unwrap_or(Mesh::INTERIOR)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Fragment<'a> {
-    solid: &'a Solid<'a>,
+    pub(crate) solid: &'a Solid<'a>,
     cell: u32,
     pub(crate) island: Island<'a>,
 }
@@ -24,11 +27,13 @@ pub struct Fragment<'a> {
 #[non_exhaustive]
 pub enum Source {
     /// It is all or part of one of the model's triangles.
+    #[non_exhaustive]
     Surface {
         /// That triangle's index in the mesh that was prepared.
         triangle: u32,
     },
     /// It is part of a cut.
+    #[non_exhaustive]
     Cut {
         /// The cell on the other side.
         neighbour: u32,
@@ -83,16 +88,16 @@ impl<'a> Fragment<'a> {
     }
 
     /// The material of a triangle of the surface, which is zero if the mesh had none.
-    /// `None` for a cut triangle, and past the last.
+    /// `None` for a cut triangle, for one that the mesh gave [`Mesh::INTERIOR`], and past the last.
     pub fn material(&self, triangle: usize) -> Option<u32> {
-        self.skin(triangle).map(|skin| skin.material)
+        self.skin(triangle).map(|skin| skin.material).filter(|&id| id != Mesh::INTERIOR)
     }
 
     /// A triangle's corners with what it takes to draw them, or `None` past the last.
     ///
     /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
     /// edges stay. On a cut they come from `interior`.
-    pub fn vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
+    pub fn triangle_vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
         let mut vertices = [Vertex::BLANK; 3];
         let mut slots = vertices.iter_mut();
         self.each_vertex(triangle, interior, |vertex| {
@@ -103,7 +108,7 @@ impl<'a> Fragment<'a> {
         Some(vertices)
     }
 
-    /// As [`Fragment::vertices`], with only one of them on the stack at a time.
+    /// As [`Fragment::triangle_vertices`], with only one of them on the stack at a time.
     #[inline(never)]
     pub(crate) fn each_vertex(
         &self,
@@ -121,6 +126,14 @@ impl<'a> Fragment<'a> {
             }
         }
         Some(())
+    }
+
+    /// What no other fragment of its cell has: its first patch, or with none its first triangle.
+    pub(crate) fn mark(&self) -> [u32; 2] {
+        match self.contacts().first() {
+            Some(contact) => [contact.neighbour(), contact.patch()],
+            None => [u32::MAX, self.island.sources.first().copied().unwrap_or_default()],
+        }
     }
 
     fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {

@@ -19,7 +19,7 @@
 //! 1. A [`Mesh`] is prepared into a [`Solid`], on the device or beforehand.
 //! 2. Sites are given, or a [`Pattern`] scatters them.
 //! 3. A [`Fracture`] cuts the solid with each site's Voronoi cell, and yields one [`Fragment`] at a
-//!    time. [`Fragment::vertices`] gives normals, UVs and colours for drawing.
+//!    time. [`Fragment::triangle_vertices`] gives normals, UVs and colours for drawing.
 //! 4. [`Bonds`] ties the fragments together, and [`bake`] makes of them an asset that a [`body`]
 //!    breaks at run time.
 #![no_std]

@@ -82,7 +82,7 @@ impl<'a> Breakable<'a> {
         while let Some(group) = self.body.split() {
             // The group that replaces its parent comes last, so the parent is still there.
             let parent = &world.bodies[self.bodies[&group.parent()]];
-            let centre = parent.position() * Vector::from(group.mass().centre());
+            let centre = parent.position() * Vector::from(group.mass().centroid());
             let velocity = parent.velocity_at_point(centre) + kick / (1.0 + centre.distance(at));
             let motion = RigidBodyBuilder::dynamic().pose(*parent.position());
             let motion = motion.linvel(velocity).angvel(parent.angvel());
@@ -114,7 +114,7 @@ fn spawn(
 ) -> Result<RigidBodyHandle> {
     let mass = group.mass();
     let inertia = Matrix::from_cols_array_2d(&mass.inertia());
-    let mass = MassProperties::with_inertia_matrix(mass.centre().into(), mass.mass(), inertia);
+    let mass = MassProperties::with_inertia_matrix(mass.centroid().into(), mass.mass(), inertia);
     let builder = if group.is_anchored() { RigidBodyBuilder::fixed() } else { motion };
     let handle = world.insert_body(builder.additional_mass_properties(mass));
     for fragment in group.fragments().filter_map(|index| asset.fragment(index)) {

@@ -90,7 +90,7 @@ pub fn fight(asset: Asset<'_>, memory: &mut [u8]) -> Result<u64, body::Error> {
         }
         while let Some(group) = body.split() {
             let mass = group.mass();
-            let numbers = mass.inertia().into_iter().flatten().chain(mass.centre());
+            let numbers = mass.inertia().into_iter().flatten().chain(mass.centroid());
             numbers.chain([mass.mass()]).map(f32::to_bits).for_each(&mut note);
             [group.parent(), group.is_anchored().into()].into_iter().for_each(&mut note);
             group.fragments().for_each(&mut note);

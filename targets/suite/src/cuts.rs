@@ -230,7 +230,8 @@ fn hash_attributes(fragment: &brisance::Fragment<'_>, hash: &mut Hash) {
     hash.doubles(mass.inertia().as_flattened());
     for triangle in 0..fragment.triangles().len() {
         hash.indices(fragment.material(triangle).as_slice());
-        for vertex in fragment.vertices(triangle, &Interior::planar(0.7)).iter().flatten() {
+        for vertex in fragment.triangle_vertices(triangle, &Interior::planar(0.7)).iter().flatten()
+        {
             hash.floats([vertex.position(), vertex.normal()].as_flattened());
             hash.floats([vertex.colour(), vertex.tangent()].as_flattened());
             hash.floats(&vertex.uv(0));

@@ -54,7 +54,7 @@ impl Debris {
         }
         let mass = group.mass();
         let (centre, [[xx, ..], [_, yy, _], [.., zz]]) =
-            (Vec3::from(mass.centre()), mass.inertia());
+            (Vec3::from(mass.centroid()), mass.inertia());
         let away = centre - blast;
         let push = 1.0 / (1.0 + 9.0 * mass.volume() + away.length_squared());
         let chance = |salt: f32| F32(group.id() as f32 * salt + salt).sin().0;

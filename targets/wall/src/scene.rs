@@ -166,7 +166,8 @@ fn far_to_near(
 ) -> heapless::Vec<u8, CELLS> {
     let mut order: heapless::Vec<_, CELLS> = fragments.map(|index| index as u8).collect();
     crate::order::descending(&mut order, |&index| {
-        let centre = body.asset().fragment(index.into()).map_or([0.0; 3], |at| at.mass().centre());
+        let centre =
+            body.asset().fragment(index.into()).map_or([0.0; 3], |at| at.mass().centroid());
         (pose.apply(centre) - EYE).length_squared()
     });
     order

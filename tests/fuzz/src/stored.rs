@@ -88,6 +88,7 @@ pub fn fight(body: &mut Body) {
         Hit::blade([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0]], [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]], 0.0),
         Hit::plane([0.0; 3], [0.0, 1.0, 0.0]),
         Hit::fragment(0),
+        Hit::bond(1),
     ];
     for hit in hits {
         let _ = black_box(body.pick([0.1, 0.1, 5.0], [0.0, 0.0, -1.0], Scope::default()));

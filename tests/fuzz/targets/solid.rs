@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
     while let Ok(Some(fragment)) = fracture.next_fragment() {
         black_box(fragment.mass_properties());
         for triangle in 0..fragment.triangles().len() {
-            black_box(fragment.vertices(triangle, &Interior::planar(1.0)));
+            black_box(fragment.triangle_vertices(triangle, &Interior::planar(1.0)));
         }
     }
 });

@@ -1,7 +1,7 @@
 use brisance::bake::{Baker, Options};
 use brisance::body::{Asset, Hit};
 use brisance::math::{Aabb, MassProperties, Vec3};
-use brisance::{Error, Interior};
+use brisance::{Error, Interior, Mesh, Vertex};
 use brisance_host::cut::Cutter;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
@@ -75,8 +75,9 @@ fn meshes_keep_attributes_and_materials_whole_or_compact() {
             let materials =
                 mesh.parts().flat_map(|part| part.triangles().map(move |_| part.material()));
             assert!(materials.eq(order.iter().map(|&triangle| fragment.material(triangle))));
-            let expected =
-                order.iter().flat_map(|&triangle| fragment.vertices(triangle, &interior).unwrap());
+            let expected = order
+                .iter()
+                .flat_map(|&triangle| fragment.triangle_vertices(triangle, &interior).unwrap());
             for (index, vertex) in mesh.triangles().flatten().zip(expected) {
                 assert!(close(&mesh.position(index).unwrap(), &vertex.position(), 3.0));
                 assert!(close(&mesh.normal(index).unwrap(), &vertex.normal(), 2.0));
@@ -104,10 +105,14 @@ fn the_reported_sizes_are_enough_and_no_fewer_bytes_are() {
     let within = |sizes| bake_within(&solid, &sites, options, sizes);
     let (bytes, workspace) = within([1 << 16; 2]).unwrap();
     assert_eq!(within([bytes.len(), workspace]), Ok((bytes.clone(), workspace)));
-    assert!((0..bytes.len()).all(|size| within([size, workspace]) == Err(Error::OutputTooSmall)));
     assert!(
-        (0..workspace).all(|size| within([bytes.len(), size]) == Err(Error::WorkspaceTooSmall))
+        (0..bytes.len())
+            .all(|size| matches!(within([size, workspace]), Err(Error::OutputTooSmall { .. })))
     );
+    assert!((0..workspace).all(|size| matches!(
+        within([bytes.len(), size]),
+        Err(Error::BakerWorkspaceTooSmall { .. })
+    )));
 }
 
 #[test]
@@ -119,9 +124,63 @@ fn a_bake_that_lost_a_fragment_cannot_be_finished() {
     assert!(
         (1..20).contains(&cut.fragments().filter(|fragment| baker.add(fragment).is_ok()).count())
     );
-    assert_eq!(baker.finish().unwrap_err(), Error::WorkspaceTooSmall);
+    assert!(matches!(baker.finish(), Err(Error::BakerWorkspaceTooSmall { .. })));
     let empty = Baker::new(&solid, &Options::new(), &mut output, &mut workspace).unwrap();
     assert!(matches!(empty.finish(), Err(Error::InvalidArgument { .. })));
+}
+
+#[test]
+fn a_foreign_repeated_or_late_fragment_is_refused_and_changes_nothing() {
+    let (solid, other) = (Shape::comb().solid(), Shape::block([0.2; 3]).solid());
+    let sites = [[1.0, 0.0, 0.5], [1.0, 3.0, 0.5]];
+    let [cut, foreign] = [solid, other].map(|solid| Cutter::new().cut(&solid, &sites).unwrap());
+    assert_eq!(cut.fragments().len(), 7, "the teeth share a cell");
+    let (mut output, mut workspace) = (vec![0; 1 << 20], vec![0; 1 << 20]);
+    let mut baker = Baker::new(&solid, &Options::new(), &mut output, &mut workspace).unwrap();
+    let is_refused =
+        |result| matches!(result, Err(Error::InvalidArgument { name: "fragment", .. }));
+    assert!(is_refused(baker.add(&foreign.fragments().next().unwrap())));
+    for fragment in cut.fragments() {
+        baker.add(&fragment).unwrap();
+        assert!(is_refused(baker.add(&fragment)));
+        assert!(is_refused(baker.add(&cut.fragments().next().unwrap())));
+    }
+    let expected = bake(&solid, &sites, Options::new());
+    assert_eq!(baker.finish().unwrap().asset().as_bytes(), expected.as_bytes());
+}
+
+#[test]
+fn a_fragment_that_is_fractured_again_keeps_its_cut_faces() {
+    let solid = Shape::block([2.0; 3]).solid();
+    let cut = Cutter::new().cut(&solid, &[[0.5, 1.0, 1.0], [1.5, 1.0, 1.0]]).unwrap();
+    let half = cut.fragments().next().unwrap();
+    let (all, old_cuts) = (0..half.triangles().len(), Interior::atlas([0.25, 0.75]));
+    let vertices: Vec<_> =
+        all.clone().flat_map(|at| half.triangle_vertices(at, &old_cuts).unwrap()).collect();
+    let positions: Vec<_> = vertices.iter().map(Vertex::position).collect();
+    let uvs: Vec<_> = vertices.iter().map(|vertex| vertex.uv(0)).collect();
+    let triangles: Vec<_> = all.clone().map(|at| [0, 1, 2].map(|k| 3 * at as u32 + k)).collect();
+    let materials: Vec<_> = all.map(|at| half.material(at).unwrap_or(Mesh::INTERIOR)).collect();
+    let solid = prepare(&Mesh::new(&positions, &triangles).uvs(&uvs).materials(&materials));
+
+    let sites = [[0.5, 0.5, 1.0], [0.5, 1.5, 1.0]];
+    for quarter in Cutter::new().cut(&solid, &sites).unwrap().fragments() {
+        for at in 0..quarter.triangles().len() {
+            let [vertex, ..] = quarter.triangle_vertices(at, &Interior::default()).unwrap();
+            let (is_old, is_new) = (
+                vertex.normal()[0] > 0.9,
+                vertex.normal()[1].abs() > 0.9 && (vertex.position()[1] - 1.0).abs() < 0.1,
+            );
+            assert_eq!(quarter.material(at).is_none(), is_old || is_new);
+            assert!(!is_old || vertex.uv(0) == [0.25, 0.75]);
+        }
+    }
+    let asset = bake(&solid, &sites, Options::new());
+    assert_eq!(asset.bond_count(), 1);
+    assert!((asset.bond(0).unwrap().area() - 2.0).abs() < 1e-4);
+    for fragment in asset.fragments() {
+        assert!(fragment.mesh().parts().map(|part| part.material()).eq([Some(0), None]));
+    }
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_column_cut_through_the_middle_keeps_its_foot_and_drops_its_top() {
             strike(&mut body, cut);
             assert!(is_anchored_at(&body, [0.5, 0.9]), "{seed} {cut:?}");
             for group in body.groups().filter(|group| group.is_anchored()) {
-                let height = |index| asset.fragment(index).unwrap().mass().centre()[1];
+                let height = |index| asset.fragment(index).unwrap().mass().centroid()[1];
                 assert!(group.fragments().all(|index| height(index) < 3.0), "{seed} {cut:?}");
             }
             let top = body.pick([0.5, 9.0, 0.5], [0.0, -1.0, 0.0], Scope::All).unwrap().unwrap();
@@ -124,7 +124,7 @@ fn health_is_in_proportion_to_area_and_damage_adds_up() {
     let blow = Hit::sphere([0.0; 3], 9.0).damage(0.25);
     assert!(strike(&mut body, blow).is_empty());
     let mut broken = Vec::new();
-    let outcome = body.hit_with(&blow, &mut |bond| broken.push(bond.fragments())).unwrap();
+    let outcome = body.hit_with(&blow, |bond| broken.push(bond.fragments())).unwrap();
     assert_eq!((outcome.damaged(), outcome.broken(), broken), (2, 1, vec![[1, 2]]));
     assert_eq!([body.health(0), body.health(1)], [Some(1.0), Some(0.0)]);
 }
@@ -185,9 +185,23 @@ fn parts_that_never_touched_start_as_groups_of_their_own() {
     let mut body = body(bake(&solid, &[[0.5; 3]], Options::new().anchor_below(0.0)));
     assert!(body.split().is_none());
     for group in body.groups() {
-        assert_eq!(group.is_anchored(), group.mass().centre()[1] < 1.0);
+        assert_eq!(group.is_anchored(), group.mass().centroid()[1] < 1.0);
     }
     assert_eq!(body.groups().count(), 2);
+}
+
+#[test]
+fn a_hit_on_a_bond_damages_it_alone_and_keeps_to_its_scope() {
+    let mut body = body(stack());
+    body.hit(&Hit::bond(1).damage(0.25)).unwrap();
+    assert_eq!([0, 1, 2].map(|bond| body.health(bond).unwrap()), [1.0, 0.75, 1.0]);
+    assert_eq!(body.hit(&Hit::bond(1).scope(Scope::Anchored)).unwrap().broken(), 1);
+    while let Some(group) = body.split() {
+        assert_eq!(group.fragments().filter_map(|at| group.asset().fragment(at)).count(), 2);
+    }
+    for (scope, broken) in [(Scope::Anchored, 0), (Scope::Group(1), 0), (Scope::Group(3), 1)] {
+        assert_eq!(body.hit(&Hit::bond(2).scope(scope)).unwrap().broken(), broken);
+    }
 }
 
 #[test]
@@ -206,7 +220,9 @@ fn a_bad_hit_is_refused_and_changes_nothing() {
         all.scope(Scope::Group(4)),
         all.damage(-1.0),
         all.damage(f32::NAN),
-        all.falloff(10.0),
+        all.damage(1.0).falloff(10.0),
+        all.falloff(1.0),
+        Hit::bond(3),
     ] {
         assert!(matches!(body.hit(&bad), Err(Error::InvalidArgument { .. })), "{bad:?}");
     }

@@ -58,7 +58,7 @@ fn moments(mass: f64, centre: [f64; 3], inertia: [[f64; 3]; 3]) -> Vec<f64> {
 fn moments_of(mass: Mass) -> Vec<f64> {
     moments(
         mass.mass().into(),
-        wide(mass.centre()).into(),
+        wide(mass.centroid()).into(),
         mass.inertia().map(|row| wide(row).into()),
     )
 }
@@ -183,7 +183,7 @@ fn reach(asset: &Asset<'_>, bond: u32) -> Vec<Triangle> {
     });
     let is_shared =
         |face: &&[Point; 3]| other.iter().any(|twin| face.iter().all(|at| twin.contains(at)));
-    let [from, to] = fragments.map(|fragment| fragment.mass().centre());
+    let [from, to] = fragments.map(|fragment| fragment.mass().centroid());
     let shapes =
         own.iter().filter(is_shared).copied().chain([[from, to, to], [bond.centroid(); 3]]);
     shapes.map(|shape| shape.map(wide)).collect()
@@ -213,12 +213,12 @@ fn damage_falls_off_with_the_true_distance_to_each_bond() {
             let distance = pairs.fold(f64::MAX, f64::min) as f32;
             let share = ((radius - distance) / (radius - 0.1)).clamp(0.0, 1.0);
             let (expected, found) =
-                ((bond.health() - damage * share).max(0.0), body.health(bond.index()).unwrap());
+                ((bond.strength() - damage * share).max(0.0), body.health(bond.index()).unwrap());
             assert!(
                 (found - expected).abs() < 3e-3,
                 "{hit:?} left {bond:?} {found}, not {expected}"
             );
-            partly += u32::from(found > 0.0 && found < bond.health());
+            partly += u32::from(found > 0.0 && found < bond.strength());
         }
     }
     assert!(partly > 100);
@@ -242,7 +242,7 @@ fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
             let hit = Hit::capsule(a, b, radius);
             body.reset();
             let mut told = Vec::new();
-            body.hit_with(&hit, &mut |bond| told.push(bond.index())).unwrap();
+            body.hit_with(&hit, |bond| told.push(bond.index())).unwrap();
             for (reach, bond) in reaches.iter().zip(0..) {
                 let gap = |shapes: &[Triangle]| {
                     let distances = shapes.iter().map(|&shape| between([a, b, b].map(wide), shape));

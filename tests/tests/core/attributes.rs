@@ -60,7 +60,7 @@ pub fn assert_painted(solid: &Solid<'_>) {
         seen[triangle as usize] = true;
         assert_eq!(fragment.material(index), Some(70_000 + triangle / 2));
         let face = triangle as usize / 2;
-        for vertex in fragment.vertices(index, &Interior::default()).unwrap() {
+        for vertex in fragment.triangle_vertices(index, &Interior::default()).unwrap() {
             assert_all_near(vertex.uv(0), uv(face, vertex.position()));
             assert_all_near(vertex.uv(1), second_uv(vertex.position()));
             assert_eq!(vertex.uv(2), [0.0; 2]);
@@ -89,7 +89,7 @@ fn a_cut_faces_its_neighbour_and_is_textured_without_stretch() {
         let [own, other] =
             [fragment.cell(), neighbour].map(|cell| Vec3::from(sites[cell as usize]));
         let normal = (other - own).normalized().unwrap();
-        let [a, b, c] = fragment.vertices(index, &Interior::planar(3.0)).unwrap();
+        let [a, b, c] = fragment.triangle_vertices(index, &Interior::planar(3.0)).unwrap();
         for (from, to) in [(a, b), (b, c), (c, a)] {
             assert_all_near(from.normal(), normal.to_array());
             assert_eq!((from.colour(), from.uv(1)), ([1.0; 4], from.uv(0)));
@@ -99,7 +99,7 @@ fn a_cut_faces_its_neighbour_and_is_textured_without_stretch() {
             assert_near(u.hypot(v), f64::from(3.0 * along.length()), 1e-4);
             assert_near(u, f64::from(3.0 * along.dot(Vec3::new(x, y, z))), 1e-4);
         }
-        let in_atlas = fragment.vertices(index, &Interior::atlas([0.25, 0.75])).unwrap();
+        let in_atlas = fragment.triangle_vertices(index, &Interior::atlas([0.25, 0.75])).unwrap();
         assert_eq!(in_atlas.map(|vertex| vertex.uv(0)), [[0.25, 0.75]; 3]);
     }
     assert!(count > 20);
@@ -121,7 +121,7 @@ fn normals_point_out_of_a_mesh_that_was_inside_out() {
                 Some(Source::Surface { triangle, .. }) => outward(triangle as usize / 2),
                 _ => outward(1 - fragment.cell() as usize),
             };
-            for vertex in fragment.vertices(index, &Interior::default()).unwrap() {
+            for vertex in fragment.triangle_vertices(index, &Interior::default()).unwrap() {
                 assert_all_near(vertex.normal(), expected);
             }
         }

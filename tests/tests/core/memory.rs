@@ -98,6 +98,19 @@ fn running_out_sticks_and_spoils_no_earlier_fragment() {
 }
 
 #[test]
+fn running_out_in_planning_tells_a_lower_bound_and_gives_the_workspace_back() {
+    let (storage, sites) = (&mut Vec::new(), scattered(200));
+    let cut = strict(&cube(1.0), &sites, storage);
+    let size = cut.workspace_bytes() / 2;
+    let workspace = &mut rubbish(size + 1)[1..];
+    let place = workspace.as_ptr_range();
+    let mut fracture = Fracture::new(cut.solid(), &sites, workspace).unwrap();
+    assert_eq!(fracture.next_fragment().err(), Some(Error::WorkspaceTooSmall));
+    assert!((size * 3 / 4..cut.workspace_bytes()).contains(&fracture.workspace_bytes()));
+    assert_eq!(fracture.into_workspace().as_ptr_range(), place);
+}
+
+#[test]
 fn preparing_needs_the_stated_bytes_at_any_alignment() {
     let (shape, storage) = (Shape::torus(8, 5, |_, _| 1.0), &mut Vec::new());
     let (mesh, expected) = (shape.mesh(), shape.prepare(storage).unwrap());
@@ -107,7 +120,7 @@ fn preparing_needs_the_stated_bytes_at_any_alignment() {
         assert_eq!(Solid::prepare(&mesh, buffer).unwrap().as_bytes(), expected.as_bytes());
         for size in [0, expected.as_bytes().len()] {
             let error = Solid::prepare(&mesh, &mut buffer[..size]).err();
-            assert_eq!(error, Some(Error::BufferTooSmall { needed }));
+            assert_eq!(error, Some(Error::buffer_too_small(needed)));
         }
     }
 }
@@ -121,7 +134,7 @@ fn bonds_say_how_much_more_they_need() {
         let buffer = &mut rubbish(needed + offset)[offset..];
         let mut bonds = Bonds::new(&mut buffer[..needed - 1]);
         let outcome = cut.fragments().try_for_each(|fragment| bonds.add(&fragment));
-        assert_eq!(outcome, Err(Error::BufferTooSmall { needed }));
+        assert_eq!(outcome, Err(Error::buffer_too_small(needed)));
 
         let mut bonds = Bonds::new(buffer);
         cut.fragments().for_each(|fragment| bonds.add(&fragment).unwrap());

@@ -26,7 +26,19 @@ fn version_1_opens_and_breaks_at_any_alignment() {
 #[test]
 fn every_truncation_is_refused() {
     for length in 0..VERSION_1.len() {
-        assert_eq!(Solid::open(&VERSION_1[..length]).err(), Some(Error::DamagedSolid), "{length}");
+        match Solid::open(&VERSION_1[..length]) {
+            Err(Error::NotASolid) if length < 8 => {}
+            Err(Error::TruncatedSolid { .. }) if length >= 8 => {}
+            other => panic!("{length} bytes: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn bytes_after_a_solid_are_ignored() {
+    for extra in [1, 16, 4096] {
+        let flash = [VERSION_1, &vec![0xff; extra]].concat();
+        assert_eq!(Solid::open(&flash).unwrap().as_bytes(), VERSION_1);
     }
 }
 
@@ -37,7 +49,10 @@ fn every_flipped_bit_and_byte_is_refused() {
         for mask in [1, 2, 4, 8, 16, 32, 64, 128, 255] {
             bytes[index] ^= mask;
             match Solid::open(&bytes) {
-                Err(Error::DamagedSolid) => {}
+                Err(Error::NotASolid) if index < 8 => {}
+                // The header's counts say how long the solid is.
+                Err(Error::TruncatedSolid { .. }) if (32..48).contains(&index) => {}
+                Err(Error::DamagedSolid) if index >= 8 => {}
                 Err(Error::NewerSolid { version, .. }) => newer.push(version),
                 other => panic!("byte {index} ^ {mask}: {other:?}"),
             }

@@ -42,7 +42,7 @@ impl<'a> Bond<'a> {
 
     /// The damage that breaks it when it is whole: its area over the mean area of the asset's
     /// bonds, in steps of 1/65,536.
-    pub fn health(&self) -> f32 {
+    pub fn strength(&self) -> f32 {
         self.record.health.get() as f32 / UNIT_HEALTH
     }
 }

@@ -30,7 +30,7 @@ impl Layout {
     #[doc(hidden)]
     #[inline]
     pub fn of(info: &Info) -> Self {
-        Self(info.layout.get())
+        Self(info.layout.get() & Info::KNOWN_LAYOUT)
     }
 
     /// Whether components take 16 bits.

@@ -12,7 +12,7 @@ use crate::format::{self, BondRecord, FragmentRecord, Info, in_range, load};
 
 impl Asset<'_> {
     pub(super) fn validate(&self) -> Result<(), Error> {
-        if self.info.layout.get() >> Info::UV_SHIFT > Info::MAX_UV_SETS {
+        if self.layout().uv_sets() > Info::MAX_UV_SETS {
             return Err(Error::Unsupported);
         }
         let bounds = self.bounds();

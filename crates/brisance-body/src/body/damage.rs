@@ -45,7 +45,8 @@ impl<'a> Body<'a> {
     /// # Errors
     ///
     /// [`Error::InvalidArgument`] for a coordinate that is not a number within ±10⁹, a negative
-    /// radius or damage, a falloff beyond the radius, a direction of zero, or an index out of range.
+    /// radius or damage, a falloff beyond the radius or with an infinite damage, a direction of
+    /// zero, or an index out of range.
     pub fn hit(&mut self, hit: &Hit) -> Result<Outcome, Error> {
         self.strike(hit, None)
     }
@@ -58,9 +59,9 @@ impl<'a> Body<'a> {
     pub fn hit_with(
         &mut self,
         hit: &Hit,
-        on_break: &mut dyn FnMut(Bond<'a>),
+        mut on_break: impl FnMut(Bond<'a>),
     ) -> Result<Outcome, Error> {
-        self.strike(hit, Some(on_break))
+        self.strike(hit, Some(&mut on_break))
     }
 
     #[inline(never)]
@@ -94,6 +95,7 @@ impl<'a> Body<'a> {
                     self.strike_fragment(&mut blow, fragment, loss);
                 }
             }
+            Shape::Bond(index) => self.strike_bond(&mut blow, index)?,
         }
         Ok(blow.outcome)
     }
@@ -128,6 +130,23 @@ impl<'a> Body<'a> {
                 self.weaken(blow, index, low, loss);
             }
         }
+    }
+
+    fn strike_bond(&mut self, blow: &mut Blow<'_, 'a>, index: u32) -> Result<(), Error> {
+        let missing =
+            Error::InvalidArgument { name: "the bond", expected: "below the number of bonds" };
+        // A whole bond lies within one group, so either end tells its scope.
+        let [low, _] = self.asset.bond(index).ok_or(missing)?.fragments();
+        let group = |fragment| node::at(self.nodes, fragment).group();
+        let is_in_scope = match blow.hit.scope {
+            Scope::All => true,
+            Scope::Anchored => node::at(self.nodes, group(low)).has(Node::ANCHORED),
+            Scope::Group(member) => group(member) == group(low),
+        };
+        if is_in_scope {
+            self.weaken(blow, index, low, blow.loss);
+        }
+        Ok(())
     }
 
     /// Takes `loss` from the bond at `index`, of which `low` is the lower fragment.

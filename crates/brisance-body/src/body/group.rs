@@ -1,13 +1,12 @@
 //! Fragments that move as one.
 
 use super::{Body, Members, Node, node};
-use crate::Mass;
-use crate::format::FragmentRecord;
+use crate::{Asset, Mass};
 
 /// Fragments that whole bonds connect: one rigid body of a physics engine.
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
-    records: &'a [FragmentRecord],
+    asset: &'a Asset<'a>,
     nodes: &'a [Node],
     id: u32,
     parent: u32,
@@ -15,10 +14,13 @@ pub struct Group<'a> {
 
 impl<'a> Group<'a> {
     pub(super) fn new(body: &'a Body<'_>, id: u32, parent: u32) -> Self {
-        Self { records: body.asset.fragments, nodes: body.nodes, id, parent }
+        Self { asset: &body.asset, nodes: body.nodes, id, parent }
     }
 
     /// Its lowest fragment. No other group has this id, so it can index an array of rigid bodies.
+    ///
+    /// After a split the id stays with that fragment, which may be in the smallest chip. So an id
+    /// that was stored before a split may name another piece than the one that was meant.
     pub fn id(&self) -> u32 {
         self.id
     }
@@ -26,6 +28,11 @@ impl<'a> Group<'a> {
     /// For a group from [`Body::split`], the id of the group that it was part of. Otherwise its own.
     pub fn parent(&self) -> u32 {
         self.parent
+    }
+
+    /// The asset that its fragments belong to, for use while [`Body::split`] has the body borrowed.
+    pub fn asset(&self) -> &'a Asset<'a> {
+        self.asset
     }
 
     /// Whether one of its fragments is anchored. A group that is not should fall.
@@ -38,10 +45,11 @@ impl<'a> Group<'a> {
         Members::of_group(self.id).iter(self.nodes)
     }
 
-    /// The mass, volume, centre and inertia of its fragments together. Each call adds them up.
+    /// The mass, volume, centroid and inertia of its fragments together. Each call adds them up.
     #[inline(never)]
     pub fn mass(&self) -> Mass {
-        Mass::of_all(self.fragments().filter_map(|index| self.records.get(index as usize)))
+        let records = self.asset.fragments;
+        Mass::of_all(self.fragments().filter_map(|index| records.get(index as usize)))
     }
 }
 

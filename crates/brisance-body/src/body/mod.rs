@@ -48,6 +48,9 @@ struct Header {
 
 impl<'a> Body<'a> {
     /// The size of the state: 16 bytes, with 8 for each fragment and 4 for each bond.
+    ///
+    /// An asset that uses a feature of a later release may need more: [`Body::state_bytes`] is
+    /// right for every asset.
     pub const fn state_bytes_for(fragments: u32, bonds: u32) -> usize {
         let nodes = (fragments as usize).saturating_mul(size_of::<Node>());
         let health = (bonds as usize).saturating_mul(size_of::<U32>());
@@ -130,6 +133,8 @@ impl<'a> Body<'a> {
     }
 
     /// All the groups, as of the last [`Body::split`], in the order of their ids.
+    ///
+    /// That includes any that `split` is yet to report, so call it until it gives `None` first.
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> + Clone {
         let roots = self.nodes.iter().zip(0..).filter(|&(node, index)| node.group() == index);
         roots.map(|(_, id)| Group::new(self, id, id))

@@ -15,9 +15,18 @@ const HEADER_WORDS: usize = 7;
 const UNREPORTED: u32 = 1 << 31;
 
 impl Body<'_> {
-    /// The size of a saved body of `asset`: 32 bytes, with 4 for each fragment and each bond.
+    /// The size of a saved body: 32 bytes, with 4 for each fragment and each bond.
+    ///
+    /// An asset that uses a feature of a later release may need more: [`Body::saved_bytes`] is
+    /// right for every asset.
+    pub const fn saved_bytes_for(fragments: u32, bonds: u32) -> usize {
+        let items = (fragments as usize).saturating_add(bonds as usize);
+        items.saturating_add(HEADER_WORDS + 1).saturating_mul(4)
+    }
+
+    /// The size of a saved body of `asset`.
     pub fn saved_bytes(asset: &Asset<'_>) -> usize {
-        4 * (HEADER_WORDS + asset.bonds.len() + asset.fragments.len() + 1)
+        Self::saved_bytes_for(asset.fragment_count(), asset.bond_count())
     }
 
     /// Writes the state to the start of `buffer`, and returns those bytes. They are the same on
@@ -56,8 +65,9 @@ impl Body<'_> {
             .chain(self.nodes.iter().map(move |node| node.group() | flag(node)))
     }
 
-    /// Replaces the state by the one saved at the start of `saved`. Afterwards [`Body::groups`]
-    /// lists the groups, and [`Body::split`] goes on from where the saved body had got to.
+    /// Replaces the state by the one saved at the start of `saved`. [`Body::split`] goes on from
+    /// where the saved body had got to. To make a rigid body for each group, call it until it gives
+    /// `None` and then take [`Body::groups`]: before that, a group may come from both.
     ///
     /// # Errors
     ///

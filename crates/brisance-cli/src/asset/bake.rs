@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use brisance::bake::{DEFAULT_HULL_VERTICES, Options};
+use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::{Aabb, Vec3};
 use brisance_host::job::Piece;
@@ -48,7 +48,7 @@ pub struct Bake {
     #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     density: f32,
     /// The most vertices in a fragment's convex hull, from 4 to 255
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
     hull_vertices: u32,
     /// Store vertices in 16 bits a component
     #[arg(long, help_heading = "Asset")]

@@ -119,7 +119,7 @@ fn harm(body: &Body<'_>) -> (usize, usize) {
     let left = |bond: &body::Bond<'_>| body.health(bond.index()).unwrap_or_default();
     let broken = body.asset().bonds().filter(|bond| left(bond) == 0.0);
     let weakened =
-        body.asset().bonds().filter(|bond| left(bond) > 0.0 && left(bond) < bond.health());
+        body.asset().bonds().filter(|bond| left(bond) > 0.0 && left(bond) < bond.strength());
     (broken.count(), weakened.count())
 }
 
@@ -131,7 +131,7 @@ fn as_json(body: &Body<'_>) -> String {
             "volume": shortest(mass.volume()),
             "anchored": group.is_anchored(),
             "mass": shortest(mass.mass()),
-            "centroid": mass.centre().map(shortest),
+            "centroid": mass.centroid().map(shortest),
             "inertia": mass.inertia().map(|row| row.map(shortest)),
         })
     };

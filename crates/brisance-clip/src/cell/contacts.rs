@@ -10,8 +10,10 @@ use super::{CUT, Draft, Ends, plane_axes};
 
 /// A connected patch of cut triangles that a fragment shares with one fragment of another cell.
 ///
-/// That fragment has a contact with the same patch number and area, and the opposite normal,
-/// unless it was dropped for being thinner than the grid.
+/// With default options, that fragment has a contact with the same patch number and area, and the
+/// opposite normal, unless it was dropped for being thinner than the grid.
+///
+/// Its size, its layout and its `bytemuck` traits serve the workspace, and are no promise.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C)]
@@ -48,7 +50,8 @@ impl Contact {
         self.centroid
     }
 
-    /// The unit normal, pointing out of the fragment.
+    /// The unit normal, pointing out of the fragment. With default options the patch is flat, and
+    /// this is the normal of each of its triangles.
     #[inline]
     pub fn normal(&self) -> [f32; 3] {
         self.normal

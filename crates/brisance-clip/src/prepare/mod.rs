@@ -80,8 +80,8 @@ impl<'a> Solid<'a> {
     /// many shells, cavities, and edges or vertices where parts touch. Shells that overlap are
     /// accepted, and are cut as if each were alone.
     ///
-    /// To have the rest of the buffer back, split it at the length of [`Solid::as_bytes`] and
-    /// [`Solid::open`] the front.
+    /// The solid is the start of the buffer, so [`Solid::open`] finds it there again. To have the
+    /// rest back, split the buffer at the length of [`Solid::as_bytes`] and open the front.
     ///
     /// # Errors
     ///
@@ -111,7 +111,7 @@ impl<'a> Solid<'a> {
         write_header(bytes, &counts, &grid).ok_or(Full)?;
         let solid = Self::from_sound(
             bytes,
-            Sections::new(bytes, &counts).ok_or(Full)?,
+            Sections::new(bytes, &counts).ok_or(Full)?.0,
             grid,
             counts.attributes,
         );

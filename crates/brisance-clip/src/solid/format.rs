@@ -33,6 +33,13 @@ pub struct Header {
     pub attribute_vertices: U32,
 }
 
+impl Header {
+    #[inline]
+    pub fn of(mut bytes: &[u8]) -> Option<&Self> {
+        le::take(&mut bytes, 1)?.first()
+    }
+}
+
 /// An inset grid point, and the inset that it includes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -84,6 +91,7 @@ impl CoarseBox {
     }
 
     /// Its corners in its own units.
+    #[cfg(target_pointer_width = "64")]
     #[inline(always)]
     pub fn coarse(&self) -> [Point; 2] {
         self.0.map(|corner| corner.map(|value| value.get().into()))
@@ -150,11 +158,12 @@ macro_rules! sections {
         }
 
         impl<'a> Sections<'a> {
-            /// The sections, if the bytes have exactly their length.
-            pub fn new(mut bytes: &'a [u8], $counts: &Counts) -> Option<Self> {
-                le::take::<Header>(&mut bytes, 1)?;
-                let sections = Self { $($name: le::take(&mut bytes, $count)?,)* };
-                bytes.is_empty().then_some(sections)
+            /// The sections, and the bytes up to their end, unless the bytes are too few.
+            pub fn new(bytes: &'a [u8], $counts: &Counts) -> Option<(Self, &'a [u8])> {
+                let mut rest = bytes;
+                le::take::<Header>(&mut rest, 1)?;
+                let sections = Self { $($name: le::take(&mut rest, $count)?,)* };
+                Some((sections, bytes.get(..bytes.len() - rest.len())?))
             }
         }
 

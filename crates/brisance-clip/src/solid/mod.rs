@@ -6,7 +6,7 @@ pub(crate) mod tree;
 mod validate;
 
 use brisance_arena::Slots;
-use brisance_arena::le::{self, F32};
+use brisance_arena::le::F32;
 use brisance_math::exact::Point;
 use brisance_math::{Aabb, Grid, ratio};
 
@@ -31,31 +31,34 @@ pub struct Solid<'a> {
 
 impl<'a> Solid<'a> {
     /// Checks bytes that [`Solid::as_bytes`] gave, in this release or an earlier one, and reads
-    /// them in place. They may have any alignment. It takes time in proportion to their length.
+    /// them in place. They may have any alignment, and any that follow the solid are ignored. It
+    /// takes time in proportion to the solid's length.
     ///
     /// # Errors
     ///
-    /// [`Error::DamagedSolid`] or [`Error::NewerSolid`]. No bytes that pass can make a fracture
-    /// panic or hang.
+    /// [`Error::NotASolid`], [`Error::NewerSolid`], [`Error::TruncatedSolid`] or
+    /// [`Error::DamagedSolid`]. No bytes that pass can make a fracture panic or hang.
     #[inline(never)]
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
-        let header = le::take::<Header>(&mut { bytes }, 1).and_then(<[_]>::first);
-        let header =
-            header.filter(|header| header.magic == format::MAGIC).ok_or(Error::DamagedSolid)?;
+        if bytes.first_chunk() != Some(&format::MAGIC) {
+            return Err(Error::NotASolid);
+        }
+        let header = Header::of(bytes).ok_or(Error::TruncatedSolid)?;
         let version = header.version.get();
         if version > format::VERSION {
             return Err(Error::NewerSolid { version });
         }
+        let counts = Counts {
+            triangles: header.triangles.get() as usize,
+            vertices: header.vertices.get() as usize,
+            attributes: Attributes::from_bits(header.attributes.get())
+                .ok_or(Error::DamagedSolid)?,
+            attribute_vertices: header.attribute_vertices.get() as usize,
+        };
+        let (sections, bytes) = Sections::new(bytes, &counts).ok_or(Error::TruncatedSolid)?;
         let open = || {
-            let counts = Counts {
-                triangles: header.triangles.get() as usize,
-                vertices: header.vertices.get() as usize,
-                attributes: Attributes::from_bits(header.attributes.get())?,
-                attribute_vertices: header.attribute_vertices.get() as usize,
-            };
             let [x, y, z] = &header.origin;
             let grid = Grid::from_parts([x.get(), y.get(), z.get()], header.exponent.get())?;
-            let sections = Sections::new(bytes, &counts)?;
             let is_sound = version == format::VERSION
                 && (1..=Mesh::MAX_TRIANGLES).contains(&counts.triangles)
                 && header.checksum.get() == format::checksum(bytes)
@@ -78,9 +81,15 @@ impl<'a> Solid<'a> {
         solid
     }
 
-    /// The bytes to store, for [`Solid::open`].
+    /// The bytes to store, for [`Solid::open`], without any that followed the solid.
     pub fn as_bytes(&self) -> &'a [u8] {
         self.bytes
+    }
+
+    /// The stored checksum, by which our other crates tell solids apart.
+    #[doc(hidden)]
+    pub fn checksum(&self) -> u32 {
+        Header::of(self.bytes).map_or(0, |header| header.checksum.get())
     }
 
     /// The smallest box that holds it.

@@ -36,7 +36,7 @@ impl Hull {
 /// lies within ±10⁹.
 pub fn hulls(pieces: &[&[[f32; 3]]], max_vertices: u32) -> Result<Vec<Hull>, Error> {
     if pieces.iter().any(|points| points.is_empty()) {
-        return Err(Error::InvalidArgument { name: "piece", expected: "at least one point" });
+        return Err(Error::invalid_argument("piece", "at least one point"));
     }
     hull::check_limit(max_vertices)?;
     let stride = hull::slot_words(max_vertices);

@@ -232,7 +232,7 @@ impl Judge<'_> {
         let mut cuts = Vec::new();
         for (fragment, owner) in self.fragments.iter().zip(0u32..) {
             for (index, &triangle) in fragment.triangles().iter().enumerate().rev() {
-                let Some(Source::Cut { neighbour }) = fragment.source(index) else { break };
+                let Some(Source::Cut { neighbour, .. }) = fragment.source(index) else { break };
                 let [a, b, c] =
                     triangle.map(|vertex| fragment.positions()[vertex as usize].map(f32::to_bits));
                 let (cell, is_higher) = (fragment.cell(), fragment.cell() > neighbour);

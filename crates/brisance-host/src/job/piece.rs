@@ -8,7 +8,7 @@ use brisance::{Attributes, Fragment, Interior, Source, Vertex};
 use crate::model::Surface;
 
 /// What [`Surface::material_ids`] holds for a cut face of a [`Piece`].
-pub const INTERIOR: u32 = u32::MAX;
+pub const INTERIOR: u32 = brisance::Mesh::INTERIOR;
 
 /// A closed piece of a model, in the model's coordinates.
 #[derive(Clone, Debug)]
@@ -45,7 +45,8 @@ impl Piece {
         };
         let mut dresser = Dresser::new(attributes, positions.len(), faces.len());
         for &Face { part, index, corners } in &faces {
-            let vertices = parts[part].vertices(index, interior).expect("its own triangle");
+            let vertices =
+                parts[part].triangle_vertices(index, interior).expect("its own triangle");
             let triangle = [0, 1, 2].map(|k| dresser.vertex(corners[k], &vertices[k]));
             dresser.surface.triangles.push(triangle);
             dresser.surface.material_ids.push(parts[part].material(index).unwrap_or(INTERIOR));

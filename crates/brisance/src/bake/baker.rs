@@ -15,6 +15,9 @@ use crate::{Error, Fragment, Interior, Solid, Vertex};
 pub struct Baker<'a, 'w> {
     writer: Writer<'a, 'w>,
     interior: Interior,
+    solid_checksum: u32,
+    /// The cell and the mark of the fragment that was added last.
+    last: Option<(u32, [u32; 2])>,
 }
 
 /// A finished bake.
@@ -46,26 +49,55 @@ impl<'a, 'w> Baker<'a, 'w> {
             uv_sets: attributes.uv_sets().max(1) as u32,
         };
         let writer = Writer::new(options, contents, solid.bounds(), output, workspace)?;
-        Ok(Self { writer, interior: options.interior })
+        Ok(Self {
+            writer,
+            interior: options.interior,
+            solid_checksum: solid.checksum(),
+            last: None,
+        })
     }
 
     /// Adds a fragment, and returns its index in the asset. Those count up from zero.
     ///
+    /// Add the fragments of one fracture of the baker's solid, each at most once, in the order
+    /// that it gives them. Any may be left out: the others then have no bond with it.
+    ///
     /// # Errors
     ///
-    /// [`Error::OutputTooSmall`], [`Error::WorkspaceTooSmall`], or [`Error::InvalidArgument`] if the
-    /// density takes its inertia beyond an `f32`. Every later call then fails in the same way.
+    /// [`Error::InvalidArgument`] for a fragment of another solid, of a lower cell than the last
+    /// one, or that is the last one again. Nothing is changed then. A mix of two fractures of one
+    /// solid is not seen, nor is the repeat of an earlier fragment of the last one's cell.
+    ///
+    /// [`Error::OutputTooSmall`], [`Error::BakerWorkspaceTooSmall`], or [`Error::InvalidArgument`]
+    /// if the density takes its inertia beyond an `f32`. The bake cannot go on after these.
     pub fn add(&mut self, fragment: &Fragment<'_>) -> Result<u32, Error> {
-        Ok(self.writer.add(&Cut { fragment, interior: self.interior })?)
+        let refuse = |expected| Err(Error::invalid_argument("fragment", expected));
+        let this = (fragment.cell(), fragment.mark());
+        if fragment.solid.checksum() != self.solid_checksum {
+            return refuse("one of the solid that the baker was started with");
+        }
+        if self.last.is_some_and(|last| this.0 < last.0 || this == last) {
+            return refuse("each fragment once, in the order of their cells");
+        }
+        let index = self.writer.add(&Cut { fragment, interior: self.interior })?;
+        self.last = Some(this);
+        Ok(index)
     }
 
-    /// Finds the bonds, parts the hulls, and completes the asset.
+    /// Finds the bonds, parts the hulls, and completes the asset. It cannot be spread over frames.
     ///
     /// # Errors
     ///
     /// Those of [`Baker::add`], and [`Error::InvalidArgument`] if no fragment was added.
     pub fn finish(self) -> Result<Baked<'a>, Error> {
         let (asset, workspace_bytes) = self.writer.finish(&[])?;
+        Ok(Baked { asset, workspace_bytes })
+    }
+
+    /// For the C API, which has no room to make a slice of its materials' names.
+    #[doc(hidden)]
+    pub fn finish_named(self, names: &mut dyn Iterator<Item = &str>) -> Result<Baked<'a>, Error> {
+        let (asset, workspace_bytes) = self.writer.finish_named(&[], names)?;
         Ok(Baked { asset, workspace_bytes })
     }
 }
@@ -85,9 +117,9 @@ impl<'a> Baked<'a> {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Output => Self::OutputTooSmall,
-            Fault::Workspace => Self::WorkspaceTooSmall,
-            Fault::Invalid(name, expected) => Self::InvalidArgument { name, expected },
+            Fault::Output => Self::OUTPUT_TOO_SMALL,
+            Fault::Workspace => Self::BAKER_WORKSPACE_TOO_SMALL,
+            Fault::Invalid(name, expected) => Self::invalid_argument(name, expected),
         }
     }
 }

@@ -30,4 +30,4 @@ mod options;
 pub mod writer;
 
 pub use baker::{Baked, Baker};
-pub use options::{DEFAULT_HULL_VERTICES, Options};
+pub use options::Options;

@@ -6,9 +6,6 @@ use brisance_math::Aabb;
 use super::writer::{Fault, require};
 use crate::Interior;
 
-/// The most vertices that a hull has, unless [`Options::hull_vertices`] says otherwise.
-pub const DEFAULT_HULL_VERTICES: u32 = 32;
-
 /// How to bake. The defaults give an object of density one that nothing anchors.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -30,11 +27,14 @@ impl Default for Options<'_> {
 }
 
 impl<'a> Options<'a> {
+    /// The most vertices that a hull has, unless [`Options::hull_vertices`] says otherwise.
+    pub const DEFAULT_HULL_VERTICES: u32 = 32;
+
     /// The defaults.
     pub const fn new() -> Self {
         Self {
             density: 1.0,
-            hull_vertices: DEFAULT_HULL_VERTICES,
+            hull_vertices: Self::DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
             interior: Interior::planar(1.0),

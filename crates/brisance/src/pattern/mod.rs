@@ -25,8 +25,9 @@ type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut [[f32; 3]]) -> usize;
 
 /// A rule that scatters sites inside a solid. It needs no memory but the sites themselves.
 ///
-/// The same solid, pattern, seed and count give the same bits on every target. An option that a
-/// pattern has no use for is ignored.
+/// The same solid, pattern, seed and count give the same bits on every target, and the same
+/// prepared solid gives them in every release. An option that a pattern has no use for has no
+/// effect, but is still refused if it is out of range.
 ///
 /// ```
 /// use brisance::{Mesh, Pattern, Solid};
@@ -182,7 +183,7 @@ impl Pattern {
 }
 
 fn require(holds: bool, name: &'static str, expected: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::InvalidArgument { name, expected }) }
+    if holds { Ok(()) } else { Err(Error::invalid_argument(name, expected)) }
 }
 
 /// `value` brought into the range. Unlike `f32::clamp` it cannot panic, and NaN becomes `low`.

@@ -29,7 +29,7 @@ impl Tally {
 }
 
 fn main(board: board::Board) -> Result<(), Error> {
-    let malformed = Error::InvalidArgument { name: "input", expected: "sites and a solid" };
+    let malformed = Error::invalid_argument("input", "sites and a solid");
     let (sites, solid) = split(board.input).ok_or(malformed)?;
     defmt::info!(
         "cutting {=usize} cells in {=usize} bytes of RAM",

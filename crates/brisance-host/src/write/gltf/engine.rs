@@ -2,7 +2,7 @@
 
 use std::io;
 
-use brisance::bake::DEFAULT_HULL_VERTICES;
+use brisance::bake::Options;
 use brisance::math::Vec3;
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub(super) const SHAPE: &str = "OMI_physics_shape";
 /// A hull for each piece, none overlapping another.
 pub(super) fn hulls(pieces: &Pieces) -> io::Result<Vec<Hull>> {
     let points: Vec<_> = pieces.list().iter().map(Piece::positions).collect();
-    bake::hulls(&points, DEFAULT_HULL_VERTICES).map_err(io::Error::other)
+    bake::hulls(&points, Options::DEFAULT_HULL_VERTICES).map_err(io::Error::other)
 }
 
 impl Document {

@@ -46,8 +46,19 @@ impl Staged<'_> {
 impl<'a> Writer<'a, '_> {
     /// The asset, and the least workspace that would have done. `links` are sorted by
     /// their fragments; each becomes a bond unless those share a face.
+    #[inline(always)]
+    pub fn finish(self, links: &[Link]) -> Result<(Asset<'a>, usize), Fault> {
+        let mut names = self.options.material_names.iter().copied();
+        self.finish_named(links, &mut names)
+    }
+
+    /// As [`Writer::finish`], with these names in place of the options'.
     #[inline(never)]
-    pub fn finish(mut self, links: &[Link]) -> Result<(Asset<'a>, usize), Fault> {
+    pub fn finish_named(
+        mut self,
+        links: &[Link],
+        mut names: &mut dyn Iterator<Item = &str>,
+    ) -> Result<(Asset<'a>, usize), Fault> {
         self.fault.map_or(Ok(()), Err)?;
         require(self.count > 0, "number of fragments", "at least one")?;
         let (stride, count, output) = (self.stride(), self.count, &mut self.output);
@@ -70,7 +81,7 @@ impl<'a> Writer<'a, '_> {
             (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))
         })?;
         let names = section(output, |output| {
-            self.options.material_names.iter().try_for_each(|name| {
+            (&mut names).try_for_each(|name| {
                 output.push(U32::new(name.len() as u32))?;
                 output.extend(name.as_bytes())
             })

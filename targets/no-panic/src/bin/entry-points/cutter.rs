@@ -16,10 +16,10 @@ pub fn link() {
     keep!(Pattern::proportions, Pattern::jitter, Pattern::scatter);
     keep!(estimate::workspace_bytes);
     keep!(Fracture::new, Fracture::next_fragment, Fracture::step, Fracture::workspace_bytes);
-    keep!(Fracture::site);
+    keep!(Fracture::site, Fracture::into_workspace);
     keep!(Fragment::cell, Fragment::positions, Fragment::triangles, Fragment::contacts);
     keep!(Fragment::volume, Fragment::mass_properties, Fragment::source, Fragment::material);
-    keep!(Fragment::vertices);
+    keep!(Fragment::triangle_vertices);
     keep!(Contact::neighbour, Contact::patch, Contact::area, Contact::centroid, Contact::normal);
     keep!(Vertex::position, Vertex::normal, Vertex::tangent, Vertex::colour, Vertex::uv);
     keep!(Interior::planar, Interior::atlas);
