@@ -63,5 +63,8 @@ set_target_properties(brisance::brisance PROPERTIES
   IMPORTED_LOCATION "${library}"
   INTERFACE_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/include")
 
-install(FILES "${library}" DESTINATION lib)
-install(FILES include/brisance.h DESTINATION include)
+# A game that adds this folder links the library in, and should not ship it as well.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  install(FILES "${library}" DESTINATION lib)
+  install(FILES include/brisance.h DESTINATION include)
+endif()

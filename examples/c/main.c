@@ -47,9 +47,9 @@ static void fracture_and_bake(const BrisanceSolid *solid, BrisanceAsset *asset) 
 
     BrisanceFracture fracture;
     BrisanceFragment fragment;
-    check(brisance_fracture_begin(&fracture, solid, sites, count, workspace, sizeof workspace,
-                                  &error));
-    while (check(brisance_fracture_next(&fracture, &fragment)) == BRISANCE_OK) {
+    check(brisance_fracture_begin(&fracture, solid, sites, count, NULL, workspace,
+                                  sizeof workspace, &error));
+    while (check(brisance_fracture_next(&fracture, &fragment, &error)) == BRISANCE_OK) {
         printf("cell %u has %u triangles\n", (unsigned)fragment.cell,
                (unsigned)fragment.triangle_count);
         check(brisance_baker_add(&baker, &fragment, &error));

@@ -1,19 +1,26 @@
 // Brisance breaks 3D models into rigid fragments. MIT OR Apache-2.0.
 //
+// Compatibility. The promise is of source: code that compiles now compiles and means the same with
+// later releases. Any struct may gain fields at its end, and any handle may grow. So compile
+// against the header of the library that you link, and start each struct that has `struct_size`
+// from its `_default` function, which gives later fields their defaults.
+//
 // Memory. Nothing is allocated and nothing is global. Byte buffers may have any alignment and
 // contents; other pointers are aligned for their types. No pointer may be null unless its
-// description says so. Null, misaligned, short and overlapping buffers are errors. A pointer must
-// reach as many items as its count says, and a point or a direction is three floats.
+// description says so. Null, misaligned and short buffers are errors, as is a buffer or an array
+// that overlaps another which the call uses, if either is written. A pointer must reach as many
+// items as its count says, and a point or a direction is three floats.
 //
 // Handles. BrisanceSolid, BrisanceFracture and the like are storage of yours that a `_prepare`,
 // `_open` or `_begin` call fills. They refer to the buffers that they were given, which must stay
-// in place and be left alone while they are in use. There is nothing to free. A handle that is
-// zeroed, or whose opening failed, gives BRISANCE_NOT_OPEN. Do not copy one, other than a solid
-// or an asset. Threads may share a solid or an asset; any other handle serves one at a time.
+// in place and be left alone while they are in use. The handle of a solid or an asset need not
+// outlive what was begun from it; its bytes must. There is nothing to free. A handle that is
+// zeroed, or whose opening failed, gives BRISANCE_ERROR_NOT_OPEN.
 //
-// Options. Start a struct that has `struct_size` from its `_default` function, so that fields
-// which later releases add get their defaults. Compile against the header of the library that
-// you link.
+// A solid, an asset, a fragment, a digest or a body may be moved or copied; copies of a body share
+// its state. A fracture, a baker or bonds must stay where they were begun, and anywhere else give
+// BRISANCE_ERROR_NOT_OPEN. Threads may share a solid or an asset; any other handle serves one at
+// a time.
 //
 // Errors. A negative status is a failure, and nothing is written to the results. `error` may be
 // null; otherwise it receives the details of a failure.
@@ -25,6 +32,13 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+// The `state_bytes` and `saved_bytes` of an asset with this many fragments and bonds, for sizing
+// arrays. An asset that uses a feature of a later release may need more.
+#define BRISANCE_BODY_STATE_BYTES(fragments, bonds) \
+    (16 + 8 * (size_t)(fragments) + 4 * (size_t)(bonds))
+#define BRISANCE_BODY_SAVED_BYTES(fragments, bonds) \
+    (32 + 4 * (size_t)(fragments) + 4 * (size_t)(bonds))
 
 // The release that this header belongs to, as major * 1000000 + minor * 1000 + patch.
 #define BRISANCE_VERSION 1000
@@ -51,19 +65,19 @@
 #define BRISANCE_PATTERN_BRICKS 5
 
 // Stands for an index or a material where there is none.
-#define BRISANCE_NONE 4294967295
+#define BRISANCE_NONE 0xFFFFFFFFu
 
 // The point `origin`.
-#define BRISANCE_POINT 0
+#define BRISANCE_LINEAR_POINT 0
 
 // From `origin`, where the parameter is 0, to the point `towards`, where it is 1.
-#define BRISANCE_SEGMENT 1
+#define BRISANCE_LINEAR_SEGMENT 1
 
 // `origin + s * towards` for `s` from zero up.
-#define BRISANCE_RAY 2
+#define BRISANCE_LINEAR_RAY 2
 
 // `origin + s * towards` for every `s`.
-#define BRISANCE_LINE 3
+#define BRISANCE_LINEAR_LINE 3
 
 // All within `radius` of `points[0]`.
 #define BRISANCE_HIT_SPHERE 0
@@ -81,14 +95,17 @@
 // The bonds of the first fragment that the ray from `points[0]` along `direction` enters.
 #define BRISANCE_HIT_RAY 4
 
-// The bonds of `fragment`.
+// The bonds of the fragment `index`.
 #define BRISANCE_HIT_FRAGMENT 5
 
+// The bond `index`.
+#define BRISANCE_HIT_BOND 6
+
 // All the fragments, as if none had moved.
-#define BRISANCE_SCOPE_ALL 4294967295
+#define BRISANCE_SCOPE_ALL 0xFFFFFFFEu
 
 // The fragments of the anchored groups, which never move.
-#define BRISANCE_SCOPE_ANCHORED 4294967294
+#define BRISANCE_SCOPE_ANCHORED 0xFFFFFFFDu
 
 // What a call came to. Later releases may add failures.
 typedef int32_t BrisanceStatus;
@@ -97,8 +114,8 @@ typedef int32_t BrisanceStatus;
 // `positions` and `triangles` may be null.
 typedef struct BrisanceMesh {
     uint32_t struct_size;
-    size_t vertex_count;
-    size_t triangle_count;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
     // Three floats a vertex.
     const float *positions;
     // Three indices a triangle, anticlockwise seen from outside.
@@ -111,9 +128,20 @@ typedef struct BrisanceMesh {
     const float *colours;
     // For each set, two floats a vertex. No set may follow a null one.
     const float *uvs[BRISANCE_MAX_UV_SETS];
-    // One number a triangle.
+    // One number a triangle. BRISANCE_NONE marks a face that an earlier fracture cut.
     const uint32_t *materials;
 } BrisanceMesh;
+
+// The details of a failure.
+typedef struct BrisanceError {
+    BrisanceStatus status;
+    // The place, for a status that says it has one. Otherwise zero.
+    uint32_t index;
+    // The size that a buffer needs, in the units that the call takes it in, or zero.
+    size_t needed;
+    // What was wrong, such as "radius: finite and above 0" with what it must be. It may be empty.
+    char detail[112];
+} BrisanceError;
 
 // A prepared mesh, which can be fractured any number of times.
 typedef struct BrisanceSolid {
@@ -121,23 +149,12 @@ typedef struct BrisanceSolid {
     size_t opaque[64];
 } BrisanceSolid;
 
-// The details of a failure.
-typedef struct BrisanceError {
-    BrisanceStatus status;
-    // The place, for a status that says it has one. Otherwise zero.
-    uint32_t index;
-    // The size that a buffer needs, or zero.
-    size_t needed;
-    // What was wrong, such as "radius: finite and above 0" with what it must be. It may be empty.
-    char detail[112];
-} BrisanceError;
-
 // What a solid is. Each `has_` is 0 or 1.
 typedef struct BrisanceSolidInfo {
     // The bytes to store for `brisance_solid_open`, the same on every target.
     const void *bytes;
     size_t byte_count;
-    size_t triangle_count;
+    uint32_t triangle_count;
     double volume;
     // The corners of the box around it.
     float min[3];
@@ -149,7 +166,8 @@ typedef struct BrisanceSolidInfo {
     uint32_t uv_sets;
 } BrisanceSolidInfo;
 
-// A rule that scatters sites. The same solid, pattern and count give the same on every target.
+// A rule that scatters sites. The same solid, pattern and count give the same on every target,
+// and in every release. Fields that its kind does not take are ignored.
 typedef struct BrisancePattern {
     uint32_t struct_size;
     // A BRISANCE_PATTERN_ constant.
@@ -168,6 +186,11 @@ typedef struct BrisancePattern {
     float jitter;
 } BrisancePattern;
 
+// How to fracture. It has no choices yet.
+typedef struct BrisanceFractureOptions {
+    uint32_t struct_size;
+} BrisanceFractureOptions;
+
 // A fracture in progress.
 typedef struct BrisanceFracture {
     uint64_t opaque_tag;
@@ -175,15 +198,19 @@ typedef struct BrisanceFracture {
 } BrisanceFracture;
 
 // One closed lump of the solid within one cell. It and its arrays last until the fracture is next
-// advanced. To fracture it again, prepare a mesh of its positions and triangles.
+// advanced or begun; calls then give BRISANCE_ERROR_NOT_OPEN. They look at the fracture's handle
+// to know, so that must outlive it.
+//
+// To fracture its bare shape again, prepare a mesh of its positions and triangles. To keep its
+// looks as well, give each triangle the three vertices and the material of its BrisanceTriangle.
 typedef struct BrisanceFragment {
     uint64_t opaque_tag;
-    size_t opaque[24];
+    size_t opaque[32];
     // The index of its site. A cell may have several fragments, or none.
     uint32_t cell;
-    size_t vertex_count;
-    size_t triangle_count;
-    size_t contact_count;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    uint32_t contact_count;
     // Three floats a vertex, in the model's coordinates.
     const float *positions;
     // Three indices a triangle, anticlockwise seen from outside: the surface's, then the cuts'.
@@ -191,23 +218,16 @@ typedef struct BrisanceFragment {
     double volume;
 } BrisanceFragment;
 
-// How cut faces are textured.
-typedef struct BrisanceInterior {
-    uint32_t struct_size;
-    // How often a texture that is projected onto the cut repeats. Zero takes `atlas_uv` instead.
-    float repeats_per_unit;
-    // One point of a texture atlas.
-    float atlas_uv[2];
-} BrisanceInterior;
-
 // A fragment's volume, its centre of mass, and its inertia about that centre at a density of one.
 typedef struct BrisanceMassProperties {
     double volume;
     double centroid[3];
+    // The tensor. Entries off the diagonal carry their minus sign: `[0][1]` is -sum(m x y).
     double inertia[3][3];
 } BrisanceMassProperties;
 
 // One patch of a fragment's cut against another cell. The unit normal points out of the fragment.
+// With default options the patch is flat.
 typedef struct BrisanceContact {
     // The cell on the other side.
     uint32_t neighbour;
@@ -218,6 +238,22 @@ typedef struct BrisanceContact {
     float centroid[3];
     float normal[3];
 } BrisanceContact;
+
+// A hash of fragments in order. One release gives the same on every target, and it is the
+// `digest` of the command's report.
+typedef struct BrisanceDigest {
+    uint64_t opaque_tag;
+    size_t opaque[8];
+} BrisanceDigest;
+
+// How cut faces are textured.
+typedef struct BrisanceInterior {
+    uint32_t struct_size;
+    // How often a texture that is projected onto the cut repeats. Zero takes `atlas_uv` instead.
+    float repeats_per_unit;
+    // One point of a texture atlas.
+    float atlas_uv[2];
+} BrisanceInterior;
 
 // A vertex to draw. The tangent's last float is the bitangent's sign.
 typedef struct BrisanceVertex {
@@ -232,19 +268,12 @@ typedef struct BrisanceVertex {
 typedef struct BrisanceTriangle {
     // The triangle of the mesh that it is part of, or BRISANCE_NONE for a cut.
     uint32_t source;
-    // The mesh's material, or BRISANCE_NONE for a cut.
+    // The mesh's material, or BRISANCE_NONE for a cut, whether of this fracture or an earlier one.
     uint32_t material;
     // For a cut, the cell on the other side. Otherwise BRISANCE_NONE.
     uint32_t neighbour;
     struct BrisanceVertex vertices[3];
 } BrisanceTriangle;
-
-// A hash of fragments in order. One release gives the same on every target, and it is the
-// `digest` of the command's report.
-typedef struct BrisanceDigest {
-    uint64_t opaque_tag;
-    size_t opaque[8];
-} BrisanceDigest;
 
 // Collects bonds as fragments stream by. A baker does this by itself.
 typedef struct BrisanceBonds {
@@ -264,9 +293,10 @@ typedef struct BrisanceBond {
 
 // A point, a segment, a ray or a line. With no length or direction, it is the point at its origin.
 typedef struct BrisanceLinear {
-    // BRISANCE_POINT, BRISANCE_SEGMENT, BRISANCE_RAY or BRISANCE_LINE.
+    // A BRISANCE_LINEAR_ constant.
     uint32_t kind;
     float origin[3];
+    // A segment's other end, or the direction of a ray or a line. A point ignores it.
     float towards[3];
 } BrisanceLinear;
 
@@ -276,6 +306,12 @@ typedef struct BrisanceApproach {
     float points[2][3];
     float distance;
 } BrisanceApproach;
+
+// UTF-8 text that does not end in a zero byte: print it with "%.*s".
+typedef struct BrisanceText {
+    const char *text;
+    size_t length;
+} BrisanceText;
 
 // How to bake.
 typedef struct BrisanceBakeOptions {
@@ -294,13 +330,17 @@ typedef struct BrisanceBakeOptions {
     // corner and its highest. They stay in use until the bake is finished.
     const float *anchor_boxes;
     size_t anchor_box_count;
-    struct BrisanceInterior interior;
+    // How the cut faces are textured, or null for the default.
+    const struct BrisanceInterior *interior;
+    // Names for materials 0, 1 and so on. They stay in use until the bake is finished.
+    const struct BrisanceText *material_names;
+    uint32_t material_name_count;
 } BrisanceBakeOptions;
 
 // A bake in progress.
 typedef struct BrisanceBaker {
     uint64_t opaque_tag;
-    size_t opaque[96];
+    size_t opaque[128];
 } BrisanceBaker;
 
 // A breakable object as it was baked: a checked view of bytes that never change.
@@ -349,7 +389,8 @@ typedef struct BrisanceAssetInfo {
 typedef struct BrisanceMass {
     float mass;
     float volume;
-    float centre[3];
+    float centroid[3];
+    // The tensor. Entries off the diagonal carry their minus sign: `[0][1]` is -sum(m x y).
     float inertia[3][3];
 } BrisanceMass;
 
@@ -364,12 +405,6 @@ typedef struct BrisanceAssetFragment {
     struct BrisanceMass mass;
 } BrisanceAssetFragment;
 
-// UTF-8 text that does not end in a zero byte: print it with "%.*s".
-typedef struct BrisanceText {
-    const char *text;
-    size_t length;
-} BrisanceText;
-
 // A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
 // to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
 typedef struct BrisanceAssetMesh {
@@ -378,7 +413,8 @@ typedef struct BrisanceAssetMesh {
     uint32_t part_count;
     // The bytes of an index: 2 or 4.
     uint32_t index_size;
-    // As the asset's layout describes.
+    // As the asset's layout describes. This and `indices` are aligned to four bytes only if the
+    // asset's bytes are.
     const void *vertices;
     // Three little-endian indices a triangle.
     const void *indices;
@@ -413,7 +449,8 @@ typedef struct BrisanceBody {
 
 // Fragments that whole bonds connect: one rigid body of a physics engine.
 typedef struct BrisanceGroup {
-    // Its lowest fragment, which no other group has.
+    // Its lowest fragment, which no other group has. After a split the id stays with that
+    // fragment, which may be in the smallest chip: a stored id may then name another piece.
     uint32_t id;
     // After a split, the id of the group that it was part of. Otherwise its own.
     uint32_t parent;
@@ -424,7 +461,8 @@ typedef struct BrisanceGroup {
 } BrisanceGroup;
 
 // A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
-// touches a fragment is never too small to damage a bond.
+// touches a fragment is never too small to damage a bond. Fields that its kind does not take are
+// ignored.
 typedef struct BrisanceHit {
     uint32_t struct_size;
     // A BRISANCE_HIT_ constant, which says what the next four fields mean.
@@ -432,13 +470,15 @@ typedef struct BrisanceHit {
     float points[4][3];
     float direction[3];
     float radius;
-    uint32_t fragment;
+    uint32_t index;
     // The health that it takes from each bond. One of mean area has 1. The default is INFINITY.
     float damage;
-    // The distance from which damage falls, to nothing at the radius. The default of -1 is none.
-    float falloff;
-    // What it may touch: a BRISANCE_SCOPE_ constant, or the id of one group. Once groups move,
-    // bring the hit into each one's coordinates and apply it to that group alone.
+    // For a sphere, a capsule or a blade, the distance from which damage falls, to nothing at the
+    // radius. The damage must then be finite. With the default of -1 it does not fall.
+    float inner_radius;
+    // What it may touch: a BRISANCE_SCOPE_ constant, or one group, named by its id or any other of
+    // its fragments. BRISANCE_NONE is refused. Once groups move, bring the hit into each one's
+    // coordinates and apply it to that group alone.
     uint32_t scope;
     // Null, or called with `context` and each bond that breaks. It must not use this body.
     void (*on_break)(void *context, uint32_t bond);
@@ -455,11 +495,13 @@ typedef struct BrisanceOutcome {
 typedef struct BrisancePick {
     uint32_t fragment;
     uint32_t triangle;
+    // From the ray's origin, in the model's units, however long the direction is.
     float distance;
     float point[3];
     float normal[3];
 } BrisancePick;
 
+// The call did what was asked.
 #define BRISANCE_OK 0
 
 // There is nothing more to give.
@@ -468,47 +510,63 @@ typedef struct BrisancePick {
 // There is nothing yet: step again.
 #define BRISANCE_WORKING 2
 
-#define BRISANCE_NULL -1
+// A pointer is null that may not be. The error's `detail` names it.
+#define BRISANCE_ERROR_NULL (-1)
 
-#define BRISANCE_MISALIGNED -2
+// A pointer is not aligned for its type. The error's `detail` names it.
+#define BRISANCE_ERROR_MISALIGNED (-2)
 
-#define BRISANCE_OVERLAP -3
+// A buffer overlaps something else that is in use. The error's `detail` names it.
+#define BRISANCE_ERROR_OVERLAP (-3)
 
-#define BRISANCE_NOT_OPEN -4
+// A handle is zeroed, failed to open, is finished or was moved when it may not be, or a fragment
+// is no longer its fracture's latest.
+#define BRISANCE_ERROR_NOT_OPEN (-4)
 
-#define BRISANCE_INVALID_ARGUMENT -5
+// An argument is out of range. The error's `detail` names it, and says what it must be.
+#define BRISANCE_ERROR_INVALID_ARGUMENT (-5)
 
-// The error's `needed` is the size that will do, if that is known.
-#define BRISANCE_BUFFER_TOO_SMALL -6
+// A buffer is short. The error's `needed` is the size that will do, if that is known.
+#define BRISANCE_ERROR_BUFFER_TOO_SMALL (-6)
 
-#define BRISANCE_WORKSPACE_TOO_SMALL -7
+// A fracture's workspace ran out.
+#define BRISANCE_ERROR_WORKSPACE_TOO_SMALL (-7)
 
-// The error's `index` is the triangle, for a mesh.
-#define BRISANCE_INDEX_OUT_OF_RANGE -8
+// An index is past the last. The error's `index` is the triangle, for a mesh.
+#define BRISANCE_ERROR_INDEX_OUT_OF_RANGE (-8)
 
-// The error's `index` is the vertex or the site.
-#define BRISANCE_NOT_FINITE -9
+// A value is a NaN or an infinity. The error's `index` is the vertex or the site.
+#define BRISANCE_ERROR_NOT_FINITE (-9)
 
-// The error's `index` is a triangle at the open edge.
-#define BRISANCE_NOT_CLOSED -10
+// The mesh has a hole or a turned face. The error's `index` is a triangle at the open edge.
+#define BRISANCE_ERROR_NOT_CLOSED (-10)
 
-// The error's `index` is a triangle of the shell.
-#define BRISANCE_SHELL_INSIDE_OUT -11
+// A shell is wound against the others. The error's `index` is a triangle of the shell.
+#define BRISANCE_ERROR_SHELL_INSIDE_OUT (-11)
 
-#define BRISANCE_NO_VOLUME -12
+// The mesh is empty, or on average thinner than a millionth of its size.
+#define BRISANCE_ERROR_NO_VOLUME (-12)
 
-#define BRISANCE_SCALE_OUT_OF_RANGE -13
+// The mesh's longest side is outside about 1e-10 to 7e16.
+#define BRISANCE_ERROR_SCALE_OUT_OF_RANGE (-13)
 
-#define BRISANCE_MESH_TOO_LARGE -14
+// The mesh has over 2^26 triangles, or three times as many vertices.
+#define BRISANCE_ERROR_MESH_TOO_LARGE (-14)
 
-// The error's `index` is the site.
-#define BRISANCE_SITE_TOO_FAR -15
+// A site is over 1,000 model sizes away. The error's `index` is the site.
+#define BRISANCE_ERROR_SITE_TOO_FAR (-15)
 
-#define BRISANCE_DAMAGED -16
+// Stored bytes are of another kind, cut short or damaged. The error's `detail` says which.
+#define BRISANCE_ERROR_CORRUPT (-16)
 
-#define BRISANCE_TOO_NEW -17
+// Stored bytes need a later release.
+#define BRISANCE_ERROR_TOO_NEW (-17)
 
-#define BRISANCE_WRONG_ASSET -18
+// A state or a saved body belongs to another asset.
+#define BRISANCE_ERROR_WRONG_ASSET (-18)
+
+// A baker's workspace ran out.
+#define BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL (-19)
 
 #ifdef __cplusplus
 extern "C" {
@@ -524,7 +582,9 @@ const char *brisance_status_message(BrisanceStatus status);
 struct BrisanceMesh brisance_mesh_default(void);
 
 // The size of the buffer that `brisance_solid_prepare` needs for this mesh.
-BrisanceStatus brisance_mesh_prepare_bytes(const struct BrisanceMesh *mesh, size_t *bytes);
+BrisanceStatus brisance_mesh_prepare_bytes(const struct BrisanceMesh *mesh,
+                                           size_t *bytes,
+                                           struct BrisanceError *error);
 
 // Prepares a mesh. Equal positions are welded, and an inside-out mesh is turned; any other fault
 // is an error that names its place. The solid is the first `byte_count` bytes of `buffer`. The
@@ -535,7 +595,8 @@ BrisanceStatus brisance_solid_prepare(struct BrisanceSolid *solid,
                                       size_t buffer_bytes,
                                       struct BrisanceError *error);
 
-// Checks the bytes of a solid, such as `brisance prepare` writes, and reads them in place.
+// Checks the solid at the start of `bytes`, such as `brisance prepare` writes, and reads it
+// in place.
 BrisanceStatus brisance_solid_open(struct BrisanceSolid *solid,
                                    const void *bytes,
                                    size_t byte_count,
@@ -545,9 +606,10 @@ BrisanceStatus brisance_solid_open(struct BrisanceSolid *solid,
 BrisanceStatus brisance_solid_info(const struct BrisanceSolid *solid,
                                    struct BrisanceSolidInfo *info);
 
-// Writes the three corners of a triangle as nine floats. Their order is not the mesh's.
+// Writes the three corners of a triangle as nine floats, anticlockwise seen from outside.
+// Preparing sorts the triangles, so `index` is not the triangle's index in the mesh.
 BrisanceStatus brisance_solid_triangle(const struct BrisanceSolid *solid,
-                                       size_t index,
+                                       uint32_t index,
                                        float *corners);
 
 // Sets `inside` to 1 if the point is inside the solid, and otherwise to 0.
@@ -555,17 +617,12 @@ BrisanceStatus brisance_solid_contains(const struct BrisanceSolid *solid,
                                        const float *point,
                                        uint32_t *inside);
 
-// A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
-// ready for BRISANCE_WORKSPACE_TOO_SMALL.
-BrisanceStatus brisance_estimate_workspace_bytes(const struct BrisanceSolid *solid,
-                                                 size_t site_count,
-                                                 size_t *bytes);
-
 // A pattern of this kind, with seed 0.
 struct BrisancePattern brisance_pattern_default(uint32_t kind);
 
-// Writes up to `wanted` points inside the solid to `sites`, and how many to `site_count`. Only
-// bricks, and a solid that is hardly thicker than a float can tell, give fewer than are wanted.
+// Writes up to `wanted` points inside the solid to `sites`, which holds `3 * wanted` floats, and
+// how many to `site_count`. Only bricks, and a solid that is hardly thicker than a float can tell,
+// give fewer than are wanted.
 BrisanceStatus brisance_scatter(const struct BrisanceSolid *solid,
                                 const struct BrisancePattern *pattern,
                                 float *sites,
@@ -573,40 +630,48 @@ BrisanceStatus brisance_scatter(const struct BrisanceSolid *solid,
                                 size_t *site_count,
                                 struct BrisanceError *error);
 
-// Starts a fracture. Sites are in the model's coordinates, and may lie outside it. The sites, the
-// workspace and the solid's bytes stay in use until the last fragment is done with.
+// The options that a null pointer stands for.
+struct BrisanceFractureOptions brisance_fracture_options_default(void);
+
+// A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
+// ready for BRISANCE_ERROR_WORKSPACE_TOO_SMALL.
+BrisanceStatus brisance_fracture_estimate_bytes(const struct BrisanceSolid *solid,
+                                                size_t site_count,
+                                                size_t *bytes);
+
+// Starts a fracture. Sites are three floats each, in the model's coordinates, and may lie outside
+// it. `options` may be null. The sites, the workspace and the solid's bytes stay in use until the
+// last fragment is done with.
 BrisanceStatus brisance_fracture_begin(struct BrisanceFracture *fracture,
                                        const struct BrisanceSolid *solid,
                                        const float *sites,
                                        size_t site_count,
+                                       const struct BrisanceFractureOptions *options,
                                        void *workspace,
                                        size_t workspace_bytes,
                                        struct BrisanceError *error);
 
-// Works until it can give the next fragment with BRISANCE_OK, or gives BRISANCE_DONE.
+// Works until it can give the next fragment with BRISANCE_OK, or gives BRISANCE_DONE and leaves
+// `fragment` empty and not open.
 //
-// After BRISANCE_WORKSPACE_TOO_SMALL the fragments so far are right, but not all: begin again with
-// more bytes or fewer sites.
+// After BRISANCE_ERROR_WORKSPACE_TOO_SMALL the fragments so far are right, but not all: begin
+// again with more bytes or fewer sites.
 BrisanceStatus brisance_fracture_next(struct BrisanceFracture *fracture,
-                                      struct BrisanceFragment *fragment);
+                                      struct BrisanceFragment *fragment,
+                                      struct BrisanceError *error);
 
-// As `brisance_fracture_next`, but it does a bounded piece of work: a few sites, or one cell. It
-// gives BRISANCE_WORKING if that made no fragment. The fragments are the same either way.
+// As `brisance_fracture_next`, but it does a bounded piece of work: a few sites, or one cell. If
+// that made no fragment, it gives BRISANCE_WORKING and leaves `fragment` empty and not open. The
+// fragments are the same either way.
 BrisanceStatus brisance_fracture_step(struct BrisanceFracture *fracture,
-                                      struct BrisanceFragment *fragment);
+                                      struct BrisanceFragment *fragment,
+                                      struct BrisanceError *error);
 
 // The workspace needed so far. After BRISANCE_DONE it is exact: on every target this fracture
-// succeeds in that many bytes, and fails in fewer.
+// succeeds in that many bytes, and fails in fewer. After a failure it is a lower bound, which
+// leaves out the step that failed.
 BrisanceStatus brisance_fracture_workspace_bytes(const struct BrisanceFracture *fracture,
                                                  size_t *bytes);
-
-// Writes where a site stands once it is rounded to the grid, as three doubles.
-BrisanceStatus brisance_fracture_site(const struct BrisanceFracture *fracture,
-                                      size_t index,
-                                      double *site);
-
-// Planar, with one repeat a unit.
-struct BrisanceInterior brisance_interior_default(void);
 
 // Weighs a fragment.
 BrisanceStatus brisance_fragment_mass_properties(const struct BrisanceFragment *fragment,
@@ -614,15 +679,8 @@ BrisanceStatus brisance_fragment_mass_properties(const struct BrisanceFragment *
 
 // One of a fragment's contacts.
 BrisanceStatus brisance_fragment_contact(const struct BrisanceFragment *fragment,
-                                         size_t index,
+                                         uint32_t index,
                                          struct BrisanceContact *contact);
-
-// One of a fragment's triangles, with the mesh's attributes interpolated over it. Without them,
-// and on cuts, the normal is the face's and the colour is white.
-BrisanceStatus brisance_fragment_triangle(const struct BrisanceFragment *fragment,
-                                          size_t index,
-                                          const struct BrisanceInterior *interior,
-                                          struct BrisanceTriangle *triangle);
 
 // Starts a digest of no fragments.
 BrisanceStatus brisance_digest_begin(struct BrisanceDigest *digest);
@@ -634,38 +692,63 @@ BrisanceStatus brisance_digest_add(struct BrisanceDigest *digest,
 // The hash so far.
 BrisanceStatus brisance_digest_value(const struct BrisanceDigest *digest, uint64_t *value);
 
+// Planar, with one repeat a unit.
+struct BrisanceInterior brisance_interior_default(void);
+
+// One of a fragment's triangles, with the mesh's attributes interpolated over it. Without them,
+// and on cuts, the normal is the face's and the colour is white. A null `interior` is the default.
+BrisanceStatus brisance_fragment_triangle(const struct BrisanceFragment *fragment,
+                                          uint32_t index,
+                                          const struct BrisanceInterior *interior,
+                                          struct BrisanceTriangle *triangle,
+                                          struct BrisanceError *error);
+
+// As `brisance_fragment_triangle`, for the `count` triangles from `first` on.
+BrisanceStatus brisance_fragment_triangles(const struct BrisanceFragment *fragment,
+                                           uint32_t first,
+                                           uint32_t count,
+                                           const struct BrisanceInterior *interior,
+                                           struct BrisanceTriangle *triangles,
+                                           struct BrisanceError *error);
+
 // The size of a buffer for this many patches, each a contact of two fragments counted once.
 // Scattered sites make at most about eight a cell.
-size_t brisance_bonds_bytes(size_t patches);
+size_t brisance_bonds_bytes(uint32_t patches);
 
-// Starts with no bonds.
-BrisanceStatus brisance_bonds_begin(struct BrisanceBonds *bonds, void *buffer, size_t buffer_bytes);
+// Starts with no bonds. The buffer must not be the fracture's workspace.
+BrisanceStatus brisance_bonds_begin(struct BrisanceBonds *bonds,
+                                    void *buffer,
+                                    size_t buffer_bytes,
+                                    struct BrisanceError *error);
 
-// Takes in the next fragment. Some may be left out. On failure nothing is changed.
+// Takes in a fragment. Add them in the order that the fracture gives them. One that you skip gets
+// no number and no bonds. On failure nothing is changed.
 BrisanceStatus brisance_bonds_add(struct BrisanceBonds *bonds,
                                   const struct BrisanceFragment *fragment,
                                   struct BrisanceError *error);
 
 // Ends the adding, and gives the number of bonds.
-BrisanceStatus brisance_bonds_finish(struct BrisanceBonds *bonds, size_t *count);
+BrisanceStatus brisance_bonds_finish(struct BrisanceBonds *bonds, uint32_t *count);
 
 // One of the bonds, once they are finished.
 BrisanceStatus brisance_bonds_get(const struct BrisanceBonds *bonds,
-                                  size_t index,
+                                  uint32_t index,
                                   struct BrisanceBond *bond);
 
 // Finds where two shapes come closest. Of the many closest pairs of parallel shapes, it gives that
-// with the second parameter nearest zero. BRISANCE_NOT_FINITE if an input or the answer is not.
+// with the second parameter nearest zero.
+// BRISANCE_ERROR_NOT_FINITE if an input or the answer is not.
 BrisanceStatus brisance_closest(const struct BrisanceLinear *first,
                                 const struct BrisanceLinear *second,
-                                struct BrisanceApproach *approach);
+                                struct BrisanceApproach *approach,
+                                struct BrisanceError *error);
 
 // Options for an object of density one that nothing anchors.
 struct BrisanceBakeOptions brisance_bake_options_default(void);
 
-// Starts an asset for the fragments of a solid. It grows in `output`. The workspace, which must
-// not be the fracture's, holds about `20 * hull_vertices + 88` bytes for each fragment and 16 for
-// each cut triangle, with some scratch.
+// Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
+// `20 * hull_vertices + 88` bytes for each fragment and 16 for each cut triangle, with some
+// scratch. Neither may be the fracture's workspace.
 BrisanceStatus brisance_baker_begin(struct BrisanceBaker *baker,
                                     const struct BrisanceSolid *solid,
                                     const struct BrisanceBakeOptions *options,
@@ -675,14 +758,17 @@ BrisanceStatus brisance_baker_begin(struct BrisanceBaker *baker,
                                     size_t workspace_bytes,
                                     struct BrisanceError *error);
 
-// Adds a fragment. Their indices in the asset count up from zero. Once a buffer has run out, every
-// later call fails in the same way.
+// Adds a fragment. Their indices in the asset count up from zero. Add those of one fracture of the
+// baker's solid, each at most once and in order; any may be skipped. A fragment of another solid,
+// of an earlier cell, or that was just added gives BRISANCE_ERROR_INVALID_ARGUMENT and changes
+// nothing. Once a buffer has run out, the bake cannot go on.
 BrisanceStatus brisance_baker_add(struct BrisanceBaker *baker,
                                   const struct BrisanceFragment *fragment,
                                   struct BrisanceError *error);
 
 // Completes the asset at the start of the output and opens it, which ends the baker and frees its
-// workspace. `workspace_bytes` may be null, or receives the least that would have done.
+// workspace. `workspace_bytes` may be null, or receives the least that would have done. A baker
+// that is not open leaves `asset` as it was.
 BrisanceStatus brisance_baker_finish(struct BrisanceBaker *baker,
                                      struct BrisanceAsset *asset,
                                      size_t *workspace_bytes,
@@ -709,9 +795,9 @@ BrisanceStatus brisance_asset_bond(const struct BrisanceAsset *asset,
                                    struct BrisanceBond *bond);
 
 // The damage that breaks a bond when it is whole: its area over the mean area of the bonds.
-BrisanceStatus brisance_asset_bond_health(const struct BrisanceAsset *asset,
-                                          uint32_t index,
-                                          float *health);
+BrisanceStatus brisance_asset_bond_strength(const struct BrisanceAsset *asset,
+                                            uint32_t index,
+                                            float *strength);
 
 // The name of a material.
 BrisanceStatus brisance_asset_material_name(const struct BrisanceAsset *asset,
@@ -783,8 +869,16 @@ BrisanceStatus brisance_body_reset(struct BrisanceBody *body);
 // replaces it. Nothing is lost by stopping early, by more hits, or by saving and restoring.
 BrisanceStatus brisance_body_split(struct BrisanceBody *body, struct BrisanceGroup *group);
 
-// The id of the group that holds a fragment, as of the last split. The fragments that give
-// themselves are the ids of all the groups.
+// Writes the id of each group in ascending order, and how many to `count`. The asset's
+// `fragment_count` is always capacity enough. It includes groups that `brisance_body_split` is yet
+// to report, so split until BRISANCE_DONE first, also after a restore.
+BrisanceStatus brisance_body_groups(const struct BrisanceBody *body,
+                                    uint32_t *ids,
+                                    uint32_t capacity,
+                                    uint32_t *count,
+                                    struct BrisanceError *error);
+
+// The id of the group that holds a fragment, as of the last split.
 BrisanceStatus brisance_body_group_id(const struct BrisanceBody *body,
                                       uint32_t fragment,
                                       uint32_t *id);
@@ -799,10 +893,13 @@ BrisanceStatus brisance_body_group(const struct BrisanceBody *body,
 BrisanceStatus brisance_body_group_fragments(const struct BrisanceBody *body,
                                              uint32_t fragment,
                                              uint32_t *fragments,
-                                             size_t capacity);
+                                             uint32_t capacity,
+                                             struct BrisanceError *error);
 
 // The damage that a bond can still take, which is zero once it is broken.
-BrisanceStatus brisance_body_health(const struct BrisanceBody *body, uint32_t bond, float *health);
+BrisanceStatus brisance_body_bond_health(const struct BrisanceBody *body,
+                                         uint32_t bond,
+                                         float *health);
 
 // A checksum of the state. Machines that exchange only hits can compare it.
 BrisanceStatus brisance_body_checksum(const struct BrisanceBody *body, uint32_t *checksum);
@@ -830,12 +927,13 @@ BrisanceStatus brisance_body_hit(struct BrisanceBody *body,
                                  struct BrisanceError *error);
 
 // Gives the first fragment in `scope` that a ray enters with BRISANCE_OK, or BRISANCE_DONE for a
-// miss. It tests the meshes, so it passes through holes.
+// miss. It tests the meshes, so it passes through holes. `scope` is as a hit's.
 BrisanceStatus brisance_body_pick(const struct BrisanceBody *body,
                                   const float *origin,
                                   const float *direction,
                                   uint32_t scope,
-                                  struct BrisancePick *pick);
+                                  struct BrisancePick *pick,
+                                  struct BrisanceError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

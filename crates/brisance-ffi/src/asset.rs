@@ -25,9 +25,6 @@ impl Handle for BrisanceAsset {
     const TAG: [u8; 8] = *b"BrAsset.";
 }
 
-// So it has no padding before it, and its handle may be copied.
-const _: () = assert!(align_of::<Asset>() <= align_of::<u64>());
-
 /// Where in a stored vertex each attribute starts, or BRISANCE_NONE. Components are little-endian
 /// floats. In a compact asset they take 16 bits: positions and UVs are unsigned codes on a grid,
 /// normals and tangents signed over 32767, and colours unsigned over 65535.
@@ -71,13 +68,19 @@ pub struct BrisanceAssetInfo {
 pub struct BrisanceMass {
     pub mass: f32,
     pub volume: f32,
-    pub centre: [f32; 3],
+    pub centroid: [f32; 3],
+    /// The tensor. Entries off the diagonal carry their minus sign: `[0][1]` is -sum(m x y).
     pub inertia: [[f32; 3]; 3],
 }
 
 impl From<Mass> for BrisanceMass {
     fn from(of: Mass) -> Self {
-        Self { mass: of.mass(), volume: of.volume(), centre: of.centre(), inertia: of.inertia() }
+        Self {
+            mass: of.mass(),
+            volume: of.volume(),
+            centroid: of.centroid(),
+            inertia: of.inertia(),
+        }
     }
 }
 
@@ -181,12 +184,12 @@ pub unsafe extern "C" fn brisance_asset_bond(
 
 /// The damage that breaks a bond when it is whole: its area over the mean area of the bonds.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn brisance_asset_bond_health(
+pub unsafe extern "C" fn brisance_asset_bond_strength(
     asset: *const BrisanceAsset,
     index: u32,
-    health: *mut f32,
+    strength: *mut f32,
 ) -> BrisanceStatus {
-    give(health, || Ok(found(handle::get(asset)?.bond(index))?.health()))
+    give(strength, || Ok(found(handle::get(asset)?.bond(index))?.strength()))
 }
 
 /// The name of a material.

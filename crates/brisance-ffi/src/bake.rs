@@ -2,16 +2,19 @@
 
 use core::ffi::c_void;
 use core::mem::offset_of;
+use core::ops::Range;
 
-use brisance::bake::{Baker, DEFAULT_HULL_VERTICES, Options};
+use brisance::bake::{self, Baker};
 use brisance::math::Aabb;
 
-use crate::asset::BrisanceAsset;
-use crate::fragment::{BrisanceFragment, BrisanceInterior, brisance_interior_default};
+use crate::asset::{BrisanceAsset, BrisanceText};
+use crate::fragment::{self, BrisanceFragment};
 use crate::handle::{self, Handle};
-use crate::pointer::{many, many_mut, optional_result, options, span};
+use crate::options::{self, Options};
+use crate::pointer::{apart, many, many_mut, optional_result, span};
 use crate::solid::BrisanceSolid;
 use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
+use crate::triangle::BrisanceInterior;
 
 /// How to bake.
 #[repr(C)]
@@ -31,7 +34,19 @@ pub struct BrisanceBakeOptions {
     /// corner and its highest. They stay in use until the bake is finished.
     pub anchor_boxes: *const f32,
     pub anchor_box_count: usize,
-    pub interior: BrisanceInterior,
+    /// How the cut faces are textured, or null for the default.
+    pub interior: *const BrisanceInterior,
+    /// Names for materials 0, 1 and so on. They stay in use until the bake is finished.
+    pub material_names: *const BrisanceText,
+    pub material_name_count: u32,
+}
+
+impl Options for BrisanceBakeOptions {
+    const FIRST_END: usize = core::mem::offset_of!(Self, material_name_count) + size_of::<u32>();
+
+    fn defaults() -> Self {
+        brisance_bake_options_default()
+    }
 }
 
 // So six floats are an `Aabb`.
@@ -41,13 +56,21 @@ const _: () = assert!(offset_of!(Aabb, max) == 12 && size_of::<Aabb>() == 24);
 #[repr(C)]
 pub struct BrisanceBaker {
     opaque_tag: u64,
-    opaque: [usize; 96],
+    opaque: [usize; 128],
+}
+
+pub(crate) struct Bake {
+    baker: Baker<'static, 'static>,
+    names: &'static [BrisanceText],
+    output: Range<usize>,
+    workspace: Range<usize>,
 }
 
 impl Handle for BrisanceBaker {
-    type Value = Baker<'static, 'static>;
+    type Value = Bake;
     const NAME: &'static str = "baker";
     const TAG: [u8; 8] = *b"BrBaker.";
+    const IS_PINNED: bool = true;
 }
 
 /// Options for an object of density one that nothing anchors.
@@ -56,38 +79,44 @@ pub extern "C" fn brisance_bake_options_default() -> BrisanceBakeOptions {
     BrisanceBakeOptions {
         struct_size: size_of::<BrisanceBakeOptions>() as u32,
         density: 1.0,
-        hull_vertices: DEFAULT_HULL_VERTICES,
+        hull_vertices: bake::Options::DEFAULT_HULL_VERTICES,
         compact: 0,
         positions_only: 0,
         anchor_below: f32::NEG_INFINITY,
         anchor_boxes: core::ptr::null(),
         anchor_box_count: 0,
-        interior: brisance_interior_default(),
+        interior: core::ptr::null(),
+        material_names: core::ptr::null(),
+        material_name_count: 0,
     }
 }
 
 unsafe fn read_options(
-    from: *const BrisanceBakeOptions,
-) -> Result<(Options<'static>, &'static [Aabb]), Failure> {
-    let from = options(from, "options")?;
+    from: &BrisanceBakeOptions,
+) -> Result<(bake::Options<'static>, &'static [Aabb]), Failure> {
     let boxes = match from.anchor_box_count {
         0 => &[],
         count => many(from.anchor_boxes.cast(), count, "anchor_boxes")?,
     };
-    let options = Options::new()
+    let options = bake::Options::new()
         .density(from.density)
         .hull_vertices(from.hull_vertices)
         .compact(from.compact != 0)
         .positions_only(from.positions_only != 0)
         .anchor_boxes(boxes)
-        .interior(BrisanceInterior::read(&from.interior)?);
+        .interior(BrisanceInterior::read(from.interior)?);
     let level = Some(from.anchor_below).filter(|&y| y != f32::NEG_INFINITY);
-    Ok((level.into_iter().fold(options, Options::anchor_below), boxes))
+    Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }
 
-/// Starts an asset for the fragments of a solid. It grows in `output`. The workspace, which must
-/// not be the fracture's, holds about `20 * hull_vertices + 88` bytes for each fragment and 16 for
-/// each cut triangle, with some scratch.
+unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
+    let bytes = many(from.text.cast(), from.length, "material_names")?;
+    str::from_utf8(bytes).map_err(|_| Failure::invalid("material_names", "UTF-8"))
+}
+
+/// Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
+/// `20 * hull_vertices + 88` bytes for each fragment and 16 for each cut triangle, with some
+/// scratch. Neither may be the fracture's workspace.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_baker_begin(
     baker: *mut BrisanceBaker,
@@ -101,29 +130,48 @@ pub unsafe extern "C" fn brisance_baker_begin(
 ) -> BrisanceStatus {
     explain(error, || {
         handle::open(baker, |own| {
-            let (solid, (options, boxes)) = (handle::copy(solid)?, read_options(options)?);
-            let mut others = [own, span(solid.as_bytes()), span(boxes), 0..0];
+            let (solid, from) = (handle::copy(solid)?, options::read(options, "options")?);
+            let (options, boxes) = read_options(&from)?;
+            let names = match from.material_name_count {
+                0 => &[],
+                count => many(from.material_names, count as usize, "material_names")?,
+            };
+            let mut others = [own, span(solid.as_bytes()), span(boxes), span(names), 0..0];
             let output = many_mut(output.cast(), output_bytes, "output", &others)?;
-            others[3] = span(output);
+            others[4] = span(output);
             let workspace = many_mut(workspace.cast(), workspace_bytes, "workspace", &others)?;
-            Ok(Baker::new(&solid, &options, output, workspace)?)
+            let written = [span(output), span(workspace)];
+            for name in names {
+                apart(&span(read_name(name)?.as_bytes()), "material_names", &written)?;
+            }
+            let baker = Baker::new(&solid, &options, output, workspace)?;
+            let [output, workspace] = written;
+            Ok(Bake { baker, names, output, workspace })
         })
     })
 }
 
-/// Adds a fragment. Their indices in the asset count up from zero. Once a buffer has run out, every
-/// later call fails in the same way.
+/// Adds a fragment. Their indices in the asset count up from zero. Add those of one fracture of the
+/// baker's solid, each at most once and in order; any may be skipped. A fragment of another solid,
+/// of an earlier cell, or that was just added gives BRISANCE_ERROR_INVALID_ARGUMENT and changes
+/// nothing. Once a buffer has run out, the bake cannot go on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_baker_add(
     baker: *mut BrisanceBaker,
     fragment: *const BrisanceFragment,
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    explain(error, || Ok(handle::get_mut(baker)?.add(&handle::copy(fragment)?).map(drop)?))
+    explain(error, || {
+        let (bake, (fragment, in_use)) = (handle::get_mut(baker)?, fragment::read(fragment)?);
+        apart(&bake.output, "output", core::slice::from_ref(&in_use))?;
+        apart(&bake.workspace, "workspace", &[in_use])?;
+        Ok(bake.baker.add(&fragment).map(drop)?)
+    })
 }
 
 /// Completes the asset at the start of the output and opens it, which ends the baker and frees its
-/// workspace. `workspace_bytes` may be null, or receives the least that would have done.
+/// workspace. `workspace_bytes` may be null, or receives the least that would have done. A baker
+/// that is not open leaves `asset` as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_baker_finish(
     baker: *mut BrisanceBaker,
@@ -133,8 +181,12 @@ pub unsafe extern "C" fn brisance_baker_finish(
 ) -> BrisanceStatus {
     explain(error, || {
         let workspace_bytes = optional_result(workspace_bytes, "workspace_bytes")?;
+        // Before the asset is closed, so that a second call spares the first one's.
+        handle::get(baker)?;
         handle::open(asset, |_| {
-            let baked = handle::take(baker)?.finish()?;
+            let Bake { baker, names, .. } = handle::take(baker)?;
+            let mut names = names.iter().map(|name| read_name(name).unwrap_or_default());
+            let baked = baker.finish_named(&mut names)?;
             if let Some(bytes) = workspace_bytes {
                 bytes.write(baked.workspace_bytes());
             }

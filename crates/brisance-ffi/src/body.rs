@@ -1,14 +1,15 @@
 //! One breakable instance of an asset: its state and its groups.
 
 use core::ffi::c_void;
+use core::ops::Range;
 
 use brisance::body::{Asset, Body, Error, Group};
 
 use crate::asset::{BrisanceAsset, BrisanceMass};
 use crate::handle::{self, Handle};
-use crate::pointer::{many, many_mut, result, span};
+use crate::pointer::{apart, many, many_mut, result, span, span_of};
 use crate::status::{BRISANCE_DONE, BRISANCE_OK, BrisanceError, BrisanceStatus, Failure};
-use crate::status::{call, explain, found, give};
+use crate::status::{call, explain, found, give, give_or_explain};
 
 /// One instance of an asset. Give it hits, then split it until BRISANCE_DONE. The same calls give
 /// the same state on every target.
@@ -18,8 +19,13 @@ pub struct BrisanceBody {
     opaque: [usize; 48],
 }
 
+pub(crate) struct Instance {
+    pub body: Body<'static>,
+    state: Range<usize>,
+}
+
 impl Handle for BrisanceBody {
-    type Value = Body<'static>;
+    type Value = Instance;
     const NAME: &'static str = "body";
     const TAG: [u8; 8] = *b"BrBody..";
 }
@@ -27,7 +33,8 @@ impl Handle for BrisanceBody {
 /// Fragments that whole bonds connect: one rigid body of a physics engine.
 #[repr(C)]
 pub struct BrisanceGroup {
-    /// Its lowest fragment, which no other group has.
+    /// Its lowest fragment, which no other group has. After a split the id stays with that
+    /// fragment, which may be in the smallest chip: a stored id may then name another piece.
     pub id: u32,
     /// After a split, the id of the group that it was part of. Otherwise its own.
     pub parent: u32,
@@ -59,8 +66,26 @@ unsafe fn open(
     handle::open(body, |own| {
         let asset = *handle::get(asset)?;
         let state = many_mut(state.cast(), state_bytes, "state", &[own, span(asset.as_bytes())])?;
-        Ok(make(asset, state)?)
+        let start = span(state).start;
+        let body = make(asset, state)?;
+        Ok(Instance { body, state: start..start + Body::state_bytes(&asset) })
     })
+}
+
+/// The body, and all that a buffer which it writes must keep clear of.
+unsafe fn guarded<'a>(
+    handle: *const BrisanceBody,
+) -> Result<(&'a Body<'static>, [Range<usize>; 3]), Failure> {
+    let Instance { body, state } = handle::get(handle)?;
+    Ok((body, [span_of(handle), state.clone(), span(body.asset().as_bytes())]))
+}
+
+/// Writes all the items and gives their number, or writes none.
+fn list(items: impl Iterator<Item = u32> + Clone, room: &mut [u32]) -> Result<u32, Failure> {
+    let count = items.clone().count();
+    let room = room.get_mut(..count).ok_or(Failure::short(count))?;
+    room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+    Ok(count as u32)
 }
 
 /// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. It has one group for
@@ -92,7 +117,7 @@ pub unsafe extern "C" fn brisance_body_attach(
 /// Makes the body whole again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_reset(body: *mut BrisanceBody) -> BrisanceStatus {
-    call(|| handle::get_mut(body).map(Body::reset))
+    call(|| handle::get_mut(body).map(|instance| instance.body.reset()))
 }
 
 /// Gives the next group that hits have made with BRISANCE_OK, or gives BRISANCE_DONE.
@@ -106,21 +131,38 @@ pub unsafe extern "C" fn brisance_body_split(
 ) -> BrisanceStatus {
     call(|| {
         let place = result(group, "group")?;
-        let Some(group) = handle::get_mut(body)?.split() else { return Ok(BRISANCE_DONE) };
+        let Some(group) = handle::get_mut(body)?.body.split() else { return Ok(BRISANCE_DONE) };
         place.write(group.into());
         Ok(BRISANCE_OK)
     })
 }
 
-/// The id of the group that holds a fragment, as of the last split. The fragments that give
-/// themselves are the ids of all the groups.
+/// Writes the id of each group in ascending order, and how many to `count`. The asset's
+/// `fragment_count` is always capacity enough. It includes groups that `brisance_body_split` is yet
+/// to report, so split until BRISANCE_DONE first, also after a restore.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_body_groups(
+    body: *const BrisanceBody,
+    ids: *mut u32,
+    capacity: u32,
+    count: *mut u32,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    give_or_explain(count, error, || {
+        let (body, [own, state, asset]) = guarded(body)?;
+        let room = many_mut(ids, capacity as usize, "ids", &[own, state, asset, span_of(count)])?;
+        list(body.groups().map(|group| group.id()), room)
+    })
+}
+
+/// The id of the group that holds a fragment, as of the last split.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_group_id(
     body: *const BrisanceBody,
     fragment: u32,
     id: *mut u32,
 ) -> BrisanceStatus {
-    give(id, || Ok(found(handle::get(body)?.group(fragment))?.id()))
+    give(id, || Ok(found(handle::get(body)?.body.group(fragment))?.id()))
 }
 
 /// The group that holds a fragment. Its mass is added up on each call.
@@ -130,7 +172,7 @@ pub unsafe extern "C" fn brisance_body_group(
     fragment: u32,
     group: *mut BrisanceGroup,
 ) -> BrisanceStatus {
-    give(group, || Ok(found(handle::get(body)?.group(fragment))?.into()))
+    give(group, || Ok(found(handle::get(body)?.body.group(fragment))?.into()))
 }
 
 /// Writes the fragments of the group that holds `fragment`, in ascending order. `capacity` must be
@@ -140,27 +182,24 @@ pub unsafe extern "C" fn brisance_body_group_fragments(
     body: *const BrisanceBody,
     fragment: u32,
     fragments: *mut u32,
-    capacity: usize,
+    capacity: u32,
+    error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    call(|| {
-        let body = handle::get(body)?;
+    explain(error, || {
+        let (body, others) = guarded(body)?;
         let members = found(body.group(fragment))?.fragments();
-        let room = many_mut(fragments, capacity, "fragments", &[span(body.asset().as_bytes())])?;
-        let count = members.clone().count();
-        let room = room.get_mut(..count).ok_or(Failure::short(count))?;
-        room.iter_mut().zip(members).for_each(|(slot, member)| *slot = member);
-        Ok(())
+        list(members, many_mut(fragments, capacity as usize, "fragments", &others)?).map(drop)
     })
 }
 
 /// The damage that a bond can still take, which is zero once it is broken.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn brisance_body_health(
+pub unsafe extern "C" fn brisance_body_bond_health(
     body: *const BrisanceBody,
     bond: u32,
     health: *mut f32,
 ) -> BrisanceStatus {
-    give(health, || found(handle::get(body)?.health(bond)))
+    give(health, || found(handle::get(body)?.body.health(bond)))
 }
 
 /// A checksum of the state. Machines that exchange only hits can compare it.
@@ -169,7 +208,7 @@ pub unsafe extern "C" fn brisance_body_checksum(
     body: *const BrisanceBody,
     checksum: *mut u32,
 ) -> BrisanceStatus {
-    give(checksum, || Ok(handle::get(body)?.checksum()))
+    give(checksum, || Ok(handle::get(body)?.body.checksum()))
 }
 
 /// Writes the asset's `saved_bytes` to `buffer`. Every target and later release reads them.
@@ -181,8 +220,7 @@ pub unsafe extern "C" fn brisance_body_save(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        let body = handle::get(body)?;
-        let others = [span(body.asset().as_bytes())];
+        let (body, others) = guarded(body)?;
         Ok(body.save(many_mut(buffer.cast(), buffer_bytes, "buffer", &others)?).map(drop)?)
     })
 }
@@ -196,6 +234,8 @@ pub unsafe extern "C" fn brisance_body_restore(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        Ok(handle::get_mut(body)?.restore(many(saved.cast(), saved_bytes, "saved")?)?)
+        let (instance, saved) = (handle::get_mut(body)?, many(saved.cast(), saved_bytes, "saved")?);
+        apart(&span(saved), "saved", core::slice::from_ref(&instance.state))?;
+        Ok(instance.body.restore(saved)?)
     })
 }

@@ -1,28 +1,32 @@
 //! What a fragment is made of.
 
-use core::array::from_fn;
+use core::ops::Range;
 
-use brisance::{Digest, Fragment, Interior, Source};
+use brisance::{Digest, Fragment};
 
+use crate::fracture::BrisanceFracture;
 use crate::handle::{self, Handle, Packed};
-use crate::pointer::options;
-use crate::solid::BRISANCE_MAX_UV_SETS;
-use crate::status::{BrisanceStatus, Failure, call, found, give};
+use crate::status::{BRISANCE_ERROR_NOT_OPEN, BrisanceStatus, Failure, call, found, give};
 
 /// Stands for an index or a material where there is none.
 pub const BRISANCE_NONE: u32 = 0xFFFF_FFFF;
+const _: () = assert!(BRISANCE_NONE == brisance::Mesh::INTERIOR);
 
 /// One closed lump of the solid within one cell. It and its arrays last until the fracture is next
-/// advanced. To fracture it again, prepare a mesh of its positions and triangles.
+/// advanced or begun; calls then give BRISANCE_ERROR_NOT_OPEN. They look at the fracture's handle
+/// to know, so that must outlive it.
+///
+/// To fracture its bare shape again, prepare a mesh of its positions and triangles. To keep its
+/// looks as well, give each triangle the three vertices and the material of its BrisanceTriangle.
 #[repr(C)]
 pub struct BrisanceFragment {
     opaque_tag: u64,
-    opaque: [usize; 24],
+    opaque: [usize; 32],
     /// The index of its site. A cell may have several fragments, or none.
     pub cell: u32,
-    pub vertex_count: usize,
-    pub triangle_count: usize,
-    pub contact_count: usize,
+    pub vertex_count: u32,
+    pub triangle_count: u32,
+    pub contact_count: u32,
     /// Three floats a vertex, in the model's coordinates.
     pub positions: *const f32,
     /// Three indices a triangle, anticlockwise seen from outside: the surface's, then the cuts'.
@@ -30,30 +34,53 @@ pub struct BrisanceFragment {
     pub volume: f64,
 }
 
+/// A fragment, and what tells whether it is still in its fracture's workspace.
+#[derive(Clone, Copy)]
+pub(crate) struct Loan {
+    fragment: Fragment<'static>,
+    lender: *const BrisanceFracture,
+    generation: u64,
+}
+
 impl Handle for BrisanceFragment {
-    type Value = Packed<Fragment<'static>>;
+    type Value = Packed<Loan>;
     const NAME: &'static str = "fragment";
     const TAG: [u8; 8] = *b"BrFragmt";
 }
 
-const _: () = assert!(8 + size_of::<Fragment>() <= core::mem::offset_of!(BrisanceFragment, cell));
+const _: () = assert!(8 + size_of::<Loan>() <= core::mem::offset_of!(BrisanceFragment, cell));
 
 pub(crate) unsafe fn write(
     to: *mut BrisanceFragment,
     from: Fragment<'static>,
+    lender: *const BrisanceFracture,
+    generation: u64,
 ) -> Result<(), Failure> {
     to.write(BrisanceFragment {
         opaque_tag: 0,
         opaque: [0; _],
         cell: from.cell(),
-        vertex_count: from.positions().len(),
-        triangle_count: from.triangles().len(),
-        contact_count: from.contacts().len(),
+        vertex_count: from.positions().len() as u32,
+        triangle_count: from.triangles().len() as u32,
+        contact_count: from.contacts().len() as u32,
         positions: from.positions().as_ptr().cast(),
         triangles: from.triangles().as_ptr().cast(),
         volume: from.volume(),
     });
-    handle::open(to, |_| Ok(Packed(from)))
+    handle::open(to, |_| Ok(Packed(Loan { fragment: from, lender, generation })))
+}
+
+/// The fragment if it is its fracture's latest, and the addresses of the workspace that holds it.
+pub(crate) unsafe fn read(
+    from: *const BrisanceFragment,
+) -> Result<(Fragment<'static>, Range<usize>), Failure> {
+    let loan = handle::copy(from)?;
+    match handle::get(loan.lender) {
+        Ok(job) if job.has_fragment && job.generation == loan.generation => {
+            Ok((loan.fragment, job.workspace.clone()))
+        }
+        _ => Err(Failure::about(BRISANCE_ERROR_NOT_OPEN, BrisanceFragment::NAME)),
+    }
 }
 
 /// A fragment's volume, its centre of mass, and its inertia about that centre at a density of one.
@@ -61,10 +88,12 @@ pub(crate) unsafe fn write(
 pub struct BrisanceMassProperties {
     pub volume: f64,
     pub centroid: [f64; 3],
+    /// The tensor. Entries off the diagonal carry their minus sign: `[0][1]` is -sum(m x y).
     pub inertia: [[f64; 3]; 3],
 }
 
 /// One patch of a fragment's cut against another cell. The unit normal points out of the fragment.
+/// With default options the patch is flat.
 #[repr(C)]
 pub struct BrisanceContact {
     /// The cell on the other side.
@@ -77,58 +106,6 @@ pub struct BrisanceContact {
     pub normal: [f32; 3],
 }
 
-/// How cut faces are textured.
-#[repr(C)]
-pub struct BrisanceInterior {
-    pub struct_size: u32,
-    /// How often a texture that is projected onto the cut repeats. Zero takes `atlas_uv` instead.
-    pub repeats_per_unit: f32,
-    /// One point of a texture atlas.
-    pub atlas_uv: [f32; 2],
-}
-
-impl BrisanceInterior {
-    pub(crate) unsafe fn read(interior: *const Self) -> Result<Interior, Failure> {
-        let &Self { repeats_per_unit, atlas_uv: [u, v], .. } = options(interior, "interior")?;
-        match repeats_per_unit {
-            _ if !(repeats_per_unit.is_finite() && u.is_finite() && v.is_finite()) => {
-                Err(Failure::invalid("interior", "finite"))
-            }
-            0.0 => Ok(Interior::atlas([u, v])),
-            _ => Ok(Interior::planar(repeats_per_unit)),
-        }
-    }
-}
-
-/// A vertex to draw. The tangent's last float is the bitangent's sign.
-#[repr(C)]
-pub struct BrisanceVertex {
-    pub position: [f32; 3],
-    pub normal: [f32; 3],
-    pub tangent: [f32; 4],
-    pub colour: [f32; 4],
-    pub uvs: [[f32; 2]; BRISANCE_MAX_UV_SETS],
-}
-
-/// A triangle to draw.
-#[repr(C)]
-pub struct BrisanceTriangle {
-    /// The triangle of the mesh that it is part of, or BRISANCE_NONE for a cut.
-    pub source: u32,
-    /// The mesh's material, or BRISANCE_NONE for a cut.
-    pub material: u32,
-    /// For a cut, the cell on the other side. Otherwise BRISANCE_NONE.
-    pub neighbour: u32,
-    pub vertices: [BrisanceVertex; 3],
-}
-
-/// Planar, with one repeat a unit.
-#[unsafe(no_mangle)]
-pub extern "C" fn brisance_interior_default() -> BrisanceInterior {
-    let struct_size = size_of::<BrisanceInterior>() as u32;
-    BrisanceInterior { struct_size, repeats_per_unit: 1.0, atlas_uv: [0.0; 2] }
-}
-
 /// Weighs a fragment.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_fragment_mass_properties(
@@ -136,7 +113,7 @@ pub unsafe extern "C" fn brisance_fragment_mass_properties(
     properties: *mut BrisanceMassProperties,
 ) -> BrisanceStatus {
     give(properties, || {
-        let mass = handle::copy(fragment)?.mass_properties();
+        let mass = read(fragment)?.0.mass_properties();
         let (volume, centroid, inertia) = (mass.volume(), mass.centroid(), mass.inertia());
         Ok(BrisanceMassProperties { volume, centroid, inertia })
     })
@@ -146,11 +123,11 @@ pub unsafe extern "C" fn brisance_fragment_mass_properties(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_fragment_contact(
     fragment: *const BrisanceFragment,
-    index: usize,
+    index: u32,
     contact: *mut BrisanceContact,
 ) -> BrisanceStatus {
     give(contact, || {
-        let contact = found(handle::copy(fragment)?.contacts().get(index))?;
+        let contact = found(read(fragment)?.0.contacts().get(index as usize))?;
         Ok(BrisanceContact {
             neighbour: contact.neighbour(),
             patch: contact.patch(),
@@ -158,35 +135,6 @@ pub unsafe extern "C" fn brisance_fragment_contact(
             centroid: contact.centroid(),
             normal: contact.normal(),
         })
-    })
-}
-
-/// One of a fragment's triangles, with the mesh's attributes interpolated over it. Without them,
-/// and on cuts, the normal is the face's and the colour is white.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn brisance_fragment_triangle(
-    fragment: *const BrisanceFragment,
-    index: usize,
-    interior: *const BrisanceInterior,
-    triangle: *mut BrisanceTriangle,
-) -> BrisanceStatus {
-    give(triangle, || {
-        let fragment = handle::copy(fragment)?;
-        let vertices = found(fragment.vertices(index, &BrisanceInterior::read(interior)?))?;
-        let (source, neighbour) = match fragment.source(index) {
-            Some(Source::Surface { triangle, .. }) => (triangle, BRISANCE_NONE),
-            Some(Source::Cut { neighbour, .. }) => (BRISANCE_NONE, neighbour),
-            _ => (BRISANCE_NONE, BRISANCE_NONE),
-        };
-        let vertices = vertices.each_ref().map(|vertex| BrisanceVertex {
-            position: vertex.position(),
-            normal: vertex.normal(),
-            tangent: vertex.tangent(),
-            colour: vertex.colour(),
-            uvs: from_fn(|set| vertex.uv(set)),
-        });
-        let material = fragment.material(index).unwrap_or(BRISANCE_NONE);
-        Ok(BrisanceTriangle { source, material, neighbour, vertices })
     })
 }
 
@@ -217,7 +165,7 @@ pub unsafe extern "C" fn brisance_digest_add(
     fragment: *const BrisanceFragment,
 ) -> BrisanceStatus {
     call(|| {
-        handle::get_mut(digest)?.add(&handle::copy(fragment)?);
+        handle::get_mut(digest)?.add(&read(fragment)?.0);
         Ok(())
     })
 }

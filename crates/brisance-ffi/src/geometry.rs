@@ -6,10 +6,11 @@ use core::ffi::c_void;
 use brisance::body::Fragment;
 
 use crate::asset::BrisanceAsset;
-use crate::fragment::{BRISANCE_NONE, BrisanceVertex};
+use crate::fragment::BRISANCE_NONE;
 use crate::handle;
 use crate::solid::BRISANCE_MAX_UV_SETS;
 use crate::status::{BrisanceStatus, Failure, found, give};
+use crate::triangle::BrisanceVertex;
 
 /// A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
 /// to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
@@ -20,7 +21,8 @@ pub struct BrisanceAssetMesh {
     pub part_count: u32,
     /// The bytes of an index: 2 or 4.
     pub index_size: u32,
-    /// As the asset's layout describes.
+    /// As the asset's layout describes. This and `indices` are aligned to four bytes only if the
+    /// asset's bytes are.
     pub vertices: *const c_void,
     /// Three little-endian indices a triangle.
     pub indices: *const c_void,

@@ -3,13 +3,15 @@
 use core::ops::Range;
 
 use crate::pointer;
-use crate::status::{BRISANCE_NOT_OPEN, Failure};
+use crate::status::{BRISANCE_ERROR_NOT_OPEN, Failure};
 
 /// Implemented by a struct of a `u64` and spare words. Its value has nothing to drop.
-pub trait Handle: Sized {
+pub(crate) trait Handle: Sized {
     type Value;
     const NAME: &'static str;
     const TAG: [u8; 8];
+    /// Whether it is open only at the address where it was opened.
+    const IS_PINNED: bool = false;
 }
 
 /// A value that lies in the same place in every copy of its handle.
@@ -24,28 +26,30 @@ struct Place<T> {
 }
 
 /// An `i128` is more aligned than C99 can make a struct, so the value may follow some padding.
-/// The tag records how much: a handle that was moved is at worst not open.
+/// That depends on the address, so only a pinned handle may have any. Its tag records the address.
 fn locate<H: Handle>(handle: *const H) -> Result<Place<H::Value>, Failure> {
     const {
         let most_padding = align_of::<H::Value>().saturating_sub(align_of::<H>());
         assert!(8 + most_padding + size_of::<H::Value>() <= size_of::<H>());
+        assert!(H::IS_PINNED || most_padding == 0);
     }
     pointer::check(handle, 1, H::NAME)?;
     let tag = handle.cast_mut().cast::<u64>();
     let padding = tag.wrapping_add(1).addr().wrapping_neg() & (align_of::<H::Value>() - 1);
     let value = tag.wrapping_add(1).wrapping_byte_add(padding).cast();
-    Ok(Place { tag, open: u64::from_le_bytes(H::TAG) ^ padding as u64, value })
+    let address = if H::IS_PINNED { handle.addr() as u64 } else { 0 };
+    Ok(Place { tag, open: u64::from_le_bytes(H::TAG) ^ address, value })
 }
 
 /// Closes the handle, and opens it again with what `make` gives. That is told where the handle
 /// lies, to keep buffers off it.
-pub unsafe fn open<H: Handle>(
+pub(crate) unsafe fn open<H: Handle>(
     handle: *mut H,
     make: impl FnOnce(Range<usize>) -> Result<H::Value, Failure>,
 ) -> Result<(), Failure> {
     let place = locate(handle)?;
     place.tag.write(0);
-    place.value.write(make(handle.addr()..handle.addr() + size_of::<H>())?);
+    place.value.write(make(pointer::span_of(handle))?);
     place.tag.write(place.open);
     Ok(())
 }
@@ -53,18 +57,18 @@ pub unsafe fn open<H: Handle>(
 unsafe fn opened<H: Handle>(handle: *const H) -> Result<Place<H::Value>, Failure> {
     let place = locate(handle)?;
     let is_open = place.tag.read() == place.open;
-    if is_open { Ok(place) } else { Err(Failure::about(BRISANCE_NOT_OPEN, H::NAME)) }
+    if is_open { Ok(place) } else { Err(Failure::about(BRISANCE_ERROR_NOT_OPEN, H::NAME)) }
 }
 
-pub unsafe fn get<'a, H: Handle>(handle: *const H) -> Result<&'a H::Value, Failure> {
+pub(crate) unsafe fn get<'a, H: Handle>(handle: *const H) -> Result<&'a H::Value, Failure> {
     Ok(&*opened(handle)?.value)
 }
 
-pub unsafe fn get_mut<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::Value, Failure> {
+pub(crate) unsafe fn get_mut<'a, H: Handle>(handle: *mut H) -> Result<&'a mut H::Value, Failure> {
     Ok(&mut *opened(handle)?.value)
 }
 
-pub unsafe fn copy<H, T>(handle: *const H) -> Result<T, Failure>
+pub(crate) unsafe fn copy<H, T>(handle: *const H) -> Result<T, Failure>
 where
     H: Handle<Value = Packed<T>>,
     T: Copy,
@@ -73,7 +77,7 @@ where
 }
 
 /// Closes the handle and gives its value.
-pub unsafe fn take<H: Handle>(handle: *mut H) -> Result<H::Value, Failure> {
+pub(crate) unsafe fn take<H: Handle>(handle: *mut H) -> Result<H::Value, Failure> {
     let place = opened(handle)?;
     place.tag.write(0);
     Ok(place.value.read())

@@ -6,9 +6,10 @@ use brisance::body::{Hit, Scope};
 
 use crate::body::BrisanceBody;
 use crate::handle;
-use crate::pointer::{one, optional_result, options, result};
+use crate::options::{self, Options};
+use crate::pointer::{one, optional_result, result};
+use crate::status::explain;
 use crate::status::{BRISANCE_DONE, BRISANCE_OK, BrisanceError, BrisanceStatus, Failure};
-use crate::status::{call, explain};
 
 /// All within `radius` of `points[0]`.
 pub const BRISANCE_HIT_SPHERE: u32 = 0;
@@ -21,16 +22,19 @@ pub const BRISANCE_HIT_BLADE: u32 = 2;
 pub const BRISANCE_HIT_PLANE: u32 = 3;
 /// The bonds of the first fragment that the ray from `points[0]` along `direction` enters.
 pub const BRISANCE_HIT_RAY: u32 = 4;
-/// The bonds of `fragment`.
+/// The bonds of the fragment `index`.
 pub const BRISANCE_HIT_FRAGMENT: u32 = 5;
+/// The bond `index`.
+pub const BRISANCE_HIT_BOND: u32 = 6;
 
 /// All the fragments, as if none had moved.
-pub const BRISANCE_SCOPE_ALL: u32 = 0xFFFF_FFFF;
+pub const BRISANCE_SCOPE_ALL: u32 = 0xFFFF_FFFE;
 /// The fragments of the anchored groups, which never move.
-pub const BRISANCE_SCOPE_ANCHORED: u32 = 0xFFFF_FFFE;
+pub const BRISANCE_SCOPE_ANCHORED: u32 = 0xFFFF_FFFD;
 
 /// A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
-/// touches a fragment is never too small to damage a bond.
+/// touches a fragment is never too small to damage a bond. Fields that its kind does not take are
+/// ignored.
 #[repr(C)]
 pub struct BrisanceHit {
     pub struct_size: u32,
@@ -39,17 +43,27 @@ pub struct BrisanceHit {
     pub points: [[f32; 3]; 4],
     pub direction: [f32; 3],
     pub radius: f32,
-    pub fragment: u32,
+    pub index: u32,
     /// The health that it takes from each bond. One of mean area has 1. The default is INFINITY.
     pub damage: f32,
-    /// The distance from which damage falls, to nothing at the radius. The default of -1 is none.
-    pub falloff: f32,
-    /// What it may touch: a BRISANCE_SCOPE_ constant, or the id of one group. Once groups move,
-    /// bring the hit into each one's coordinates and apply it to that group alone.
+    /// For a sphere, a capsule or a blade, the distance from which damage falls, to nothing at the
+    /// radius. The damage must then be finite. With the default of -1 it does not fall.
+    pub inner_radius: f32,
+    /// What it may touch: a BRISANCE_SCOPE_ constant, or one group, named by its id or any other of
+    /// its fragments. BRISANCE_NONE is refused. Once groups move, bring the hit into each one's
+    /// coordinates and apply it to that group alone.
     pub scope: u32,
     /// Null, or called with `context` and each bond that breaks. It must not use this body.
     pub on_break: Option<unsafe extern "C" fn(context: *mut c_void, bond: u32)>,
     pub context: *mut c_void,
+}
+
+impl Options for BrisanceHit {
+    const FIRST_END: usize = core::mem::offset_of!(Self, context) + size_of::<*mut c_void>();
+
+    fn defaults() -> Self {
+        brisance_hit_default(BRISANCE_HIT_SPHERE)
+    }
 }
 
 /// The number of bonds that a hit damaged, and how many of those it broke.
@@ -64,6 +78,7 @@ pub struct BrisanceOutcome {
 pub struct BrisancePick {
     pub fragment: u32,
     pub triangle: u32,
+    /// From the ray's origin, in the model's units, however long the direction is.
     pub distance: f32,
     pub point: [f32; 3],
     pub normal: [f32; 3],
@@ -78,9 +93,9 @@ pub extern "C" fn brisance_hit_default(kind: u32) -> BrisanceHit {
         points: [[0.0; 3]; 4],
         direction: [0.0; 3],
         radius: 0.0,
-        fragment: 0,
+        index: 0,
         damage: f32::INFINITY,
-        falloff: -1.0,
+        inner_radius: -1.0,
         scope: BRISANCE_SCOPE_ALL,
         on_break: None,
         context: core::ptr::null_mut(),
@@ -97,16 +112,18 @@ fn read_scope(scope: u32) -> Scope {
 
 fn read_hit(from: &BrisanceHit) -> Result<Hit, Failure> {
     let [a, b, c, d] = from.points;
+    let fading =
+        |hit: Hit| if from.inner_radius == -1.0 { hit } else { hit.falloff(from.inner_radius) };
     let hit = match from.kind {
-        BRISANCE_HIT_SPHERE => Hit::sphere(a, from.radius),
-        BRISANCE_HIT_CAPSULE => Hit::capsule(a, b, from.radius),
-        BRISANCE_HIT_BLADE => Hit::blade([a, b], [c, d], from.radius),
+        BRISANCE_HIT_SPHERE => fading(Hit::sphere(a, from.radius)),
+        BRISANCE_HIT_CAPSULE => fading(Hit::capsule(a, b, from.radius)),
+        BRISANCE_HIT_BLADE => fading(Hit::blade([a, b], [c, d], from.radius)),
         BRISANCE_HIT_PLANE => Hit::plane(a, from.direction),
         BRISANCE_HIT_RAY => Hit::ray(a, from.direction),
-        BRISANCE_HIT_FRAGMENT => Hit::fragment(from.fragment),
+        BRISANCE_HIT_FRAGMENT => Hit::fragment(from.index),
+        BRISANCE_HIT_BOND => Hit::bond(from.index),
         _ => return Err(Failure::invalid("kind", "a BRISANCE_HIT_ constant")),
     };
-    let hit = if from.falloff == -1.0 { hit } else { hit.falloff(from.falloff) };
     Ok(hit.damage(from.damage).scope(read_scope(from.scope)))
 }
 
@@ -120,11 +137,11 @@ pub unsafe extern "C" fn brisance_body_hit(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        let (from, place) = (options(hit, "hit")?, optional_result(outcome, "outcome")?);
-        let (hit, on_break, context) = (read_hit(from)?, from.on_break, from.context);
-        // The handle is closed meanwhile, so a callback that uses it gets BRISANCE_NOT_OPEN.
+        let (from, place) = (options::read(hit, "hit")?, optional_result(outcome, "outcome")?);
+        let (hit, on_break, context) = (read_hit(&from)?, from.on_break, from.context);
+        // The handle is closed meanwhile, so a callback that uses it gets BRISANCE_ERROR_NOT_OPEN.
         let mut taken = handle::take(body)?;
-        let outcome = taken.hit_with(&hit, &mut |bond| {
+        let outcome = taken.body.hit_with(&hit, |bond| {
             on_break.into_iter().for_each(|on_break| on_break(context, bond.index()));
         });
         handle::open(body, |_| Ok(taken))?;
@@ -137,7 +154,7 @@ pub unsafe extern "C" fn brisance_body_hit(
 }
 
 /// Gives the first fragment in `scope` that a ray enters with BRISANCE_OK, or BRISANCE_DONE for a
-/// miss. It tests the meshes, so it passes through holes.
+/// miss. It tests the meshes, so it passes through holes. `scope` is as a hit's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_pick(
     body: *const BrisanceBody,
@@ -145,12 +162,13 @@ pub unsafe extern "C" fn brisance_body_pick(
     direction: *const f32,
     scope: u32,
     pick: *mut BrisancePick,
+    error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    call(|| {
+    explain(error, || {
         let place = result(pick, "pick")?;
         let (origin, direction) =
             (one(origin.cast(), "origin")?, one(direction.cast(), "direction")?);
-        let pick = handle::get(body)?.pick(*origin, *direction, read_scope(scope))?;
+        let pick = handle::get(body)?.body.pick(*origin, *direction, read_scope(scope))?;
         let Some(pick) = pick else { return Ok(BRISANCE_DONE) };
         place.write(BrisancePick {
             fragment: pick.fragment(),

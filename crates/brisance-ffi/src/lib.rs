@@ -22,6 +22,8 @@ pub mod fracture;
 
 pub mod fragment;
 
+pub mod triangle;
+
 pub mod bonds;
 
 pub mod distance;
@@ -37,6 +39,7 @@ pub mod body;
 pub mod hit;
 
 mod handle;
+mod options;
 mod pointer;
 
 /// Nothing reaches these: `cargo xtask test no-panic` links every entry point without them.

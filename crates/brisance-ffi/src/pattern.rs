@@ -3,7 +3,8 @@
 use brisance::Pattern;
 
 use crate::handle;
-use crate::pointer::{many_mut, options, result, span};
+use crate::options::{self, Options};
+use crate::pointer::{many_mut, result, span};
 use crate::solid::BrisanceSolid;
 use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
 
@@ -20,7 +21,8 @@ pub const BRISANCE_PATTERN_PLANAR: u32 = 4;
 /// Blocks in rows and columns. It takes `proportions`, `normal` and `jitter`.
 pub const BRISANCE_PATTERN_BRICKS: u32 = 5;
 
-/// A rule that scatters sites. The same solid, pattern and count give the same on every target.
+/// A rule that scatters sites. The same solid, pattern and count give the same on every target,
+/// and in every release. Fields that its kind does not take are ignored.
 #[repr(C)]
 pub struct BrisancePattern {
     pub struct_size: u32,
@@ -38,6 +40,14 @@ pub struct BrisancePattern {
     pub proportions: [f32; 3],
     /// How far sites stray, from 0 to 1. The default of -1 takes 0.5 for rings and 0 for bricks.
     pub jitter: f32,
+}
+
+impl Options for BrisancePattern {
+    const FIRST_END: usize = core::mem::offset_of!(Self, jitter) + size_of::<f32>();
+
+    fn defaults() -> Self {
+        brisance_pattern_default(BRISANCE_PATTERN_UNIFORM)
+    }
 }
 
 /// A pattern of this kind, with seed 0.
@@ -60,24 +70,26 @@ fn read_pattern(from: &BrisancePattern) -> Result<Pattern, Failure> {
     fn unless<T: PartialEq>(value: T, default: T) -> impl Iterator<Item = T> {
         (value != default).then_some(value).into_iter()
     }
-    let mut pattern = match from.kind {
+    let radius = |pattern| unless(from.radius, 0.0).fold(pattern, Pattern::radius);
+    let spokes = |pattern| unless(from.spokes, 0).fold(pattern, Pattern::spokes);
+    let normal = |pattern| unless(from.normal, [0.0; 3]).fold(pattern, Pattern::normal);
+    let shape = |pattern| unless(from.proportions, [0.0; 3]).fold(pattern, Pattern::proportions);
+    let jitter = |pattern| unless(from.jitter, -1.0).fold(pattern, Pattern::jitter);
+    let pattern = match from.kind {
         BRISANCE_PATTERN_UNIFORM => Pattern::uniform(),
         BRISANCE_PATTERN_EVEN => Pattern::even(),
-        BRISANCE_PATTERN_IMPACT => Pattern::impact(from.point),
-        BRISANCE_PATTERN_RADIAL => Pattern::radial(from.point),
-        BRISANCE_PATTERN_PLANAR => Pattern::planar(),
-        BRISANCE_PATTERN_BRICKS => Pattern::bricks(),
+        BRISANCE_PATTERN_IMPACT => radius(Pattern::impact(from.point)),
+        BRISANCE_PATTERN_RADIAL => jitter(normal(spokes(radius(Pattern::radial(from.point))))),
+        BRISANCE_PATTERN_PLANAR => normal(Pattern::planar()),
+        BRISANCE_PATTERN_BRICKS => jitter(normal(shape(Pattern::bricks()))),
         _ => return Err(Failure::invalid("kind", "a BRISANCE_PATTERN_ constant")),
     };
-    pattern = unless(from.radius, 0.0).fold(pattern, Pattern::radius);
-    pattern = unless(from.spokes, 0).fold(pattern, Pattern::spokes);
-    pattern = unless(from.normal, [0.0; 3]).fold(pattern, Pattern::normal);
-    pattern = unless(from.proportions, [0.0; 3]).fold(pattern, Pattern::proportions);
-    Ok(unless(from.jitter, -1.0).fold(pattern, Pattern::jitter).seed(from.seed))
+    Ok(pattern.seed(from.seed))
 }
 
-/// Writes up to `wanted` points inside the solid to `sites`, and how many to `site_count`. Only
-/// bricks, and a solid that is hardly thicker than a float can tell, give fewer than are wanted.
+/// Writes up to `wanted` points inside the solid to `sites`, which holds `3 * wanted` floats, and
+/// how many to `site_count`. Only bricks, and a solid that is hardly thicker than a float can tell,
+/// give fewer than are wanted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_scatter(
     solid: *const BrisanceSolid,
@@ -88,7 +100,8 @@ pub unsafe extern "C" fn brisance_scatter(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        let (solid, pattern) = (handle::copy(solid)?, read_pattern(options(pattern, "pattern")?)?);
+        let (solid, pattern) =
+            (handle::copy(solid)?, read_pattern(&options::read(pattern, "pattern")?)?);
         let sites = many_mut(sites.cast(), wanted, "sites", &[span(solid.as_bytes())])?;
         result(site_count, "site_count")?.write(pattern.scatter(&solid, sites)?.len());
         Ok(())

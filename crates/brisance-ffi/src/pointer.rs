@@ -5,14 +5,16 @@
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use crate::status::{BRISANCE_MISALIGNED, BRISANCE_NULL, BRISANCE_OVERLAP, Failure};
+use crate::status::{
+    BRISANCE_ERROR_MISALIGNED, BRISANCE_ERROR_NULL, BRISANCE_ERROR_OVERLAP, Failure,
+};
 
 pub fn check<T>(pointer: *const T, count: usize, name: &'static str) -> Result<(), Failure> {
     if pointer.is_null() {
-        return Err(Failure::about(BRISANCE_NULL, name));
+        return Err(Failure::about(BRISANCE_ERROR_NULL, name));
     }
     if !pointer.is_aligned() {
-        return Err(Failure::about(BRISANCE_MISALIGNED, name));
+        return Err(Failure::about(BRISANCE_ERROR_MISALIGNED, name));
     }
     let bytes = count.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize);
     match bytes.and_then(|bytes| pointer.addr().checked_add(bytes)) {
@@ -66,10 +68,7 @@ pub unsafe fn many_mut<'a, T>(
     others: &[Range<usize>],
 ) -> Result<&'a mut [T], Failure> {
     check(pointer, count, name)?;
-    let own = pointer.addr()..pointer.addr() + count * size_of::<T>();
-    if others.iter().any(|other| own.start.max(other.start) < own.end.min(other.end)) {
-        return Err(Failure::about(BRISANCE_OVERLAP, name));
-    }
+    apart(&(pointer.addr()..pointer.addr() + count * size_of::<T>()), name, others)?;
     Ok(core::slice::from_raw_parts_mut(pointer, count))
 }
 
@@ -79,11 +78,17 @@ pub fn span<T>(items: &[T]) -> Range<usize> {
     range.start.addr()..range.end.addr()
 }
 
-/// Options that begin with a `uint32_t struct_size`, which is read before the rest is.
-pub unsafe fn options<'a, T>(pointer: *const T, name: &'static str) -> Result<&'a T, Failure> {
-    check(pointer, 1, name)?;
-    if pointer.cast::<u32>().read() as usize != size_of::<T>() {
-        return Err(Failure::invalid(name, "the struct_size that its _default function sets"));
-    }
-    Ok(&*pointer)
+/// The addresses of one item.
+pub fn span_of<T>(item: *const T) -> Range<usize> {
+    item.addr()..item.addr().saturating_add(size_of::<T>())
+}
+
+/// Refuses the addresses `own` if any of `others` has one of them.
+pub fn apart(
+    own: &Range<usize>,
+    name: &'static str,
+    others: &[Range<usize>],
+) -> Result<(), Failure> {
+    let overlaps = others.iter().any(|other| own.start.max(other.start) < own.end.min(other.end));
+    if overlaps { Err(Failure::about(BRISANCE_ERROR_OVERLAP, name)) } else { Ok(()) }
 }

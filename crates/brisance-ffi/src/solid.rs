@@ -7,8 +7,11 @@ use core::ptr::null;
 use brisance::{Mesh, Solid};
 
 use crate::handle::{self, Handle, Packed};
-use crate::pointer::{many, many_mut, one, optional_many, options, span};
-use crate::status::{BrisanceError, BrisanceStatus, Failure, explain, found, give};
+use crate::options::{self, Options};
+use crate::pointer::{many, many_mut, one, optional_many, span};
+use crate::status::{
+    BrisanceError, BrisanceStatus, Failure, explain, found, give, give_or_explain,
+};
 
 /// The most sets of texture coordinates.
 pub const BRISANCE_MAX_UV_SETS: usize = 8;
@@ -19,8 +22,8 @@ const _: () = assert!(BRISANCE_MAX_UV_SETS == Mesh::MAX_UV_SETS);
 #[repr(C)]
 pub struct BrisanceMesh {
     pub struct_size: u32,
-    pub vertex_count: usize,
-    pub triangle_count: usize,
+    pub vertex_count: u32,
+    pub triangle_count: u32,
     /// Three floats a vertex.
     pub positions: *const f32,
     /// Three indices a triangle, anticlockwise seen from outside.
@@ -33,8 +36,16 @@ pub struct BrisanceMesh {
     pub colours: *const f32,
     /// For each set, two floats a vertex. No set may follow a null one.
     pub uvs: [*const f32; BRISANCE_MAX_UV_SETS],
-    /// One number a triangle.
+    /// One number a triangle. BRISANCE_NONE marks a face that an earlier fracture cut.
     pub materials: *const u32,
+}
+
+impl Options for BrisanceMesh {
+    const FIRST_END: usize = core::mem::offset_of!(Self, materials) + size_of::<*const u32>();
+
+    fn defaults() -> Self {
+        brisance_mesh_default()
+    }
 }
 
 /// A prepared mesh, which can be fractured any number of times.
@@ -56,7 +67,7 @@ pub struct BrisanceSolidInfo {
     /// The bytes to store for `brisance_solid_open`, the same on every target.
     pub bytes: *const c_void,
     pub byte_count: usize,
-    pub triangle_count: usize,
+    pub triangle_count: u32,
     pub volume: f64,
     /// The corners of the box around it.
     pub min: [f32; 3],
@@ -90,14 +101,14 @@ unsafe fn read_mesh(
     mesh: *const BrisanceMesh,
     mut each: impl FnMut(Range<usize>) -> Result<(), Failure>,
 ) -> Result<Mesh<'static>, Failure> {
-    let from = options(mesh, "mesh")?;
-    let count = from.vertex_count;
+    let from = options::read(mesh, "mesh")?;
+    let (count, triangle_count) = (from.vertex_count as usize, from.triangle_count as usize);
     let positions = many(from.positions.cast(), count, "positions")?;
-    let triangles = many(from.triangles.cast(), from.triangle_count, "triangles")?;
+    let triangles = many(from.triangles.cast(), triangle_count, "triangles")?;
     let normals = optional_many(from.normals.cast(), count, "normals")?;
     let tangents = optional_many(from.tangents.cast(), count, "tangents")?;
     let colours = optional_many(from.colours.cast(), count, "colours")?;
-    let materials = optional_many(from.materials, from.triangle_count, "materials")?;
+    let materials = optional_many(from.materials, triangle_count, "materials")?;
     [
         span(positions),
         span(triangles),
@@ -123,8 +134,9 @@ unsafe fn read_mesh(
 pub unsafe extern "C" fn brisance_mesh_prepare_bytes(
     mesh: *const BrisanceMesh,
     bytes: *mut usize,
+    error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    give(bytes, || Ok(read_mesh(mesh, |_| Ok(()))?.prepare_bytes()))
+    give_or_explain(bytes, error, || Ok(read_mesh(mesh, |_| Ok(()))?.prepare_bytes()))
 }
 
 /// Prepares a mesh. Equal positions are welded, and an inside-out mesh is turned; any other fault
@@ -147,7 +159,8 @@ pub unsafe extern "C" fn brisance_solid_prepare(
     })
 }
 
-/// Checks the bytes of a solid, such as `brisance prepare` writes, and reads them in place.
+/// Checks the solid at the start of `bytes`, such as `brisance prepare` writes, and reads it
+/// in place.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_solid_open(
     solid: *mut BrisanceSolid,
@@ -171,7 +184,7 @@ pub unsafe extern "C" fn brisance_solid_info(
         Ok(BrisanceSolidInfo {
             bytes: solid.as_bytes().as_ptr().cast(),
             byte_count: solid.as_bytes().len(),
-            triangle_count: solid.triangle_count(),
+            triangle_count: solid.triangle_count() as u32,
             volume: solid.volume(),
             min: bounds.min.into(),
             max: bounds.max.into(),
@@ -184,14 +197,15 @@ pub unsafe extern "C" fn brisance_solid_info(
     })
 }
 
-/// Writes the three corners of a triangle as nine floats. Their order is not the mesh's.
+/// Writes the three corners of a triangle as nine floats, anticlockwise seen from outside.
+/// Preparing sorts the triangles, so `index` is not the triangle's index in the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_solid_triangle(
     solid: *const BrisanceSolid,
-    index: usize,
+    index: u32,
     corners: *mut f32,
 ) -> BrisanceStatus {
-    give(corners.cast(), || found(handle::copy(solid)?.triangle(index)))
+    give(corners.cast(), || found(handle::copy(solid)?.triangle(index as usize)))
 }
 
 /// Sets `inside` to 1 if the point is inside the solid, and otherwise to 0.
@@ -202,15 +216,4 @@ pub unsafe extern "C" fn brisance_solid_contains(
     inside: *mut u32,
 ) -> BrisanceStatus {
     give(inside, || Ok(handle::copy(solid)?.contains(*one(point.cast(), "point")?).into()))
-}
-
-/// A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
-/// ready for BRISANCE_WORKSPACE_TOO_SMALL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn brisance_estimate_workspace_bytes(
-    solid: *const BrisanceSolid,
-    site_count: usize,
-    bytes: *mut usize,
-) -> BrisanceStatus {
-    give(bytes, || Ok(brisance::estimate::workspace_bytes(&handle::copy(solid)?, site_count)))
 }

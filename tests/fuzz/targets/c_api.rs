@@ -6,7 +6,7 @@
 use std::mem::zeroed;
 
 use brisance_ffi::{asset::*, bake::*, body::*, bonds::*, distance::*, fracture::*, fragment::*};
-use brisance_ffi::{geometry::*, hit::*, pattern::*, solid::*, status::*};
+use brisance_ffi::{geometry::*, hit::*, pattern::*, solid::*, status::*, triangle::*};
 use brisance_fuzz::caller::Caller;
 use brisance_fuzz::stored::{ASSETS, POSITIONS, SITES, SOLIDS, TRIANGLES, damaged};
 
@@ -38,22 +38,21 @@ unsafe fn prepare(c: &mut Caller, solid: *mut BrisanceSolid) {
     let triangles = TRIANGLES.map(|corners| corners.map(|vertex| c.whole(vertex)));
     let mut mesh = brisance_mesh_default();
     mesh.struct_size = c.whole(mesh.struct_size).min(mesh.struct_size);
-    (mesh.vertex_count, mesh.triangle_count) =
-        (c.whole(6).min(6) as usize, c.whole(8).min(8) as usize);
+    (mesh.vertex_count, mesh.triangle_count) = (c.whole(6).min(6), c.whole(8).min(8));
     (mesh.positions, mesh.triangles) = (c.copy(&positions).cast(), c.copy(&triangles).cast());
     (mesh.normals, mesh.materials) = (c.copy(&positions).cast(), c.copy(&triangles).cast());
     mesh.uvs[usize::from(c.byte()) / 32] = c.copy(&positions).cast();
-    brisance_mesh_prepare_bytes(c.spoil(&mut mesh), c.out());
+    brisance_mesh_prepare_bytes(c.spoil(&mut mesh), c.out(), c.out());
     let (buffer, bytes) = c.buffer(4096);
     brisance_solid_prepare(c.spoil(solid), c.spoil(&mut mesh), buffer, bytes, c.out());
 }
 
 unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut BrisanceAsset) {
     brisance_solid_info(c.spoil(solid), c.out());
-    brisance_solid_triangle(c.spoil(solid), c.whole(0) as usize, c.list(9));
+    brisance_solid_triangle(c.spoil(solid), c.whole(0), c.list(9));
     let point = c.point([0.0; 3]);
     brisance_solid_contains(c.spoil(solid), c.copy(&point), c.out());
-    brisance_estimate_workspace_bytes(c.spoil(solid), c.whole(5) as usize, c.out());
+    brisance_fracture_estimate_bytes(c.spoil(solid), c.whole(5) as usize, c.out());
 
     let mut sites = SITES.map(|site| c.point(site));
     let count = c.whole(5).min(5) as usize;
@@ -68,11 +67,14 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
     }
     let (mut job, mut baker, mut bonds, mut digest, mut fragment) = zeroed();
     let (workspace, bytes) = c.buffer(16384);
+    let mut choices = brisance_fracture_options_default();
+    choices.struct_size = c.whole(choices.struct_size);
     brisance_fracture_begin(
         c.spoil(&mut job),
         c.spoil(solid),
         c.copy(&sites).cast(),
         count,
+        c.spoil(&mut choices),
         workspace,
         bytes,
         c.out(),
@@ -81,7 +83,12 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
     let mut options = brisance_bake_options_default();
     (options.density, options.anchor_below) = (c.float(options.density), c.float(-0.9));
     (options.hull_vertices, options.compact) = (c.whole(8), c.whole(0));
-    options.interior.repeats_per_unit = c.float(1.0);
+    let mut interior = brisance_interior_default();
+    interior.repeats_per_unit = c.float(1.0);
+    options.interior = c.copy(std::slice::from_ref(&interior));
+    let name =
+        BrisanceText { text: c.copy(&[b'a', 0xff]).cast(), length: c.whole(1).min(2) as usize };
+    (options.material_names, options.material_name_count) = (c.copy(&[name]), 1);
     let corners = [c.point([0.0; 3]), c.point([1.0; 3])];
     (options.anchor_boxes, options.anchor_box_count) = (c.copy(&corners).cast(), 1);
     let [(output, output_bytes), (workspace, bytes), (buffer, buffer_bytes)] =
@@ -96,19 +103,29 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
         bytes,
         c.out(),
     );
-    brisance_bonds_begin(c.spoil(&mut bonds), buffer, buffer_bytes);
+    brisance_bonds_begin(c.spoil(&mut bonds), buffer, buffer_bytes, c.out());
     brisance_digest_begin(c.spoil(&mut digest));
 
     let advance =
         if c.byte().is_multiple_of(2) { brisance_fracture_next } else { brisance_fracture_step };
     for _ in 0..32 {
-        if advance(c.spoil(&mut job), c.spoil(&mut fragment)) == BRISANCE_OK {
+        if advance(c.spoil(&mut job), c.spoil(&mut fragment), c.out()) == BRISANCE_OK {
             brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
-            brisance_fragment_contact(c.spoil(&mut fragment), c.whole(0) as usize, c.out());
+            brisance_fragment_contact(c.spoil(&mut fragment), c.whole(0), c.out());
             brisance_fragment_triangle(
                 c.spoil(&mut fragment),
-                c.whole(0) as usize,
-                c.spoil(&mut options.interior),
+                c.whole(0),
+                c.spoil(&mut interior),
+                c.out(),
+                c.out(),
+            );
+            let (first, count) = (c.whole(0), c.whole(2) % 8);
+            brisance_fragment_triangles(
+                c.spoil(&mut fragment),
+                first,
+                count,
+                std::ptr::null(),
+                c.list(count as usize),
                 c.out(),
             );
             brisance_digest_add(c.spoil(&mut digest), c.spoil(&mut fragment));
@@ -116,11 +133,11 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
             brisance_baker_add(c.spoil(&mut baker), c.spoil(&mut fragment), c.out());
         }
     }
+    brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
     brisance_fracture_workspace_bytes(c.spoil(&mut job), c.out());
-    brisance_fracture_site(c.spoil(&mut job), c.whole(0) as usize, c.list(3));
     brisance_digest_value(c.spoil(&mut digest), c.out());
     brisance_bonds_finish(c.spoil(&mut bonds), c.out());
-    brisance_bonds_get(c.spoil(&mut bonds), c.whole(0) as usize, c.out());
+    brisance_bonds_get(c.spoil(&mut bonds), c.whole(0), c.out());
     brisance_baker_finish(c.spoil(&mut baker), c.spoil(asset), c.out(), c.out());
 }
 
@@ -131,11 +148,11 @@ unsafe fn fight(c: &mut Caller, asset: *mut BrisanceAsset) -> BrisanceStatus {
     let begin = if c.byte() < 240 { brisance_body_begin } else { brisance_body_attach };
     begin(c.spoil(&mut body), c.spoil(asset), state, bytes, c.out());
     for _ in 0..2 {
-        let mut hit = brisance_hit_default(u32::from(c.byte() % 7));
+        let mut hit = brisance_hit_default(u32::from(c.byte() % 8));
         hit.points = hit.points.map(|point| c.point(point));
         (hit.direction, hit.radius) = (c.point([0.0, 1.0, 0.0]), c.float(0.5));
-        (hit.damage, hit.falloff) = (c.float(hit.damage), c.float(hit.falloff));
-        (hit.fragment, hit.scope) = (c.whole(0), c.whole(hit.scope));
+        (hit.damage, hit.inner_radius) = (c.float(hit.damage), c.float(hit.inner_radius));
+        (hit.index, hit.scope) = (c.whole(0), c.whole(hit.scope));
         status = brisance_body_hit(c.spoil(&mut body), c.spoil(&mut hit), c.out(), c.out());
         brisance_body_pick(
             c.spoil(&mut body),
@@ -143,17 +160,25 @@ unsafe fn fight(c: &mut Caller, asset: *mut BrisanceAsset) -> BrisanceStatus {
             c.copy(&hit.direction),
             hit.scope,
             c.out(),
+            c.out(),
         );
         brisance_body_split(c.spoil(&mut body), c.out());
         let (saved, bytes) = c.buffer(1024);
         brisance_body_save(c.spoil(&mut body), saved, bytes, c.out());
         brisance_body_restore(c.spoil(&mut body), saved, bytes, c.out());
     }
-    let (index, capacity) = (c.whole(0), c.whole(8) as usize % 64);
+    let (index, capacity) = (c.whole(0), c.whole(8) % 64);
     brisance_body_group(c.spoil(&mut body), index, c.out());
     brisance_body_group_id(c.spoil(&mut body), index, c.out());
-    brisance_body_group_fragments(c.spoil(&mut body), index, c.list(capacity), capacity);
-    brisance_body_health(c.spoil(&mut body), index, c.out());
+    brisance_body_group_fragments(
+        c.spoil(&mut body),
+        index,
+        c.list(capacity as usize),
+        capacity,
+        c.out(),
+    );
+    brisance_body_groups(c.spoil(&mut body), c.list(capacity as usize), capacity, c.out(), c.out());
+    brisance_body_bond_health(c.spoil(&mut body), index, c.out());
     brisance_body_checksum(c.spoil(&mut body), c.out());
     brisance_body_reset(c.spoil(&mut body));
     status
@@ -164,7 +189,7 @@ unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
     brisance_asset_info(c.spoil(asset), c.out());
     brisance_asset_fragment(c.spoil(asset), fragment, c.out());
     brisance_asset_bond(c.spoil(asset), index, c.out());
-    brisance_asset_bond_health(c.spoil(asset), index, c.out());
+    brisance_asset_bond_strength(c.spoil(asset), index, c.out());
     brisance_asset_material_name(c.spoil(asset), index, c.out());
     brisance_asset_mesh(c.spoil(asset), fragment, c.out());
     brisance_asset_vertex(c.spoil(asset), fragment, index, c.out());
@@ -180,6 +205,6 @@ unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
             origin: c.point([0.0; 3]),
             towards: c.point(towards),
         });
-    brisance_closest(c.spoil(&mut first), c.spoil(&mut second), c.out());
+    brisance_closest(c.spoil(&mut first), c.spoil(&mut second), c.out(), c.out());
     assert!(!brisance_status_message(c.whole(0) as BrisanceStatus).is_null());
 }

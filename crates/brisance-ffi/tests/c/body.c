@@ -14,17 +14,37 @@ static BrisanceStatus bake(const BrisanceBakeOptions *options, size_t room, size
     BrisanceFragment fragment;
     BrisanceBaker baker;
     OK(brisance_solid_prepare(&solid, &mesh, storage, sizeof storage, NULL));
-    OK(brisance_fracture_begin(&fracture, &solid, SITES, 4, workspace, sizeof workspace, NULL));
+    OK(brisance_fracture_begin(&fracture, &solid, SITES, 4, NULL, workspace,
+                               sizeof workspace, NULL));
     CHECK(brisance_baker_begin(&baker, &solid, options, output, 999, output + 998, 999, NULL) < 0);
     BrisanceStatus status =
         brisance_baker_begin(&baker, &solid, options, output, room, scratch, *scratch_bytes, &error);
-    while (status == BRISANCE_OK && brisance_fracture_next(&fracture, &fragment) == BRISANCE_OK) {
+    while (status == BRISANCE_OK &&
+           brisance_fracture_next(&fracture, &fragment, NULL) == BRISANCE_OK) {
         status = brisance_baker_add(&baker, &fragment, &error);
+        CHECK(brisance_baker_add(&baker, &fragment, NULL) < 0);
     }
     if (status != BRISANCE_OK) return status;
     status = brisance_baker_finish(&baker, &asset, scratch_bytes, &error);
-    CHECK(brisance_baker_add(&baker, &fragment, NULL) == BRISANCE_NOT_OPEN);
+    CHECK(brisance_baker_add(&baker, &fragment, NULL) == BRISANCE_ERROR_NOT_OPEN);
+    CHECK(brisance_baker_finish(&baker, &asset, NULL, NULL) == BRISANCE_ERROR_NOT_OPEN);
     return status;
+}
+
+static void a_baker_keeps_off_the_fractures_workspace(void) {
+    const BrisanceMesh mesh = column();
+    const BrisanceBakeOptions options = brisance_bake_options_default();
+    BrisanceSolid solid;
+    BrisanceFracture fracture;
+    BrisanceFragment fragment;
+    BrisanceBaker bakers[2];
+    OK(brisance_solid_prepare(&solid, &mesh, storage, sizeof storage, NULL));
+    OK(brisance_baker_begin(bakers, &solid, &options, output, 9999, workspace, 9999, NULL));
+    OK(brisance_baker_begin(bakers + 1, &solid, &options, workspace, 9999, scratch, 9999, NULL));
+    OK(brisance_fracture_begin(&fracture, &solid, SITES, 4, NULL, workspace, 9999, NULL));
+    OK(brisance_fracture_next(&fracture, &fragment, NULL));
+    CHECK(brisance_baker_add(bakers, &fragment, NULL) == BRISANCE_ERROR_OVERLAP);
+    CHECK(brisance_baker_add(bakers + 1, &fragment, NULL) == BRISANCE_ERROR_OVERLAP);
 }
 
 static void baking_is_exact(void) {
@@ -32,19 +52,27 @@ static void baking_is_exact(void) {
     BrisanceBakeOptions options = brisance_bake_options_default();
     size_t bytes = sizeof scratch;
     options.density = 0;
-    CHECK(bake(&options, sizeof output, &bytes) == BRISANCE_INVALID_ARGUMENT);
+    CHECK(bake(&options, sizeof output, &bytes) == BRISANCE_ERROR_INVALID_ARGUMENT);
     options.density = 2;
+    const BrisanceText names[] = {{"\xff", 1}, {"oak", 3}, {"iron", 4}};
+    options.material_names = names;
+    options.material_name_count = 2;
+    CHECK(bake(&options, sizeof output, &bytes) == BRISANCE_ERROR_INVALID_ARGUMENT);
+    options.material_names = names + 1;
     options.anchor_boxes = ground;
     options.anchor_box_count = 1;
     OK(bake(&options, sizeof output, &bytes));
     OK(brisance_asset_info(&asset, &info));
     size_t fewer = bytes - 1;
-    CHECK(bake(&options, info.byte_count, &fewer) == BRISANCE_WORKSPACE_TOO_SMALL);
-    CHECK(bake(&options, info.byte_count - 1, &bytes) == BRISANCE_BUFFER_TOO_SMALL);
+    CHECK(bake(&options, info.byte_count, &fewer) == BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL);
+    CHECK(bake(&options, info.byte_count - 1, &bytes) == BRISANCE_ERROR_BUFFER_TOO_SMALL);
     OK(bake(&options, info.byte_count, &bytes));
-    CHECK(brisance_asset_open(&asset, output, info.byte_count - 1, &error) == BRISANCE_DAMAGED);
+    CHECK(brisance_asset_open(&asset, output, info.byte_count - 1, &error) ==
+          BRISANCE_ERROR_CORRUPT);
     OK(brisance_asset_open(&asset, output, info.byte_count, NULL));
     CHECK(info.fragment_count == 4 && info.bond_count == 3 && info.density == 2);
+    CHECK(info.state_bytes == BRISANCE_BODY_STATE_BYTES(4, 3));
+    CHECK(info.saved_bytes == BRISANCE_BODY_SAVED_BYTES(4, 3));
     CHECK(info.layout.uvs[0] != BRISANCE_NONE && info.layout.uvs[1] == BRISANCE_NONE);
 }
 
@@ -55,15 +83,17 @@ static void the_asset_reads_back(void) {
     OK(brisance_asset_fragment(&asset, 3, &fragment));
     CHECK(fragment.anchored == 0 && fragment.cell == 3);
     NEAR(fragment.mass.mass, 2);
-    CHECK(brisance_asset_fragment(&asset, 4, &fragment) == BRISANCE_INDEX_OUT_OF_RANGE);
+    CHECK(brisance_asset_fragment(&asset, 4, &fragment) == BRISANCE_ERROR_INDEX_OUT_OF_RANGE);
 
     BrisanceBond bond;
     BrisanceText name;
-    float health, point[3];
+    float strength, point[3];
     OK(brisance_asset_bond(&asset, 1, &bond));
     NEAR(bond.centroid[1], 2);
-    OK(brisance_asset_bond_health(&asset, 1, &health));
-    NEAR(health, 1);
+    OK(brisance_asset_bond_strength(&asset, 1, &strength));
+    NEAR(strength, 1);
+    OK(brisance_asset_material_name(&asset, 1, &name));
+    CHECK(name.length == 4 && !memcmp(name.text, "iron", 4));
     CHECK(brisance_asset_material_name(&asset, info.material_name_count, &name) < 0);
 
     BrisanceAssetMesh mesh;
@@ -92,7 +122,7 @@ static void the_asset_reads_back(void) {
 
 static void note_break(void *context, uint32_t bond) {
     *(uint32_t *)context = bond;
-    CHECK(brisance_body_reset(&body) == BRISANCE_NOT_OPEN);
+    CHECK(brisance_body_reset(&body) == BRISANCE_ERROR_NOT_OPEN);
 }
 
 static void every_kind_of_hit_drops_the_top(void) {
@@ -103,11 +133,12 @@ static void every_kind_of_hit_drops_the_top(void) {
         {{0, 3, 0}},
         {{.5f, 9, .5f}},
         {{0}},
+        {{0}},
     };
     CHECK(brisance_body_begin(&body, &asset, state, info.state_bytes - 1, &error) < 0);
     CHECK(error.needed == info.state_bytes);
     OK(brisance_body_begin(&body, &asset, state + 1, info.state_bytes, NULL));
-    for (uint32_t kind = 0; kind <= BRISANCE_HIT_FRAGMENT; kind++) {
+    for (uint32_t kind = 0; kind <= BRISANCE_HIT_BOND; kind++) {
         BrisanceHit hit = brisance_hit_default(kind);
         BrisanceOutcome outcome;
         BrisanceGroup top, foot;
@@ -115,13 +146,14 @@ static void every_kind_of_hit_drops_the_top(void) {
         memcpy(hit.points, points[kind], sizeof hit.points);
         hit.direction[1] = -1;
         hit.radius = .1f;
-        hit.fragment = 3;
+        hit.index = kind == BRISANCE_HIT_BOND ? 2 : 3;
+        if (kind >= BRISANCE_HIT_PLANE) hit.inner_radius = 9;
         hit.on_break = note_break;
         hit.context = &broken;
         OK(brisance_body_reset(&body));
         OK(brisance_body_hit(&body, &hit, &outcome, NULL));
         CHECK(outcome.broken == 1 && broken == 2);
-        CHECK(brisance_body_split(&body, NULL) == BRISANCE_NULL);
+        CHECK(brisance_body_split(&body, NULL) == BRISANCE_ERROR_NULL);
         OK(brisance_body_split(&body, &top));
         OK(brisance_body_split(&body, &foot));
         CHECK(top.id == 3 && top.parent == 0 && !top.anchored && foot.anchored);
@@ -133,26 +165,34 @@ static void every_kind_of_hit_drops_the_top(void) {
 static void state_is_read_saved_and_restored(void) {
     const float above[] = {.5f, 9, .5f}, down[] = {0, -1, 0}, up[] = {0, 1, 0};
     BrisancePick pick;
-    OK(brisance_body_pick(&body, above, down, BRISANCE_SCOPE_ANCHORED, &pick));
+    OK(brisance_body_pick(&body, above, down, BRISANCE_SCOPE_ANCHORED, &pick, NULL));
     CHECK(pick.fragment == 2);
     NEAR(pick.distance, 6);
-    CHECK(brisance_body_pick(&body, above, up, BRISANCE_SCOPE_ALL, &pick) == BRISANCE_DONE);
+    CHECK(brisance_body_pick(&body, above, up, BRISANCE_SCOPE_ALL, &pick, NULL) == BRISANCE_DONE);
 
     BrisanceGroup group;
     uint32_t members[3], id, before, after;
     OK(brisance_body_group(&body, 2, &group));
     OK(brisance_body_group_id(&body, 2, &id));
-    CHECK(brisance_body_group_fragments(&body, id, members, 2) == BRISANCE_BUFFER_TOO_SMALL);
-    OK(brisance_body_group_fragments(&body, id, members, 3));
+    CHECK(brisance_body_group_fragments(&body, id, members, 2, NULL) ==
+          BRISANCE_ERROR_BUFFER_TOO_SMALL);
+    OK(brisance_body_group_fragments(&body, id, members, 3, NULL));
     CHECK(id == 0 && group.fragment_count == 3 && members[2] == 2);
+
+    uint32_t count;
+    CHECK(brisance_body_groups(&body, members, 1, &count, &error) < 0 && error.needed == 2);
+    OK(brisance_body_groups(&body, members, 3, &count, NULL));
+    CHECK(count == 2 && members[0] == 0 && members[1] == 3);
+    CHECK(brisance_body_pick(&body, above, down, BRISANCE_NONE, &pick, &error) < 0);
+    CHECK(error.status == BRISANCE_ERROR_INVALID_ARGUMENT);
 
     float health;
     BrisanceHit hit = brisance_hit_default(BRISANCE_HIT_FRAGMENT);
     hit.damage = -1;
-    CHECK(brisance_body_hit(&body, &hit, NULL, NULL) == BRISANCE_INVALID_ARGUMENT);
+    CHECK(brisance_body_hit(&body, &hit, NULL, NULL) == BRISANCE_ERROR_INVALID_ARGUMENT);
     hit.damage = .25f;
     OK(brisance_body_hit(&body, &hit, NULL, NULL));
-    OK(brisance_body_health(&body, 0, &health));
+    OK(brisance_body_bond_health(&body, 0, &health));
     NEAR(health, .75);
 
     unsigned char saved[256], moved[256] = {0};
@@ -160,19 +200,37 @@ static void state_is_read_saved_and_restored(void) {
     CHECK(brisance_body_save(&body, saved, info.saved_bytes - 1, NULL) < 0);
     OK(brisance_body_save(&body, saved, info.saved_bytes, NULL));
     OK(brisance_body_reset(&body));
-    CHECK(brisance_body_attach(&body, &asset, moved, sizeof moved, NULL) == BRISANCE_WRONG_ASSET);
+    CHECK(brisance_body_attach(&body, &asset, moved, sizeof moved, NULL) ==
+          BRISANCE_ERROR_WRONG_ASSET);
     memcpy(moved, state + 1, info.state_bytes);
     OK(brisance_body_attach(&body, &asset, moved, sizeof moved, NULL));
-    CHECK(brisance_body_restore(&body, saved, info.saved_bytes - 1, NULL) == BRISANCE_DAMAGED);
+    CHECK(brisance_body_restore(&body, saved, info.saved_bytes - 1, NULL) ==
+          BRISANCE_ERROR_CORRUPT);
     OK(brisance_body_restore(&body, saved, info.saved_bytes, NULL));
     OK(brisance_body_checksum(&body, &after));
     CHECK(before == after);
 }
 
+static void a_body_can_be_moved_and_guards_its_state(void) {
+    uint32_t words[BRISANCE_BODY_STATE_BYTES(4, 3) / 4], before, after;
+    BrisanceBody bodies[2];
+    OK(brisance_body_begin(bodies, &asset, words, sizeof words, NULL));
+    OK(brisance_body_checksum(bodies, &before));
+    bodies[1] = bodies[0];
+    memset(bodies, 0, sizeof *bodies);
+    CHECK(brisance_body_save(bodies + 1, words, sizeof words, NULL) == BRISANCE_ERROR_OVERLAP);
+    CHECK(brisance_body_restore(bodies + 1, words, sizeof words, NULL) == BRISANCE_ERROR_OVERLAP);
+    CHECK(brisance_body_group_fragments(bodies + 1, 0, words, 4, NULL) == BRISANCE_ERROR_OVERLAP);
+    OK(brisance_body_checksum(bodies + 1, &after));
+    CHECK(before == after);
+}
+
 int main(void) {
+    a_baker_keeps_off_the_fractures_workspace();
     baking_is_exact();
     the_asset_reads_back();
     every_kind_of_hit_drops_the_top();
     state_is_read_saved_and_restored();
+    a_body_can_be_moved_and_guards_its_state();
     return 0;
 }
