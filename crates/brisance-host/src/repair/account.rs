@@ -11,6 +11,7 @@ use super::Diagnosis;
 pub struct Account {
     pub(super) reshaped: bool,
     pub(super) thickness: Option<f64>,
+    pub(super) strays_dropped: usize,
     pub(super) cracks_closed: usize,
     pub(super) triangles_dropped: usize,
     pub(super) triangles_turned: usize,
@@ -68,6 +69,7 @@ impl fmt::Display for Account {
         }
         let sheets = if self.thickness.is_some() { 0 } else { self.sheets_thickened };
         let steps = [
+            ("dropped", self.strays_dropped, "far stray part"),
             ("closed", self.cracks_closed, "crack"),
             ("dropped", self.triangles_dropped, "needless triangle"),
             ("turned", self.triangles_turned, "triangle"),

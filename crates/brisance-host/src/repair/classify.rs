@@ -57,6 +57,26 @@ impl Part {
         !self.holes.is_empty() && self.measure.volume < 0.0 && self.openness() < CLOTH
     }
 
+    /// Whether it is open at the top, be that Y or Z, or at two ends. Props are left open below and
+    /// at the sides only because those are never seen.
+    pub(super) fn is_like_a_vessel(&self) -> bool {
+        let mouths = self.holes.iter().filter(|hole| hole.area() > 0.01 * self.area);
+        match mouths.map(Hole::facing).collect::<Vec<_>>()[..] {
+            [mouth] => mouth.y.max(mouth.z) > 0.7,
+            [first, second] => first.dot(second) < 0.5 && self.holes.len() == 2,
+            _ => false,
+        }
+    }
+
+    /// The triangles over the holes of a solid.
+    pub(super) fn covers(&self) -> &[[u32; 3]] {
+        if self.role == Role::Solid {
+            &self.closed.triangles[self.shell.soup.triangles.len()..]
+        } else {
+            &[]
+        }
+    }
+
     /// Whether its thickness goes to both sides. Any other keeps its face where it is.
     pub(super) fn grows_both_ways(&self) -> bool {
         self.role == Role::Sheet && (self.shell.double_sided > 0.5 || self.is_sunken())
@@ -133,6 +153,7 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
             part.turn(scale);
         }
     }
+    nest_double_sided(&mut parts, scale);
     let mut parts = join_bores(parts, scale);
 
     let mut solids = Soup::default();
@@ -165,6 +186,37 @@ pub(super) fn parts(shells: Vec<Shell>, scale: Scale) -> Vec<Part> {
         }
     }
     parts
+}
+
+/// Winds closed, double-sided shells by how deeply they nest, since their faces do not tell.
+fn nest_double_sided(parts: &mut [Part], scale: Scale) {
+    let is_undecided = |part: &&mut Part| {
+        part.role == Role::Solid && part.holes.is_empty() && part.shell.double_sided > 0.95
+    };
+    let mut parts: Vec<&mut Part> = parts.iter_mut().filter(is_undecided).collect();
+    if parts.len() < 2 {
+        return;
+    }
+    let (mut all, mut owners) = (Soup::default(), Vec::new());
+    for (part, index) in parts.iter_mut().zip(0..) {
+        if part.is_negative() {
+            part.turn(scale);
+        }
+        all.append(&part.closed);
+        owners.resize(all.triangles.len(), index);
+    }
+    let tree = Bvh::of_triangles(all.view(), |triangle| owners[triangle as usize]);
+    for (part, index) in parts.into_iter().zip(0..) {
+        let outside = samples(part.closed.view())
+            .into_iter()
+            .map(|(point, normal)| point + normal * scale.tolerance);
+        let points = outside.chain(part.closed.points.iter().copied());
+        let mut depths = points.map(|point| tree.winding(all.view(), point, Some(index)));
+        // One that crosses another shell has no one depth, and is a solid.
+        if depths.next().is_some_and(|first| first % 2 == 1 && depths.all(|depth| depth == first)) {
+            part.turn(scale);
+        }
+    }
 }
 
 /// Whether the shells that enclose something mostly face inward. Nearly closed ones count most,

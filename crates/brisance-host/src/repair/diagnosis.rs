@@ -35,11 +35,12 @@ pub struct Diagnosis {
     crowded_edges: usize,
     /// The ends of the first open or flipped edge.
     first_bad_edge: Option<[[f32; 3]; 2]>,
-    /// The rest is looked for only in a closed surface.
-    flat_shells: usize,
-    shells_touch: bool,
-    buried_shells: usize,
-    inside_out_shells: usize,
+    /// Looked for only in a closed surface.
+    shells_touch: Option<bool>,
+    /// These three are looked for only where shells do not touch.
+    flat_shells: Option<usize>,
+    buried_shells: Option<usize>,
+    inside_out_shells: Option<usize>,
     #[serde(skip)]
     pub(super) parts: usize,
     #[serde(skip)]
@@ -110,21 +111,28 @@ impl Diagnosis {
         let volumes: Vec<f64> = measures.iter().map(|shell| shell.volume * side).collect();
         self.parts = volumes.iter().filter(|&&volume| volume > 0.0).count();
 
+        self.shells_touch = Some(false);
+        let (mut buried, mut against_the_rest) = (0, 0);
         if shells.count() > 1 {
             let tree = Bvh::of_triangles(view, |triangle| shells.of_member[triangle as usize]);
             self.look_for_contact(view, &tree, shells, &volumes, scale);
-            if self.shells_touch {
+            if self.shells_touch == Some(true) {
                 return;
             }
             for (shell, index) in shells.iter().zip(0..) {
                 let around = tree.winding(view, view.centroid(shell[0]), Some(index)) * side as i32;
                 let is_solid = volumes[index as usize] > 0.0;
-                self.buried_shells += usize::from(is_solid && around != 0);
-                self.inside_out_shells += usize::from(!is_solid && around != 1);
+                buried += usize::from(is_solid && around != 0);
+                against_the_rest += usize::from(!is_solid && around != 1);
             }
         }
-        self.flat_shells = measures.iter().filter(|m| m.is_thinner_than(FLAT * scale.size)).count();
-        self.clean = self.flat_shells + self.buried_shells + self.inside_out_shells == 0;
+        let flat = measures.iter().filter(|m| m.is_thinner_than(FLAT * scale.size)).count();
+        let inside_out =
+            if side < 0.0 { shells.count() - against_the_rest } else { against_the_rest };
+        (self.flat_shells, self.buried_shells) = (Some(flat), Some(buried));
+        self.inside_out_shells = Some(inside_out);
+        // Preparing a solid turns one that is inside out as a whole.
+        self.clean = flat + buried + against_the_rest == 0;
         self.volume = self.clean.then_some(volume.abs());
     }
 
@@ -145,11 +153,11 @@ impl Diagnosis {
             });
             found
         };
-        self.shells_touch = finds(scale.tolerance, &|_| true);
+        let touch = finds(scale.tolerance, &|_| true);
+        self.shells_touch = Some(touch);
         // A cavity that is near the outside, or near another cavity, has only a thin wall.
         let face_a_gap = |[a, b]: [f64; 2]| (if a.abs() < b.abs() { a } else { b }) > 0.0;
-        self.has_near_parts =
-            !self.shells_touch && self.parts > 1 && finds(NEARNESS * scale.size, &face_a_gap);
+        self.has_near_parts = !touch && self.parts > 1 && finds(NEARNESS * scale.size, &face_a_gap);
     }
 }
 
@@ -157,19 +165,29 @@ impl fmt::Display for Diagnosis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shells = counted(self.shells, "shell");
         if let Some(volume) = self.volume {
-            return write!(out, "a clean solid of {shells}, with a volume of {}", volume as f32);
+            let turned = if self.inside_out_shells > Some(0) {
+                ", but inside out, so it is turned"
+            } else {
+                ""
+            };
+            return write!(
+                out,
+                "a clean solid of {shells}, with a volume of {}{turned}",
+                volume as f32
+            );
         }
         let faults = [
             (self.open_edges, "open edge", ""),
             (self.flipped_edges, "edge", " where the winding flips"),
             (self.crowded_edges, "edge", " with over two faces"),
-            (self.flat_shells, "shell", " of no thickness"),
-            (self.buried_shells, "shell", " inside another"),
-            (self.inside_out_shells, "shell", " inside out"),
+            (self.flat_shells.unwrap_or(0), "shell", " of no thickness"),
+            (self.buried_shells.unwrap_or(0), "shell", " inside another"),
+            (self.inside_out_shells.unwrap_or(0), "shell", " inside out"),
         ];
         let faults = faults.into_iter().filter(|&(count, ..)| count > 0);
         let faults = faults.map(|(count, noun, rest)| counted(count, noun) + rest);
-        let touching = self.shells_touch.then(|| "shells that touch or overlap".to_owned());
+        let touching =
+            (self.shells_touch == Some(true)).then(|| "shells that touch or overlap".to_owned());
         let faults = faults.chain(touching).collect::<Vec<_>>().join(", ");
         match self.first_bad_edge {
             Some([from, to]) => {

@@ -30,6 +30,16 @@ pub enum Error {
          they stand; check its scale, and move it near the origin"
     )]
     NoVolume,
+    /// The parts are so far apart that each is a speck beside the whole.
+    #[error(
+        "the model's parts are too far apart for their size, as at {:?} and {:?}; delete what has \
+         strayed, or take one part with --node", places[0], places[1]
+    )]
+    #[non_exhaustive]
+    Scattered {
+        /// The middle of the largest part, and of the one farthest from it.
+        places: [[f32; 3]; 2],
+    },
     /// The thickness is too small for the model's precision, larger than the model, or NaN.
     #[error(
         "a thickness of {given} does not suit this model; give --thickness a value from {least:.1e} to {most:.1e}"

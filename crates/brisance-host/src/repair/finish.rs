@@ -2,31 +2,32 @@
 
 use std::collections::HashMap;
 
+use super::Account;
 use super::bvh::Bvh;
 use super::proximity::nearest_weights;
 use super::soup::{Kind, Measure, Origin, Scale, Soup};
 use super::topology::{self, Edges, has_three_corners};
-use super::{Account, Error};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
 /// Voids under this share of the volume are gaps between parts, not cavities that were meant.
 const SMALL_VOID: f64 = 1e-3;
 
+/// `None` if no volume is left.
 pub(super) fn surface(
     mut solid: Soup,
     model: &Surface,
     scale: Scale,
     account: &mut Account,
-) -> Result<Surface, Error> {
+) -> Option<Surface> {
     drop_specks(&mut solid, scale, account);
     round(&mut solid);
     if solid.triangles.is_empty()
         || solid.measure().volume <= 0.0
         || !solid.measure().volume.is_finite()
     {
-        return Err(Error::NoVolume);
+        return None;
     }
-    Ok(paint(&solid, model))
+    Some(paint(&solid, model))
 }
 
 fn drop_specks(solid: &mut Soup, scale: Scale, account: &mut Account) {

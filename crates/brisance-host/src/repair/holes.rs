@@ -86,6 +86,11 @@ impl Hole {
         self.vector.length()
     }
 
+    /// The direction in which its cover faces.
+    pub(super) fn facing(&self) -> Point {
+        self.vector.normalized().unwrap_or_default()
+    }
+
     fn is_level_with(&self, points: &[Point], scale: Scale) -> bool {
         let slack = (FLATNESS * scale.size).min(0.02 * self.bounds.size().length());
         self.vector.normalized().is_some_and(|normal| {

@@ -3,7 +3,8 @@
 //! A *clean* surface is closed once equal positions are welded, and its shells neither touch nor
 //! overlap. It is passed through as it is. Any other goes through these steps, a file each:
 //!
-//! 1. `stitch` closes hairline cracks, and `twins` keeps one side of double-sided faces.
+//! 1. `strays` drops scraps that lie far off, `stitch` closes hairline cracks, and `twins` keeps
+//!    one side of double-sided faces.
 //! 2. `shell` splits the surface into shells and winds each one way.
 //! 3. `holes` finds and fills their openings, and `classify` decides which are solids, cavities or
 //!    sheets. `offset` gives sheets a thickness, and grows solids so that those that touch overlap.
@@ -35,6 +36,7 @@ mod rebuild;
 mod shell;
 mod soup;
 mod stitch;
+mod strays;
 mod topology;
 mod twins;
 mod unite;
@@ -89,11 +91,13 @@ impl Repair {
     /// If the surface breaks the rules of [`Surface`] or has no area, or the thickness is not a
     /// number that the model's precision can hold.
     pub fn run(&self, surface: Surface) -> Result<Repaired, Error> {
-        let (diagnosis, welded) = Diagnosis::with_welding(&surface)?;
+        let (diagnosis, mut welded) = Diagnosis::with_welding(&surface)?;
         let mut account = Account::of(&diagnosis, self.thickness);
         if diagnosis.is_clean() && self.thickness.is_none() {
             return Ok(Repaired { surface, account });
         }
+        let mut parts = strays::Parts::of(&welded);
+        account.strays_dropped = parts.drop_strays(&mut welded);
         let scale = welded.scale;
         let least = 10.0 * scale.tolerance;
         if let Some(given) = self.thickness.filter(|&given| !(least..=scale.size).contains(&given))
@@ -101,7 +105,8 @@ impl Repair {
             return Err(Error::Thickness { given, least, most: scale.size });
         }
         let solid = rebuild::solid(Soup::from(welded), self.thickness, scale, &mut account);
-        let surface = finish::surface(solid, &surface, scale, &mut account)?;
+        let surface = finish::surface(solid, &surface, scale, &mut account)
+            .ok_or_else(|| parts.why_nothing_is_left(scale.size))?;
         Ok(Repaired { surface, account })
     }
 }

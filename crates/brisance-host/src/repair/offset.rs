@@ -2,7 +2,7 @@
 
 use super::bvh::Bvh;
 use super::holes::border;
-use super::soup::{Kind, Scale, Soup};
+use super::soup::{Kind, Scale, Soup, View};
 use super::topology::side_ends;
 use crate::model::{Point, triangle_vector};
 
@@ -10,6 +10,10 @@ use crate::model::{Point, triangle_vector};
 const MITRE_LIMIT: f64 = 2.0;
 /// Holds a vertex still in directions that its faces say little about.
 const DAMPING: f64 = 0.01;
+
+/// A move with under this share of its length along a cover is that of a brim, which lies on the
+/// cover and has no room behind it.
+const BRIM: f64 = 0.1;
 
 /// For each vertex, the move that takes all its faces forward by one, or as near as can be.
 fn mitres(soup: &Soup) -> Vec<Point> {
@@ -58,23 +62,59 @@ pub(super) fn grow(soup: &mut Soup, scale: Scale) {
     }
 }
 
-/// A closed slab from `ahead` in front of a sheet to `behind` at its back.
-pub(super) fn thicken(sheet: &Soup, ahead: f64, behind: f64, scale: Scale) -> Soup {
-    let tree = Bvh::of_triangles(sheet.view(), |_| 0);
-    // A layer stops just past half way to the sheet's far side, so that in a narrow part the two
-    // layers merge and neither comes out through the other.
-    let moved = |point: Point, step: Point| {
-        let (start, mut share) = (step.normalized().unwrap_or_default() * scale.tolerance, 1.0_f64);
-        if step != Point::ZERO {
-            let ray = (point + start, step, 2.0);
-            tree.cast(sheet.view(), ray, None, |along, _| share = share.min(0.52 * along));
+/// For each vertex on a rim, the direction in which the covers face there.
+fn rim_normals(covers: View) -> Vec<Option<Point>> {
+    let mut sums = vec![Point::ZERO; covers.points.len()];
+    for (triangle, corners) in covers.all().zip(covers.triangles) {
+        corners.iter().for_each(|&vertex| sums[vertex as usize] += covers.vector(triangle));
+    }
+    sums.into_iter().map(Point::normalized).collect()
+}
+
+/// A move that would leave through a cover, turned to run along it and to give the same thickness.
+fn along_cover(step: Point, normal: Point) -> Point {
+    let level = step - normal * step.dot(normal).max(0.0);
+    let share = level.length() / step.length();
+    if share > BRIM { level * (share.recip().min(MITRE_LIMIT) / share) } else { step }
+}
+
+/// A closed slab from `ahead` in front of a sheet to `behind` at its back. It stays behind the
+/// `covers`, which are triangles over the sheet's openings.
+pub(super) fn thicken(
+    sheet: &Soup,
+    covers: &[[u32; 3]],
+    ahead: f64,
+    behind: f64,
+    scale: Scale,
+) -> Soup {
+    let covers = View { points: &sheet.points, triangles: covers };
+    let [tree, cover_tree] = [sheet.view(), covers].map(|view| Bvh::of_triangles(view, |_| 0));
+    let moved = |point: Point, rim: Option<Point>, step: Point| {
+        if step == Point::ZERO {
+            return point;
+        }
+        let step = rim.map_or(step, |normal| along_cover(step, normal));
+        // A ray along a cover would only graze the far side's rim, so it starts a little within:
+        // too little to start outside a side that leans.
+        let within = rim.unwrap_or_default() * (-0.1 * BRIM);
+        let start = point + (step.normalized().unwrap_or_default() + within) * scale.tolerance;
+        // A layer stops just past half way to the sheet's far side, so that in a narrow part the
+        // two layers merge and neither comes out through the other.
+        let mut share = 1.0_f64;
+        tree.cast(sheet.view(), (start, step, 2.0), None, |along, _| {
+            share = share.min(0.52 * along)
+        });
+        if rim.is_none() {
+            cover_tree.cast(covers, (start, step, 1.0), None, |along, _| {
+                share = share.min(along + scale.tolerance / step.length());
+            });
         }
         point + step * share.max(scale.tolerance * 4.0 / step.length()).min(1.0)
     };
-    let (count, mitres) = (sheet.points.len() as u32, mitres(sheet));
+    let (count, mitres, rims) = (sheet.points.len() as u32, mitres(sheet), rim_normals(covers));
     let layer = |depth: f64| {
-        let moved = &moved;
-        sheet.points.iter().zip(&mitres).map(move |(&point, &mitre)| moved(point, mitre * depth))
+        let (moved, vertices) = (&moved, sheet.points.iter().zip(&rims).zip(&mitres));
+        vertices.map(move |((&point, &rim), &mitre)| moved(point, rim, mitre * depth))
     };
     let mut slab = Soup { points: layer(ahead).chain(layer(-behind)).collect(), ..sheet.clone() };
     for (&[a, b, c], origin) in sheet.triangles.iter().zip(&sheet.origins) {

@@ -48,7 +48,7 @@ fn walls(parts: &[Part], thickness: f64, scale: Scale, account: &mut Account) ->
 
 fn slab(part: &Part, thickness: f64, scale: Scale) -> Soup {
     let ahead = if part.grows_both_ways() { thickness / 2.0 } else { 0.0 };
-    offset::thicken(&part.shell.soup, ahead, thickness - ahead, scale)
+    offset::thicken(&part.shell.soup, part.covers(), ahead, thickness - ahead, scale)
 }
 
 fn thickness_for(sheet: &Soup, scale: Scale) -> f64 {
@@ -65,7 +65,7 @@ fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
     account.holes_filled = solids.iter().map(|part| part.holes.len()).sum();
     let area: f64 = parts.iter().map(|part| part.area).sum();
     account.may_be_hollow =
-        solids.iter().any(|part| part.area > 0.7 * area && part.openness() > 0.01);
+        solids.iter().any(|part| part.area > 0.7 * area && part.is_like_a_vessel());
 
     let is_plain = account.holes_filled == 0 || bodies.triangles.len() > MAX_RECHECKED;
     if sheets.is_empty() && is_plain && Diagnosis::of_view(bodies.view(), scale).is_clean() {
@@ -84,7 +84,7 @@ fn filled(parts: &[Part], scale: Scale, account: &mut Account) -> Soup {
     if !bare.is_empty() {
         let mut patched = solid.clone();
         for patch in &bare {
-            let mut slab = offset::thicken(patch, 0.0, thickness_for(patch, scale), scale);
+            let mut slab = offset::thicken(patch, &[], 0.0, thickness_for(patch, scale), scale);
             offset::grow(&mut slab, scale);
             patched.append(&slab);
         }

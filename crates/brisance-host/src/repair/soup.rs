@@ -17,6 +17,14 @@ pub(super) struct Scale {
     pub tolerance: f64,
 }
 
+impl Scale {
+    fn of(bounds: Aabb<f64>) -> Self {
+        let size = bounds.size().length();
+        let reach = bounds.min.max_abs().max(bounds.max.max_abs()).max(f32::MIN_POSITIVE.into());
+        Self { size, tolerance: (1e-5 * size).max(2.0 * f64::from(f32::EPSILON) * reach) }
+    }
+}
+
 /// A surface's positions and triangles once equal positions are one vertex.
 pub(super) struct Welded {
     pub points: Vec<Point>,
@@ -50,10 +58,17 @@ impl Welded {
         }
         let used = points.iter().zip(is_used).filter_map(|(&point, used)| used.then_some(point));
         let bounds = Aabb::around(used).ok_or(Error::NoVolume)?;
-        let size = bounds.size().length();
-        let reach = bounds.min.max_abs().max(bounds.max.max_abs()).max(f32::MIN_POSITIVE.into());
-        let tolerance = (1e-5 * size).max(2.0 * f64::from(f32::EPSILON) * reach);
-        Ok(Self { points, triangles, sources, bounds, scale: Scale { size, tolerance } })
+        Ok(Self { points, triangles, sources, bounds, scale: Scale::of(bounds) })
+    }
+
+    /// Keeps the triangles that pass, and measures them again.
+    pub(super) fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        let kept = (0..self.triangles.len()).filter(|&index| keep(index));
+        (self.triangles, self.sources) =
+            kept.map(|index| (self.triangles[index], self.sources[index])).unzip();
+        let used = self.triangles.iter().flatten().map(|&vertex| self.points[vertex as usize]);
+        self.bounds = Aabb::around(used).unwrap_or(self.bounds);
+        self.scale = Scale::of(self.bounds);
     }
 
     pub(super) fn view(&self) -> View<'_> {

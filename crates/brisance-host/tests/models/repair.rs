@@ -69,14 +69,27 @@ fn a_clean_solid_is_left_as_it_is() {
 
 #[test]
 fn holes_are_filled() {
-    repaired(&[&without(cube(0.0, 2.0), &[2])])
-        .has_volume(8.0)
-        .says("filled 1 hole")
-        .says("--thickness");
+    repaired(&[&without(cube(0.0, 2.0), &[2])]).has_volume(8.0).says("filled 1 hole");
     repaired(&[&without(cube(0.0, 2.0), &[2, 3])]).has_volume(8.0).says("2 holes");
     repaired(&[&without(block([0.0; 3], [1.0, 1.0, 9.0]), &[2, 4, 5])]).has_volume(9.0);
     for (low, side) in [(0.0, 2e-4), (0.0, 2e4), (1000.0, 2.0)] {
         repaired(&[&without(cube(low, low + side), &[2])]).has_volume(f64::from(side).powi(3));
+    }
+}
+
+#[test]
+fn a_thickness_is_suggested_for_cups_and_pipes_only() {
+    let cases: [(&[usize], bool); 6] = [
+        (&[3], true),
+        (&[5], true),
+        (&[0, 1], true),
+        (&[2], false),
+        (&[4], false),
+        (&[0, 1, 2], false),
+    ];
+    for (missing, is_suggested) in cases {
+        let account = repaired(&[&without(cube(0.0, 2.0), missing)]).repaired.account;
+        assert_eq!(account.to_string().contains("--thickness"), is_suggested, "{missing:?}");
     }
 }
 
@@ -117,6 +130,30 @@ fn shells_that_meet_become_one() {
 #[test]
 fn a_cavity_stays_a_cavity() {
     repaired(&[&without(cube(0.0, 4.0), &[2]), &reversed(&cube(1.0, 3.0))]).has_volume(56.0);
+}
+
+#[test]
+fn nesting_tells_the_cavities_of_a_double_sided_model() {
+    let double = |polygons: Vec<Polygon>| [reversed(&polygons), polygons].concat();
+    let (outer, inner) = (double(cube(0.0, 4.0)), double(cube(1.0, 3.0)));
+    repaired(&[&outer, &inner]).has_volume(56.0);
+    repaired(&[&reversed(&inner), &outer]).has_volume(56.0);
+    repaired(&[&outer, &inner, &double(cube(1.5, 2.5))]).has_volume(57.0);
+    repaired(&[&outer, &double(cube(3.0, 5.0))]).has_volume(71.0);
+}
+
+#[test]
+fn a_far_scrap_is_dropped_and_a_far_part_is_named() {
+    let triangle = |x: f32, side: f32| [vec![[x, 0.0, 0.0], [x + side, 0.0, 0.0], [x, side, 0.0]]];
+    for x in [100.0, 9000.0] {
+        repaired(&[&cube(0.0, 1.0), &triangle(x, 0.01)]).has_volume(1.0).says("1 far stray part");
+    }
+    assert!(repaired(&[&cube(0.0, 1.0), &triangle(3.0, 0.05)]).holds([3.01, 0.01, -0.001]));
+    let error = Repair::new().run(surface(&[&cube(0.0, 1.0), &triangle(1e5, 1.0)])).unwrap_err();
+    assert!(
+        error.to_string().contains("too far apart") && error.to_string().contains("100000"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -220,6 +257,24 @@ fn a_thickness_keeps_cups_and_pipes_hollow() {
 }
 
 #[test]
+fn a_wall_stays_behind_open_rims() {
+    let coin = without(block([0.0; 3], [2.0, 0.05, 2.0]), &[2]);
+    let mut bowl = without(cube(-1.0, 1.0), &[3]);
+    for [x, y, z] in bowl.iter_mut().flatten() {
+        (*x, *z) = (*x * (2.0 + *y), *z * (2.0 + *y));
+    }
+    let wall = |polygons: &[Polygon], heights: std::ops::RangeInclusive<f32>| {
+        let wall = Outcome::of(Repair::new().thickness(0.1), surface(&[polygons]));
+        assert!(wall.repaired.surface.positions.iter().all(|[_, y, _]| heights.contains(y)));
+        wall
+    };
+    wall(&coin, -1e-4..=0.0501).has_volume(0.2);
+    // The sides lean by 45 degrees, so they are 0.141 wide along the rim.
+    let bowl = wall(&bowl, -1.0001..=1.0001);
+    assert!(bowl.holds([2.86, 0.99, 0.0]) && !bowl.holds([2.84, 0.99, 0.0]));
+}
+
+#[test]
 fn shells_too_tangled_to_unite_are_still_closed() {
     let bars = (0..130_u8).map(f32::from).flat_map(|at| {
         let along_x = block([-1.0, at, 0.0], [131.0, at + 0.5, 1.0]);
@@ -296,6 +351,9 @@ fn what_is_wrong_is_told() {
     assert!(told(&[&cube(0.0, 2.0), &cube(1.0, 3.0)]).contains("touch or overlap"));
     assert!(told(&[&cube(0.0, 2.0), &reversed(&cube(3.0, 4.0))]).contains("1 shell inside out"));
     assert_eq!(told(&[&cube(0.0, 2.0)]), "a clean solid of 1 shell, with a volume of 8");
+    assert!(told(&[&reversed(&cube(0.0, 2.0))]).contains("inside out"));
+    let mostly = told(&[&reversed(&cube(0.0, 2.0)), &reversed(&cube(3.0, 4.0)), &cube(5.0, 6.0)]);
+    assert!(mostly.contains("2 shells inside out"), "{mostly}");
 }
 
 #[test]
