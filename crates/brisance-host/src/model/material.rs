@@ -25,9 +25,17 @@ pub struct Palette {
     /// Those of `extensions_used` that a reader must support.
     #[doc(hidden)]
     pub extensions_required: Vec<String>,
+    /// The material of earlier cuts, if the model is our own output.
+    pub(crate) interior: Option<usize>,
 }
 
 impl Palette {
+    /// For a file that we wrote, where no other material can have the name of cut faces.
+    pub(crate) fn mark_interior(&mut self) {
+        self.interior =
+            self.materials.iter().position(|material| material.name == super::INTERIOR_NAME);
+    }
+
     /// The image that gives a material its base colour, and the UV set that it is mapped by.
     pub fn base_colour_image(&self, material: &Material) -> Option<(&Image, usize)> {
         let slot = material.gltf.get("pbrMetallicRoughness")?.get("baseColorTexture")?;
@@ -53,6 +61,18 @@ pub struct Material {
 }
 
 impl Material {
+    pub(crate) fn colour_map(&self) -> Option<&MtlStatement> {
+        self.mtl.iter().find(|line| line.image.is_some() && line.text.starts_with("map_Kd"))
+    }
+
+    pub(crate) fn colour_slot(&self) -> Option<&Value> {
+        self.gltf.get("pbrMetallicRoughness")?.get("baseColorTexture")
+    }
+
+    pub(crate) fn has_colour_texture(&self) -> bool {
+        self.colour_slot().is_some() || self.colour_map().is_some()
+    }
+
     /// The linear RGBA factor on the base colour: white unless the material says otherwise.
     pub fn base_colour(&self) -> [f32; 4] {
         let factor = self.gltf.get("pbrMetallicRoughness").map(|pbr| &pbr["baseColorFactor"]);

@@ -19,11 +19,17 @@ pub use material::MtlStatement;
 pub use material::{Image, Material, Palette};
 pub use surface::Surface;
 
+/// How our own files name their maker. Without a version, so that the same pieces are always the
+/// same bytes.
+pub(crate) const GENERATOR: &str = "Brisance";
+/// The name of the material of cut faces.
+pub(crate) const INTERIOR_NAME: &str = "interior";
+
 /// A surface with its materials, as [`read`](crate::read) gives it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Model {
-    /// The file's name without its extension, or the name of the node that was picked.
+    /// The file's name without its extension, or the name of the one node that was picked.
     pub name: String,
     /// The triangles of every part, with node transforms applied.
     pub surface: Surface,
@@ -33,7 +39,8 @@ pub struct Model {
     pub nodes: Vec<String>,
     /// The file's copyright notice, which belongs in whatever is made from it.
     pub copyright: Option<String>,
-    /// Every file that was read, the model first, so that output can keep clear of them.
+    /// The model, then every file that it refers to, read or not, so that output can keep clear of
+    /// them.
     pub sources: Vec<PathBuf>,
     /// What was left out or guessed while reading, a sentence each, for the user to see.
     pub warnings: Vec<String>,
@@ -43,6 +50,17 @@ impl Model {
     /// A model with no materials.
     pub fn new(name: impl Into<String>, surface: Surface) -> Self {
         Self { name: name.into(), surface, ..Self::default() }
+    }
+
+    /// Of the materials with a colour texture, the index of the one on the most triangles.
+    pub(crate) fn main_textured(&self) -> Option<usize> {
+        let mut uses = vec![0usize; self.palette.materials.len()];
+        for &id in &self.surface.material_ids {
+            uses[id as usize] += 1;
+        }
+        let textured =
+            (0..uses.len()).filter(|&id| self.palette.materials[id].has_colour_texture());
+        textured.rev().max_by_key(|&id| uses[id])
     }
 }
 

@@ -13,7 +13,7 @@ mod texture;
 
 use std::io::{self, Write};
 
-use crate::model::{Palette, Surface};
+use crate::model::{Model, Palette, Surface};
 
 #[doc(hidden)]
 pub use texture::decode_srgb;
@@ -42,6 +42,8 @@ pub struct Preview<'a> {
     explode: Option<f32>,
     view: Option<[f32; 2]>,
     interior_colour: Option<[f32; 3]>,
+    interior_uv: Option<[f32; 2]>,
+    model: Option<&'a Model>,
     groups: &'a [u32],
     anchored: &'a [bool],
 }
@@ -49,7 +51,16 @@ pub struct Preview<'a> {
 impl Default for Preview<'_> {
     fn default() -> Self {
         let size = [1200, 900];
-        Self { size, explode: None, view: None, interior_colour: None, groups: &[], anchored: &[] }
+        Self {
+            size,
+            explode: None,
+            view: None,
+            interior_colour: None,
+            interior_uv: None,
+            model: None,
+            groups: &[],
+            anchored: &[],
+        }
     }
 }
 
@@ -82,6 +93,18 @@ impl<'a> Preview<'a> {
         Self { interior_colour: Some(colour), ..self }
     }
 
+    /// The model that the pieces came from. The colours of cut faces and of the backdrop are then
+    /// chosen from it, and so are the same however it is cut.
+    pub fn model(self, model: &'a Model) -> Self {
+        Self { model: Some(model), ..self }
+    }
+
+    /// Colours cut faces from this point of the main colour texture of the [`model`](Self::model),
+    /// if it has one, times any [`interior_colour`](Self::interior_colour).
+    pub fn interior_uv(self, uv: [f32; 2]) -> Self {
+        Self { interior_uv: Some(uv), ..self }
+    }
+
     /// The group of each surface. A group moves as one, and is tinted to tell it from the others.
     /// A surface past the end of the list is in group 0.
     pub fn groups(self, groups: &'a [u32]) -> Self {
@@ -101,7 +124,7 @@ impl<'a> Preview<'a> {
         let scene = scene::Scene::new(surfaces, self);
         let camera = camera::Camera::new(&scene, self.size);
         let lights = light::Lights::new(&scene);
-        let paints = paint::Paints::new(&scene, palette, self.interior_colour);
+        let paints = paint::Paints::new(&scene, palette, self);
         Picture { size: self.size, pixels: draw::draw(&scene, &camera, &lights, &paints) }
     }
 }

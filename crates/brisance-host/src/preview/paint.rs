@@ -6,10 +6,11 @@ use std::sync::Arc;
 use brisance::math::Vec3;
 use serde_json::Value;
 
+use super::Preview;
 use super::scene::Scene;
 use super::texture::{Texture, Wrap, encode_srgb};
 use crate::job::INTERIOR;
-use crate::model::{Image, Material, Palette, Surface};
+use crate::model::{Image, Material, Palette, Surface, triangle_vector, widen};
 
 const WHITE: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 /// For a model with no colour of its own.
@@ -48,7 +49,7 @@ struct Map {
 }
 
 impl Paints {
-    pub(super) fn new(scene: &Scene<'_>, palette: &Palette, interior: Option<[f32; 3]>) -> Self {
+    pub(super) fn new(scene: &Scene<'_>, palette: &Palette, preview: &Preview<'_>) -> Self {
         let mut textures = HashMap::<*const Image, _>::new();
         let mut map = |material: &Material| {
             let (image, uv_set) = palette.base_colour_image(material)?;
@@ -63,10 +64,23 @@ impl Paints {
         };
         let materials = palette.materials.iter().map(paint).collect();
         let mut paints = Self { materials, interior: WHITE, backdrop: WHITE };
-        let survey = paints.survey(scene);
-        paints.interior = interior.map_or_else(|| contrasting(CUTS, 0.42, &survey), Vec3::from);
+        let surfaces = match preview.model {
+            Some(model) => vec![&model.surface],
+            None => scene.parts.iter().map(|part| part.surface).collect(),
+        };
+        let survey = paints.survey(&surfaces);
+        let given = preview.interior_colour.map(Vec3::from);
+        let texel =
+            paints.interior_texel(preview).map(|texel| times(texel, given.unwrap_or(WHITE)));
+        paints.interior = texel.or(given).unwrap_or_else(|| contrasting(CUTS, 0.42, &survey));
         paints.backdrop = contrasting(BACKDROPS, 0.3, &survey);
         paints
+    }
+
+    fn interior_texel(&self, preview: &Preview<'_>) -> Option<Vec3> {
+        let uv = preview.interior_uv?;
+        let map = self.materials.get(preview.model?.main_textured()?)?.map.as_ref()?;
+        Some(map.texture.at(uv, map.wrap))
     }
 
     /// The linear colour at these weights of a triangle's corners.
@@ -99,24 +113,28 @@ impl Paints {
     }
 
     /// The colours, in sRGB, and the areas of some of the outer triangles.
-    fn survey(&self, scene: &Scene<'_>) -> Vec<(Vec3, f32)> {
-        let some = (0..scene.triangles.len()).step_by(scene.triangles.len() / 4000 + 1);
-        let look = |triangle| {
-            let ((part, index), [a, b, c]) = (scene.owner(triangle), scene.corners(triangle));
-            let colour = || as_seen(self.outer_colour(part.surface, index, [1.0 / 3.0; 3]));
-            (!is_cut(part.surface, index)).then(|| (colour(), (b - a).cross(c - a).length()))
+    fn survey(&self, surfaces: &[&Surface]) -> Vec<(Vec3, f64)> {
+        let count: usize = surfaces.iter().map(|surface| surface.triangles.len()).sum();
+        let all = surfaces
+            .iter()
+            .flat_map(|&surface| (0..surface.triangles.len()).map(move |index| (surface, index)));
+        let look = |(surface, index): (&Surface, usize)| {
+            let corners =
+                surface.triangles[index].map(|vertex| widen(surface.positions[vertex as usize]));
+            let colour = || as_seen(self.outer_colour(surface, index, [1.0 / 3.0; 3]));
+            (!is_cut(surface, index)).then(|| (colour(), triangle_vector(corners).length()))
         };
-        some.filter_map(look).collect()
+        all.step_by(count / 4000 + 1).filter_map(look).collect()
     }
 }
 
 /// The first choice that is `near` to little of the surveyed surface, or else to the least of it.
-fn contrasting<const N: usize>(choices: [[f32; 3]; N], near: f32, survey: &[(Vec3, f32)]) -> Vec3 {
-    let little = 0.12 * survey.iter().map(|(_, area)| area).sum::<f32>();
+fn contrasting<const N: usize>(choices: [[f32; 3]; N], near: f32, survey: &[(Vec3, f64)]) -> Vec3 {
+    let little = 0.12 * survey.iter().map(|(_, area)| area).sum::<f64>();
     let clash = |choice: Vec3| {
         let seen = as_seen(choice);
         let alike = survey.iter().filter(|&&(colour, _)| (colour - seen).length() < near);
-        alike.map(|(_, area)| area).sum::<f32>().max(little)
+        alike.map(|(_, area)| area).sum::<f64>().max(little)
     };
     let best = choices.map(Vec3::from).into_iter().min_by(|&a, &b| clash(a).total_cmp(&clash(b)));
     best.unwrap_or(WHITE)

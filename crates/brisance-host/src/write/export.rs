@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use brisance::bake::Options;
+
 use super::destination::is_stream;
 use super::materials::{Inside, Materials};
 use super::names::word;
@@ -48,20 +50,28 @@ pub enum Engine {
 }
 
 /// How pieces are written. Cut faces have the material `interior`; a material of the model's that
-/// has that name, or another's, gets a number after it.
+/// has that name, or another's, gets a number after it. The `interior` of a file that was written
+/// here is used again.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Export {
     format: Format,
     pub(super) engine: Option<Engine>,
     pub(super) density: f64,
+    pub(super) hull_vertices: u32,
     inside: Inside,
 }
 
 impl Export {
     /// Writes this format, with no collision shapes and plain cut faces.
     pub fn new(format: Format) -> Self {
-        Self { format, engine: None, density: 1000.0, inside: Inside::default() }
+        Self {
+            format,
+            engine: None,
+            density: 1.0,
+            hull_vertices: Options::DEFAULT_HULL_VERTICES,
+            inside: Inside::default(),
+        }
     }
 
     /// Adds collision shapes for an engine. Only glTF and GLB hold them.
@@ -69,9 +79,14 @@ impl Export {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The mass of a unit of volume, for [`Engine::Godot`]. The default is 1000.
+    /// The mass of a unit of volume, for [`Engine::Godot`]. The default is 1, as in an asset.
     pub fn density(self, density: f64) -> Self {
         Self { density, ..self }
+    }
+
+    /// The most vertices in a collision shape, from 4 to 255. The default is 32.
+    pub fn hull_vertices(self, hull_vertices: u32) -> Self {
+        Self { hull_vertices, ..self }
     }
 
     /// The colour of cut faces, as linear red, green and blue from 0 to 1.

@@ -19,8 +19,7 @@ pub use report::report;
 use std::io;
 use std::path::PathBuf;
 
-/// Without a version, so that the same pieces are always the same bytes.
-const GENERATOR: &str = "Brisance";
+use crate::model::GENERATOR;
 
 /// Why output was not written. Whatever was at the paths before is still there.
 #[derive(Debug, thiserror::Error)]

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use brisance::bake::Options;
 use brisance::math::Vec3;
 use serde_json::{Value, json};
 
@@ -14,9 +13,9 @@ pub(super) const BODY: &str = "OMI_physics_body";
 pub(super) const SHAPE: &str = "OMI_physics_shape";
 
 /// A hull for each piece, none overlapping another.
-pub(super) fn hulls(pieces: &Pieces) -> io::Result<Vec<Hull>> {
+pub(super) fn hulls(pieces: &Pieces, max_vertices: u32) -> io::Result<Vec<Hull>> {
     let points: Vec<_> = pieces.list().iter().map(Piece::positions).collect();
-    bake::hulls(&points, Options::DEFAULT_HULL_VERTICES).map_err(io::Error::other)
+    bake::hulls(&points, max_vertices).map_err(io::Error::other)
 }
 
 impl Document {

@@ -59,7 +59,11 @@ impl Document {
         }
         let uv_sets: Vec<usize> = materials.list().iter().map(|m| uv_sets_used(&m.gltf)).collect();
         let grain = grain(model);
-        let hulls = if export.engine.is_some() { engine::hulls(pieces)? } else { Vec::new() };
+        let hulls = if export.engine.is_some() {
+            engine::hulls(pieces, export.hull_vertices)?
+        } else {
+            Vec::new()
+        };
         for (index, (piece, bonds)) in pieces.list().iter().zip(bonds).enumerate() {
             let mass = piece.mass_properties();
             let pivot = Vec3::from(mass.centroid().map(|x| ((x / grain).round() * grain) as f32));
