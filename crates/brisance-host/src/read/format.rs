@@ -18,6 +18,16 @@ const UNPACK: &str = "unpack it first, or export the model as GLB";
 
 /// How other files begin, what they are, and what to do about it.
 const OTHERS: &[(&[u8], &str, &str)] = &[
+    (
+        b"BRISOLID",
+        "a solid from `brisance prepare`",
+        "pass the model that it was made from, or give it to `brisance plan` or `inspect`",
+    ),
+    (
+        &brisance::body::format::MAGIC,
+        "an asset from `brisance bake`",
+        "pass the model that it was made from, or give it to `brisance hit` or `inspect`",
+    ),
     (b"Kaydara FBX", "an FBX file", EXPORT),
     (b"; FBX", "an FBX file", EXPORT),
     (b"BLENDER", "a Blender file", EXPORT),
@@ -82,7 +92,8 @@ impl Format {
             (format!("a {} image", kind.extension.to_uppercase()), "name the model instead")
         });
         if let Some((what, cure)) = other.map(|&(_, what, cure)| (what.into(), cure)).or(picture) {
-            let message = format!("this is {what}, which is not a supported format; {cure}");
+            let message =
+                format!("this is {what}, which is not a supported format for a model; {cure}");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         if start.starts_with(b"glTF") {

@@ -9,6 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod collision;
 mod colour;
 mod error;
 mod faces;
@@ -58,7 +59,7 @@ pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
 ///
 /// Spaces, tabs, commas or semicolons may part the numbers, which may have decimal commas. Blank
 /// lines, `#` comments, titles and a header are passed over. A header that names `x`, `y` and `z`
-/// picks those columns from any number.
+/// picks those columns from any number. Of an OBJ file, only the `v` lines are read.
 ///
 /// # Errors
 ///
@@ -66,29 +67,33 @@ pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
 /// three finite numbers or can be taken in two ways. The error names that line.
 pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
     let path = path.as_ref();
+    let is_named_obj = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("obj"));
     file::read(path, |start, _| sites::check_start(start))
-        .and_then(|(_, bytes)| sites::parse(&text::decode(&bytes)))
+        .and_then(|(_, bytes)| sites::parse(&text::decode(&bytes), is_named_obj))
         .map_err(|error| error.in_file(path))
 }
 
 /// Options for reading a model.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    node: Option<String>,
+    nodes: Vec<String>,
     allow_outside_files: bool,
 }
 
 impl Reader {
     /// Takes the whole of the default scene, and only files in the model's folder tree.
+    ///
+    /// Collision meshes, known by such names as `UCX_Crate` and `Crate-colonly`, are left out with
+    /// a warning, unless [`node`](Self::node) names them or they are all there is.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Takes only the glTF nodes (with their children), OBJ objects or groups, or STL solids of
-    /// this name, where they stand in the scene.
+    /// this name, where they stand in the scene. Each call adds a name.
     #[must_use]
     pub fn node(mut self, name: &str) -> Self {
-        self.node = Some(name.to_owned());
+        self.nodes.push(name.to_owned());
         self
     }
 
@@ -115,14 +120,19 @@ impl Reader {
 
     fn read_unlocated(&self, path: &Path) -> Result<Model, Error> {
         let (format, bytes) = file::read(path, |start, length| Format::of(path, start, length))?;
+        let parse = |reading: &mut Reading| match format {
+            Format::Gltf => gltf::parse(&bytes, reading),
+            Format::Obj => obj::parse(&text::decode(&bytes), reading),
+            Format::Off => off::parse(&text::decode(&bytes), reading),
+            Format::Ply => ply::parse(&bytes, reading),
+            Format::Stl => stl::parse(&bytes, reading),
+        };
         let mut reading = Reading::new(path, self);
-        let model = match format {
-            Format::Gltf => gltf::parse(&bytes, &mut reading),
-            Format::Obj => obj::parse(&text::decode(&bytes), &mut reading),
-            Format::Off => off::parse(&text::decode(&bytes), &mut reading),
-            Format::Ply => ply::parse(&bytes, &mut reading),
-            Format::Stl => stl::parse(&bytes, &mut reading),
-        }?;
+        let mut model = parse(&mut reading)?;
+        if model.surface.triangles.is_empty() && reading.has_skipped_collisions() {
+            reading = Reading::new(path, self).with_collisions();
+            model = parse(&mut reading)?;
+        }
         drop(bytes);
         reading.finish(model)
     }

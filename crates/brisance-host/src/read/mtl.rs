@@ -57,6 +57,31 @@ pub(super) fn palette(
     Ok(loader.finish(materials, reading))
 }
 
+/// Notes the libraries of a model that uses no material, and their images.
+pub(super) fn note_unread(libraries: &[String], reading: &mut Reading) {
+    let folder = reading.folder.clone();
+    for line in libraries {
+        let Ok(path) = reading.locate(&folder, line) else { continue };
+        let Ok(((), bytes)) = reading.load(&path, |_| Ok(())) else { continue };
+        for (_, line) in text::statements(&text::decode(&bytes)) {
+            note_unread_map(line, path.parent().unwrap_or(&path), reading);
+        }
+    }
+}
+
+fn note_unread_map(line: &str, folder: &Path, reading: &mut Reading) {
+    let (keyword, rest) = text::keyword(line);
+    if is_map(keyword) {
+        reading.note_unread(folder, split_options(name(rest)).1);
+    }
+}
+
+fn is_map(keyword: &str) -> bool {
+    let lower = keyword.to_ascii_lowercase();
+    (lower.starts_with("map_") && lower != "map_aat")
+        || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str())
+}
+
 /// The palette of a model that has one texture and no more, as a PLY file may.
 pub(super) fn palette_of_texture(reference: &str, reading: &mut Reading) -> Result<Palette, Error> {
     let (mut loader, folder) = (Loader::default(), reading.folder.clone());
@@ -110,7 +135,9 @@ impl Loader<'_> {
                 if let Some(slot @ None) = self.wanted.get_mut(name(rest)) {
                     (current, *slot) = (name(rest), Some(Vec::new()));
                 }
-            } else if !current.is_empty() {
+            } else if current.is_empty() {
+                note_unread_map(line, folder, reading);
+            } else {
                 let statement = self.statement(line, folder, reading)?;
                 if let Some(Some(statements)) = self.wanted.get_mut(current) {
                     statements.extend(statement.filter(|_| statements.len() < MAX_STATEMENTS));
@@ -128,10 +155,7 @@ impl Loader<'_> {
         reading: &mut Reading,
     ) -> Result<Option<MtlStatement>, Error> {
         let (keyword, rest) = text::keyword(line);
-        let lower = keyword.to_ascii_lowercase();
-        let is_map = (lower.starts_with("map_") && lower != "map_aat")
-            || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str());
-        if !is_map {
+        if !is_map(keyword) {
             return Ok(Some(MtlStatement { text: plain(text::words(line)), image: None }));
         }
         let (options, reference) = split_options(name(rest));

@@ -6,11 +6,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::collision::is_collision;
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
 use super::reading::Reading;
 use super::{Error, colour, mtl, text};
-use crate::model::Model;
+use crate::model::{GENERATOR, Model};
 
 pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     let mut faces = Faces::default();
@@ -27,7 +28,7 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     check_last_line(text)?;
     colour::make_linear(&mut faces.colours);
 
-    let mut state = State { faces, taken: reading.wanted_node().is_none(), ..State::default() };
+    let mut state = State { faces, taken: reading.wanted_nodes().is_empty(), ..State::default() };
     for_each_statement(text, |keyword, rest| state.statement(keyword, rest, reading))?;
     reading.warn_of_lines_and_points(state.faces.lines_and_points);
 
@@ -35,6 +36,12 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     if state.material_names.iter().any(Option::is_some) {
         model.surface.material_ids = state.material_ids;
         model.palette = mtl::palette(&state.libraries, &state.material_names, reading)?;
+    } else {
+        mtl::note_unread(&state.libraries, reading);
+    }
+    if text::lines(text).next().is_some_and(|(_, line)| line.strip_prefix("# ") == Some(GENERATOR))
+    {
+        model.palette.mark_interior();
     }
     Ok(model)
 }
@@ -139,7 +146,8 @@ impl State {
                     self.group = name;
                 }
                 self.names_are_noted = false;
-                self.taken = reading.wanted_node().is_none_or(|wanted| self.is_in(wanted));
+                let wanted = reading.wanted_nodes();
+                self.taken = wanted.is_empty() || wanted.iter().any(|name| self.is_in(name));
             }
             "usemtl" => {
                 let name = mtl::name(rest);
@@ -166,7 +174,16 @@ impl State {
         if !std::mem::replace(&mut self.names_are_noted, true) {
             reading.note_node(&self.object);
             reading.note_node(&self.group);
-            reading.note_node(reading.wanted_node().filter(|_| self.taken).unwrap_or_default());
+            for wanted in reading.wanted_nodes().iter().filter(|name| self.is_in(name)) {
+                reading.note_node(wanted);
+            }
+            // Exporters name a group after its object, so one that is asked for clears both.
+            let names = [&self.object, &self.group];
+            let is_asked_for =
+                names.iter().any(|name| is_collision(name) && reading.is_wanted(name));
+            if self.taken && !is_asked_for {
+                self.taken = !names.iter().any(|name| reading.skips_collision(name));
+            }
         }
         if !self.taken {
             return Ok(());

@@ -1,9 +1,10 @@
 //! What the readers of all formats share while one model is read: the choice of node, the
 //! warnings, and access to the files that the model refers to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::collision::is_collision;
 use super::error::quoted;
 use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader, file, text};
 use crate::model::Model;
@@ -22,7 +23,12 @@ pub(super) struct Reading<'a> {
     /// The entries of each folder that was searched, by their names in lower case.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
     references: usize,
-    sources: Vec<PathBuf>,
+    /// The files that the model refers to, whether or not they are read.
+    sources: BTreeSet<PathBuf>,
+    unread_references: usize,
+    takes_collisions: bool,
+    /// The name of the first collision mesh that was left out, and whether there were others.
+    skipped_collision: Option<(String, bool)>,
     bytes_left: u64,
     nodes: Vec<String>,
     known_nodes: HashSet<String>,
@@ -38,7 +44,10 @@ impl<'a> Reading<'a> {
             folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
             listings: HashMap::new(),
             references: 0,
-            sources: vec![path.to_owned()],
+            sources: BTreeSet::new(),
+            unread_references: 0,
+            takes_collisions: false,
+            skipped_collision: None,
             bytes_left: MAX_FILE_BYTES,
             nodes: Vec::new(),
             known_nodes: HashSet::new(),
@@ -50,9 +59,32 @@ impl<'a> Reading<'a> {
         self.path
     }
 
-    /// The name of the only node to take, if the user gave one.
-    pub(super) fn wanted_node(&self) -> Option<&'a str> {
-        self.options.node.as_deref()
+    /// The names of the only nodes to take. With none, all are taken.
+    pub(super) fn wanted_nodes(&self) -> &'a [String] {
+        &self.options.nodes
+    }
+
+    pub(super) fn is_wanted(&self, name: &str) -> bool {
+        self.wanted_nodes().iter().any(|wanted| wanted == name)
+    }
+
+    pub(super) fn with_collisions(self) -> Self {
+        Self { takes_collisions: true, ..self }
+    }
+
+    /// Whether triangles under this name are a collision mesh to leave out, which is then noted.
+    pub(super) fn skips_collision(&mut self, name: &str) -> bool {
+        let skips = !self.takes_collisions && is_collision(name) && !self.is_wanted(name);
+        if skips {
+            let (first, has_others) =
+                self.skipped_collision.get_or_insert_with(|| (name.into(), false));
+            *has_others |= first != name;
+        }
+        skips
+    }
+
+    pub(super) fn has_skipped_collisions(&self) -> bool {
+        self.skipped_collision.is_some()
     }
 
     /// Records that a node of this name holds triangles.
@@ -87,13 +119,25 @@ impl<'a> Reading<'a> {
     /// name is missing, and a path that leads nowhere is tried as a bare name beside the model and
     /// in its `textures` folder.
     pub(super) fn locate(&mut self, base: &Path, reference: &str) -> Result<PathBuf, Error> {
-        let refuse = |cause: &str| {
-            Err(Error::new(ErrorKind::Inaccessible, format!("{} {cause}", quoted(reference))))
-        };
         self.references += 1;
         if self.references > MAX_REFERENCES {
-            return refuse(&format!("is past the limit of {MAX_REFERENCES} files"));
+            return Err(refusal(
+                reference,
+                &format!("is past the limit of {MAX_REFERENCES} files"),
+            ));
         }
+        self.search(base, reference)
+    }
+
+    /// Notes a file that the model refers to but that is not needed, so that no output replaces it.
+    pub(super) fn note_unread(&mut self, base: &Path, reference: &str) {
+        self.unread_references += 1;
+        if self.unread_references <= MAX_REFERENCES {
+            _ = self.search(base, reference);
+        }
+    }
+
+    fn search(&mut self, base: &Path, reference: &str) -> Result<PathBuf, Error> {
         let path = reference.trim_matches('"').replace('\\', "/");
         let path = path.strip_prefix("file://").unwrap_or(&path);
         let name = path.rsplit('/').next().unwrap_or_default();
@@ -102,19 +146,22 @@ impl<'a> Reading<'a> {
         let candidates = [path, name, &format!("textures/{name}")];
         let mut outside = false;
         for candidate in &candidates[usize::from(remote)..] {
-            match self.find(base, candidate) {
+            let found = self.find(base, candidate);
+            self.sources.extend(found.clone());
+            match found {
                 Some(found) if self.options.allow_outside_files => return Ok(found),
                 Some(found) if found.starts_with(&self.folder) => return Ok(found),
                 found => outside |= found.is_some(),
             }
         }
-        refuse(if outside {
+        let cause = if outside {
             "is outside the model's folder; pass --allow-outside-files if you trust the model"
         } else if path.contains("://") {
             "is a web address, and nothing is downloaded; put the file beside the model"
         } else {
             "is missing; put the file beside the model"
-        })
+        };
+        Err(refusal(reference, cause))
     }
 
     /// The regular file at a relative path, with links resolved. Devices and pipes could block.
@@ -151,7 +198,6 @@ impl<'a> Reading<'a> {
         path: &Path,
         check: impl FnOnce(&[u8]) -> Result<T, Error>,
     ) -> Result<(T, Vec<u8>), Error> {
-        self.sources.push(path.to_owned());
         file::read(path, |start, length| {
             let verdict = check(start)?;
             self.spend(length.unwrap_or(0))?;
@@ -176,13 +222,15 @@ impl<'a> Reading<'a> {
     }
 
     /// Completes a model that a format's reader made.
-    pub(super) fn finish(self, mut model: Model) -> Result<Model, Error> {
+    pub(super) fn finish(mut self, mut model: Model) -> Result<Model, Error> {
         if self.nodes.is_empty() && model.surface.triangles.is_empty() {
             let message = "the model is empty: it has no triangles (points and lines do not count); \
                            export it with its faces";
             return Err(Error::new(ErrorKind::Empty, message));
         }
-        if let Some(wanted) = self.wanted_node().filter(|&name| !self.known_nodes.contains(name)) {
+        if let Some(wanted) =
+            self.wanted_nodes().iter().find(|&name| !self.known_nodes.contains(name))
+        {
             return Err(self.no_such_node(wanted));
         }
         if model.surface.triangles.is_empty() {
@@ -190,9 +238,18 @@ impl<'a> Reading<'a> {
             return Err(Error::new(ErrorKind::Empty, message));
         }
         let stem = self.path.file_stem().unwrap_or_default().as_encoded_bytes();
-        model.name = self.wanted_node().map_or_else(|| text::decode(stem).into(), str::to_owned);
+        model.name = match self.wanted_nodes() {
+            [only] => only.clone(),
+            _ => text::decode(stem).into(),
+        };
+        if let Some((name, has_others)) = self.skipped_collision.take() {
+            let others = if has_others { " and others" } else { "" };
+            let name = quoted(&name);
+            self.warn(format!("collision meshes are left out ({name}{others}); --node takes one"));
+        }
         model.surface.tidy_attributes();
-        Ok(Model { nodes: self.nodes, sources: self.sources, warnings: self.warnings, ..model })
+        let sources = [self.path.to_owned()].into_iter().chain(self.sources).collect();
+        Ok(Model { nodes: self.nodes, sources, warnings: self.warnings, ..model })
     }
 
     fn no_such_node(&self, wanted: &str) -> Error {
@@ -209,4 +266,8 @@ impl<'a> Reading<'a> {
             more => format!("give --node one of {} and {more} more", names.join(", ")),
         }
     }
+}
+
+fn refusal(reference: &str, cause: &str) -> Error {
+    Error::new(ErrorKind::Inaccessible, format!("{} {cause}", quoted(reference)))
 }

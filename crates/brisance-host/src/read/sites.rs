@@ -2,14 +2,18 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
+
 use super::error::quoted;
-use super::{Error, ErrorKind, MAX_SITES, text};
+use super::{Error, ErrorKind, MAX_SITES, off, text};
 
 /// What may part the numbers, in the order tried. A comma comes after the others that are never
 /// part of a number, and a space stands for any run of white space.
 const SEPARATORS: [char; 5] = [';', '\t', '|', ',', ' '];
 const MAX_COLUMNS: usize = 1000;
 const MAX_TITLES: usize = 1000;
+const OBJ_KEYWORDS: [&str; 12] =
+    ["v", "vt", "vn", "vp", "f", "l", "p", "o", "g", "s", "mtllib", "usemtl"];
 
 pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
     if text::is_text(start) {
@@ -19,17 +23,38 @@ pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
+/// `[x, y, z]`, or an object with those keys.
+#[derive(Deserialize)]
+struct JsonSite {
+    #[serde(alias = "X")]
+    x: f64,
+    #[serde(alias = "Y")]
+    y: f64,
+    #[serde(alias = "Z")]
+    z: f64,
+}
+
+pub(super) fn parse(text: &str, is_named_obj: bool) -> Result<Vec<[f64; 3]>, Error> {
     if text.trim_ascii_start().starts_with('[') {
-        if text.matches('[').count() > MAX_SITES + 1 {
+        if text.matches(['[', '{']).count() > MAX_SITES + 1 {
             return Err(too_many());
         }
         // JSON may spread one site over several lines.
-        if let Some(sites) =
-            serde_json::from_str(text).ok().filter(|sites: &Vec<_>| !sites.is_empty())
-        {
-            return Ok(sites);
+        let sites: Vec<JsonSite> = serde_json::from_str(text).unwrap_or_default();
+        if !sites.is_empty() {
+            return Ok(sites.into_iter().map(|JsonSite { x, y, z }| [x, y, z]).collect());
         }
+    }
+    let keywords = || text::statements(text).map(|(_, line)| text::keyword(line).0);
+    if keywords().next().is_some_and(|word| word.ends_with("OFF") && off::is_keyword(word)) {
+        // Its line of counts would pass for a site.
+        let message = "this is an OFF model; save its points as OBJ, or as three numbers a line";
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
+    if (is_named_obj || keywords().all(|word| OBJ_KEYWORDS.contains(&word)))
+        && keywords().any(|word| word == "v")
+    {
+        return obj_vertices(text);
     }
     check_count(text)?;
     let mut table = Table::default();
@@ -41,10 +66,33 @@ pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
     }
     table.marks.check()?;
     if table.sites.is_empty() {
+        // What was taken for a title may be a site in a form that is not read.
+        if let Some((line, row)) = rows(text).find(|(_, row)| row.contains(char::is_numeric)) {
+            return Err(table.explain(row).at_line(line));
+        }
         let message = "the file lists no sites; write three numbers a line, such as `0.5 1 -2`";
         return Err(Error::new(ErrorKind::Empty, message));
     }
     Ok(table.sites)
+}
+
+/// A vertex may have a weight or a colour after its position.
+fn obj_vertices(text: &str) -> Result<Vec<[f64; 3]>, Error> {
+    let lines = text::statements(text).filter(|(_, line)| text::keyword(line).0 == "v");
+    if lines.clone().count() > MAX_SITES {
+        return Err(too_many());
+    }
+    let site = |(number, line): (usize, &str)| {
+        let mut values = text::words(line).skip(1).map(text::number::<f64>);
+        match [(); 3].map(|()| values.next().flatten().filter(|value| value.is_finite())) {
+            [Some(x), Some(y), Some(z)] => Ok([x, y, z]),
+            _ => {
+                Err(malformed(format!("{} is not three finite numbers; correct it", quoted(line)))
+                    .at_line(number))
+            }
+        }
+    };
+    lines.map(site).collect()
 }
 
 /// Counting is much quicker than parsing. A row that begins as a number does is no title.
@@ -145,6 +193,10 @@ struct Table {
 
 impl Table {
     fn add(&mut self, line: usize, row: &str) -> Result<(), Error> {
+        if let Some(site) = named_values(row) {
+            self.sites.push(site?);
+            return Ok(());
+        }
         for separator in SEPARATORS.into_iter().filter(|&c| c == ' ' || row.contains(c)) {
             let Some(words) = self.pick(&split(row, separator)) else { continue };
             let [Some(x), Some(y), Some(z)] = words.map(value) else { continue };
@@ -207,6 +259,27 @@ impl Table {
             )),
         }
     }
+}
+
+/// The site in a row such as `X=1 Y=2 Z=3`. `None` if it does not give each axis a number so.
+fn named_values(row: &str) -> Option<Result<[f64; 3], Error>> {
+    if !row.contains(['=', ':']) {
+        return None;
+    }
+    let words = row.split(|c| SEPARATORS.contains(&c) || "=:\"'(){}".contains(c));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(MAX_COLUMNS).collect();
+    let after = |axis| value(words.windows(2).find(|pair| pair[0].eq_ignore_ascii_case(axis))?[1]);
+    let site = [after("x")?, after("y")?, after("z")?];
+    // A further number may be what followed a decimal comma, or a second site.
+    let is_plain = words.iter().filter(|word| value(word).is_some()).count() == 3;
+    Some(if is_plain && site.iter().all(|value| value.is_finite()) {
+        Ok(site)
+    } else {
+        Err(malformed(format!(
+            "{} is not three finite numbers; write one site a line, with decimal points",
+            quoted(row)
+        )))
+    })
 }
 
 fn malformed(message: String) -> Error {

@@ -113,7 +113,8 @@ fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Resul
                 Some(start) if is(word, "endfacet") => {
                     facet += "\nendloop\nendfacet\nendsolid\n";
                     reading.note_node(solid);
-                    if reading.wanted_node().is_none_or(|wanted| wanted == solid) {
+                    let is_wanted = reading.wanted_nodes().is_empty() || reading.is_wanted(solid);
+                    if is_wanted && !reading.skips_collision(solid) {
                         append(&mut Cursor::new(&facet), surface).map_err(|e| e.at_line(start))?;
                     }
                     facet_line = None;

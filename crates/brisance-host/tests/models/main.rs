@@ -4,6 +4,7 @@ mod formats;
 mod gltf;
 mod hostile;
 mod materials;
+mod parts;
 mod repair;
 mod shapes;
 mod sites;

@@ -26,6 +26,9 @@ fn every_usual_layout_gives_the_same_sites() {
         "east north up\nv 0.1 -2 1500.25\nv 4 5.5 6\n",
         "[[0.1, -2, 1500.25], [4, 5.5, 6]]",
         "[\n  [\n    0.1,\n    -2,\n    1500.25\n  ],\n  [\n    4,\n    5.5,\n    6\n  ]\n]\n",
+        "# Blender\no points\nv 0.1 -2 1500.25 1 0 0\nvn 0 1 0\nvt 0 0 0\nv 4 5.5 6\nf 1 2 1\n",
+        r#"[{"x":0.1,"y":-2,"z":1500.25},{"id":7,"Z":6,"Y":5.5,"X":4}]"#,
+        "X=0.1 Y=-2 Z=1500.25\n(z: 6, x: 4, y: 5.5)\n",
         "(0.1, -2, 1500.25),\n(4, 5.5, 6)\n",
     ];
     let resaved = as_people_save(layouts[0]);
@@ -33,6 +36,13 @@ fn every_usual_layout_gives_the_same_sites() {
         let shown = String::from_utf8_lossy(&bytes).into_owned();
         assert_eq!(parse(bytes), Ok(vec![[0.1, -2.0, 1500.25], [4.0, 5.5, 6.0]]), "{shown}");
     }
+}
+
+#[test]
+fn only_the_vertices_of_a_model_are_sites() {
+    let obj = Folder::new();
+    assert_eq!(read::sites(obj.save("a.OBJ", "v 1 2 3\nvc 4 5 6\n")), Ok(vec![[1.0, 2.0, 3.0]]));
+    assert_eq!(parse("OFF\n1 0 0\n1 2 3\n").unwrap_err().kind(), ErrorKind::Unsupported);
 }
 
 #[test]
@@ -57,6 +67,9 @@ fn a_line_that_is_wrong_or_ambiguous_is_named() {
         ("1 2 3\nnan 1 2\n", 2, "not finite"),
         ("x,y,z\n#DIV/0!,1,2\n4,5,6\n", 2, "#DIV/0!"),
         ("1 2 3\n#N/A 1 2\n", 2, "#N/A"),
+        ("X=0,5 Y=1 Z=2\n1 2 3\n", 1, "decimal points"),
+        ("title\na=1 b=2 c=3\n", 2, "not a number"),
+        ("v 1 2 3\nvn 0 1 0\nv 1 2\n", 3, "three finite numbers"),
         ("1 2 1e999\n", 1, "not finite"),
     ];
     for (text, line, words) in cases {

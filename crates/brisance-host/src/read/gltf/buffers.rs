@@ -90,6 +90,17 @@ pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<PathBuf, Error>
     })
 }
 
+/// Notes the file that a URI names, if any, under each name that [`locate`] tries.
+pub(super) fn note_unread(uri: &str, reading: &mut Reading) {
+    if !uri.starts_with("data:") {
+        let folder = reading.folder.clone();
+        reading.note_unread(&folder, &text::decode_exactly(&unescape(uri)));
+        if uri.contains('%') {
+            reading.note_unread(&folder, uri);
+        }
+    }
+}
+
 fn unescape(uri: &str) -> Vec<u8> {
     let mut parts = uri.split('%');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();

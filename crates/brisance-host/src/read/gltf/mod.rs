@@ -20,7 +20,7 @@ use super::error::{one_line, quoted};
 use super::faces::out_of_range;
 use super::reading::Reading;
 use super::{Error, ErrorKind, text};
-use crate::model::Model;
+use crate::model::{GENERATOR, Model};
 
 /// These two bound the memory that the parsed JSON takes.
 const MAX_JSON_OBJECTS: usize = 1_000_000;
@@ -51,6 +51,7 @@ struct Document {
 #[serde(default)]
 struct Asset {
     version: Value,
+    generator: Value,
     copyright: Option<String>,
 }
 
@@ -74,6 +75,12 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
         model.palette = materials::palette(&document, &buffers, &used_materials, reading)?;
     } else {
         surface.material_ids = Vec::new();
+    }
+    if document.asset.generator == GENERATOR {
+        model.palette.mark_interior();
+    }
+    for uri in document.images.iter().filter_map(|image| image.uri.as_deref()) {
+        buffers::note_unread(uri, reading);
     }
     Ok(Model { surface, copyright: document.asset.copyright.clone(), ..model })
 }

@@ -106,10 +106,23 @@ pub(super) fn instances<'a>(
         names(document, node).take(1).for_each(|name| reading.note_node(name));
     }
 
-    let mut taken: Vec<_> = choose(document, &order, &parents, reading)?
-        .into_iter()
-        .filter_map(|node| Some((document.nodes[node].mesh?.value(), Some(node))))
-        .collect();
+    let mut is_chosen = vec![false; order.len()];
+    let wanted = reading.wanted_nodes().iter().map(|name| Some(name.as_str()));
+    for name in wanted.chain(reading.wanted_nodes().is_empty().then_some(None)) {
+        let chosen = choose(document, &order, &parents, name)?;
+        if chosen.iter().any(|&node| has_triangles[node]) {
+            reading.note_node(name.unwrap_or_default());
+        }
+        chosen.into_iter().for_each(|node| is_chosen[node] = true);
+    }
+    let mut taken = Vec::new();
+    for &node in order.iter().filter(|&&node| is_chosen[node]) {
+        let Some(mesh) = document.nodes[node].mesh else { continue };
+        let is_asked_for = names(document, node).any(|name| reading.is_wanted(name));
+        if is_asked_for || !names(document, node).any(|name| reading.skips_collision(name)) {
+            taken.push((mesh.value(), Some(node)));
+        }
+    }
     if document.nodes.is_empty() {
         taken = (0..document.meshes.len()).map(|mesh| (mesh, None)).collect();
     }
@@ -121,9 +134,6 @@ pub(super) fn instances<'a>(
         reading.warn_of_lines_and_points(left_out);
     }
     check_counts(0, total)?;
-    if total > 0 && !document.nodes.is_empty() {
-        reading.note_node(reading.wanted_node().unwrap_or_default());
-    }
     taken.retain(|&(mesh, _)| triangles[mesh] > 0);
     Ok(Instances { document, taken, primitives, world })
 }
@@ -141,7 +151,7 @@ fn choose(
     document: &Document,
     order: &[usize],
     parents: &[Option<usize>],
-    reading: &Reading,
+    wanted: Option<&str>,
 ) -> Result<Vec<usize>, Error> {
     let inherit = |marks: &mut [bool]| {
         for &node in order {
@@ -164,7 +174,7 @@ fn choose(
     let those = |test: &dyn Fn(usize) -> bool| -> Vec<usize> {
         order.iter().copied().filter(|&node| test(node)).collect()
     };
-    let Some(wanted) = reading.wanted_node() else {
+    let Some(wanted) = wanted else {
         let hides =
             |node| extension(&document.nodes[node], "KHR_node_visibility")["visible"] == false;
         let hidden = marked(&hides);

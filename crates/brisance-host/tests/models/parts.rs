@@ -1,0 +1,78 @@
+//! Which parts of a file are taken, and which files are known to belong to it.
+
+use std::path::Path;
+
+use brisance_host::model::Model;
+use brisance_host::read::Reader;
+use serde_json::json;
+
+use crate::gltf::File;
+use crate::{Folder, PNG};
+
+fn take(path: &Path, nodes: &[&str]) -> Model {
+    nodes.iter().fold(Reader::new(), |reader, node| reader.node(node)).read(path).unwrap()
+}
+
+/// A file of each format that names its parts, with four triangles under each name.
+fn files(folder: &Folder, names: &[&str]) -> [std::path::PathBuf; 3] {
+    let mut gltf = File::new();
+    gltf.json["nodes"] = names.iter().map(|name| json!({ "mesh": 0, "name": name })).collect();
+    gltf.json["scenes"][0]["nodes"] = (0..names.len()).collect();
+    let facet = "facet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendfacet\n".repeat(4);
+    let (mut obj, mut stl) = ("v 0 0 0\nv 1 0 0\nv 0 1 0\n".to_owned(), String::new());
+    for name in names {
+        obj += &format!("o {name}\ng {name}_mesh\n{}", "f 1 2 3\n".repeat(4));
+        stl += &format!("solid {name}\n{facet}endsolid\n");
+    }
+    [folder.save("a.glb", gltf.glb()), folder.save("a.obj", obj), folder.save("a.stl", stl)]
+}
+
+#[test]
+fn collision_meshes_are_left_out_unless_named_or_alone() {
+    let folder = Folder::new();
+    let counts = |model: Model| (model.surface.triangles.len() / 4, model.warnings.len());
+    let shapes = ["UCX_Crate_00", "UBX_a", "USP_a", "UCP_a", "a-colonly", "a-convcolonly.001"];
+    for path in files(&folder, &[&["Crate", "Lid-col"][..], &shapes].concat()) {
+        assert_eq!(counts(take(&path, &[])), (2, 1), "{path:?}");
+        assert_eq!(counts(take(&path, &["Crate", "UCX_Crate_00"])), (2, 0), "{path:?}");
+    }
+    for path in files(&folder, &shapes) {
+        assert_eq!(counts(take(&path, &[])), (6, 0), "{path:?}");
+    }
+
+    let mut nested = File::new();
+    nested.json["nodes"] = json!([{ "mesh": 0, "name": "Crate", "children": [1] }, { "mesh": 0, "name": "UCX_Crate" }]);
+    assert_eq!(counts(take(&folder.save("a.glb", nested.glb()), &["Crate"])), (1, 1));
+}
+
+#[test]
+fn several_nodes_are_taken_and_each_must_be_there() {
+    let folder = Folder::new();
+    for path in files(&folder, &["x", "y", "z"]) {
+        let model = take(&path, &["x", "z", "x"]);
+        assert_eq!((model.surface.triangles.len(), model.name.as_str()), (8, "a"));
+        let error = Reader::new().node("x").node("w").read(&path).unwrap_err();
+        assert!(error.to_string().contains("no node named \"w\""), "{error}");
+    }
+}
+
+#[test]
+fn files_that_are_referred_to_but_not_read_are_sources() {
+    let folder = Folder::new();
+    let images = ["outside.png", "m/unused.png"].map(|name| folder.save(name, PNG));
+    let mut gltf = File::new();
+    gltf.json["images"] = json!([{ "uri": "../outside.png" }, { "uri": "unused.png" }]);
+    folder.save("m/a.mtl", "newmtl a\nmap_Kd ../outside.png\nnewmtl b\nmap_Kd unused.png\n");
+    let obj = |choice| format!("mtllib a.mtl\n{choice}v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for path in [
+        folder.save("m/a.glb", gltf.glb()),
+        folder.save("m/a.obj", obj("usemtl a\n")),
+        folder.save("m/b.obj", obj("")),
+    ] {
+        let sources = take(&path, &[]).sources;
+        assert!(
+            images.iter().all(|image| sources.contains(&image.canonicalize().unwrap())),
+            "{sources:?}"
+        );
+    }
+}
