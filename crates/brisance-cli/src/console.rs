@@ -5,9 +5,11 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use brisance_host::write::Files;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::exit::Usage;
 
 /// Writes lines to standard output, ending the last. A reader that has gone is no failure.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
@@ -32,6 +34,17 @@ pub fn finish(files: Files, summary: impl Display) -> anyhow::Result<()> {
         note(summary);
     }
     Ok(())
+}
+
+/// Puts the files in place, then prints JSON, which must have standard output to itself.
+pub fn finish_with_json(files: Files, json: impl Display) -> anyhow::Result<()> {
+    if files.uses_standard_output() {
+        bail!(Usage(
+            "--json needs standard output to itself; name a file for the other output".into()
+        ));
+    }
+    files.commit()?;
+    print(json)
 }
 
 /// Names come from files, so any control character that could drive a terminal is replaced.

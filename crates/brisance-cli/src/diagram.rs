@@ -64,8 +64,7 @@ impl Diagram {
         if !self.json {
             return console::finish(files, summary(&diagram));
         }
-        files.commit()?;
-        console::print(to_json(&diagram))
+        console::finish_with_json(files, to_json(&diagram))
     }
 }
 

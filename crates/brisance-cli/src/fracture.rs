@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use brisance_host::job::{Piece, Pieces};
-use brisance_host::preview::{Preview, decode_srgb};
 use brisance_host::write::{self, Engine, Export, Files, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::console::{self, Progress};
 use crate::exit::Usage;
-use crate::options::{CutOptions, PictureOptions, numbers};
+use crate::options::{CutOptions, Kept, PictureOptions, names, numbers};
 
 /// A fragment under this share of the mean volume is worth a word.
 const SPECK: f64 = 0.02;
@@ -29,9 +28,10 @@ Examples:
 /// Break a model into fragments
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group = clap::ArgGroup::new("outputs").args(["output", "report", "preview"]).required(true).multiple(true))]
 pub struct Fracture {
     /// The pieces, as .glb, .gltf, .obj or .stl; - is standard output
-    #[arg(short, long, value_name = "FILE", required_unless_present_any = ["report", "preview"])]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
     /// The format of the pieces, where the file's name does not tell it
@@ -46,13 +46,14 @@ pub struct Fracture {
     #[arg(long, requires = "output", ignore_case = true, value_parser = one_of(&ENGINES))]
     engine: Option<Engine>,
 
-    /// The mass of a unit of volume, for --engine godot [default: 1000]
+    /// The mass of a unit of volume, for --engine godot [default: 1]
     #[arg(long, value_name = "D", requires = "engine", value_parser = numbers::positive::<f64>)]
     density: Option<f64>,
 
-    /// The colour of cut faces, such as c8784b
-    #[arg(long, value_name = "RRGGBB", alias = "interior-color", value_parser = colour)]
-    interior_colour: Option<[f32; 3]>,
+    /// The most vertices in a collision shape, from 4 to 255 [default: 32]
+    #[arg(long, value_name = "N", requires = "engine")]
+    #[arg(value_parser = clap::value_parser!(u32).range(4..=255))]
+    hull_vertices: Option<u32>,
 
     #[command(flatten)]
     cut: CutOptions,
@@ -63,32 +64,34 @@ pub struct Fracture {
 
 impl Fracture {
     pub fn run(self) -> anyhow::Result<()> {
-        let export = self.export()?;
+        let format = self.format()?;
+        self.check(format)?;
         for path in [&self.output, &self.report, &self.picture.preview].into_iter().flatten() {
             self.cut.files().check(path)?;
         }
         let (subject, pieces) = self.cut.run(0.0)?;
-        if self.cut.interior_uv.is_some() && subject.model().palette.images.is_empty() {
-            console::note("warning: the model has no texture for --interior-uv to pick a point of");
+        if self.engine == Some(Engine::Godot) && self.density.is_none() {
+            console::note(
+                "note: masses are for a density of 1; in kilograms and metres, pass --density 600 for wood or 2400 for stone",
+            );
         }
 
         let mut files = self.cut.files();
-        if let Some((path, export)) = export {
+        if let Some((path, format)) = self.output.as_ref().zip(format) {
             Progress::spinner("Writing")
-                .during(|_| export.add_to(&mut files, path, &subject, &pieces))?;
+                .during(|_| self.export(format).add_to(&mut files, path, &subject, &pieces))?;
         }
         if let Some(path) = &self.report {
             files.add(path, |out| write::report(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
-        let preview =
-            self.interior_colour.into_iter().fold(Preview::new(), Preview::interior_colour);
+        let preview = self.cut.interior.preview(subject.model());
         self.picture.add_to(&mut files, preview, &surfaces, &subject.model().palette)?;
         let summary = self.summary(&pieces, &files);
         console::finish(files, summary)
     }
 
-    fn export(&self) -> anyhow::Result<Option<(&PathBuf, Export)>> {
+    fn format(&self) -> anyhow::Result<Option<Format>> {
         let Some(path) = &self.output else { return Ok(None) };
         let Some(format) = self.format.or_else(|| Format::of_path(path)) else {
             bail!(Usage(format!(
@@ -96,16 +99,39 @@ impl Fracture {
                 path.display()
             )));
         };
-        if self.engine.is_some() && !matches!(format, Format::Glb | Format::Gltf) {
-            bail!(Usage("--engine needs a .glb or .gltf output".into()));
+        if names::promised(path).is_some() && Format::of_path(path) != Some(format) {
+            bail!(Usage(format!(
+                "the name {} and --format disagree: change one of them",
+                path.display()
+            )));
         }
+        Ok(Some(format))
+    }
+
+    /// Refuses, before any work, a flag that the outputs would ignore.
+    fn check(&self, format: Option<Format>) -> Result<(), Usage> {
+        if self.engine.is_some() && !matches!(format, Some(Format::Glb | Format::Gltf)) {
+            return Err(Usage("--engine needs a .glb or .gltf output".into()));
+        }
+        if self.density.is_some() && self.engine != Some(Engine::Godot) {
+            return Err(Usage("--density needs --engine godot; other files hold no mass".into()));
+        }
+        names::check_report(self.report.as_deref())?;
+        let has_looks = format.is_some_and(|format| format != Format::Stl);
+        let kept = Kept {
+            uvs: has_looks,
+            colour: has_looks,
+            reason: "it needs a .glb, .gltf or .obj output",
+        };
+        self.cut.interior.check(&kept, self.picture.preview.is_some())
+    }
+
+    fn export(&self, format: Format) -> Export {
         let mut export = self.engine.into_iter().fold(Export::new(format), Export::engine);
         export = self.density.into_iter().fold(export, Export::density);
-        export = self.interior_colour.into_iter().fold(export, Export::interior_colour);
-        if self.cut.interior_uv.is_some() {
-            export = export.interior_from_atlas();
-        }
-        Ok(Some((path, export)))
+        export = self.hull_vertices.into_iter().fold(export, Export::hull_vertices);
+        export = self.cut.interior.colour.into_iter().fold(export, Export::interior_colour);
+        if self.cut.interior.uv.is_some() { export.interior_from_atlas() } else { export }
     }
 
     fn summary(&self, pieces: &Pieces, files: &Files) -> String {
@@ -132,10 +158,15 @@ impl Fracture {
     }
 }
 
+/// Only those with a bond count, since no other can be merged.
 fn specks(pieces: &Pieces) -> usize {
     let volumes = pieces.list().iter().map(|piece| piece.mass_properties().volume());
     let least = SPECK * volumes.clone().sum::<f64>() / volumes.len() as f64;
-    volumes.filter(|&volume| volume < least).count()
+    let mut is_bonded = vec![false; volumes.len()];
+    for piece in pieces.bonds().iter().flat_map(|bond| bond.fragments) {
+        is_bonded[piece as usize] = true;
+    }
+    volumes.zip(is_bonded).filter(|&(volume, is_bonded)| is_bonded && volume < least).count()
 }
 
 fn count(number: usize, noun: &str) -> String {
@@ -149,14 +180,4 @@ fn one_of<T: Copy + Send + Sync>(
         let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
         choice.map(|&(_, value)| value).ok_or("not a choice")
     })
-}
-
-/// Six hexadecimal digits of sRGB, as linear red, green and blue.
-fn colour(text: &str) -> Result<[f32; 3], &'static str> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let value = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour);
-    let [_, levels @ ..] =
-        value.ok_or("expected six hexadecimal digits, such as c8784b")?.to_be_bytes();
-    Ok(levels.map(|level| decode_srgb(f32::from(level) / 255.0)))
 }

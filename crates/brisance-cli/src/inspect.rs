@@ -1,21 +1,17 @@
 //! `brisance inspect`.
 
-use std::fs;
-use std::io::Read;
-use std::path::Path;
-
 use anyhow::Context;
 use brisance::Solid;
 use brisance_host::job::Subject;
 use brisance_host::model::Model;
-use brisance_host::read::MAX_FILE_BYTES;
 use brisance_host::repair::Diagnosis;
 use serde_json::{Value, json};
 
 use crate::console::{self, Progress};
-use crate::options::ModelOptions;
+use crate::facts::{self, attribute_names};
+use crate::options::{ModelOptions, names};
+use crate::{asset, device};
 
-const SOLID_MAGIC: &[u8] = b"BRISOLID";
 const NAMES_SHOWN: usize = 20;
 
 const EXAMPLES: &str = "\
@@ -49,10 +45,12 @@ impl Inspect {
         let path = &self.model.path;
         let in_file = || path.display().to_string();
 
-        if let Some(text) = crate::asset::describe(path, self.json)? {
-            return console::print(text);
+        if asset::is_asset(path) {
+            self.model.check_unused(names::ASSET)?;
+            return console::print(asset::describe(path, self.json)?);
         }
-        if let Some(bytes) = solid_bytes(path).with_context(in_file)? {
+        if let Some(bytes) = device::solid_bytes(path).with_context(in_file)? {
+            self.model.check_unused(names::SOLID)?;
             return self.print(describe_solid(&Solid::open(&bytes).with_context(in_file)?));
         }
         let model = self.model.read()?;
@@ -77,19 +75,6 @@ impl Inspect {
     }
 }
 
-/// The file's bytes if it is a prepared solid. A pipe is not looked into, lest that use it up.
-fn solid_bytes(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
-    let mut magic = [0; SOLID_MAGIC.len()];
-    let opened = path.is_file()
-        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
-    if !opened || magic != SOLID_MAGIC {
-        return Ok(None);
-    }
-    let is_in_limit = fs::metadata(path)?.len() <= MAX_FILE_BYTES;
-    anyhow::ensure!(is_in_limit, "the file is over the limit of {MAX_FILE_BYTES} bytes");
-    Ok(Some(fs::read(path)?))
-}
-
 fn describe_solid(solid: &Solid) -> Description {
     let has = solid.attributes();
     let attributes =
@@ -103,7 +88,7 @@ fn describe_solid(solid: &Solid) -> Description {
     ];
     let mut json = solid_json(solid);
     json["kind"] = "solid".into();
-    json["bounds"] = json!(bounds);
+    json["bounds"] = facts::bounds(bounds);
     json["attributes"] = attributes.into();
     json["has_materials"] = has.has_materials().into();
     Description { lines, json }
@@ -130,7 +115,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         "kind": "model",
         "triangles": triangles,
         "vertices": vertices,
-        "bounds": diagnosis.bounds(),
+        "bounds": facts::bounds(diagnosis.bounds()),
         "attributes": attributes,
         "materials": materials,
         "images": images,
@@ -163,12 +148,6 @@ fn solid_json(solid: &Solid) -> Value {
 fn size_line([low, high]: [[f32; 3]; 2]) -> String {
     let [x, y, z] = [0, 1, 2].map(|axis| high[axis] - low[axis]);
     format!("{x:?} x {y:?} x {z:?}, from {low:?} to {high:?}")
-}
-
-fn attribute_names(present: [bool; 3], uv_sets: usize) -> Vec<String> {
-    let names = ["normals", "tangents", "colours"].into_iter().zip(present);
-    let names = names.filter(|&(_, is_present)| is_present).map(|(name, _)| name.to_owned());
-    names.chain((0..uv_sets).map(|set| format!("uv{set}"))).collect()
 }
 
 fn name_line(names: &[String]) -> String {

@@ -5,6 +5,7 @@ mod console;
 mod device;
 mod diagram;
 mod exit;
+mod facts;
 mod fracture;
 mod inspect;
 mod options;

@@ -99,8 +99,67 @@ fn inspect_knows_an_asset_by_any_name() {
     folder.text(&format!("{BAKE} --compact --positions-only --hull-vertices 6 -o column.bin"));
     assert!(folder.text("inspect column.brisance").contains("4 fragments and 3 bonds"));
     let facts = folder.json("inspect column.bin");
-    let keys = ["fragments", "anchored", "state_bytes", "compact", "attributes", "hull_vertices"];
-    assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 1, 60, true, ["position"], 6]));
+    let keys = ["fragment_count", "bond_count", "group_count", "anchored_count", "state_bytes"];
+    assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 3, 1, 1, 60]));
+    let keys = ["compact", "attributes", "hull_vertices"];
+    assert_eq!(json!(keys.map(|key| &facts[key])), json!([true, [], 6]));
+}
+
+#[test]
+fn inspect_gives_a_key_one_shape_for_every_kind_of_file() {
+    let folder = Folder::new();
+    folder.text("fracture column.obj --cells 1 -o whole.glb");
+    folder.text("prepare whole.glb -o whole.solid");
+    folder.text("bake whole.glb --cells 2 -o whole.brisance");
+    for name in ["whole.glb", "whole.solid", "whole.brisance"] {
+        let facts = folder.json(&format!("inspect {name}"));
+        assert_eq!(
+            facts["attributes"],
+            json!(
+                ["normals"]
+                    .iter()
+                    .chain(name.ends_with("brisance").then_some(&"uv0"))
+                    .collect::<Vec<_>>()
+            )
+        );
+        for (corner, y) in [("min", -2.0), ("max", 2.0)] {
+            assert!((facts["bounds"][corner][1].as_f64().unwrap() - y).abs() < 1e-3, "{facts}");
+        }
+    }
+}
+
+#[test]
+fn a_file_or_a_flag_of_another_kind_is_refused() {
+    let folder = Folder::new();
+    folder.text("prepare column.obj -o column.solid");
+    assert_eq!(
+        folder.json("plan column.solid --cells 3"),
+        folder.json("plan column.obj --cells 3")
+    );
+    folder.refuses(
+        "fracture column.solid --cells 3 -o a.glb",
+        1,
+        "a solid from `brisance prepare`",
+    );
+    folder.refuses("plan column.brisance --cells 3", 1, "an asset from `brisance bake`");
+    for (line, cause) in [
+        ("inspect column.brisance --node a", "is an asset"),
+        ("inspect column.solid --thickness 1", "is a solid"),
+        ("plan column.solid --cells 3 --node a", "is a solid"),
+        ("prepare column.obj -o a.GLB", "not a model"),
+        ("prepare column.obj -o a.brisance", "not an asset"),
+        ("bake column.obj --cells 2 -o a.solid", "not a solid"),
+        ("bake column.obj --cells 2 -o a.c --interior-colour 00ff00", "--preview"),
+        ("bake column.obj --cells 2 -o a.c --interior-scale 2 --positions-only", "no UVs"),
+        ("hit column.brisance --sphere 0,0,0,1 --json --preview - --preview-size 4x3", "--json"),
+    ] {
+        folder.refuses(line, 2, cause);
+    }
+    let draw = |flags: &str| {
+        folder.text(&format!("{BAKE} -o a.c --preview a.png --preview-size 40x30{flags}"));
+        folder.read("a.png")
+    };
+    assert_ne!(draw(""), draw(" --interior-colour 00ff00"));
 }
 
 #[test]

@@ -60,6 +60,7 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("0 0 0\n", "--json", 2, "--box"),
         ("0 0 0\n", "--box 0,0,0,1,0,1", 2, "below"),
         ("0 0 0\n", "--box 0,0,0,1,1,1 -o cells.glb", 2, ".obj"),
+        ("0 0 0\n", "--box 0,0,0,1,1,1 --json -o -", 2, "standard output"),
         ("0 0 0\n1 1\n", "--box 0,0,0,1,1,1 -o cells.obj", 1, "line 2"),
         ("0 0 0\n1 nan 1\n", "--box 0,0,0,1,1,1 -o cells.obj", 1, "line 2"),
         ("", "--box 0,0,0,1,1,1 -o cells.obj", 1, "points.txt"),

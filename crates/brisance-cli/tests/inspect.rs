@@ -45,6 +45,19 @@ fn it_tells_what_is_wrong_and_what_repair_would_do() {
 }
 
 #[test]
+fn what_was_not_examined_is_null_and_what_is_inside_out_is_counted() {
+    let keys = ["clean", "shells_touch", "flat_shells", "buried_shells", "inside_out_shells"];
+    let told = |obj: &str| {
+        let told = json_of(&inspect("a.obj", obj, &["--json"]));
+        json!(keys.map(|key| &told["diagnosis"][key]))
+    };
+    assert_eq!(told(OPEN), json!([false, null, null, null, null]));
+    let closed = format!("{OPEN}f 2 3 4\n");
+    assert_eq!(told(&closed), json!([true, false, 0, 0, 0]));
+    assert_eq!(told(&closed.replace("v 1 0 0", "v -1 0 0")), json!([true, false, 0, 0, 1]));
+}
+
+#[test]
 fn it_fails_where_a_fracture_would_but_still_describes() {
     let output = inspect("a.obj", OPEN, &["--json", "--no-repair"]);
     assert_eq!((output.status.code(), &json_of(&output)["solid"]), (Some(1), &Value::Null));

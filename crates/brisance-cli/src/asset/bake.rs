@@ -7,14 +7,12 @@ use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::{Aabb, Vec3};
 use brisance_host::job::Piece;
-use brisance_host::preview::Preview;
 use brisance_host::{bake, embed, write};
 
 use super::counted;
 use super::describe::Facts;
 use crate::console;
-use crate::exit::Usage;
-use crate::options::{CutOptions, PictureOptions, numbers};
+use crate::options::{CutOptions, Kept, PictureOptions, names, numbers};
 
 /// Fragments under this share of the mean volume are merged, unless `--min-size` says otherwise.
 const SPECK: f64 = 0.02;
@@ -69,7 +67,15 @@ fn corners(text: &str) -> Result<Aabb, String> {
 
 impl Bake {
     pub fn run(self) -> Result<()> {
-        self.refuse_a_model_as_output()?;
+        let cure = "end it in .brisance, .rs, .c or .h, or use `brisance fracture`";
+        names::check(&self.output, names::ASSET, cure)?;
+        names::check_report(self.report.as_deref())?;
+        let reason = match self.positions_only {
+            true => "--positions-only keeps no UVs or colours; leave one of them out",
+            false => "an asset holds no colour for cut faces; add --preview",
+        };
+        let kept = Kept { uvs: !self.positions_only, colour: false, reason };
+        self.cut.interior.check(&kept, self.picture.preview.is_some())?;
         let mut paths =
             [&self.report, &self.picture.preview].into_iter().flatten().chain([&self.output]);
         paths.try_for_each(|path| self.cut.files().check(path))?;
@@ -98,20 +104,9 @@ impl Bake {
             files.add(path, |out| write::report(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
-        self.picture.add_to(&mut files, Preview::new(), &surfaces, &subject.model().palette)?;
+        let preview = self.cut.interior.preview(subject.model());
+        self.picture.add_to(&mut files, preview, &surfaces, &subject.model().palette)?;
         console::finish(files, facts.text(&self.output))
-    }
-
-    fn refuse_a_model_as_output(&self) -> Result<(), Usage> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["glb", "gltf", "obj", "stl", "ply", "off"].iter().any(|&model| extension == model) {
-            return Err(Usage(format!(
-                "{} would hold an asset, not a model: end it in .brisance, .rs, .c or .h, or use \
-                 `brisance fracture`",
-                self.output.display()
-            )));
-        }
-        Ok(())
     }
 
     fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>) {

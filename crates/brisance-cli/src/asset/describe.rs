@@ -6,16 +6,14 @@ use anyhow::Result;
 use brisance::body::{Asset, Attribute, Body};
 use serde_json::json;
 
-use super::{counted, file, shortest};
+use super::{counted, file};
+use crate::facts::{self, shortest};
 
-/// The description of the asset at `path`, as text or JSON. `None` if the file is no asset.
-pub fn describe(path: &Path, as_json: bool) -> Result<Option<String>> {
-    if !file::is_asset(path) {
-        return Ok(None);
-    }
+/// The description of the asset at `path`, as text or JSON.
+pub fn describe(path: &Path, as_json: bool) -> Result<String> {
     let mut bytes = Vec::new();
     let facts = Facts::of(file::open(path, &mut bytes)?)?;
-    Ok(Some(if as_json { facts.json() } else { facts.text(path) }))
+    Ok(if as_json { facts.json() } else { facts.text(path) })
 }
 
 pub(super) struct Facts<'a> {
@@ -51,11 +49,10 @@ impl<'a> Facts<'a> {
     }
 
     fn attributes(&self) -> Vec<String> {
-        let name = |attribute| match attribute {
-            Attribute::Uv(set) => format!("uv{set}"),
-            other => format!("{other:?}").to_lowercase(),
-        };
-        self.asset.layout().attributes().map(name).collect()
+        let all: Vec<_> = self.asset.layout().attributes().collect();
+        let present = [Attribute::Normal, Attribute::Tangent, Attribute::Colour];
+        let uv_sets = all.iter().filter(|attribute| matches!(attribute, Attribute::Uv(_))).count();
+        facts::attribute_names(present.map(|attribute| all.contains(&attribute)), uv_sets)
     }
 
     pub fn text(&self, path: &Path) -> String {
@@ -78,7 +75,7 @@ impl<'a> Facts<'a> {
             format!("  mass       {mass}, of volume {volume} at density {}", asset.density()),
             format!(
                 "  meshes     {triangles} triangles; {} in {} bytes a vertex{}",
-                self.attributes().join(", "),
+                [vec!["positions".into()], self.attributes()].concat().join(", "),
                 layout.stride(),
                 if layout.is_compact() { " (compact)" } else { "" }
             ),
@@ -92,17 +89,16 @@ impl<'a> Facts<'a> {
 
     fn json(&self) -> String {
         let (asset, bounds) = (&self.asset, self.asset.bounds());
-        let [min, max] = [bounds.min, bounds.max].map(|corner| corner.to_array().map(shortest));
         let facts = json!({
             "kind": "asset",
             "bytes": asset.as_bytes().len(),
             "checksum": format!("{:08x}", asset.checksum()),
-            "fragments": asset.fragment_count(),
-            "bonds": asset.bond_count(),
-            "anchored": self.anchored,
-            "groups": self.groups,
+            "fragment_count": asset.fragment_count(),
+            "bond_count": asset.bond_count(),
+            "anchored_count": self.anchored,
+            "group_count": self.groups,
             "state_bytes": Body::state_bytes(asset),
-            "bounds": { "min": min, "max": max },
+            "bounds": facts::bounds([bounds.min.to_array(), bounds.max.to_array()]),
             "volume": shortest(self.volume),
             "mass": shortest(self.mass),
             "density": shortest(asset.density()),

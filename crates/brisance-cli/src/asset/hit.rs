@@ -10,8 +10,9 @@ use brisance_host::preview::Preview;
 use brisance_host::write::Files;
 use serde_json::json;
 
-use super::{counted, file, shortest};
+use super::{counted, file};
 use crate::console;
+use crate::facts::shortest;
 use crate::options::{PictureOptions, numbers};
 
 /// The most groups that the summary lists.
@@ -80,7 +81,11 @@ impl Hit {
         if self.picture.preview.is_some() {
             self.draw(&body, &mut files)?;
         }
-        console::finish(files, if self.json { as_json(&body) } else { as_text(&body) })
+        if self.json {
+            console::finish_with_json(files, as_json(&body))
+        } else {
+            console::finish(files, as_text(&body))
+        }
     }
 
     fn draw(&self, body: &Body<'_>, files: &mut Files) -> Result<()> {

@@ -1,15 +1,18 @@
 //! `brisance plan`.
 
+use anyhow::Context;
 use brisance::{Solid, estimate};
 use brisance_host::cut::Cutter;
 
+use super::solid_bytes;
 use crate::console::{self, Progress};
-use crate::options::{ModelOptions, SiteOptions};
+use crate::options::{ModelOptions, SiteOptions, names};
 
 const EXAMPLES: &str = "\
 Examples:
   brisance plan wall.glb --cells 32 --seed 7
-  brisance plan pane.obj --cells 40 --pattern radial --trials 1000 --json";
+  brisance plan pane.obj --cells 40 --pattern radial --trials 1000 --json
+  brisance plan wall.solid --cells 32    a solid from `brisance prepare`, in place of a model";
 
 // The tests of the boards hold the crates to both.
 const STACK_BYTES: usize = 3 * 1024;
@@ -45,10 +48,17 @@ struct Need {
 impl Plan {
     pub fn run(self) -> anyhow::Result<()> {
         self.sites.check()?;
-        let subject = self.model.load()?;
-        let solid = subject.solid();
-        let sites = self.sites.sites(&solid)?;
-        let exact = Progress::spinner("Cutting").during(|_| workspace_bytes(&solid, &sites))?;
+        let in_file = || self.model.path.display().to_string();
+        let Some(bytes) = solid_bytes(&self.model.path).with_context(in_file)? else {
+            return self.print(&self.model.load()?.solid());
+        };
+        self.model.check_unused(names::SOLID)?;
+        self.print(&Solid::open(&bytes).with_context(in_file)?)
+    }
+
+    fn print(&self, solid: &Solid<'_>) -> anyhow::Result<()> {
+        let sites = self.sites.sites(solid)?;
+        let exact = Progress::spinner("Cutting").during(|_| workspace_bytes(solid, &sites))?;
 
         let need = |key, bytes, purpose| Need { key, bytes, purpose };
         let (count, triangles) = (sites.len(), solid.triangle_count());
@@ -69,12 +79,12 @@ impl Plan {
             need("sites_bytes", size_of_val(&*sites), format!("the {count} sites")),
             need("stack_bytes", STACK_BYTES, "stack, at most".into()),
         ];
-        let estimate = estimate::workspace_bytes(&solid, count);
+        let estimate = estimate::workspace_bytes(solid, count);
         let mut other_sites =
             vec![need("estimate_bytes", estimate, format!("estimated for {count} uniform sites"))];
         if let Some(trials) = self.trials {
             let purpose = format!("the most that this pattern took with {trials} seeds");
-            other_sites.push(need("trials_bytes", self.most_over(trials, &solid)?, purpose));
+            other_sites.push(need("trials_bytes", self.most_over(trials, solid)?, purpose));
         }
 
         if self.json {

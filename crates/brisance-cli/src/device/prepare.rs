@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use brisance_host::embed;
 
 use crate::console;
-use crate::options::ModelOptions;
+use crate::options::{ModelOptions, names};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +27,8 @@ pub struct Prepare {
 
 impl Prepare {
     pub fn run(self) -> anyhow::Result<()> {
+        let cure = "end it in .solid, .rs, .c or .h, or use `brisance fracture` or `bake`";
+        names::check(&self.output, names::SOLID, cure)?;
         self.model.files().check(&self.output)?;
         let subject = self.model.load()?;
         let (solid, mut files) = (subject.solid(), self.model.files());

@@ -1,10 +1,10 @@
 //! All that decides the pieces.
 
 use anyhow::{Context, ensure};
-use brisance::Interior;
 use brisance_host::job::{Job, Pieces, Subject};
 use brisance_host::write::Files;
 
+use super::interior::InteriorOptions;
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
 
@@ -16,24 +16,17 @@ pub struct CutOptions {
     #[command(flatten)]
     pub sites: SiteOptions,
 
-    /// Merge fragments under this share of the mean volume into a neighbour; 0 merges none
+    /// Merge fragments under this share of the mean volume, from 0 to 1, into a neighbour
     #[arg(long, value_name = "F", help_heading = "Pieces")]
-    #[arg(value_parser = numbers::not_negative::<f64>)]
+    #[arg(value_parser = min_size)]
     pub min_size: Option<f64>,
 
-    /// How many times a texture repeats in one unit of a cut face
-    #[arg(long, value_name = "S", default_value_t = 1.0, help_heading = "Pieces")]
-    #[arg(value_parser = scale)]
-    interior_scale: f32,
-
-    /// Colour cut faces from this point of the model's texture; 0,0 is its top left
-    #[arg(long, value_name = "U,V", allow_hyphen_values = true, help_heading = "Pieces")]
-    #[arg(value_parser = numbers::list::<f32, 2>, conflicts_with = "interior_scale")]
-    pub interior_uv: Option<[f32; 2]>,
-
-    /// How many threads cut; the result is the same for any [default: one a core]
+    /// How many threads cut; the result is the same for any [default: 0, one a core]
     #[arg(long, value_name = "N", help_heading = "Pieces")]
     threads: Option<usize>,
+
+    #[command(flatten)]
+    pub interior: InteriorOptions,
 }
 
 impl CutOptions {
@@ -43,10 +36,6 @@ impl CutOptions {
         let mut files = self.model.files();
         files.protect(&self.sites.file);
         files
-    }
-
-    pub fn interior(&self) -> Interior {
-        self.interior_uv.map_or(Interior::planar(self.interior_scale), Interior::atlas)
     }
 
     /// Loads the model and cuts it, with a progress bar on a terminal.
@@ -59,11 +48,12 @@ impl CutOptions {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores));
         pool.build_global().context("cannot start threads; try --threads 1")?;
         let subject = self.model.load()?;
+        self.interior.warn_about(subject.model());
         let sites = self.sites.sites(&subject.solid())?;
         let job = Job::new()
             .min_size(self.min_size.unwrap_or(default_min_size))
             .threads(threads)
-            .interior(self.interior());
+            .interior(self.interior.mapping());
         let pieces = Progress::bar("Cutting").during(|bar| {
             job.progress(&|done, total| bar.set(done, total)).run(&subject, &sites)
         })?;
@@ -84,8 +74,11 @@ fn check_memory(cells: u32) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Bounded, so that UVs are finite on a model of any size.
-fn scale(text: &str) -> Result<f32, String> {
-    let scale = numbers::positive(text)?;
-    if scale <= 1e12 { Ok(scale) } else { Err("expected at most 1e12".into()) }
+fn min_size(text: &str) -> Result<f64, String> {
+    let share = numbers::not_negative(text)?;
+    if share <= 1.0 {
+        return Ok(share);
+    }
+    Err("this is a share of the mean fragment volume, not a length; give 0 to 1, such as 0.05"
+        .into())
 }

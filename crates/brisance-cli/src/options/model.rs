@@ -12,6 +12,7 @@ use brisance_host::write::Files;
 
 use super::numbers;
 use crate::console::{self, Progress};
+use crate::exit::Usage;
 
 #[derive(clap::Args)]
 pub struct ModelOptions {
@@ -19,9 +20,9 @@ pub struct ModelOptions {
     #[arg(value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
     pub path: PathBuf,
 
-    /// Take only the node, object or group of this name
+    /// Take only the node, object or group of this name; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Model")]
-    node: Option<String>,
+    node: Vec<String>,
 
     /// Read textures and buffers that lie outside the model's own folder
     #[arg(long, help_heading = "Model")]
@@ -43,14 +44,27 @@ pub struct ModelOptions {
 impl ModelOptions {
     /// Reads the model, and passes on its warnings.
     pub fn read(&self) -> anyhow::Result<Model> {
-        let mut reader = Reader::new().allow_outside_files(self.allow_outside_files);
-        if let Some(node) = &self.node {
-            reader = reader.node(node);
-        }
+        let reader = Reader::new().allow_outside_files(self.allow_outside_files);
+        let reader = self.node.iter().fold(reader, |reader, node| reader.node(node));
         let model = Progress::spinner("Reading").during(|_| reader.read(&self.path))?;
         model.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
         self.sources.replace(model.sources.clone());
         Ok(model)
+    }
+
+    /// Refuses the flags that only a model can follow, for a file that holds `contents`.
+    pub fn check_unused(&self, contents: &str) -> Result<(), Usage> {
+        let flags = [
+            ("node", !self.node.is_empty()),
+            ("allow-outside-files", self.allow_outside_files),
+            ("no-repair", self.no_repair),
+            ("thickness", self.thickness.is_some()),
+        ];
+        let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) else {
+            return Ok(());
+        };
+        let path = self.path.display();
+        Err(Usage(format!("--{flag} is for a model, and {path} is {contents}; leave it out")))
     }
 
     /// `None` if repair is forbidden.

@@ -31,7 +31,7 @@ enum Kind {
 #[command(group = clap::ArgGroup::new("count").args(["cells", "file"]).required(true))]
 pub struct SiteOptions {
     /// Scatter this many sites inside the model; each gives a fragment, or a few if it is concave
-    #[arg(long, value_name = "N", help_heading = "Sites")]
+    #[arg(long, aliases = ["pieces", "fragments"], value_name = "N", help_heading = "Sites")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=read::MAX_SITES as i64))]
     pub cells: Option<u32>,
 
@@ -134,7 +134,15 @@ impl SiteOptions {
     /// Reads or scatters the sites.
     pub fn sites(&self, solid: &Solid<'_>) -> anyhow::Result<Vec<[f32; 3]>> {
         if let Some(file) = &self.file {
-            return read_sites(file);
+            let (sites, bounds) = (read_sites(file)?, solid.bounds());
+            if !sites.iter().any(|&site| bounds.contains(site)) {
+                let (min, max) = (bounds.min.to_array(), bounds.max.to_array());
+                console::note(format_args!(
+                    "warning: every site is outside the model, which lies between {min:?} and \
+                     {max:?}; check their units and axes"
+                ));
+            }
+            return Ok(sites);
         }
         let (pattern, wanted) = (self.pattern(solid)?, self.cells.unwrap_or(1) as usize);
         let mut sites = vec![[0.0; 3]; wanted];

@@ -102,12 +102,17 @@ fn no_input_is_replaced() {
     folder.write("sites.txt", "0 0 0\n");
     folder.write("paint.mtl", "newmtl paint\nKd 1 0 0\n");
     folder.write("box.obj", format!("mtllib paint.mtl\nusemtl paint\n{}", folder.text("cube.obj")));
+    fs::create_dir(folder.path("models")).unwrap();
+    folder.write("wood.png", "outside the model's folder, and so never read");
+    folder.write("models/crate.mtl", "newmtl paint\nmap_Kd ../wood.png\n");
+    folder.write("models/crate.obj", folder.text("box.obj").replace("paint.mtl", "crate.mtl"));
     symlink("cube.obj", folder.path("link.obj")).unwrap();
     for words in [
         "cube.obj --cells 2 -o ./cube.obj",
         "cube.obj --cells 2 -o link.obj",
         "cube.obj --sites sites.txt --report sites.txt",
         "box.obj --cells 2 -o paint.obj",
+        "models/crate.obj --cells 2 --preview wood.png",
     ] {
         folder.fail(words, 1, "is an input");
     }

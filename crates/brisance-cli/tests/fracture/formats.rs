@@ -114,6 +114,35 @@ fn unreal_gets_a_hull_around_each_piece() {
 }
 
 #[test]
+fn hulls_take_a_limit_and_masses_a_density_of_one() {
+    let folder = Folder::new();
+    let notes = folder.notes("cube.obj --cells 1 --engine godot --hull-vertices 5 -o out.gltf");
+    assert!(notes.contains("--density"), "{notes}");
+    let gltf = folder.json("out.gltf");
+    let positions = number(&gltf["meshes"][1]["primitives"][0]["attributes"]["POSITION"]);
+    assert_eq!(gltf["accessors"][positions as usize]["count"], 5);
+    assert_near(number(&gltf["nodes"][2]["extensions"]["OMI_physics_body"]["motion"]["mass"]), 8.0);
+}
+
+#[test]
+fn our_own_output_breaks_again_without_hulls_or_a_second_interior() {
+    let folder = Folder::new();
+    for (first, flags) in [("first.obj", ""), ("first.glb", " --engine unreal")] {
+        folder.succeed(&format!("cube.obj --cells 2 --interior-colour 00ff00 -o {first}{flags}"));
+        for (flags, colour) in [("", [0.0, 1.0]), (" --interior-colour ff0000", [1.0, 0.0])] {
+            folder.succeed(&format!("{first} --node cube_000 --cells 3 -o out.gltf{flags}"));
+            let gltf = folder.json("out.gltf");
+            let names: Vec<_> = list(&gltf["materials"]).iter().map(|m| &m["name"]).collect();
+            assert_eq!(names, ["exterior", "interior"]);
+            let found = &gltf["materials"][1]["pbrMetallicRoughness"]["baseColorFactor"];
+            assert_eq!([0, 1].map(|k| number(&found[k])), colour);
+            assert!(list(&gltf["meshes"]).iter().all(|mesh| list(&mesh["primitives"]).len() <= 2));
+        }
+    }
+    assert!(folder.notes("first.glb --cells 3 --report r.json").contains("collision meshes"));
+}
+
+#[test]
 fn a_models_own_interior_is_not_taken_for_cut_faces() {
     let folder = Folder::new();
     let faces = CUBE_FACES.map(|[a, b, c, d]| format!("f {a} {b} {c} {d}\n")).concat();

@@ -77,6 +77,14 @@ impl Folder {
         String::from_utf8(stdout).unwrap()
     }
 
+    /// Returns what it said on standard error.
+    fn notes(&self, words: &str) -> String {
+        let Output { status, stderr, .. } = self.command(words).output().unwrap();
+        let notes = String::from_utf8(stderr).unwrap();
+        assert!(status.success(), "{words}: {notes}");
+        notes
+    }
+
     /// Expects this status, this in the message, and no new file.
     fn fail(&self, words: &str, status: i32, cause: &str) {
         let (before, output) = (self.names(), self.command(words).output().unwrap());

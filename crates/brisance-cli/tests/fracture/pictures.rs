@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::Folder;
 use crate::written::Image;
+use crate::{CUBE_CORNERS, CUBE_FACES, Folder};
 
 fn draw(words: &str) -> Image {
     let folder = Folder::new();
@@ -51,4 +51,46 @@ fn a_broken_texture_is_left_out() {
     }
     folder.succeed("vase.obj --cells 1 --preview out.png --preview-size 40x30");
     assert_eq!(share(&Image::decode(&folder.read("out.png")), 2, 0), 0.0);
+}
+
+/// A cube with a texture whose left half is `left`, and right half blue. Its faces show `uvs` in turn.
+fn textured_cube(left: [u8; 3], uvs: [usize; 6]) -> Folder {
+    let (folder, mut png) = (Folder::new(), Vec::new());
+    let mut encoder = png::Encoder::new(&mut png, 2, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data([left, [0, 0, 255]].as_flattened()).unwrap();
+    folder.write("paint.png", png);
+    folder.write("cube.mtl", "newmtl paint\nmap_Kd paint.png\n");
+    let mut obj =
+        format!("mtllib cube.mtl\nusemtl paint\n{CUBE_CORNERS}vt 0.25 0.5\nvt 0.75 0.5\n");
+    for ([a, b, c, d], uv) in CUBE_FACES.into_iter().zip(uvs) {
+        obj += &format!("f {a}/{uv} {b}/{uv} {c}/{uv} {d}/{uv}\n");
+    }
+    folder.write("cube.obj", obj);
+    folder
+}
+
+#[test]
+fn cuts_show_the_point_of_the_texture_that_was_picked() {
+    let folder = textured_cube([0, 255, 0], [2; 6]);
+    for (uv, is_green) in [("0.25,0.5", true), ("0.75,0.5", false)] {
+        folder.succeed(&format!(
+            "cube.obj --cells 9 --interior-uv {uv} --preview out.png --preview-size 80x60"
+        ));
+        let image = Image::decode(&folder.read("out.png"));
+        assert_eq!((share(&image, 1, 0) > 0.01, share(&image, 0, 2)), (is_green, 0.0));
+    }
+}
+
+#[test]
+fn the_colour_of_cuts_is_chosen_from_the_model_and_not_from_its_pieces() {
+    let folder = textured_cube([240, 150, 85], [1; 6]);
+    let model = brisance_host::read::model(folder.path("cube.obj")).unwrap();
+    // With no outer face, this piece alone would get terracotta, which the model has.
+    let mut piece = model.surface.clone();
+    piece.material_ids.fill(brisance_host::job::INTERIOR);
+    let preview = brisance_host::preview::Preview::new().size(40, 30).model(&model);
+    let [chosen, cream] = [preview, preview.interior_colour([0.95, 0.84, 0.55])]
+        .map(|preview| preview.render(&[&piece], &model.palette));
+    assert!(chosen == cream);
 }

@@ -24,6 +24,16 @@ fn a_speck_is_mentioned_and_can_be_merged() {
 }
 
 #[test]
+fn a_speck_that_cannot_be_merged_is_not_mentioned() {
+    let folder = Folder::new();
+    let speck =
+        "v 3 0 0\nv 3.1 0 0\nv 3 0.1 0\nv 3 0 0.1\nf 9 11 10\nf 9 10 12\nf 9 12 11\nf 10 11 12\n";
+    folder.write("two.obj", folder.text("cube.obj") + speck);
+    let summary = folder.succeed("two.obj --cells 1 --report r.json");
+    assert!(summary.contains("2 fragments") && !summary.contains("--min-size"), "{summary}");
+}
+
+#[test]
 fn merged_pieces_are_closed_and_their_bonds_are_the_cuts_that_remain() {
     let folder = Folder::new();
     folder.succeed("cube.obj --cells 90 --impact 1,0,0 --min-size 0.7 -o out.obj --report r.json");
