@@ -27,6 +27,7 @@ const PACKAGES: &[(&str, &str)] = &[
     ("python3", "python3 python3-venv"),
     ("blender", "blender python3-numpy"),
     ("shellcheck", "shellcheck"),
+    ("/usr/share/assimp/models", "assimp-testmodels"),
     ("/usr/include/CGAL", "libcgal-dev"),
     ("/usr/include/voro++", "voro++-dev"),
     ("/usr/share/doc/libcgal-dev/data.tar.gz", "libcgal-demo"),

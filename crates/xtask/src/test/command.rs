@@ -28,6 +28,12 @@ pub fn with_hostile_files() -> Result<()> {
     script("check_limits.py", python("lint", &root(".ci/requirements.txt"))?)?.run()
 }
 
+pub fn with_odd_files() -> Result<()> {
+    const MODELS: &str = "/usr/share/assimp/models";
+    require(&[MODELS])?;
+    script("check_assimp.py", python("lint", &root(".ci/requirements.txt"))?)?.arg(MODELS).run()
+}
+
 /// An independent checker, and models that are not ours to ship, may lie beside the checkout.
 pub fn with_real_models() -> Result<()> {
     let requirements = root("../shared/tools/requirements.txt");

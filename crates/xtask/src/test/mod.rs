@@ -53,6 +53,11 @@ const STEPS: &[Step] = &[
         command::in_other_programs,
     ),
     slow("limits", "Hostile files under a cap on memory", command::with_hostile_files),
+    slow(
+        "assimp",
+        "Debian's assimp-testmodels load, or are refused for a cause",
+        command::with_odd_files,
+    ),
     slow("models", "Real models through the checker in ../shared", command::with_real_models),
     slow("consoles", "Compiles the no_std crates for six consoles", suite::consoles),
 ];
