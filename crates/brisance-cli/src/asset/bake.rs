@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use brisance::bake::{DEFAULT_HULL_VERTICES, Options};
+use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::{Aabb, Vec3};
 use brisance_host::job::Piece;
-use brisance_host::preview::Preview;
 use brisance_host::{bake, embed, write};
 
 use super::counted;
 use super::describe::Facts;
 use crate::console;
-use crate::exit::Usage;
-use crate::options::{CutOptions, PictureOptions, numbers};
+use crate::options::{CutOptions, Kept, PictureOptions, names, numbers};
 
 /// Fragments under this share of the mean volume are merged, unless `--min-size` says otherwise.
 const SPECK: f64 = 0.02;
@@ -48,7 +46,7 @@ pub struct Bake {
     #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     density: f32,
     /// The most vertices in a fragment's convex hull, from 4 to 255
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
     hull_vertices: u32,
     /// Store vertices in 16 bits a component
     #[arg(long, help_heading = "Asset")]
@@ -69,7 +67,15 @@ fn corners(text: &str) -> Result<Aabb, String> {
 
 impl Bake {
     pub fn run(self) -> Result<()> {
-        self.refuse_a_model_as_output()?;
+        let cure = "end it in .brisance, .rs, .c or .h, or use `brisance fracture`";
+        names::check(&self.output, names::ASSET, cure)?;
+        names::check_report(self.report.as_deref())?;
+        let reason = match self.positions_only {
+            true => "--positions-only keeps no UVs or colours; leave one of them out",
+            false => "an asset holds no colour for cut faces; add --preview",
+        };
+        let kept = Kept { uvs: !self.positions_only, colour: false, reason };
+        self.cut.interior.check(&kept, self.picture.preview.is_some())?;
         let mut paths =
             [&self.report, &self.picture.preview].into_iter().flatten().chain([&self.output]);
         paths.try_for_each(|path| self.cut.files().check(path))?;
@@ -98,20 +104,9 @@ impl Bake {
             files.add(path, |out| write::report(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
-        self.picture.add_to(&mut files, Preview::new(), &surfaces, &subject.model().palette)?;
+        let preview = self.cut.interior.preview(subject.model());
+        self.picture.add_to(&mut files, preview, &surfaces, &subject.model().palette)?;
         console::finish(files, facts.text(&self.output))
-    }
-
-    fn refuse_a_model_as_output(&self) -> Result<(), Usage> {
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["glb", "gltf", "obj", "stl", "ply", "off"].iter().any(|&model| extension == model) {
-            return Err(Usage(format!(
-                "{} would hold an asset, not a model: end it in .brisance, .rs, .c or .h, or use \
-                 `brisance fracture`",
-                self.output.display()
-            )));
-        }
-        Ok(())
     }
 
     fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>) {

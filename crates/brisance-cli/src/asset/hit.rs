@@ -10,8 +10,9 @@ use brisance_host::preview::Preview;
 use brisance_host::write::Files;
 use serde_json::json;
 
-use super::{counted, file, shortest};
+use super::{counted, file};
 use crate::console;
+use crate::facts::shortest;
 use crate::options::{PictureOptions, numbers};
 
 /// The most groups that the summary lists.
@@ -80,7 +81,11 @@ impl Hit {
         if self.picture.preview.is_some() {
             self.draw(&body, &mut files)?;
         }
-        console::finish(files, if self.json { as_json(&body) } else { as_text(&body) })
+        if self.json {
+            console::finish_with_json(files, as_json(&body))
+        } else {
+            console::finish(files, as_text(&body))
+        }
     }
 
     fn draw(&self, body: &Body<'_>, files: &mut Files) -> Result<()> {
@@ -119,7 +124,7 @@ fn harm(body: &Body<'_>) -> (usize, usize) {
     let left = |bond: &body::Bond<'_>| body.health(bond.index()).unwrap_or_default();
     let broken = body.asset().bonds().filter(|bond| left(bond) == 0.0);
     let weakened =
-        body.asset().bonds().filter(|bond| left(bond) > 0.0 && left(bond) < bond.health());
+        body.asset().bonds().filter(|bond| left(bond) > 0.0 && left(bond) < bond.strength());
     (broken.count(), weakened.count())
 }
 
@@ -131,7 +136,7 @@ fn as_json(body: &Body<'_>) -> String {
             "volume": shortest(mass.volume()),
             "anchored": group.is_anchored(),
             "mass": shortest(mass.mass()),
-            "centroid": mass.centre().map(shortest),
+            "centroid": mass.centroid().map(shortest),
             "inertia": mass.inertia().map(|row| row.map(shortest)),
         })
     };

@@ -12,18 +12,30 @@ pub struct Palette {
     /// The materials. Empty if the model names none.
     pub materials: Vec<Material>,
     /// glTF texture objects.
+    #[doc(hidden)]
     pub textures: Vec<Map<String, Value>>,
     /// glTF sampler objects.
+    #[doc(hidden)]
     pub samplers: Vec<Map<String, Value>>,
     /// The images, still encoded.
     pub images: Vec<Image>,
     /// The glTF extensions that the materials and textures use.
+    #[doc(hidden)]
     pub extensions_used: Vec<String>,
     /// Those of `extensions_used` that a reader must support.
+    #[doc(hidden)]
     pub extensions_required: Vec<String>,
+    /// The material of earlier cuts, if the model is our own output.
+    pub(crate) interior: Option<usize>,
 }
 
 impl Palette {
+    /// For a file that we wrote, where no other material can have the name of cut faces.
+    pub(crate) fn mark_interior(&mut self) {
+        self.interior =
+            self.materials.iter().position(|material| material.name == super::INTERIOR_NAME);
+    }
+
     /// The image that gives a material its base colour, and the UV set that it is mapped by.
     pub fn base_colour_image(&self, material: &Material) -> Option<(&Image, usize)> {
         let slot = material.gltf.get("pbrMetallicRoughness")?.get("baseColorTexture")?;
@@ -41,12 +53,26 @@ pub struct Material {
     /// The name in the file. It may be empty, repeated, or hold any character.
     pub name: String,
     /// The glTF material object, extensions and extras included.
+    #[doc(hidden)]
     pub gltf: Map<String, Value>,
     /// The lines that follow `newmtl` in an MTL file.
+    #[doc(hidden)]
     pub mtl: Vec<MtlStatement>,
 }
 
 impl Material {
+    pub(crate) fn colour_map(&self) -> Option<&MtlStatement> {
+        self.mtl.iter().find(|line| line.image.is_some() && line.text.starts_with("map_Kd"))
+    }
+
+    pub(crate) fn colour_slot(&self) -> Option<&Value> {
+        self.gltf.get("pbrMetallicRoughness")?.get("baseColorTexture")
+    }
+
+    pub(crate) fn has_colour_texture(&self) -> bool {
+        self.colour_slot().is_some() || self.colour_map().is_some()
+    }
+
     /// The linear RGBA factor on the base colour: white unless the material says otherwise.
     pub fn base_colour(&self) -> [f32; 4] {
         let factor = self.gltf.get("pbrMetallicRoughness").map(|pbr| &pbr["baseColorFactor"]);
@@ -57,6 +83,7 @@ impl Material {
 /// One line of an MTL file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct MtlStatement {
     /// The line without any file name, such as `Kd 1 0 0` or `map_Kd -s 2 2 1`. It has no control
     /// characters.
