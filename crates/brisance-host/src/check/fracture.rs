@@ -84,7 +84,7 @@ pub fn fracture(
             "{}",
             name(format!("volume {own}, told as {}", fragment.volume()))
         );
-        let surface = all().enumerate().filter(|(index, _)| fragment.material(*index).is_some());
+        let surface = all().enumerate().filter(|(index, _)| is_outer(fragment, *index));
         outer += measure(surface.map(|(_, corners)| corners)).1;
         (volume, skin) = (volume + own, skin + area);
         if rigour == Rigour::Strict {
@@ -111,6 +111,10 @@ pub fn fracture(
         "outer area {outer}, model {area}"
     );
     Ok(())
+}
+
+fn is_outer(fragment: &Fragment<'_>, triangle: usize) -> bool {
+    matches!(fragment.source(triangle), Some(Source::Surface { .. }))
 }
 
 fn is_closed(fragment: &Fragment<'_>) -> Result<(), String> {
@@ -232,7 +236,7 @@ impl Judge<'_> {
             .triangles()
             .iter()
             .enumerate()
-            .take_while(|(index, _)| fragment.material(*index).is_some())
+            .take_while(|(index, _)| is_outer(fragment, *index))
         {
             let corners = corners(fragment.positions(), triangle);
             let (vector, size) = (area_vector(corners), area_vector(corners).length());
