@@ -10,7 +10,7 @@ use crate::shapes::{Shape, scatter};
 /// For the whole of the firmware that only fractures.
 const STACK_LIMIT: u64 = 3 * 1024;
 /// For the suite, whose cases keep solids, jobs and a baker on the stack, and which bakes.
-const SUITE_STACK_LIMIT: u64 = 6 * 1024;
+const SUITE_STACK_LIMIT: u64 = 5 * 1024;
 const M4_FLASH_LIMIT: u64 = 48 * 1024;
 
 /// A fracture of a solid from the host, by the firmware that only fractures.
