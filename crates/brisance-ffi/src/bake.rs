@@ -163,8 +163,8 @@ pub unsafe extern "C" fn brisance_baker_add(
 ) -> BrisanceStatus {
     explain(error, || {
         let (bake, (fragment, in_use)) = (handle::get_mut(baker)?, fragment::read(fragment)?);
-        apart(&bake.output, "output", core::slice::from_ref(&in_use))?;
-        apart(&bake.workspace, "workspace", &[in_use])?;
+        apart(&bake.output, "output", &in_use)?;
+        apart(&bake.workspace, "workspace", &in_use)?;
         Ok(bake.baker.add(&fragment).map(drop)?)
     })
 }

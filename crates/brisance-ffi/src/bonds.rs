@@ -76,8 +76,8 @@ pub unsafe extern "C" fn brisance_bonds_add(
 ) -> BrisanceStatus {
     explain(error, || match handle::get_mut(bonds)? {
         Stage::Collecting(bonds, buffer) => {
-            let (fragment, workspace) = fragment::read(fragment)?;
-            apart(buffer, "buffer", &[workspace])?;
+            let (fragment, in_use) = fragment::read(fragment)?;
+            apart(buffer, "buffer", &in_use)?;
             Ok(bonds.add(&fragment)?)
         }
         Stage::Finished(_) => Err(Failure::about(BRISANCE_ERROR_NOT_OPEN, "bonds")),

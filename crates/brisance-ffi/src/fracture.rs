@@ -3,7 +3,7 @@
 use core::ffi::c_void;
 use core::ops::Range;
 
-use brisance::{Fracture, Solid, Step};
+use brisance::{Fracture, Fragment, Solid, Step};
 
 use crate::fragment::{self, BrisanceFragment};
 use crate::handle::{self, Handle};
@@ -36,12 +36,13 @@ pub struct BrisanceFracture {
 
 pub(crate) struct Job {
     fracture: Fracture<'static>,
-    pub workspace: Range<usize>,
+    /// The addresses of the workspace and of the solid.
+    pub buffers: [Range<usize>; 2],
     /// Counts the fragments given, from a start that depends on all the inputs. So a fragment from
     /// before the handle was begun again matches only where it is the same fragment in every way.
     pub generation: u64,
-    /// Whether the last advance gave a fragment.
-    pub has_fragment: bool,
+    /// What the last advance gave.
+    pub latest: Option<Fragment<'static>>,
 }
 
 impl Handle for BrisanceFracture {
@@ -91,7 +92,12 @@ pub unsafe extern "C" fn brisance_fracture_begin(
             let workspace = span(bytes);
             let fracture = Fracture::new(&solid, sites, bytes)?;
             let generation = first_generation(&solid, sites, &workspace);
-            Ok(Job { fracture, workspace, generation, has_fragment: false })
+            Ok(Job {
+                fracture,
+                buffers: [workspace, span(solid.as_bytes())],
+                generation,
+                latest: None,
+            })
         })
     })
 }
@@ -142,12 +148,12 @@ unsafe fn advance(
     explain(error, || {
         check(to, 1, "fragment")?;
         let job = handle::get_mut(fracture)?;
-        job.has_fragment = false;
+        job.latest = None;
         let status = match work(&mut job.fracture)? {
             Step::Working => BRISANCE_WORKING,
             Step::Done => BRISANCE_DONE,
             Step::Fragment(fragment) => {
-                (job.generation, job.has_fragment) = (job.generation.wrapping_add(1), true);
+                (job.generation, job.latest) = (job.generation.wrapping_add(1), Some(fragment));
                 return fragment::write(to, fragment, fracture, job.generation)
                     .map(|()| BRISANCE_OK);
             }

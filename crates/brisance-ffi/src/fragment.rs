@@ -4,8 +4,9 @@ use core::ops::Range;
 
 use brisance::{Digest, Fragment};
 
-use crate::fracture::BrisanceFracture;
+use crate::fracture::{BrisanceFracture, Job};
 use crate::handle::{self, Handle, Packed};
+use crate::pointer::span_of;
 use crate::status::{BRISANCE_ERROR_NOT_OPEN, BrisanceStatus, Failure, call, found, give};
 
 /// Stands for an index or a material where there is none.
@@ -34,10 +35,9 @@ pub struct BrisanceFragment {
     pub volume: f64,
 }
 
-/// A fragment, and what tells whether it is still in its fracture's workspace.
+/// Which fragment of which fracture. It holds no reference, which could outlive the workspace.
 #[derive(Clone, Copy)]
 pub(crate) struct Loan {
-    fragment: Fragment<'static>,
     lender: *const BrisanceFracture,
     generation: u64,
 }
@@ -67,20 +67,20 @@ pub(crate) unsafe fn write(
         triangles: from.triangles().as_ptr().cast(),
         volume: from.volume(),
     });
-    handle::open(to, |_| Ok(Packed(Loan { fragment: from, lender, generation })))
+    handle::open(to, |_| Ok(Packed(Loan { lender, generation })))
 }
 
-/// The fragment if it is its fracture's latest, and the addresses of the workspace that holds it.
+/// The fragment if it is its fracture's latest, and the addresses of all that it is read from.
 pub(crate) unsafe fn read(
     from: *const BrisanceFragment,
-) -> Result<(Fragment<'static>, Range<usize>), Failure> {
-    let loan = handle::copy(from)?;
-    match handle::get(loan.lender) {
-        Ok(job) if job.has_fragment && job.generation == loan.generation => {
-            Ok((loan.fragment, job.workspace.clone()))
-        }
-        _ => Err(Failure::about(BRISANCE_ERROR_NOT_OPEN, BrisanceFragment::NAME)),
-    }
+) -> Result<(Fragment<'static>, [Range<usize>; 4]), Failure> {
+    let Loan { lender, generation } = handle::copy(from)?;
+    let job = handle::get(lender).ok().filter(|job| job.generation == generation);
+    let read = |job: &Job| {
+        let [workspace, solid] = job.buffers.clone();
+        Some((job.latest?, [workspace, solid, span_of(lender), span_of(from)]))
+    };
+    job.and_then(read).ok_or(Failure::about(BRISANCE_ERROR_NOT_OPEN, BrisanceFragment::NAME))
 }
 
 /// A fragment's volume, its centre of mass, and its inertia about that centre at a density of one.

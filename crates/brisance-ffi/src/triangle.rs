@@ -7,7 +7,7 @@ use brisance::{Fragment, Interior, Source};
 
 use crate::fragment::{self, BRISANCE_NONE, BrisanceFragment};
 use crate::options::{self, Options};
-use crate::pointer::{many_mut, span_of};
+use crate::pointer::many_mut;
 use crate::solid::BRISANCE_MAX_UV_SETS;
 use crate::status::{BrisanceError, BrisanceStatus, Failure, explain, found};
 
@@ -97,11 +97,10 @@ pub unsafe extern "C" fn brisance_fragment_triangles(
 ) -> BrisanceStatus {
     explain(error, || {
         let (first, count) = (first as usize, count as usize);
-        let ((from, workspace), interior) =
+        let ((from, in_use), interior) =
             (fragment::read(fragment)?, BrisanceInterior::read(interior)?);
         found(from.triangles().get(first..).and_then(|rest| rest.get(..count)))?;
-        let others = [workspace, span_of(fragment)];
-        let room: &mut [MaybeUninit<_>] = many_mut(triangles.cast(), count, "triangles", &others)?;
+        let room: &mut [MaybeUninit<_>] = many_mut(triangles.cast(), count, "triangles", &in_use)?;
         for (offset, slot) in room.iter_mut().enumerate() {
             slot.write(found(describe(&from, first + offset, &interior))?);
         }

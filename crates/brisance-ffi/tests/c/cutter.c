@@ -235,6 +235,8 @@ static void a_fracture_keeps_its_place_and_its_workspace(void) {
     }
     OK(brisance_fracture_next(fractures, &fragment, NULL));
     CHECK(brisance_bonds_add(&bonds, &fragment, NULL) == BRISANCE_ERROR_OVERLAP);
+    BrisanceTriangle *on_handle = (void *)fractures;
+    CHECK(brisance_fragment_triangle(&fragment, 0, NULL, on_handle, NULL) == BRISANCE_ERROR_OVERLAP);
     options.struct_size += 4;
     CHECK(begin(fractures, 4, &options) == BRISANCE_ERROR_INVALID_ARGUMENT);
 }
