@@ -175,7 +175,9 @@ impl<'a> Arena<'a> {
     #[inline]
     pub fn take_rest<T: Pod>(&mut self, count: usize, wanted: usize) -> Result<&'a mut [T], Full> {
         if !cfg!(target_pointer_width = "64") {
-            return self.take(count);
+            let items = self.take(count);
+            self.free = &mut [];
+            return items;
         }
         let rest = view_mut::<T>(core::mem::take(&mut self.free));
         let rest = rest.get_mut(..wanted.min(rest.len()).max(count)).ok_or(Full)?;

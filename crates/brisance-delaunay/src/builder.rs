@@ -202,7 +202,8 @@ fn fill(
 ) -> Result<(), Full> {
     // A hash table of the walls' edges, under a third full.
     let seams = arena.take::<Seam>(5 * walls.len())?;
-    seams.iter_mut().for_each(|seam| seam.ends = u64::MAX);
+    // Field by field, since a device copies a packed item through `memcpy`.
+    seams.iter_mut().for_each(|seam| (seam.ends, seam.face) = (u64::MAX, 0));
     let size = seams.count();
     for (&Wall { points: [a, b, c], beyond }, &tetrahedron) in walls.iter().zip(slots) {
         tetrahedra

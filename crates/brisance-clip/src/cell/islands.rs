@@ -27,7 +27,7 @@ struct Shell {
 }
 
 /// Groups the mesh by island, each numbering its own vertices. `reach` holds the whole mesh.
-/// At most `whole_layers` shells are the whole cell.
+/// At most `whole_layers` shells have none of the solid's surface.
 /// The last thing that it takes from the arena is the result.
 #[inline(never)]
 pub fn separate<'a>(
