@@ -47,6 +47,11 @@ pub fn finish_with_json(files: Files, json: impl Display) -> anyhow::Result<()> 
     print(json)
 }
 
+/// `count` and `noun`, which takes an s unless the count is one.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Names come from files, so any control character that could drive a terminal is replaced.
 fn lines(text: impl Display) -> String {
     let is_command = |c: char| c < ' ' && c != '\n' && c != '\t';

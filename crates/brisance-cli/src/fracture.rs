@@ -7,12 +7,9 @@ use brisance_host::job::{Piece, Pieces};
 use brisance_host::write::{self, Engine, Export, Files, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::console::{self, Progress};
+use crate::console::{self, Progress, counted};
 use crate::exit::Usage;
-use crate::options::{CutOptions, Kept, PictureOptions, names, numbers};
-
-/// A fragment under this share of the mean volume is worth a word.
-const SPECK: f64 = 0.02;
+use crate::options::{CutOptions, Kept, PictureOptions, SPECK, names, numbers};
 
 const FORMATS: [(&str, Format); 4] =
     [("glb", Format::Glb), ("gltf", Format::Gltf), ("obj", Format::Obj), ("stl", Format::Stl)];
@@ -138,17 +135,17 @@ impl Fracture {
         let list = pieces.list();
         let mut lines = vec![format!(
             "{}, {} and {} from {}, cut in {:.1} ms",
-            count(list.len(), "fragment"),
-            count(pieces.bonds().len(), "bond"),
-            count(list.iter().map(|piece| piece.triangles().len()).sum(), "triangle"),
-            count(pieces.sites().len(), "site"),
+            counted(list.len(), "fragment"),
+            counted(pieces.bonds().len(), "bond"),
+            counted(list.iter().map(|piece| piece.triangles().len()).sum(), "triangle"),
+            counted(pieces.sites().len(), "site"),
             pieces.cut_time().as_secs_f64() * 1e3,
         )];
         let specks = specks(pieces);
         if specks > 0 && self.cut.min_size.is_none() {
             lines.push(format!(
                 "{} under {}% of the mean volume: --min-size {SPECK} merges specks into their neighbours",
-                count(specks, "speck"),
+                counted(specks, "speck"),
                 SPECK * 100.0,
             ));
         }
@@ -167,10 +164,6 @@ fn specks(pieces: &Pieces) -> usize {
         is_bonded[piece as usize] = true;
     }
     volumes.zip(is_bonded).filter(|&(volume, is_bonded)| is_bonded && volume < least).count()
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn one_of<T: Copy + Send + Sync>(

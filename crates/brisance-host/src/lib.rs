@@ -1,5 +1,8 @@
 //! What Brisance needs on a desktop: files, repair, pictures and threads.
 //!
+//! [`read`] gives a [`model`], a [`job`] takes it through [`repair`] and [`cut`], and the pieces go
+//! to [`write`](mod@write), [`preview`] or [`bake`]. Start with the example of [`job`].
+//!
 //! Items that are hidden from these pages serve the `brisance` command. They carry no promise, and
 //! may change or go in any release.
 

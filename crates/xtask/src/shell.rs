@@ -96,8 +96,8 @@ fn quote(command: &Command) -> String {
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
 
-/// Runs a `cargo build` or `cargo rustc`, and gives the files of the last thing that it built.
-pub fn artefacts(cargo: &mut Command, rustc_arguments: &[String]) -> Result<Vec<PathBuf>> {
+/// Runs a `cargo build` or `cargo rustc`, and gives the first file of the last thing that it built.
+pub fn artefact(cargo: &mut Command, rustc_arguments: &[String]) -> Result<PathBuf> {
     cargo.arg("--message-format=json-render-diagnostics");
     if !rustc_arguments.is_empty() {
         cargo.arg("--").args(rustc_arguments);
@@ -111,12 +111,7 @@ pub fn artefacts(cargo: &mut Command, rustc_arguments: &[String]) -> Result<Vec<
     }
     let mut lines = output.stdout.split(|&byte| byte == b'\n');
     let last = lines.by_ref().rev().find_map(|line| serde_json::from_slice::<Artefact>(line).ok());
-    Ok(last.context("cargo built nothing")?.filenames)
-}
-
-/// The first of [`artefacts`]: the program, if that is what was built.
-pub fn artefact(cargo: &mut Command, rustc_arguments: &[String]) -> Result<PathBuf> {
-    artefacts(cargo, rustc_arguments)?.into_iter().next().context("cargo built nothing")
+    last.and_then(|last| last.filenames.into_iter().next()).context("cargo built nothing")
 }
 
 /// The text of a file, with its path in the error.

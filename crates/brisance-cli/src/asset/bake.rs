@@ -9,13 +9,9 @@ use brisance::math::{Aabb, Vec3};
 use brisance_host::job::Piece;
 use brisance_host::{bake, embed, write};
 
-use super::counted;
 use super::describe::Facts;
-use crate::console;
-use crate::options::{CutOptions, Kept, PictureOptions, names, numbers};
-
-/// Fragments under this share of the mean volume are merged, unless `--min-size` says otherwise.
-const SPECK: f64 = 0.02;
+use crate::console::{self, counted};
+use crate::options::{CutOptions, Kept, PictureOptions, SPECK, names, numbers};
 
 /// Fracture a model into an asset that a game can hit
 ///

@@ -6,7 +6,8 @@ use anyhow::Result;
 use brisance::body::{Asset, Attribute, Body};
 use serde_json::json;
 
-use super::{counted, file};
+use super::file;
+use crate::console::counted;
 use crate::facts::{self, shortest};
 
 /// The description of the asset at `path`, as text or JSON.

@@ -10,8 +10,8 @@ use brisance_host::preview::Preview;
 use brisance_host::write::Files;
 use serde_json::json;
 
-use super::{counted, file};
-use crate::console;
+use super::file;
+use crate::console::{self, counted};
 use crate::facts::shortest;
 use crate::options::{PictureOptions, numbers};
 

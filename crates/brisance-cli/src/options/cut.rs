@@ -8,6 +8,10 @@ use super::interior::InteriorOptions;
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
 
+/// A fragment under this share of the mean volume is a speck: `bake` merges it by default, and
+/// `fracture` mentions it.
+pub const SPECK: f64 = 0.02;
+
 #[derive(clap::Args)]
 pub struct CutOptions {
     #[command(flatten)]

@@ -8,7 +8,7 @@ pub mod numbers;
 mod picture;
 mod sites;
 
-pub use cut::CutOptions;
+pub use cut::{CutOptions, SPECK};
 pub use interior::Kept;
 pub use model::ModelOptions;
 pub use picture::PictureOptions;

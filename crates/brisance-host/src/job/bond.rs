@@ -2,8 +2,6 @@
 
 use brisance::math::Vec3;
 
-use crate::repair::NearBond;
-
 /// The faces that two pieces share, or across which they nearly touch.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
@@ -26,11 +24,6 @@ impl Bond {
             centroid: bond.centroid().map(f64::from),
             normal: bond.normal().map(f64::from),
         }
-    }
-
-    pub(super) fn of_nearness(bond: &NearBond) -> Self {
-        let &NearBond { fragments, area, centroid, normal, .. } = bond;
-        Self { fragments, area, centroid, normal }
     }
 
     /// The same bond, seen from its second piece.

@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
         Self { min_size: share, ..self }
     }
 
-    /// How many threads work; 0 means one a core. The result does not depend on it.
+    /// How many threads cut; 0 means one a core. The result does not depend on it.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -109,7 +109,8 @@ impl<'a> Job<'a> {
     /// Cuts the subject into the cells of `sites`.
     ///
     /// # Errors
-    /// If there is no site, one is not finite or is absurdly far away, or no fragment results.
+    /// If there is no site, one is not finite or is absurdly far away, or no fragment results. If
+    /// [`min_size`](Self::min_size) is negative or not finite.
     pub fn run(&self, subject: &Subject, sites: &[[f32; 3]]) -> Result<Pieces, Error> {
         if !(self.min_size.is_finite() && self.min_size >= 0.0) {
             return Err(Error::MinSize);
@@ -129,7 +130,7 @@ impl<'a> Job<'a> {
             let bonded = bonds.iter().map(|bond| bond.fragments);
             let size = solid.bounds().size().cast::<f64>().length();
             let near = repair::near_bonds(&meshes, bonded, size);
-            bonds.extend(near.iter().map(Bond::of_nearness));
+            bonds.extend(near);
         }
         let volumes: Vec<f64> = fragments.iter().map(Fragment::volume).collect();
         let owners = merge::owners(&volumes, &bonds, self.min_size);

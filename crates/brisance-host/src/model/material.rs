@@ -38,7 +38,7 @@ impl Palette {
 
     /// The image that gives a material its base colour, and the UV set that it is mapped by.
     pub fn base_colour_image(&self, material: &Material) -> Option<(&Image, usize)> {
-        let slot = material.gltf.get("pbrMetallicRoughness")?.get("baseColorTexture")?;
+        let slot = material.colour_slot()?;
         let texture = self.textures.get(slot.get("index")?.as_u64()? as usize)?;
         let image = self.images.get(texture.get("source")?.as_u64()? as usize)?;
         Some((image, slot.get("texCoord").and_then(Value::as_u64).unwrap_or(0) as usize))
@@ -105,4 +105,16 @@ pub struct Image {
     pub extension: &'static str,
     /// The encoded image.
     pub bytes: Vec<u8>,
+}
+
+impl Image {
+    /// Whether glTF can hold it with no extension.
+    pub(crate) fn suits_core_gltf(&self) -> bool {
+        matches!(self.extension, "png" | "jpg")
+    }
+
+    /// Whether glTF can hold it, with an extension if need be.
+    pub(crate) fn suits_gltf(&self) -> bool {
+        self.suits_core_gltf() || matches!(self.extension, "webp" | "ktx2" | "avif")
+    }
 }

@@ -55,7 +55,7 @@ impl Paints {
             let (image, uv_set) = palette.base_colour_image(material)?;
             let decode = || Texture::decode(image).map(Arc::new);
             let texture = textures.entry(image).or_insert_with(decode).clone()?;
-            let slot = &material.gltf["pbrMetallicRoughness"]["baseColorTexture"];
+            let slot = material.colour_slot()?;
             Some(Map { texture, uv_set, wrap: wrap(palette, slot), transform: transform(slot) })
         };
         let paint = |material: &Material| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use brisance::math::{Aabb, MassProperties, Vec3};
 
 use super::Preview;
-use crate::model::Surface;
+use crate::model::{Surface, widen};
 
 /// A box whose least side is under this share of its middle one is a wall or a floor.
 const SLAB: f64 = 0.3;
@@ -29,7 +29,7 @@ pub(super) struct Part<'a> {
 
 impl<'a> Scene<'a> {
     pub(super) fn new(surfaces: &[&'a Surface], preview: &Preview<'_>) -> Self {
-        let points = |surface: &'a Surface| surface.positions.iter().map(|&p| wide(p));
+        let points = |surface: &'a Surface| surface.positions.iter().map(|&p| widen(p));
         let bounds = around(surfaces.iter().copied().flat_map(points));
         let size = bounds.size().to_array();
         let thin = (0..3).find(|&k| size[k] < SLAB * size[(k + 1) % 3].min(size[(k + 2) % 3]));
@@ -107,10 +107,6 @@ fn moves(
     (0..surfaces.len())
         .map(|index| loose.get(&group_of(index)).copied().unwrap_or_default())
         .collect()
-}
-
-fn wide(point: [f32; 3]) -> Vec3<f64> {
-    Vec3::from(point).cast()
 }
 
 fn around(points: impl Iterator<Item = Vec3<f64>>) -> Aabb<f64> {

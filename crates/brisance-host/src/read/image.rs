@@ -37,11 +37,6 @@ pub(super) fn signed_kind(start: &[u8]) -> Option<Kind> {
     Some(Kind { media_type, extension })
 }
 
-/// Whether core glTF, with no extension, can hold the image.
-pub(super) fn suits_gltf(image: &Image) -> bool {
-    matches!(image.extension, "png" | "jpg")
-}
-
 /// Reads an image file. Anything else is refused, so that a model cannot have other files in its
 /// folder copied into the output.
 pub(super) fn load(path: &Path, reading: &mut Reading) -> Result<Image, Error> {

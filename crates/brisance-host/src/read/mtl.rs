@@ -189,12 +189,12 @@ impl Loader<'_> {
     fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, reading: &mut Reading) -> Palette {
         // Images that glTF cannot hold go last, so that its writer can stop short of them.
         let mut images: Vec<_> = self.palette.images.into_iter().enumerate().collect();
-        images.sort_by_key(|(_, image)| !image::suits_gltf(image));
+        images.sort_by_key(|(_, image)| !image.suits_core_gltf());
         let places: HashMap<usize, usize> =
             images.iter().enumerate().map(|(new, &(old, _))| (old, new)).collect();
         let images = images.into_iter().map(|(_, image)| image).collect();
         let mut palette = Palette { images, ..Palette::default() };
-        for image in palette.images.iter().filter(|image| !image::suits_gltf(image)) {
+        for image in palette.images.iter().filter(|image| !image.suits_core_gltf()) {
             let name = quoted(&format!("{}.{}", image.name, image.extension));
             reading.warn(format!("{name} is kept in OBJ output only: glTF needs PNG or JPEG"));
         }

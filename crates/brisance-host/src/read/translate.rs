@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{image, text};
+use super::text;
 use crate::model::{MtlStatement, Palette};
 
 const TRANSFORM: &str = "KHR_texture_transform";
@@ -73,7 +73,7 @@ fn numbers_after(line: &str, word: &str) -> Vec<f64> {
 }
 
 fn texture_slot(line: &MtlStatement, palette: &mut Palette) -> Option<Value> {
-    let source = line.image.filter(|&index| image::suits_gltf(&palette.images[index]))?;
+    let source = line.image.filter(|&index| palette.images[index].suits_core_gltf())?;
     let mut texture = json!({ "source": source });
     if line.text.contains("-clamp on") {
         palette.samplers = vec![object(json!({ "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }))];

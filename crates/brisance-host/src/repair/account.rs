@@ -42,7 +42,7 @@ impl Account {
     }
 
     /// Whether there is anything to tell: the surface was reshaped, or it is clean but has parts so
-    /// near each other that they need [`near_bonds`](super::near_bonds).
+    /// near each other that they are bonded across the gap.
     pub fn changed(&self) -> bool {
         self.reshaped || self.has_near_parts
     }

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::account::counted;
 use super::bvh::Bvh;
+use super::near::NEARNESS;
 use super::soup::{Measure, Scale, View, Welded};
 use super::topology::{Edges, Groups};
-use super::{Error, NEARNESS, proximity};
+use super::{Error, proximity};
 use crate::model::{Surface, narrow};
 
 /// A closed shell is flat if it is thinner on average than twice this share of the model's size,

@@ -1,13 +1,11 @@
-//! From a closed soup to a surface: rounding, dropping specks, and bringing the attributes back.
-
-use std::collections::HashMap;
+//! From a closed soup to a surface: dropping specks, and rounding.
 
 use super::Account;
 use super::bvh::Bvh;
-use super::proximity::nearest_weights;
-use super::soup::{Kind, Measure, Origin, Scale, Soup};
+use super::paint::paint;
+use super::soup::{Measure, Scale, Soup};
 use super::topology::{self, Edges, has_three_corners};
-use crate::model::{Point, Surface, narrow, triangle_vector, widen};
+use crate::model::{Surface, narrow, widen};
 
 /// Voids under this share of the volume are gaps between parts, not cavities that were meant.
 const SMALL_VOID: f64 = 1e-3;
@@ -84,101 +82,4 @@ fn round(solid: &mut Soup) {
         }
     }
     solid.retain(|triangle, _| !is_cancelled[triangle as usize]);
-}
-
-/// Gives each corner the attributes of the nearest point on its source triangle.
-fn paint(solid: &Soup, model: &Surface) -> Surface {
-    let mut painter =
-        Painter { model, surface: Surface::default(), known: HashMap::new(), key: Vec::new() };
-    painter.surface.uvs.resize(model.uvs.len(), Vec::new());
-    let lists = [model.normals.len(), model.colours.len(), model.tangents.len(), model.uvs.len()];
-    if lists == [0; 4] {
-        let solid = solid.part(&solid.view().all().collect::<Vec<_>>());
-        painter.surface =
-            Surface::new(solid.points.into_iter().map(narrow).collect(), solid.triangles);
-    } else {
-        for (triangle, origin) in solid.view().all().zip(&solid.origins) {
-            let facing = solid.view().vector(triangle);
-            let corners =
-                solid.view().corners(triangle).map(|point| painter.vertex(point, facing, origin));
-            painter.surface.triangles.push(corners);
-        }
-    }
-    let ids =
-        solid.origins.iter().filter_map(|origin| model.material_ids.get(origin.source as usize));
-    painter.surface.material_ids = ids.copied().collect();
-    painter.surface.tidy_attributes();
-    painter.surface
-}
-
-struct Painter<'a> {
-    model: &'a Surface,
-    surface: Surface,
-    /// The vertices made so far, by the bits of all their values.
-    known: HashMap<Vec<u32>, u32>,
-    key: Vec<u32>,
-}
-
-impl Painter<'_> {
-    fn vertex(&mut self, point: Point, facing: Point, origin: &Origin) -> u32 {
-        let model = self.model;
-        let corners = model.triangles[origin.source as usize].map(|vertex| vertex as usize);
-        let source = corners.map(|vertex| widen(model.positions[vertex]));
-        let weights = if origin.kind == Kind::Patch {
-            [1.0 / 3.0; 3]
-        } else {
-            nearest_weights(source, point)
-        };
-        let mix = Mix { corners, weights };
-
-        // A triangle that was turned, or is the back of a sheet, shows the other side's shading.
-        let plane = triangle_vector(source);
-        let shading = Mix { corners, weights: [1.0; 3] }.of(&model.normals).map_or(plane, widen);
-        let agrees = shading.dot(plane) * if origin.is_turned { -1.0 } else { 1.0 } >= 0.0;
-        let side = if agrees { 1.0 } else { -1.0 };
-        let normal = mix.of(&model.normals).map(|normal| match origin.kind {
-            Kind::Skin => normal.map(|value| value * side),
-            Kind::Rim | Kind::Patch => narrow(facing.normalized().unwrap_or_default()),
-        });
-        // A zero tangent is given a direction when the surface is tidied.
-        let tangent = mix.of(&model.tangents).map(|[x, y, z, w]| match origin.kind {
-            Kind::Skin => [x, y, z, w * side],
-            Kind::Rim | Kind::Patch => [0.0; 4],
-        });
-        let (position, colour) = (narrow(point), mix.of(&model.colours));
-        let uvs = || model.uvs.iter().map(|set| mix.of(set));
-
-        let values = position.into_iter().chain(normal.into_iter().flatten());
-        let values = values.chain([tangent, colour].into_iter().flatten().flatten());
-        self.key.clear();
-        self.key.extend(values.chain(uvs().flatten().flatten()).map(f32::to_bits));
-        if let Some(&vertex) = self.known.get(&self.key) {
-            return vertex;
-        }
-        let surface = &mut self.surface;
-        self.known.insert(self.key.clone(), surface.positions.len() as u32);
-        surface.positions.push(position);
-        surface.normals.extend(normal);
-        surface.tangents.extend(tangent);
-        surface.colours.extend(colour);
-        surface.uvs.iter_mut().zip(uvs()).for_each(|(set, uv)| set.extend(uv));
-        surface.positions.len() as u32 - 1
-    }
-}
-
-/// A point on a triangle of the model.
-struct Mix {
-    corners: [usize; 3],
-    weights: [f64; 3],
-}
-
-impl Mix {
-    fn of<const N: usize>(&self, list: &[[f32; N]]) -> Option<[f32; N]> {
-        let value = |k: usize| {
-            let terms =
-                self.corners.iter().zip(self.weights).map(|(&c, w)| f64::from(list[c][k]) * w);
-            terms.sum::<f64>() as f32 + 0.0
-        };
-        (!list.is_empty()).then(|| std::array::from_fn(value))
-    }
 }

@@ -8,7 +8,7 @@
 //! 2. `shell` splits the surface into shells and winds each one way.
 //! 3. `holes` finds and fills their openings, and `classify` decides which are solids, cavities or
 //!    sheets. `offset` gives sheets a thickness, and grows solids so that those that touch overlap.
-//! 4. `unite` merges them all, and `finish` drops specks and brings the attributes back.
+//! 4. `unite` merges them all, `finish` drops specks, and `paint` brings the attributes back.
 //!
 //! ```
 //! use brisance_host::{model::Surface, repair::Repair};
@@ -31,6 +31,7 @@ mod finish;
 mod holes;
 mod near;
 mod offset;
+mod paint;
 mod proximity;
 mod rebuild;
 mod shell;
@@ -45,7 +46,7 @@ pub use account::Account;
 pub use diagnosis::Diagnosis;
 pub use error::Error;
 #[doc(hidden)]
-pub use near::{NEARNESS, NearBond, near_bonds};
+pub use near::near_bonds;
 
 use crate::model::Surface;
 use soup::Soup;

@@ -6,38 +6,27 @@ use std::ops::ControlFlow;
 use super::bvh::{Bvh, box_of};
 use super::proximity;
 use super::topology::Groups;
+use crate::job::Bond;
 use crate::model::{Point, triangle_vector, widen};
 
 /// Parts are bonded if they come within this share of the diagonal of the solid's box.
-pub const NEARNESS: f64 = 1e-3;
-
-/// A bond across a gap.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct NearBond {
-    /// The two fragments, the lower index first.
-    pub fragments: [u32; 2],
-    /// The area over which they face each other within reach. Where only edges or corners come
-    /// near, it is the square of the reach.
-    pub area: f64,
-    /// The middle of that area.
-    pub centroid: [f64; 3],
-    /// A unit vector from the first fragment towards the second.
-    pub normal: [f64; 3],
-}
+pub(super) const NEARNESS: f64 = 1e-3;
 
 /// A fragment's positions and triangles.
 type Mesh<'a> = (&'a [[f32; 3]], &'a [[u32; 3]]);
 
-/// Bonds the fragments that come within [`NEARNESS`] times `size` of each other, unless a chain of
+/// Bonds the fragments that come within `NEARNESS` times `size` of each other, unless a chain of
 /// the pairs in `bonded` connects them already. The bonds are in the order of their fragments.
+///
+/// A bond has the area over which its fragments face each other within that reach. Where only edges
+/// or corners come near, it has the square of the reach.
 ///
 /// Pairs and triangles with an index out of range are passed over.
 pub fn near_bonds(
     fragments: &[Mesh],
     bonded: impl IntoIterator<Item = [u32; 2]>,
     size: f64,
-) -> Vec<NearBond> {
+) -> Vec<Bond> {
     let mut links = vec![Vec::new(); fragments.len()];
     for [a, b] in bonded.into_iter().filter(|&[a, b]| (a.max(b) as usize) < fragments.len()) {
         links[a as usize].push(b);
@@ -106,11 +95,11 @@ impl Gap {
         }
     }
 
-    fn bond(self, fragments: [u32; 2], reach: f64) -> NearBond {
+    fn bond(self, fragments: [u32; 2], reach: f64) -> Bond {
         let (_, middle, across) = self.narrowest.unwrap_or_default();
         let is_broad = self.area > reach * reach;
         let facing = self.facing.normalized().filter(|_| is_broad);
-        NearBond {
+        Bond {
             fragments,
             area: self.area.max(reach * reach),
             centroid: if is_broad { self.moment / self.area } else { middle }.into(),

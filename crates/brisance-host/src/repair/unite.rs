@@ -38,8 +38,7 @@ enum Import {
 }
 
 /// The surface of all that the bodies wrap at least once. `None` if there are too many triangles or
-/// crossings,
-/// or if the library fails, panics, gives a wrong answer or runs out of time.
+/// crossings, or if the library fails, panics, gives a wrong answer or runs out of time.
 pub(super) fn union(bodies: &Soup, scale: Scale) -> Option<Soup> {
     if bodies.triangles.len() > MAX_TRIANGLES {
         return None;

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use brisance::math::Vec3;
-
 use crate::job::Pieces;
+use crate::model::widen;
 
 pub(super) fn write(out: &mut dyn Write, pieces: &Pieces) -> io::Result<()> {
     let count: usize = pieces.list().iter().map(|piece| piece.triangles().len()).sum();
@@ -12,7 +11,7 @@ pub(super) fn write(out: &mut dyn Write, pieces: &Pieces) -> io::Result<()> {
     write!(out, "{:80}", super::GENERATOR)?;
     out.write_all(&count.to_le_bytes())?;
     for corners in pieces.list().iter().flat_map(|piece| piece.surface().corners()) {
-        let [a, b, c] = corners.map(|corner| Vec3::from(corner).cast::<f64>());
+        let [a, b, c] = corners.map(widen);
         let normal: [f32; 3] = (b - a).cross(c - a).normalized().unwrap_or_default().cast().into();
         for number in normal.iter().chain(corners.as_flattened()) {
             out.write_all(&number.to_le_bytes())?;

@@ -195,7 +195,7 @@ impl Copier<'_, '_> {
     }
 
     fn keep(&mut self, image: Image) -> Result<usize, Error> {
-        if !["png", "jpg", "webp", "ktx2", "avif"].contains(&image.extension) {
+        if !image.suits_gltf() {
             let message = format!("glTF cannot hold {}; save it as PNG or JPEG", image.media_type);
             return Err(Error::new(ErrorKind::Unsupported, message));
         }

@@ -148,8 +148,7 @@ impl Document {
             object
         });
         // Images that only an MTL file can use come last, so leaving them out moves no index.
-        let kinds = ["image/png", "image/jpeg", "image/webp", "image/ktx2", "image/avif"];
-        let images = palette.images.iter().filter(|image| kinds.contains(&image.media_type));
+        let images = palette.images.iter().filter(|image| image.suits_gltf());
         let images = images.map(|image| {
             let view = self.buffer.image(&image.bytes);
             json!({"name": image.name, "mimeType": image.media_type, "bufferView": view})
