@@ -1,9 +1,13 @@
-//! `brisance fracture`, run as a user runs it and read back by other people's libraries.
+//! The command, run as a user runs it and read back by other people's libraries.
 
 mod arguments;
+mod asset;
+mod device;
+mod diagram;
 #[cfg(target_os = "linux")]
 mod files;
 mod formats;
+mod inspect;
 mod pictures;
 mod pieces;
 mod texels;
@@ -62,36 +66,61 @@ impl Folder {
         names
     }
 
-    /// `brisance fracture` with these words, of which `VASE` stands for the example.
-    fn command(&self, words: &str) -> Command {
+    /// `brisance` with these words, of which `VASE` stands for the example.
+    fn brisance(&self, words: &str) -> Command {
         let mut command = Command::new(BRISANCE);
         let words = words.split(' ').map(|word| if word == "VASE" { VASE } else { word });
-        command.current_dir(self.0.path()).arg("fracture").args(words);
+        command.current_dir(self.0.path()).args(words);
         command
     }
 
-    /// Returns what it printed.
-    fn succeed(&self, words: &str) -> String {
-        let Output { status, stdout, stderr } = self.command(words).output().unwrap();
-        assert!(status.success(), "{words}: {}", String::from_utf8_lossy(&stderr));
-        String::from_utf8(stdout).unwrap()
+    fn run(&self, line: &str) -> Output {
+        self.brisance(line).output().unwrap()
     }
 
-    /// Returns what it said on standard error.
-    fn notes(&self, words: &str) -> String {
-        let Output { status, stderr, .. } = self.command(words).output().unwrap();
+    /// Expects success, and returns standard output and standard error.
+    fn outputs(&self, line: &str) -> (Vec<u8>, String) {
+        let Output { status, stdout, stderr } = self.run(line);
         let notes = String::from_utf8(stderr).unwrap();
-        assert!(status.success(), "{words}: {notes}");
-        notes
+        assert!(status.success(), "{line}: {notes}");
+        (stdout, notes)
+    }
+
+    fn printed(&self, line: &str) -> String {
+        String::from_utf8(self.outputs(line).0).unwrap()
+    }
+
+    /// What it prints with `--json`.
+    fn told(&self, line: &str) -> Value {
+        serde_json::from_str(&self.printed(&format!("{line} --json"))).unwrap()
     }
 
     /// Expects this status, this in the message, and no new file.
-    fn fail(&self, words: &str, status: i32, cause: &str) {
-        let (before, output) = (self.names(), self.command(words).output().unwrap());
+    fn refuses(&self, line: &str, status: i32, cause: &str) {
+        let (before, output) = (self.names(), self.run(line));
         let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(status), "{words}: {message}");
-        assert!(message.contains(cause), "{words}: {message}");
-        assert_eq!(self.names(), before, "{words}");
+        assert_eq!(output.status.code(), Some(status), "{line}: {message}");
+        assert!(message.contains(cause), "{line}: {message}");
+        assert_eq!(self.names(), before, "{line}");
+    }
+}
+
+/// The same for the words that follow `brisance fracture`.
+impl Folder {
+    fn command(&self, words: &str) -> Command {
+        self.brisance(&format!("fracture {words}"))
+    }
+
+    fn succeed(&self, words: &str) -> String {
+        self.printed(&format!("fracture {words}"))
+    }
+
+    fn notes(&self, words: &str) -> String {
+        self.outputs(&format!("fracture {words}")).1
+    }
+
+    fn fail(&self, words: &str, status: i32, cause: &str) {
+        self.refuses(&format!("fracture {words}"), status, cause);
     }
 }
 

@@ -1,22 +1,18 @@
 //! `brisance inspect`.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use brisance::{Mesh, Solid};
 use serde_json::{Value, json};
 
+use crate::Folder;
+
 const OPEN: &str = "o tent\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\n";
 
 fn inspect(name: &str, bytes: impl AsRef<[u8]>, flags: &[&str]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(name);
-    std::fs::write(&path, bytes).unwrap();
-    Command::new(env!("CARGO_BIN_EXE_brisance"))
-        .arg("inspect")
-        .arg(path)
-        .args(flags)
-        .output()
-        .unwrap()
+    let folder = Folder::new();
+    folder.write(name, bytes);
+    folder.run(&[&["inspect", name], flags].concat().join(" "))
 }
 
 fn json_of(output: &Output) -> Value {

@@ -1,11 +1,9 @@
 //! `bake`, `hit`, and `inspect` of an asset.
 
-use std::fs;
-use std::process::{Command, Output};
-
 use brisance::body::Asset;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::{Folder, list};
 
 /// A box from (0, −2, 0) to (1, 2, 1).
 const COLUMN: &str = "\
@@ -13,92 +11,49 @@ v 0 -2 0\nv 1 -2 0\nv 0 2 0\nv 1 2 0\nv 0 -2 1\nv 1 -2 1\nv 0 2 1\nv 1 2 1
 f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
 const BAKE: &str = "bake column.obj --sites sites.txt --anchor-below -2 --density 2.5";
 
-struct Folder(TempDir);
+/// The column, and its asset of four cubes.
+fn baked() -> Folder {
+    let folder = Folder::new();
+    folder.write("column.obj", COLUMN);
+    folder.write("sites.txt", ".5 -1.5 .5\n.5 -.5 .5\n.5 .5 .5\n.5 1.5 .5\n");
+    folder.printed(&format!("{BAKE} -o column.brisance"));
+    folder
+}
 
-impl Folder {
-    /// The column, and its asset of four cubes.
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("column.obj", COLUMN);
-        folder.write("sites.txt", ".5 -1.5 .5\n.5 -.5 .5\n.5 .5 .5\n.5 1.5 .5\n");
-        folder.text(&format!("{BAKE} -o column.brisance"));
-        folder
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn run(&self, line: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_brisance"));
-        command.args(line.split(' ')).current_dir(self.0.path()).output().unwrap()
-    }
-
-    /// All that a run which succeeds says.
-    fn text(&self, line: &str) -> String {
-        let output = self.run(line);
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(output.status.success(), "{line}: {text}");
-        text
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
-    }
-
-    /// The fragments of each group, and whether it is anchored.
-    fn groups(&self, hit: &str) -> Value {
-        let result = self.json(&format!("hit column.brisance {hit}"));
-        result["groups"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|at| json!([at["fragments"], at["anchored"]]))
-            .collect()
-    }
-
-    fn refuses(&self, line: &str, status: i32, cause: &str) {
-        let output = self.run(line);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(status) && message.contains(cause),
-            "{line}: {message}"
-        );
-    }
+/// The fragments of each group, and whether it is anchored.
+fn groups(folder: &Folder, hit: &str) -> Value {
+    let result = folder.told(&format!("hit column.brisance {hit}"));
+    list(&result["groups"]).iter().map(|at| json!([at["fragments"], at["anchored"]])).collect()
 }
 
 #[test]
 fn a_struck_column_keeps_its_foot() {
-    let folder = Folder::new();
+    let folder = baked();
     let (whole, halves) = (json!([[[0, 1, 2, 3], true]]), json!([[[0, 1], true], [[2, 3], false]]));
-    assert_eq!(folder.groups("--sphere 1,0,1,0.01"), halves);
-    assert_eq!(folder.groups("--capsule -1,0,0.5,2,0,0.5,0.1"), halves);
-    assert_eq!(folder.groups("--sphere -3,0,0,1"), whole);
-    assert_eq!(folder.groups("--sphere 1,0,1,0.1 --damage 0.6"), whole);
-    assert_eq!(folder.groups("--sphere 1,0,1,0.1 --sphere 0,0,0,0.1 --damage 0.6"), halves);
+    assert_eq!(groups(&folder, "--sphere 1,0,1,0.01"), halves);
+    assert_eq!(groups(&folder, "--capsule -1,0,0.5,2,0,0.5,0.1"), halves);
+    assert_eq!(groups(&folder, "--sphere -3,0,0,1"), whole);
+    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1 --damage 0.6"), whole);
+    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1 --sphere 0,0,0,0.1 --damage 0.6"), halves);
 
-    let top = &folder.json("hit column.brisance --sphere 1,0,1,0.1")["groups"][1];
+    let top = &folder.told("hit column.brisance --sphere 1,0,1,0.1")["groups"][1];
     for (found, expected) in
         [(&top["volume"], 2.0), (&top["mass"], 5.0), (&top["centroid"][1], 1.0)]
     {
         assert!((found.as_f64().unwrap() - expected).abs() < 1e-4, "{top}");
     }
     let text = folder
-        .text("hit column.brisance --sphere 1,0,1,0.1 --preview hit.png --preview-size 40x30");
+        .printed("hit column.brisance --sphere 1,0,1,0.1 --preview hit.png --preview-size 40x30");
     assert!(text.starts_with("1 of 3 bonds broken and 0 weakened, leaving 2 groups"), "{text}");
     assert!(folder.read("hit.png").starts_with(b"\x89PNG"));
 }
 
 #[test]
 fn inspect_knows_an_asset_by_any_name() {
-    let folder = Folder::new();
-    folder.text(&format!("{BAKE} --compact --positions-only --hull-vertices 6 -o column.bin"));
-    assert!(folder.text("inspect column.brisance").contains("4 fragments and 3 bonds"));
-    let facts = folder.json("inspect column.bin");
+    let folder = baked();
+    folder.printed(&format!("{BAKE} --compact --positions-only --hull-vertices 6 -o column.bin"));
+    assert!(folder.printed("inspect column.brisance").contains("4 fragments and 3 bonds"));
+    let facts = folder.told("inspect column.bin");
     let keys = ["fragment_count", "bond_count", "group_count", "anchored_count", "state_bytes"];
     assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 3, 1, 1, 60]));
     let keys = ["compact", "attributes", "hull_vertices"];
@@ -107,12 +62,12 @@ fn inspect_knows_an_asset_by_any_name() {
 
 #[test]
 fn inspect_gives_a_key_one_shape_for_every_kind_of_file() {
-    let folder = Folder::new();
-    folder.text("fracture column.obj --cells 1 -o whole.glb");
-    folder.text("prepare whole.glb -o whole.solid");
-    folder.text("bake whole.glb --cells 2 -o whole.brisance");
+    let folder = baked();
+    folder.printed("fracture column.obj --cells 1 -o whole.glb");
+    folder.printed("prepare whole.glb -o whole.solid");
+    folder.printed("bake whole.glb --cells 2 -o whole.brisance");
     for name in ["whole.glb", "whole.solid", "whole.brisance"] {
-        let facts = folder.json(&format!("inspect {name}"));
+        let facts = folder.told(&format!("inspect {name}"));
         assert_eq!(
             facts["attributes"],
             json!(
@@ -130,11 +85,11 @@ fn inspect_gives_a_key_one_shape_for_every_kind_of_file() {
 
 #[test]
 fn a_file_or_a_flag_of_another_kind_is_refused() {
-    let folder = Folder::new();
-    folder.text("prepare column.obj -o column.solid");
+    let folder = baked();
+    folder.printed("prepare column.obj -o column.solid");
     assert_eq!(
-        folder.json("plan column.solid --cells 3"),
-        folder.json("plan column.obj --cells 3")
+        folder.told("plan column.solid --cells 3"),
+        folder.told("plan column.obj --cells 3")
     );
     folder.refuses(
         "fracture column.solid --cells 3 -o a.glb",
@@ -156,7 +111,7 @@ fn a_file_or_a_flag_of_another_kind_is_refused() {
         folder.refuses(line, 2, cause);
     }
     let draw = |flags: &str| {
-        folder.text(&format!("{BAKE} -o a.c --preview a.png --preview-size 40x30{flags}"));
+        folder.printed(&format!("{BAKE} -o a.c --preview a.png --preview-size 40x30{flags}"));
         folder.read("a.png")
     };
     assert_ne!(draw(""), draw(" --interior-colour 00ff00"));
@@ -164,11 +119,11 @@ fn a_file_or_a_flag_of_another_kind_is_refused() {
 
 #[test]
 fn source_code_holds_the_same_bytes() {
-    let folder = Folder::new();
+    let folder = baked();
     for (name, declaration, prefix) in
         [("a.rs", "A_ASSET: &[u8]", "\\x"), ("a.c", "a_asset[]", "0x")]
     {
-        folder.text(&format!("{BAKE} --threads 1 -o {name}"));
+        folder.printed(&format!("{BAKE} --threads 1 -o {name}"));
         let source = String::from_utf8(folder.read(name)).unwrap();
         let bytes =
             source.split(prefix).skip(1).map(|at| u8::from_str_radix(&at[..2], 16).unwrap());
@@ -178,10 +133,10 @@ fn source_code_holds_the_same_bytes() {
 
 #[test]
 fn specks_are_merged_unless_that_is_turned_off() {
-    let folder = Folder::new();
+    let folder = baked();
     folder.write("sites.txt", ".5 -1.5 .5\n.9 1.9 .9\n1 2 1\n");
     for (flags, fragments) in [("", 2), (" --min-size 0", 3)] {
-        folder.text(&format!("{BAKE} -o column.brisance --report report.json{flags}"));
+        folder.printed(&format!("{BAKE} -o column.brisance --report report.json{flags}"));
         assert_eq!(
             Asset::open(&folder.read("column.brisance")).unwrap().fragment_count(),
             fragments
@@ -193,16 +148,16 @@ fn specks_are_merged_unless_that_is_turned_off() {
 
 #[test]
 fn anchors_come_from_boxes_too_and_a_useless_one_is_pointed_out() {
-    let folder = Folder::new();
+    let folder = baked();
     let bake = "bake column.obj --sites sites.txt -o column.brisance";
-    assert!(folder.text(&format!("{bake} --anchor-below -3")).contains("nothing is anchored"));
-    folder.text(&format!("{bake} --anchor-box 9,3,9,-9,2,-9"));
-    assert_eq!(folder.groups("--sphere 1,0,1,0.1"), json!([[[0, 1], false], [[2, 3], true]]));
+    assert!(folder.outputs(&format!("{bake} --anchor-below -3")).1.contains("nothing is anchored"));
+    folder.printed(&format!("{bake} --anchor-box 9,3,9,-9,2,-9"));
+    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1"), json!([[[0, 1], false], [[2, 3], true]]));
 }
 
 #[test]
 fn bad_input_is_named_and_nothing_is_overwritten() {
-    let folder = Folder::new();
+    let folder = baked();
     let asset = folder.read("column.brisance");
     folder.write("short.brisance", &asset[..asset.len() - 1]);
     folder.write("changed.brisance", [&asset[..300], &[!asset[300]], &asset[301..]].concat());
