@@ -14,6 +14,23 @@ use crate::{Contact, Interior, Mesh, Solid, Vertex};
 /// To fracture its shape again, prepare `Mesh::new(fragment.positions(), fragment.triangles())`.
 /// To keep its looks as well, give each triangle three vertices of its own from
 /// [`Fragment::triangle_vertices`], and the material `material(triangle).unwrap_or(Mesh::INTERIOR)`.
+///
+/// ```
+/// use brisance::{Fracture, Interior, Mesh, Solid};
+///
+/// # let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// # let triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+/// # let (mut storage, mut workspace) = ([0; 1024], [0; 8192]);
+/// # let solid = Solid::prepare(&Mesh::new(&positions, &triangles), &mut storage)?;
+/// let mut fracture = Fracture::new(&solid, &[[0.1, 0.1, 0.1], [0.6, 0.1, 0.1]], &mut workspace)?;
+/// let fragment = fracture.next_fragment()?.expect("the first cell has one");
+/// let last = fragment.triangles().len() - 1;
+/// assert_eq!(fragment.material(last), None, "cuts come last");
+/// for vertex in fragment.triangle_vertices(last, &Interior::atlas([0.5, 0.25])).unwrap() {
+///     assert_eq!((vertex.normal(), vertex.uv(0)), ([1.0, 0.0, 0.0], [0.5, 0.25]));
+/// }
+/// # Ok::<(), brisance::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Fragment<'a> {
     pub(crate) solid: &'a Solid<'a>,

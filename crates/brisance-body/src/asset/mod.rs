@@ -19,6 +19,17 @@ pub use mesh::{Mesh, Part};
 /// A breakable object as it was baked: a checked view of bytes that never change.
 ///
 /// Copying it copies the view. See [`Asset::open`].
+///
+/// ```
+/// # let bytes = include_bytes!("../../tests/samples/column.brisance");
+/// let asset = brisance_body::Asset::open(bytes)?;
+/// for fragment in asset.fragments() {
+///     // One draw call a part, and one collider a hull.
+///     let drawn: usize = fragment.mesh().parts().map(|part| part.triangles().len()).sum();
+///     assert_eq!((drawn, fragment.hull().vertices().len()), (12, 8));
+/// }
+/// # Ok::<(), brisance_body::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Asset<'a> {
     bytes: &'a [u8],

@@ -25,6 +25,23 @@ pub use pick::Pick;
 /// form on every target, so they may be moved or copied, and taken up again with [`Body::attach`].
 ///
 /// Give it any number of [`hit`](Body::hit)s, then call [`split`](Body::split) until it gives `None`.
+///
+/// ```
+/// use brisance_body::{Asset, Body, Hit};
+///
+/// # let asset = Asset::open(include_bytes!("../../tests/samples/column.brisance"))?;
+/// let mut state = vec![0; Body::state_bytes(&asset)];
+/// let mut body = Body::new(asset, &mut state)?;
+/// body.hit(&Hit::bond(1))?;
+///
+/// let mut saved = vec![0; Body::saved_bytes(&asset)];
+/// body.save(&mut saved)?;
+/// body.reset();
+/// body.restore(&saved)?;
+/// while body.split().is_some() {}
+/// assert_eq!(body.groups().count(), 2);
+/// # Ok::<(), brisance_body::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Body<'a> {
     asset: Asset<'a>,

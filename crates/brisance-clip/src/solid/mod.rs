@@ -19,6 +19,19 @@ use tree::{Bounds, Search};
 /// It is a view of plain bytes with no pointers in them, the same on every target, so they can be
 /// prepared on a desktop and read from flash. Vertices are rounded to a grid and moved inwards by a
 /// few steps; the surface strays at most about 1e-6 of the model's size.
+///
+/// ```
+/// # use brisance_clip::{Error, Mesh, Solid};
+/// let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// let mesh = Mesh::new(&positions, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]);
+/// let mut buffer = vec![0; mesh.prepare_bytes()];
+/// let stored = Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec();
+///
+/// // Later, on any target:
+/// let solid = Solid::open(&stored)?;
+/// assert!(solid.contains([0.1, 0.1, 0.1]) && (solid.volume() - 1.0 / 6.0).abs() < 1e-5);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Solid<'a> {
     bytes: &'a [u8],
