@@ -1,14 +1,16 @@
 """Holds the command to real models that are not in this repository.
 
-    check_models.py BRISANCE --shared FOLDER
+    check_models.py BRISANCE --shared FOLDER [--clean MODEL...]
 
 --shared is a folder with `tools` (the outside checker), `cases` and `models`; run this script with
 the Python that has the checker's requirements. Prints each fault and a summary, and exits with 1 if
-there was a fault.
+there was a fault. The --clean models are closed ones, which are checked with the folder's own at
+100 and 1,000 cells.
 """
 
 import argparse
 import importlib
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -30,8 +32,20 @@ def case_faults(tool: Path, shared: Path) -> Iterator[str]:
         yield "the cases do not all pass"
 
 
+def clean_faults(tool: Path, models: list[Path]) -> Iterator[str]:
+    checker = importlib.import_module("check_fracture")
+    for model, cells in itertools.product(models, (100, 1000)):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            if message := fracture(tool, model, folder, cells):
+                yield message
+                continue
+            judge = checker.Judge(model, folder / "pieces.obj", folder / "report.json", False)
+        yield from (f"{model.name} in {cells}: {fault}" for fault in judge.run())
+        print(f"{model.name} in {cells} cells: {len(judge.pieces)} fragments")
+
+
 def prop_faults(tool: Path, shared: Path) -> Iterator[str]:
-    sys.path.append(str(shared / "tools"))
     checker = importlib.import_module("check_fracture")
     props = sorted(p for p in shared.glob("models/props*/*") if p.suffix in EXTENSIONS)
     if not props:
@@ -67,9 +81,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path)
     parser.add_argument("--shared", type=Path, required=True)
+    parser.add_argument("--clean", type=Path, nargs="*", default=[])
     arguments = parser.parse_args()
     tool, shared = arguments.tool.resolve(), arguments.shared
-    faults = [*case_faults(tool, shared), *prop_faults(tool, shared)]
+    sys.path.append(str(shared / "tools"))
+    clean = [shared / "models/spot/spot_triangulated.obj", *arguments.clean]
+    faults = [*case_faults(tool, shared), *clean_faults(tool, clean), *prop_faults(tool, shared)]
     print(*faults, f"{len(faults)} faults", sep="\n")
     return bool(faults)
 

@@ -3,14 +3,13 @@
 import subprocess
 from pathlib import Path
 
-CELLS = 20
 EXTENSIONS = {".obj", ".stl", ".ply", ".off", ".gltf", ".glb"}
 
 
-def fracture(tool: Path, model: Path, folder: Path) -> str | None:
+def fracture(tool: Path, model: Path, folder: Path, cells: int = 20) -> str | None:
     """Leaves pieces.obj and report.json in the folder, or returns the error's message."""
     outputs = ["-o", str(folder / "pieces.obj"), "--report", str(folder / "report.json")]
-    command = [str(tool), "fracture", str(model), "--cells", str(CELLS), *outputs]
+    command = [str(tool), "fracture", str(model), "--cells", str(cells), *outputs]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
     if done.returncode not in (0, 1):
         raise RuntimeError(f"{model}: exit {done.returncode}: {done.stderr}")

@@ -24,7 +24,7 @@ macro_rules! little_endian {
         }
     )*};
 }
-little_endian!(U16 u16, I16 i16, U32 u32, I32 i32, F32 f32, F64 f64);
+little_endian!(U16 u16, I16 i16, U32 u32, I32 i32, F32 f32);
 
 /// Splits `count` items off the front of `bytes`, or gives `None` if there are too few.
 pub fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {

@@ -1,6 +1,6 @@
 //! The meshes that the boards and the benchmarks cut.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use brisance::Pattern;
@@ -49,13 +49,7 @@ impl Shape {
 
     /// One of the meshes in Debian's `libcgal-demo`, such as `elephant`.
     pub fn from_cgal(name: &str) -> Result<Self> {
-        const ARCHIVE: &str = "/usr/share/doc/libcgal-dev/data.tar.gz";
-        let (folder, member) = (scratch("bench")?, format!("data/meshes/{name}.off"));
-        if !folder.join(&member).exists() {
-            require(&[ARCHIVE])?;
-            command("tar -xzf").args([ARCHIVE, &member]).current_dir(&folder).run()?;
-        }
-        let model = brisance_host::read::model(folder.join(member))?;
+        let model = brisance_host::read::model(cgal_mesh(name)?)?;
         Ok(Self { positions: model.surface.positions, triangles: model.surface.triangles })
     }
 
@@ -71,6 +65,17 @@ impl Shape {
         buffer.resize(mesh.prepare_bytes(), 0);
         Ok(Solid::prepare(&mesh, buffer)?)
     }
+}
+
+/// Unpacks one of the meshes in Debian's `libcgal-demo`.
+pub fn cgal_mesh(name: &str) -> Result<PathBuf> {
+    const ARCHIVE: &str = "/usr/share/doc/libcgal-dev/data.tar.gz";
+    let (folder, member) = (scratch("bench")?, format!("data/meshes/{name}.off"));
+    if !folder.join(&member).exists() {
+        require(&[ARCHIVE])?;
+        command("tar -xzf").args([ARCHIVE, &member]).current_dir(&folder).run()?;
+    }
+    Ok(folder.join(member))
 }
 
 /// Reads, repairs and prepares a model as `brisance fracture` does.

@@ -7,6 +7,7 @@
 pub(crate) mod guard;
 mod material;
 pub(crate) mod polygon;
+pub(crate) mod srgb;
 mod surface;
 mod tidy;
 

@@ -8,7 +8,7 @@ use super::light::Lights;
 use super::paint::{Paints, is_cut, mix, times};
 use super::raster;
 use super::scene::Scene;
-use super::texture::encode_srgb;
+use crate::model::srgb::encode_srgb;
 
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 3;

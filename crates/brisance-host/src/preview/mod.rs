@@ -16,8 +16,7 @@ use std::io::{self, Write};
 use crate::model::{Model, Palette, Surface};
 
 #[doc(hidden)]
-pub use texture::decode_srgb;
-pub(crate) use texture::encode_srgb;
+pub use crate::model::srgb::decode_srgb;
 
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///

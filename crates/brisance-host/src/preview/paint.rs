@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::Preview;
 use super::scene::Scene;
-use super::texture::{Texture, Wrap, encode_srgb};
+use super::texture::{Texture, Wrap};
 use crate::job::INTERIOR;
+use crate::model::srgb::encode_srgb;
 use crate::model::{Image, Material, Palette, Surface, triangle_vector, widen};
 
 const WHITE: Vec3 = Vec3::new(1.0, 1.0, 1.0);

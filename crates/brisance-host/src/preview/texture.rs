@@ -10,6 +10,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::model::Image;
+use crate::model::srgb::decode_srgb;
 
 /// A few bytes of header can claim any size, so a larger image is not decoded.
 const MOST_SIDE: usize = 8192;
@@ -18,17 +19,6 @@ const KEPT_SIDE: usize = 2048;
 
 static LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| decode_srgb(level as f32 / 255.0)));
-
-/// The sRGB value of a linear one, both from 0 to 1.
-pub(crate) fn encode_srgb(linear: f32) -> f32 {
-    let linear = linear.clamp(0.0, 1.0);
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
-
-/// The linear value of an sRGB one, both from 0 to 1: what this crate's colour arguments take.
-pub fn decode_srgb(value: f32) -> f32 {
-    if value <= 0.040_45 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
 
 /// What lies past an edge of an image.
 #[derive(Clone, Copy)]

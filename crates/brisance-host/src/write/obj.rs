@@ -9,7 +9,7 @@ use super::names::{Names, word};
 use super::{Error, Files};
 use crate::job::{INTERIOR, Piece, Pieces};
 use crate::model::Model;
-use crate::preview::encode_srgb;
+use crate::model::srgb::encode_srgb;
 
 /// Adds the MTL file and the images that it names, and returns the MTL file's name.
 pub(super) fn add_library(

@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::setup::{npm, python, require};
+use crate::shapes::cgal_mesh;
 use crate::shell::{Run, artefact, command, root};
 
 fn brisance() -> Result<PathBuf> {
@@ -28,6 +29,10 @@ pub fn with_hostile_files() -> Result<()> {
     script("check_limits.py", python("lint", &root(".ci/requirements.txt"))?)?.run()
 }
 
+pub fn beside_qhull() -> Result<()> {
+    script("check_diagram.py", python("lint", &root(".ci/requirements.txt"))?)?.run()
+}
+
 pub fn with_odd_files() -> Result<()> {
     const MODELS: &str = "/usr/share/assimp/models";
     require(&[MODELS])?;
@@ -41,7 +46,9 @@ pub fn with_real_models() -> Result<()> {
         println!("Skipped: there is no ../shared");
         return Ok(());
     }
+    let large = ["elephant", "fandisk"].into_iter().map(cgal_mesh).collect::<Result<Vec<_>>>()?;
     script("check_models.py", python("checker", &requirements)?)?
-        .args(["--shared", "../shared"])
+        .args(["--shared", "../shared", "--clean"])
+        .args(large)
         .run()
 }

@@ -52,6 +52,7 @@ const STEPS: &[Step] = &[
         "Our output in Khronos's validator, three.js and Blender",
         command::in_other_programs,
     ),
+    slow("qhull", "Tetrahedra and cells against Qhull's", command::beside_qhull),
     slow("limits", "Hostile files under a cap on memory", command::with_hostile_files),
     slow(
         "assimp",
