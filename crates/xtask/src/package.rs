@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::setup::cargo_for;
-use crate::shell::{Run, command, root, scratch};
+use crate::shell::{Run, command, read_text, root, scratch};
 use crate::test::run_steps;
 
 pub fn run() -> Result<()> {
@@ -101,10 +101,11 @@ fn fractures_a_model(folder: &Path) -> Result<()> {
 fn depend_by_git() -> Result<()> {
     let outside = tempfile::tempdir()?;
     command("cp -R examples/firmware/.").arg(outside.path()).run()?;
-    let in_project = |mut command: Command| command.current_dir(&outside).run();
-    in_project(command("cargo remove brisance"))?;
-    let mut add = command("cargo add brisance --features defmt --git");
-    add.arg(url());
-    in_project(add)?;
-    in_project(cargo_for("thumbv6m-none-eabi", "build --release --bin static-buffer")?)
+    let manifest = outside.path().join("Cargo.toml");
+    let text = read_text(&manifest)?;
+    let by_git = text.replace(r#"path = "../../crates/brisance""#, &format!("git = {:?}", url()));
+    ensure!(by_git != text, "the example no longer depends on brisance by its path");
+    fs::write(manifest, by_git)?;
+    let mut build = cargo_for("thumbv6m-none-eabi", "build --release --bin static-buffer")?;
+    build.current_dir(&outside).run()
 }
