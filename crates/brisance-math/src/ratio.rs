@@ -55,6 +55,15 @@ fn nearest(guess: Guess) -> i32 {
     (guess + Guess::copysign(0.5, guess)) as i32
 }
 
+/// As [`nearest`], for a guess under 2^31, which on a desktop needs no saturating conversion.
+#[inline(always)]
+fn nearest_small(guess: Guess) -> i32 {
+    match cfg!(target_pointer_width = "64") {
+        true => (guess + (3u64 << 51) as Guess).to_bits() as i32,
+        false => nearest(guess),
+    }
+}
+
 /// Each numerator over `denominator`, rounded half up and held within ±[`BOUND`].
 /// The denominator must be in 1..2^100 and the numerators under 2^125 in magnitude.
 pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
@@ -77,7 +86,7 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 
 /// The point `part / whole` of the way from `start` to `end`, rounded half up.
 /// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(target_pointer_width = "64", inline(always))]
 #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let guess = |value: i64| {
@@ -87,7 +96,7 @@ pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let mut point = start;
     for (coordinate, end) in point.iter_mut().zip(end) {
         let length = end - *coordinate;
-        let mut quotient = nearest(length as Guess * share);
+        let mut quotient = nearest_small(length as Guess * share);
         // The products wrap, but the guess is within 16, so the true rest is under 2^61.
         let mut rest = (part.wrapping_mul(length.into()).wrapping_add(whole >> 1))
             .wrapping_sub(whole.wrapping_mul(quotient.into()));

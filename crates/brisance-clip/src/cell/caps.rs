@@ -43,24 +43,23 @@ struct Writer<'a, 'b> {
     draft: &'a mut Draft<'b>,
     next: Patch,
     source: u32,
-    /// The triangles before the last patch.
+    /// The triangles before the face's first.
     earlier: usize,
     is_turned: bool,
 }
 
 impl Sink for Writer<'_, '_> {
     fn begin_patch(&mut self) -> Result<(), Full> {
-        (self.source, self.earlier) =
-            (CUT | self.draft.patches.count(), self.draft.triangles.len());
+        self.source = CUT | self.draft.patches.count();
         self.draft.patches.push(self.next)?;
         self.next.number += 1;
         Ok(())
     }
 
-    fn discard_patch(&mut self) {
+    fn restart(&mut self) {
         self.draft.triangles.truncate(self.earlier);
-        self.draft.patches.truncate((self.source ^ CUT) as usize);
-        self.next.number -= 1;
+        self.draft.patches.truncate(self.draft.patches.len() - self.next.number as usize);
+        self.next.number = 0;
     }
 
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full> {
@@ -84,10 +83,11 @@ pub fn close(
         let segments = segments.get(start..end as usize).unwrap_or_default();
         start = end as usize;
         let writer = &mut Writer {
+            earlier: draft.triangles.len(),
             draft,
             next: Patch { face, number: 0 },
             source: CUT,
-            earlier: 0,
+
             is_turned: false,
         };
         if segments.is_empty() {

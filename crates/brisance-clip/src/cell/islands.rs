@@ -51,7 +51,7 @@ pub fn separate<'a>(
             Ends { vertices: draft.points.count(), triangles, contacts: 0, six_volumes: total },
         );
     }
-    regroup(plan, draft, shell_of, shells, arena)
+    regroup(plan, draft, shell_of, shells, is_suspect, arena)
 }
 
 /// Numbers each vertex by its shell, and counts the shells.
@@ -79,10 +79,9 @@ fn join_corners(triangles: &[[u32; 3]], parents: &mut [u32]) {
 fn weigh(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
     let (mut total, mut is_suspect) = (0, false);
     for &[a, b, c] in triangles {
-        let point = |vertex: u32| points.get(vertex as usize);
-        let (Some(first), Some(second), Some(third)) = (point(a), point(b), point(c)) else {
-            continue;
-        };
+        let Some(first) = points.get(a as usize) else { break };
+        let Some(second) = points.get(b as usize) else { break };
+        let Some(third) = points.get(c as usize) else { break };
         let part = six_volumes([*first, *second, *third]);
         total += part;
         // An edge of no length leaves no shadow.
@@ -93,6 +92,7 @@ fn weigh(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
     (total, is_suspect)
 }
 
+#[cold]
 #[inline(never)]
 fn has_twins(a: &Point, b: &Point, c: &Point) -> bool {
     is_same(a, b) || is_same(b, c) || is_same(c, a)
@@ -108,10 +108,13 @@ fn regroup<'a>(
     draft: &mut Draft<'_>,
     shell_of: &[u32],
     shell_count: u32,
+    has_twins: bool,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
     let spare = arena.take::<u32>(draft.triangles.len().max(draft.points.len()))?;
-    merge_twins(draft, spare.get_mut(..shell_of.len()).unwrap_or_default());
+    if has_twins {
+        merge_twins(draft, spare.get_mut(..shell_of.len()).unwrap_or_default());
+    }
     let shells = arena.filled(
         shell_count as usize,
         Shell { bounds: tree::EMPTY, last_triangle: NONE, ..Shell::zeroed() },

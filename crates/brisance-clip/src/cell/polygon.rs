@@ -53,6 +53,12 @@ pub enum Placing {
     Outside,
 }
 
+/// The corner at which a triangle's edge ends.
+#[inline(always)]
+pub fn after(edge: u32) -> u32 {
+    if edge < 2 { edge + 1 } else { 0 }
+}
+
 /// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
 /// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {

@@ -8,7 +8,7 @@ use brisance_voronoi::internal::Polyhedron;
 
 use super::Draft;
 use super::edges::Crossing;
-use super::polygon::{values, weights};
+use super::polygon::{after, values, weights};
 use super::survey::{CLIPPED, Name, Survey, Trimmed};
 use crate::plan::Plan;
 
@@ -63,12 +63,6 @@ pub fn build(
         }
     }
     Ok(())
-}
-
-/// The corner at which a triangle's edge ends.
-#[inline(always)]
-fn after(edge: u32) -> u32 {
-    if edge < 2 { edge + 1 } else { 0 }
 }
 
 struct Maker<'a, 'b, 'c> {

@@ -1,12 +1,16 @@
 //! Finds what is left of each triangle in a cell, and counts what the cell's mesh will need.
 
+use core::hint::select_unpredictable;
+
 use brisance_arena::le::U32;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
+use brisance_math::exact::wide;
 use brisance_voronoi::internal::Polyhedron;
 
-use super::polygon::{Placing, Polygon};
+use super::polygon::{Placing, Polygon, after};
 use super::sieve::{Plain, Sieve, THE_REST, members};
 use crate::plan::Plan;
+use crate::solid::format::FIRST_USE;
 use crate::solid::tree::Bounds;
 
 /// A polygon's vertex, by what makes it.
@@ -88,6 +92,60 @@ pub struct Survey<'a> {
 /// spatial order, so a few do.
 const RECENT: u32 = 64;
 
+/// The faces that a corner is outside. It is inside all but `tests`, so the answer holds for later
+/// triangles too.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+fn recall(
+    recent: &mut [[u32; 2]; RECENT as usize],
+    corner: U32,
+    plan: &Plan<'_>,
+    sieve: &impl Sieve,
+    tests: u32,
+) -> u32 {
+    let vertex = corner.get() & !FIRST_USE;
+    let Some(entry) = recent.get_mut((vertex % RECENT) as usize) else { return 0 };
+    if entry[0] != vertex {
+        *entry = [vertex, sieve.outside(plan.point(vertex), tests)];
+    }
+    entry[1]
+}
+
+/// The face through which both of a triangle's edges plainly leave the cell, if there is one.
+/// The cell is convex, so no other face then cuts it, though its corners are `outside` several.
+#[inline(never)]
+fn only_cutter(
+    plan: &Plan<'_>,
+    shape: &Polyhedron<'_>,
+    triangle: u32,
+    outside: [u32; 3],
+) -> Option<u32> {
+    let [a, b, c] = outside;
+    let common = outside
+        .iter()
+        .fold(NONE, |common, &faces| common & select_unpredictable(faces == 0, NONE, faces));
+    (a.min(b).min(c) == 0 && common != 0).then_some(())?;
+    // Two edges join the odd corner out to the others.
+    let odd = u32::from((a == 0) == (c == 0)) + 2 * u32::from((a == 0) == (b == 0));
+    let (points, mut cutter) = (plan.points(triangle), NONE);
+    for other in [after(odd), after(after(odd))] {
+        let (from, to) = select_unpredictable(outside.at(odd) == 0, (odd, other), (other, odd));
+        let (start, end) = (points.at(from), points.at(to));
+        // A face's values at the two ends, which are under 2^49, give how soon the edge meets it.
+        let (mut first, mut least) = (NONE, (-1, 0));
+        for face in members(outside.at(to)) {
+            let bisector = shape.faces.get(face as usize)?;
+            let values = (bisector.value(start), bisector.value(end));
+            let lead = wide(values.0, least.1) - wide(least.0, values.1);
+            (lead != 0).then_some(())?;
+            (first, least) = select_unpredictable(lead > 0, (face, values), (first, least));
+        }
+        (cutter == NONE || cutter == first).then_some(())?;
+        cutter = first;
+    }
+    Some(cutter)
+}
+
 #[inline(never)]
 fn clip(
     plan: &Plan<'_>,
@@ -158,23 +216,23 @@ impl<'a> Survey<'a> {
                     if (tests == all || tests >= 1 << THE_REST) && !plan.reaches(triangle, reach) {
                         continue;
                     }
-                    let mut outside = plan.solid.vertices(triangle);
-                    for corner in &mut outside {
-                        // It is inside all other faces, so the answer holds for later triangles too.
-                        recent.update(*corner % RECENT, |entry| {
-                            if entry[0] != *corner {
-                                *entry = [*corner, sieve.outside(plan.point(*corner), tests)];
-                            }
-                            *corner = entry[1];
-                        });
-                    }
-                    let [a, b, c] = outside;
+                    let [a, b, c] = stored;
+                    let outside @ [a, b, c] = [
+                        recall(recent, a, plan, sieve, tests),
+                        recall(recent, b, plan, sieve, tests),
+                        recall(recent, c, plan, sieve, tests),
+                    ];
                     if (a & b & c) << 1 != 0 {
                         continue;
                     }
                     if a | b | c != 0 {
-                        if (a | b | c).is_power_of_two() && a | b | c < 1 << THE_REST {
-                            self.add_trimmed(triangle, stored, outside, records)?;
+                        let face = match a | b | c {
+                            faces if faces >> THE_REST != 0 => None,
+                            faces if faces.is_power_of_two() => Some(faces.trailing_zeros()),
+                            _ => only_cutter(plan, shape, triangle, outside),
+                        };
+                        if let Some(face) = face {
+                            self.add_trimmed(triangle, stored, face, outside, records)?;
                         } else {
                             clip(plan, shape, triangle, a | b | c, polygon);
                             self.add_polygon(plan, shape, triangle, polygon, records)?;
@@ -193,17 +251,17 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Some corners, but not all, are `outside` one face.
+    /// Some corners, but not all, are outside `face`, which alone cuts the triangle.
     #[inline(always)]
     fn add_trimmed(
         &mut self,
         triangle: u32,
         stored: [U32; 3],
+        face: u32,
         [a, b, c]: [u32; 3],
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        let face = (a | b | c).trailing_zeros();
-        let (a, b, c) = (a >> face, b >> face, c >> face);
+        let (a, b, c) = (a >> face & 1, b >> face & 1, c >> face & 1);
         let (leaving, entering) = ((c & !b) + 2 * (a & !c), (b & !c) + 2 * (c & !a));
         let is_new = |corner: U32, outside: u32| corner.get() >> 31 & !outside;
         self.shared_vertices +=

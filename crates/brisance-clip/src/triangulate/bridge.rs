@@ -17,7 +17,6 @@ type Wall = [Flat; 2];
 const MOST_WALLS: usize = 8;
 
 /// Splices the bridges in, and unites the loops that they join in `rings`.
-/// On entry each node's note is its loop.
 #[inline(never)]
 pub fn join_holes(
     nodes: &mut Stack<'_, Node>,
@@ -26,6 +25,11 @@ pub fn join_holes(
     index: &mut Index<'_>,
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
+    // For now each node's note is its loop.
+    for (each, name) in loops.iter().zip(0..) {
+        let own = each.start as usize..nodes.at(each.start).before as usize + 1;
+        nodes.get_mut(own).unwrap_or_default().iter_mut().for_each(|node| node.note = name);
+    }
     index.rebuild(nodes);
     let finder = Finder { nodes, index };
     let bridges = arena.collect(|bridges| {

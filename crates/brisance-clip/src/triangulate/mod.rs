@@ -24,8 +24,8 @@ type Flat = [i32; 2];
 pub trait Sink {
     /// The triangles that follow are a new connected patch.
     fn begin_patch(&mut self) -> Result<(), Full>;
-    /// Takes back the last patch.
-    fn discard_patch(&mut self);
+    /// Takes back every patch.
+    fn restart(&mut self);
     /// An anticlockwise triangle.
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full>;
 }
@@ -35,6 +35,8 @@ pub trait Sink {
 #[repr(C)]
 struct Loop {
     start: u32,
+    /// Where a scan is best begun.
+    hub: u32,
     may_be_hole: u32,
 }
 
@@ -46,7 +48,7 @@ struct Node {
     vertex: u32,
     before: u32,
     after: u32,
-    /// Its loop, until bridging or a scan has another use for it.
+    /// Scratch for a scan, and then for bridging.
     note: u32,
 }
 
@@ -84,8 +86,6 @@ pub struct Loops<'a> {
     /// Where the open loop starts.
     start: u32,
     holes: usize,
-    /// Where a scan of the last loop is best begun.
-    hub: u32,
 }
 
 impl<'a> Loops<'a> {
@@ -96,14 +96,19 @@ impl<'a> Loops<'a> {
             loops: arena.stack(vertices / 3)?,
             start: 0,
             holes: 0,
-            hub: 0,
         })
     }
 
     /// Adds a vertex to the open loop.
     pub fn add_vertex(&mut self, vertex: u32, point: Flat) -> Result<(), Full> {
-        let (name, note) = (self.nodes.count(), self.loops.count());
-        self.nodes.push(Node { point, vertex, before: name.wrapping_sub(1), after: name + 1, note })
+        let name = self.nodes.count();
+        self.nodes.push(Node {
+            point,
+            vertex,
+            before: name.wrapping_sub(1),
+            after: name + 1,
+            note: 0,
+        })
     }
 
     /// Ends the open loop. One of under three vertices encloses nothing, and goes.
@@ -117,20 +122,22 @@ impl<'a> Loops<'a> {
         self.nodes.update(start, |node| node.before = end - 1);
         self.nodes.update(end - 1, |node| node.after = start);
         (self.start, self.holes) = (end, self.holes + usize::from(may_be_hole));
-        self.hub = if start + hub < end { start + hub } else { start };
-        self.loops.push(Loop { start, may_be_hole: may_be_hole.into() })
+        let hub = if start + hub < end { start + hub } else { start };
+        self.loops.push(Loop { start, hub, may_be_hole: may_be_hole.into() })
     }
 
     /// Triangulates what the loops enclose.
     #[inline(never)]
     pub fn fill(&mut self, sink: &mut impl Sink, arena: &mut Arena<'_>) -> Result<(), Full> {
-        if self.loops.len() == 1 {
-            sink.begin_patch()?;
-            if scan(&mut self.nodes, self.hub, sink)? {
-                return Ok(());
-            }
-            sink.discard_patch();
+        // A hole fails its scan, so if all pass, all are outlines.
+        let mut is_filled = true;
+        for each in self.loops.iter() {
+            is_filled = is_filled && scan(&mut self.nodes, each.hub, sink)?;
         }
+        if is_filled {
+            return Ok(());
+        }
+        sink.restart();
         let holes = if self.loops.len() > 1 { self.holes } else { 0 };
         let mut index = Index::new(self.nodes.len() + 2 * holes, arena)?;
         let rings = arena.take::<u32>(self.loops.len())?;
@@ -152,10 +159,11 @@ impl<'a> Loops<'a> {
     }
 }
 
-/// Goes once round a lone loop from `hub`, cuts off every corner that turns left, and tells whether
+/// Goes once round a loop from `hub`, cuts off every corner that turns left, and tells whether
 /// that used the loop up. It nearly always does. No ear is tested, and none need be: triangles that
 /// all face up, and whose boundary is the loop, cannot overlap.
 fn scan(nodes: &mut [Node], hub: u32, sink: &mut impl Sink) -> Result<bool, Full> {
+    sink.begin_patch()?;
     // The corners that are left form a stack, each noting the one below it.
     let (mut top, mut name) = (hub, nodes.at(hub).after);
     while name != hub {
