@@ -113,6 +113,7 @@ fn recall(
 
 /// The face through which both of a triangle's edges plainly leave the cell, if there is one.
 /// The cell is convex, so no other face then cuts it, though its corners are `outside` several.
+/// At least one corner is inside.
 #[inline(never)]
 fn only_cutter(
     plan: &Plan<'_>,
@@ -124,7 +125,8 @@ fn only_cutter(
     let common = outside
         .iter()
         .fold(NONE, |common, &faces| common & select_unpredictable(faces == 0, NONE, faces));
-    (a.min(b).min(c) == 0 && common != 0).then_some(())?;
+    // Outside many faces, it is a large triangle, which one alone seldom cuts.
+    (common != 0 && (a | b | c).count_ones() <= 5).then_some(())?;
     // Two edges join the odd corner out to the others.
     let odd = u32::from((a == 0) == (c == 0)) + 2 * u32::from((a == 0) == (b == 0));
     let (points, mut cutter) = (plan.points(triangle), NONE);
@@ -229,6 +231,7 @@ impl<'a> Survey<'a> {
                         let face = match a | b | c {
                             faces if faces >> THE_REST != 0 => None,
                             faces if faces.is_power_of_two() => Some(faces.trailing_zeros()),
+                            _ if a != 0 && b != 0 && c != 0 => None,
                             _ => only_cutter(plan, shape, triangle, outside),
                         };
                         if let Some(face) = face {
