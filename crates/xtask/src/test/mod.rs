@@ -75,6 +75,9 @@ pub struct Args {
     /// Run only the slow steps
     #[arg(long, conflicts_with_all = ["steps", "all"])]
     slow: bool,
+    /// Leave this step out
+    #[arg(long, value_name = "STEP", value_parser = step_names(), hide_possible_values = true)]
+    except: Vec<String>,
 }
 
 fn step_names() -> PossibleValuesParser {
@@ -89,6 +92,7 @@ pub fn run(args: &Args) -> Result<()> {
         [] => args.all || step.slow == args.slow,
         names => names.iter().any(|name| name == step.name),
     });
+    let chosen = chosen.filter(|step| !args.except.iter().any(|name| name == step.name));
     run_steps(chosen.map(|step| (step.name, step.run)))
 }
 
