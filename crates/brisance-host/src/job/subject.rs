@@ -33,6 +33,7 @@ impl Subject {
         } else {
             repair::require_clean(&model.surface)?;
         }
+        model.node_runs = Vec::new();
         let repair_time = started.elapsed();
 
         let mesh = model.surface.mesh();

@@ -45,12 +45,30 @@ pub struct Model {
     pub sources: Vec<PathBuf>,
     /// What was left out or guessed while reading, a sentence each, for the user to see.
     pub warnings: Vec<String>,
+    /// Which node each triangle came from. Clear it when the triangles change.
+    pub(crate) node_runs: Vec<NodeRun>,
+}
+
+/// The triangles from the end of the run before up to `end`, which share an index in
+/// [`Model::nodes`] or have no name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct NodeRun {
+    pub end: usize,
+    pub node: Option<usize>,
 }
 
 impl Model {
     /// A model with no materials.
     pub fn new(name: impl Into<String>, surface: Surface) -> Self {
         Self { name: name.into(), surface, ..Self::default() }
+    }
+
+    /// The one of [`nodes`](Self::nodes) that holds this triangle of the surface as it was read: its
+    /// glTF node or else the nearest named one above, its OBJ object or else its group, or its STL
+    /// solid. `None` if it has no name, and in the model of a [`Subject`](crate::job::Subject).
+    pub fn node_of(&self, triangle: usize) -> Option<&str> {
+        let run = self.node_runs.get(self.node_runs.partition_point(|run| run.end <= triangle))?;
+        self.nodes.get(run.node?).map(String::as_str)
     }
 
     /// Of the materials with a colour texture, the index of the one on the most triangles.

@@ -120,6 +120,8 @@ struct State {
     /// Whether faces here belong to the node that is wanted.
     taken: bool,
     names_are_noted: bool,
+    /// The index of the object's name, or else of the group's.
+    node: Option<usize>,
     libraries: Vec<String>,
     material: Option<String>,
     material_id: Option<u32>,
@@ -177,6 +179,7 @@ impl State {
             for wanted in reading.wanted_nodes().iter().filter(|name| self.is_in(name)) {
                 reading.note_node(wanted);
             }
+            self.node = reading.node_index(&self.object).or(reading.node_index(&self.group));
             // Exporters name a group after its object, so one that is asked for clears both.
             let names = [&self.object, &self.group];
             let is_asked_for =
@@ -195,6 +198,7 @@ impl State {
             check_corner_count(self.corners.len())?;
         }
         self.faces.add(&self.corners)?;
+        reading.note_triangles(self.node, self.faces.triangle_count());
         if self.material_ids.len() < self.faces.triangle_count() {
             let id = self.material_id()?;
             self.material_ids.resize(self.faces.triangle_count(), id);

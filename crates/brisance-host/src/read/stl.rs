@@ -116,6 +116,7 @@ fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Resul
                     let is_wanted = reading.wanted_nodes().is_empty() || reading.is_wanted(solid);
                     if is_wanted && !reading.skips_collision(solid) {
                         append(&mut Cursor::new(&facet), surface).map_err(|e| e.at_line(start))?;
+                        reading.note_triangles(reading.node_index(solid), surface.triangles.len());
                     }
                     facet_line = None;
                 }

@@ -57,6 +57,28 @@ fn several_nodes_are_taken_and_each_must_be_there() {
 }
 
 #[test]
+fn each_triangle_knows_its_node() {
+    let folder = Folder::new();
+    let assert_nodes = |model: Model, nodes: &[Option<&str>], triangles_each: usize| {
+        for triangle in 0..=model.surface.triangles.len() {
+            let expected = nodes.get(triangle / triangles_each).copied().flatten();
+            assert_eq!(model.node_of(triangle), expected, "{triangle} of {:?}", model.sources);
+        }
+    };
+    for path in files(&folder, &["x", "UCX_x", "y", "x"]) {
+        assert_nodes(take(&path, &[]), &[Some("x"), Some("y"), Some("x")], 4);
+        assert_nodes(take(&path, &["y"]), &[Some("y")], 4);
+    }
+    let groups = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ng lid\nf 1 2 3\ng\nf 1 2 3\n";
+    assert_nodes(folder.read("a.obj", groups).unwrap(), &[None, Some("lid"), None], 1);
+
+    let mut nested = File::new();
+    nested.json["meshes"][0]["name"] = json!(null);
+    nested.json["nodes"] = json!([{ "name": "Crate", "children": [1] }, { "mesh": 0 }]);
+    assert_nodes(folder.read("a.glb", nested.glb()).unwrap(), &[Some("Crate")], 4);
+}
+
+#[test]
 fn files_that_are_referred_to_but_not_read_are_sources() {
     let folder = Folder::new();
     let images = ["outside.png", "m/unused.png"].map(|name| folder.save(name, PNG));

@@ -58,6 +58,10 @@ impl<'a> Builder<'a> {
         Self { document, buffers, surface, materials, material_ids, places }
     }
 
+    pub(super) fn triangle_count(&self) -> usize {
+        self.surface.triangles.len()
+    }
+
     fn open(&self, index: usize, width: usize) -> Result<Accessor<'a>, Error> {
         Accessor::open(self.document, self.buffers, index, width)
     }

@@ -20,6 +20,8 @@ pub(super) struct Instances<'a> {
     /// Each mesh's primitives that have triangles.
     primitives: Vec<Vec<&'a json::mesh::Primitive>>,
     world: Vec<Transform>,
+    /// For each node, the index of its name or of the nearest one above it.
+    name_indices: Vec<Option<usize>>,
 }
 
 /// The nodes with every parent before its children, and each node's parent.
@@ -102,8 +104,11 @@ pub(super) fn instances<'a>(
             has_triangles[parent] |= has_triangles[node];
         }
     }
+    let mut name_indices = vec![None; order.len()];
     for &node in order.iter().filter(|&&node| has_triangles[node]) {
-        names(document, node).take(1).for_each(|name| reading.note_node(name));
+        let name = names(document, node).next().unwrap_or_default();
+        reading.note_node(name);
+        name_indices[node] = reading.node_index(name).or_else(|| name_indices[parents[node]?]);
     }
 
     let mut is_chosen = vec![false; order.len()];
@@ -135,7 +140,7 @@ pub(super) fn instances<'a>(
     }
     check_counts(0, total)?;
     taken.retain(|&(mesh, _)| triangles[mesh] > 0);
-    Ok(Instances { document, taken, primitives, world })
+    Ok(Instances { document, taken, primitives, world, name_indices })
 }
 
 /// A node's name, then its mesh's.
@@ -230,6 +235,8 @@ impl Instances<'_> {
                     builder.add(primitive, &pose, reading)?;
                 }
             }
+            let name = index.and_then(|index| self.name_indices[index]);
+            reading.note_triangles(name, builder.triangle_count());
         }
         Ok(())
     }

@@ -3,13 +3,13 @@
 
 mod references;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::collision::is_collision;
 use super::error::quoted;
 use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader, text};
-use crate::model::Model;
+use crate::model::{Model, NodeRun};
 
 const MAX_WARNINGS: usize = 12;
 /// Longer names are not listed. One name may be noted for each of a million nodes.
@@ -32,7 +32,9 @@ pub(super) struct Reading<'a> {
     skipped_collision: Option<(String, bool)>,
     bytes_left: u64,
     nodes: Vec<String>,
-    known_nodes: HashSet<String>,
+    /// The index of each name in `nodes`.
+    known_nodes: HashMap<String, usize>,
+    node_runs: Vec<NodeRun>,
     warnings: Vec<String>,
 }
 
@@ -51,7 +53,8 @@ impl<'a> Reading<'a> {
             skipped_collision: None,
             bytes_left: MAX_FILE_BYTES,
             nodes: Vec::new(),
-            known_nodes: HashSet::new(),
+            known_nodes: HashMap::new(),
+            node_runs: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -90,9 +93,22 @@ impl<'a> Reading<'a> {
 
     /// Records that a node of this name holds triangles.
     pub(super) fn note_node(&mut self, name: &str) {
-        if (1..=MAX_NAME_BYTES).contains(&name.len()) && !self.known_nodes.contains(name) {
-            self.known_nodes.insert(name.to_owned());
+        if (1..=MAX_NAME_BYTES).contains(&name.len()) && !self.known_nodes.contains_key(name) {
+            self.known_nodes.insert(name.to_owned(), self.nodes.len());
             self.nodes.push(name.to_owned());
+        }
+    }
+
+    /// The index of a name that was noted.
+    pub(super) fn node_index(&self, name: &str) -> Option<usize> {
+        self.known_nodes.get(name).copied()
+    }
+
+    /// Records that the triangles added since the last call, up to `end`, belong to this node.
+    pub(super) fn note_triangles(&mut self, node: Option<usize>, end: usize) {
+        match self.node_runs.last_mut() {
+            Some(last) if last.node == node => last.end = end,
+            _ => self.node_runs.push(NodeRun { end, node }),
         }
     }
 
@@ -122,7 +138,7 @@ impl<'a> Reading<'a> {
             return Err(Error::new(ErrorKind::Empty, message));
         }
         if let Some(wanted) =
-            self.wanted_nodes().iter().find(|&name| !self.known_nodes.contains(name))
+            self.wanted_nodes().iter().find(|&name| !self.known_nodes.contains_key(name))
         {
             return Err(self.no_such_node(wanted));
         }
@@ -142,6 +158,7 @@ impl<'a> Reading<'a> {
         }
         model.surface.tidy_attributes();
         let sources = [self.path.to_owned()].into_iter().chain(self.sources).collect();
+        model.node_runs = self.node_runs;
         Ok(Model { nodes: self.nodes, sources, warnings: self.warnings, ..model })
     }
 
