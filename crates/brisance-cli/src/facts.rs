@@ -7,8 +7,13 @@ pub fn shortest(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
 }
 
-pub fn bounds([min, max]: [[f32; 3]; 2]) -> Value {
-    json!({ "min": min.map(shortest), "max": max.map(shortest) })
+/// A point that is measured from `origin`, to be shown.
+pub fn placed(point: [f32; 3], origin: [f64; 3]) -> [f64; 3] {
+    std::array::from_fn(|axis| shortest(point[axis]) + origin[axis])
+}
+
+pub fn bounds([min, max]: [[f32; 3]; 2], origin: [f64; 3]) -> Value {
+    json!({ "min": placed(min, origin), "max": placed(max, origin) })
 }
 
 /// What vertices have beside their positions. `present` is for normals, tangents and colours.

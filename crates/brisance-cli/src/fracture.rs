@@ -66,7 +66,8 @@ impl Fracture {
         for path in [&self.output, &self.report, &self.picture.preview].into_iter().flatten() {
             self.cut.files().check(path)?;
         }
-        let (subject, pieces) = self.cut.run(0.0)?;
+        let subject = self.cut.load()?;
+        let pieces = self.cut.run(&subject, 0.0)?;
         if self.engine == Some(Engine::Godot) && self.density.is_none() {
             console::note(
                 "note: masses are for a density of 1; in kilograms and metres, pass --density 600 for wood or 2400 for stone",

@@ -82,13 +82,13 @@ fn describe_solid(solid: &Solid) -> Description {
     let bounds = [solid.bounds().min, solid.bounds().max].map(|corner| corner.to_array());
     let lines = vec![
         ("solid", solid_line(solid)),
-        ("size", size_line(bounds)),
+        ("size", size_line(bounds, [0.0; 3])),
         ("attributes", attributes.join(", ")),
         ("materials", if has.has_materials() { "an id for each triangle" } else { "" }.into()),
     ];
     let mut json = solid_json(solid);
     json["kind"] = "solid".into();
-    json["bounds"] = facts::bounds(bounds);
+    json["bounds"] = facts::bounds(bounds, [0.0; 3]);
     json["attributes"] = attributes.into();
     json["has_materials"] = has.has_materials().into();
     Description { lines, json }
@@ -104,18 +104,18 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
     let (triangles, vertices) = (surface.triangles.len(), surface.positions.len());
     let lines = vec![
         ("model", format!("{triangles} triangles, {vertices} vertices")),
-        ("size", size_line(diagnosis.bounds())),
+        ("size", size_line(diagnosis.bounds(), model.origin)),
         ("attributes", attributes.join(", ")),
         ("materials", name_line(&materials)),
         ("images", name_line(&images)),
         ("nodes", name_line(&model.nodes)),
         ("state", diagnosis.to_string()),
     ];
-    let json = json!({
+    let mut json = json!({
         "kind": "model",
         "triangles": triangles,
         "vertices": vertices,
-        "bounds": facts::bounds(diagnosis.bounds()),
+        "bounds": facts::bounds(diagnosis.bounds(), model.origin),
         "attributes": attributes,
         "materials": materials,
         "images": images,
@@ -125,6 +125,9 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         "repair": null,
         "solid": null,
     });
+    for end in json["diagnosis"]["first_bad_edge"].as_array_mut().into_iter().flatten() {
+        *end = json!(model.placed(serde_json::from_value(end.take())?));
+    }
     Ok(Description { lines, json })
 }
 
@@ -145,8 +148,9 @@ fn solid_json(solid: &Solid) -> Value {
     json!({ "triangles": solid.triangle_count(), "volume": solid.volume(), "bytes": solid.as_bytes().len() })
 }
 
-fn size_line([low, high]: [[f32; 3]; 2]) -> String {
+fn size_line([low, high]: [[f32; 3]; 2], origin: [f64; 3]) -> String {
     let [x, y, z] = [0, 1, 2].map(|axis| high[axis] - low[axis]);
+    let [low, high] = [low, high].map(|corner| facts::placed(corner, origin));
     format!("{x:?} x {y:?} x {z:?}, from {low:?} to {high:?}")
 }
 

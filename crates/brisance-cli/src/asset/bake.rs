@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
-use brisance::math::{Aabb, Vec3};
+use brisance::math::Aabb;
 use brisance_host::job::Piece;
 use brisance_host::{bake, embed, write};
 
 use super::describe::Facts;
 use crate::console::{self, counted};
-use crate::options::{CutOptions, Kept, PictureOptions, SPECK, names, numbers};
+use crate::options::{CutOptions, Kept, Origin, PictureOptions, SPECK, names, numbers};
 
 /// Fracture a model into an asset that a game can hit
 ///
@@ -33,11 +33,11 @@ pub struct Bake {
     #[command(flatten)]
     cut: CutOptions,
     /// Anchor the fragments that reach down to this height
-    #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = numbers::finite::<f32>, help_heading = "Asset")]
-    anchor_below: Option<f32>,
+    #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = numbers::coordinate, help_heading = "Asset")]
+    anchor_below: Option<f64>,
     /// Anchor the fragments whose surface touches this box; may be repeated
     #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = corners, help_heading = "Asset")]
-    anchor_box: Vec<Aabb>,
+    anchor_box: Vec<[[f64; 3]; 2]>,
     /// The mass of a unit of volume
     #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     density: f32,
@@ -55,10 +55,9 @@ pub struct Bake {
 }
 
 /// Any two opposite corners of a box.
-fn corners(text: &str) -> Result<Aabb, String> {
-    let [x0, y0, z0, x1, y1, z1] = numbers::list(text)?;
-    let first = Vec3::new(x0, y0, z0);
-    Ok(Aabb::new(first, first).including([x1, y1, z1]))
+fn corners(text: &str) -> Result<[[f64; 3]; 2], String> {
+    let [x0, y0, z0, x1, y1, z1] = numbers::coordinates(text)?;
+    Ok([[x0, y0, z0], [x1, y1, z1]])
 }
 
 impl Bake {
@@ -75,8 +74,17 @@ impl Bake {
         let mut paths =
             [&self.report, &self.picture.preview].into_iter().flatten().chain([&self.output]);
         paths.try_for_each(|path| self.cut.files().check(path))?;
-        let (subject, pieces) = self.cut.run(SPECK)?;
+        let subject = self.cut.load()?;
+        let in_file = || self.cut.model.path.display().to_string();
+        subject.model().check_f32_pieces().with_context(in_file)?;
+        let subject = self.cut.model.place(subject)?;
+        let pieces = self.cut.run(&subject, SPECK)?;
 
+        let origin = self.cut.model.origin_of(&subject);
+        let anchor_boxes: Vec<_> = (self.anchor_box.iter())
+            .filter_map(|corners| Aabb::around(corners.map(|corner| origin.local(corner))))
+            .collect();
+        let anchor_height = self.anchor_below.map(|y| origin.local([0.0, y, 0.0])[1]);
         let materials = subject.model().palette.materials.iter();
         let names: Vec<_> = materials.map(|material| material.name.as_str()).collect();
         let options = Options::new()
@@ -84,13 +92,13 @@ impl Bake {
             .hull_vertices(self.hull_vertices)
             .compact(self.compact)
             .positions_only(self.positions_only)
-            .anchor_boxes(&self.anchor_box)
+            .anchor_boxes(&anchor_boxes)
             .material_names(&names);
-        let options = self.anchor_below.map_or(options, |y| options.anchor_below(y));
+        let options = anchor_height.map_or(options, |y| options.anchor_below(y));
         let bytes = bake::asset(&subject.solid(), &pieces, &options)?;
         let asset = Asset::open(&bytes)?;
         let facts = Facts::of(asset)?;
-        self.warn(&asset, &facts);
+        self.warn(&asset, &facts, origin);
 
         let mut files = self.cut.files();
         files.add(&self.output, |out| {
@@ -105,13 +113,11 @@ impl Bake {
         console::finish(files, facts.text(&self.output))
     }
 
-    fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>) {
+    fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>, origin: Origin) {
         let wants_anchors = self.anchor_below.is_some() || !self.anchor_box.is_empty();
         if wants_anchors && facts.anchored == 0 {
-            let (min, max) = (asset.bounds().min.to_array(), asset.bounds().max.to_array());
-            console::note(format!(
-                "warning: nothing is anchored; the model lies between {min:?} and {max:?}"
-            ));
+            let place = origin.between(asset.bounds());
+            console::note(format!("warning: nothing is anchored; the model lies {place}"));
         } else if facts.groups > 1 && facts.loose_groups > 0 {
             console::note(format!(
                 "warning: the model is {} that do not touch, of which {} will fall before any hit",
@@ -122,7 +128,7 @@ impl Bake {
         if facts.overlapping_hulls > 0 {
             console::note(format!(
                 "warning: {} hulls are too small to be kept apart; raise --min-size, or move the \
-                 model nearer to the origin",
+                 model nearer to the origin with --origin",
                 facts.overlapping_hulls
             ));
         }

@@ -99,7 +99,7 @@ impl<'a> Facts<'a> {
             "anchored_count": self.anchored,
             "group_count": self.groups,
             "state_bytes": Body::state_bytes(asset),
-            "bounds": facts::bounds([bounds.min.to_array(), bounds.max.to_array()]),
+            "bounds": facts::bounds([bounds.min.to_array(), bounds.max.to_array()], [0.0; 3]),
             "volume": shortest(self.volume),
             "mass": shortest(self.mass),
             "density": shortest(asset.density()),

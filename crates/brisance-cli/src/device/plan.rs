@@ -6,7 +6,7 @@ use brisance_host::cut::Cutter;
 
 use super::solid_bytes;
 use crate::console::{self, Progress};
-use crate::options::{ModelOptions, SiteOptions, names};
+use crate::options::{ModelOptions, Origin, SiteOptions, names};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,14 +50,15 @@ impl Plan {
         self.sites.check()?;
         let in_file = || self.model.path.display().to_string();
         let Some(bytes) = solid_bytes(&self.model.path).with_context(in_file)? else {
-            return self.print(&self.model.load()?.solid());
+            let subject = self.model.place(self.model.load()?)?;
+            return self.print(&subject.solid(), self.model.origin_of(&subject));
         };
         self.model.check_unused(names::SOLID)?;
-        self.print(&Solid::open(&bytes).with_context(in_file)?)
+        self.print(&Solid::open(&bytes).with_context(in_file)?, Origin::default())
     }
 
-    fn print(&self, solid: &Solid<'_>) -> anyhow::Result<()> {
-        let sites = self.sites.sites(solid)?;
+    fn print(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<()> {
+        let sites = self.sites.sites(solid, origin)?;
         let exact = Progress::spinner("Cutting").during(|_| workspace_bytes(solid, &sites))?;
 
         let need = |key, bytes, purpose| Need { key, bytes, purpose };
@@ -84,7 +85,7 @@ impl Plan {
             vec![need("estimate_bytes", estimate, format!("estimated for {count} uniform sites"))];
         if let Some(trials) = self.trials {
             let purpose = format!("the most that this pattern took with {trials} seeds");
-            other_sites.push(need("trials_bytes", self.most_over(trials, solid)?, purpose));
+            other_sites.push(need("trials_bytes", self.most_over(trials, solid, origin)?, purpose));
         }
 
         if self.json {
@@ -107,8 +108,8 @@ impl Plan {
         console::print(text.join("\n"))
     }
 
-    fn most_over(&self, trials: u32, solid: &Solid<'_>) -> anyhow::Result<usize> {
-        let pattern = self.sites.pattern(solid)?;
+    fn most_over(&self, trials: u32, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<usize> {
+        let pattern = self.sites.pattern(solid, origin)?;
         let mut room = vec![[0.0; 3]; self.sites.cells.unwrap_or(1) as usize];
         Progress::bar("Trying seeds").during(|progress| {
             (0..trials).try_fold(0, |most, seed| {

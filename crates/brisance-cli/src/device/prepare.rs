@@ -30,7 +30,7 @@ impl Prepare {
         let cure = "end it in .solid, .rs, .c or .h, or use `brisance fracture` or `bake`";
         names::check(&self.output, names::SOLID, cure)?;
         self.model.files().check(&self.output)?;
-        let subject = self.model.load()?;
+        let subject = self.model.place(self.model.load()?)?;
         let (solid, mut files) = (subject.solid(), self.model.files());
         let bytes = solid.as_bytes();
         files.add(&self.output, |out| {

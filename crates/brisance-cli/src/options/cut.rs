@@ -34,7 +34,7 @@ pub struct CutOptions {
 }
 
 impl CutOptions {
-    /// An empty set of outputs that cannot replace an input. After [`run`](Self::run) that covers
+    /// An empty set of outputs that cannot replace an input. After [`load`](Self::load) that covers
     /// the files that the model refers to as well.
     pub fn files(&self) -> Files {
         let mut files = self.model.files();
@@ -42,8 +42,8 @@ impl CutOptions {
         files
     }
 
-    /// Loads the model and cuts it, with a progress bar on a terminal.
-    pub fn run(&self, default_min_size: f64) -> anyhow::Result<(Subject, Pieces)> {
+    /// Checks the options, starts the threads and loads the model.
+    pub fn load(&self) -> anyhow::Result<Subject> {
         self.sites.check()?;
         self.sites.cells.map_or(Ok(()), check_memory)?;
         let threads = self.threads.unwrap_or(0);
@@ -53,15 +53,18 @@ impl CutOptions {
         pool.build_global().context("cannot start threads; try --threads 1")?;
         let subject = self.model.load()?;
         self.interior.warn_about(subject.model());
-        let sites = self.sites.sites(&subject.solid())?;
+        Ok(subject)
+    }
+
+    /// Cuts it, with a progress bar on a terminal.
+    pub fn run(&self, subject: &Subject, default_min_size: f64) -> anyhow::Result<Pieces> {
+        let sites = self.sites.sites(&subject.solid(), self.model.origin_of(subject))?;
         let job = Job::new()
             .min_size(self.min_size.unwrap_or(default_min_size))
-            .threads(threads)
+            .threads(self.threads.unwrap_or(0))
             .interior(self.interior.mapping());
-        let pieces = Progress::bar("Cutting").during(|bar| {
-            job.progress(&|done, total| bar.set(done, total)).run(&subject, &sites)
-        })?;
-        Ok((subject, pieces))
+        Ok(Progress::bar("Cutting")
+            .during(|bar| job.progress(&|done, total| bar.set(done, total)).run(subject, &sites))?)
     }
 }
 

@@ -5,11 +5,13 @@ mod interior;
 mod model;
 pub mod names;
 pub mod numbers;
+mod origin;
 mod picture;
 mod sites;
 
 pub use cut::{CutOptions, SPECK};
 pub use interior::Kept;
 pub use model::ModelOptions;
+pub use origin::Origin;
 pub use picture::PictureOptions;
 pub use sites::SiteOptions;

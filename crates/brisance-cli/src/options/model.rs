@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use anyhow::Context;
+use brisance::math::Vec3;
 use brisance_host::job::Subject;
 use brisance_host::model::Model;
 use brisance_host::read::Reader;
 use brisance_host::repair::Repair;
 use brisance_host::write::Files;
 
-use super::numbers;
+use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::exit::Usage;
 
@@ -36,6 +37,12 @@ pub struct ModelOptions {
     #[arg(long, value_name = "T", value_parser = numbers::positive::<f64>, help_heading = "Model")]
     thickness: Option<f64>,
 
+    /// Write everything about this point, as if it were the origin; points that you give stay as
+    /// the model's file has them
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Model")]
+    #[arg(value_parser = numbers::coordinates::<3>)]
+    origin: Option<[f64; 3]>,
+
     /// The files that the model turned out to refer to.
     #[arg(skip)]
     sources: RefCell<Vec<PathBuf>>,
@@ -45,6 +52,7 @@ impl ModelOptions {
     /// Reads the model, and passes on its warnings.
     pub fn read(&self) -> anyhow::Result<Model> {
         let reader = Reader::new().allow_outside_files(self.allow_outside_files);
+        let reader = reader.full_precision(true).origin(self.origin.unwrap_or_default());
         let reader = self.node.iter().fold(reader, |reader, node| reader.node(node));
         let model = Progress::spinner("Reading").during(|_| reader.read(&self.path))?;
         model.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
@@ -59,6 +67,7 @@ impl ModelOptions {
             ("allow-outside-files", self.allow_outside_files),
             ("no-repair", self.no_repair),
             ("thickness", self.thickness.is_some()),
+            ("origin", self.origin.is_some()),
         ];
         let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) else {
             return Ok(());
@@ -81,6 +90,16 @@ impl ModelOptions {
             .with_context(|| self.path.display().to_string())?;
         subject.repair().into_iter().for_each(console::note);
         Ok(subject)
+    }
+
+    /// Rounds a subject into the coordinates that a solid or an asset is written in.
+    pub fn place(&self, subject: Subject) -> anyhow::Result<Subject> {
+        subject.placed().with_context(|| self.path.display().to_string())
+    }
+
+    /// Where the zero of the subject's solid lies in the model's file.
+    pub fn origin_of(&self, subject: &Subject) -> Origin {
+        Origin(Vec3::from(subject.model().placed(self.origin.unwrap_or_default())))
     }
 
     /// An empty set of outputs that cannot replace the model nor, once it is read, its other files.

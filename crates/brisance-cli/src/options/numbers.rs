@@ -20,6 +20,16 @@ pub fn not_negative<T: FromStr + Into<f64> + Copy>(text: &str) -> Result<T, Stri
     if number.into() >= 0.0 { Ok(number) } else { Err("expected 0 or more".into()) }
 }
 
+/// A coordinate with all its digits, within the range of `f32`.
+pub fn coordinate(text: &str) -> Result<f64, String> {
+    finite::<f32>(text).and_then(|_| finite(text))
+}
+
+/// A [`list`] of such coordinates.
+pub fn coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    list::<f32, N>(text).and_then(|_| list(text))
+}
+
 /// `N` finite numbers with commas between, as in `1,-2.5,0`. Its argument needs
 /// `allow_hyphen_values`.
 pub fn list<T: FromStr + Into<f64> + Copy, const N: usize>(text: &str) -> Result<[T; N], String> {

@@ -7,7 +7,7 @@ use brisance::{Pattern, Solid};
 use brisance_host::read;
 use clap::ValueEnum;
 
-use super::numbers;
+use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::exit::Usage;
 
@@ -56,8 +56,8 @@ struct PatternOptions {
 
     /// impact, radial: the point that is struck [default: the middle of the model]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Sites")]
-    #[arg(value_parser = numbers::list::<f32, 3>)]
-    impact: Option<[f32; 3]>,
+    #[arg(value_parser = numbers::coordinates::<3>)]
+    impact: Option<[f64; 3]>,
 
     /// impact: the radius of the finest zone; radial: that of the outermost ring
     #[arg(long, value_name = "R", value_parser = numbers::positive::<f32>, help_heading = "Sites")]
@@ -111,10 +111,10 @@ impl SiteOptions {
     }
 
     /// The pattern, with its seed and options.
-    pub fn pattern(&self, solid: &Solid<'_>) -> anyhow::Result<Pattern> {
+    pub fn pattern(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Pattern> {
         self.check()?;
         let shape = &self.shape;
-        let point = shape.impact.unwrap_or(solid.bounds().centre().into());
+        let point = shape.impact.map_or(solid.bounds().centre().into(), |at| origin.local(at));
         let mut pattern = match self.kind() {
             Kind::Uniform => Pattern::uniform(),
             Kind::Even => Pattern::even(),
@@ -132,19 +132,19 @@ impl SiteOptions {
     }
 
     /// Reads or scatters the sites.
-    pub fn sites(&self, solid: &Solid<'_>) -> anyhow::Result<Vec<[f32; 3]>> {
+    pub fn sites(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
         if let Some(file) = &self.file {
-            let (sites, bounds) = (read_sites(file)?, solid.bounds());
+            let (sites, bounds) = (read_sites(file, origin)?, solid.bounds());
             if !sites.iter().any(|&site| bounds.contains(site)) {
-                let (min, max) = (bounds.min.to_array(), bounds.max.to_array());
                 console::note(format_args!(
-                    "warning: every site is outside the model, which lies between {min:?} and \
-                     {max:?}; check their units and axes"
+                    "warning: every site is outside the model, which lies {}; check their units \
+                     and axes",
+                    origin.between(bounds)
                 ));
             }
             return Ok(sites);
         }
-        let (pattern, wanted) = (self.pattern(solid)?, self.cells.unwrap_or(1) as usize);
+        let (pattern, wanted) = (self.pattern(solid, origin)?, self.cells.unwrap_or(1) as usize);
         let mut sites = vec![[0.0; 3]; wanted];
         let found = Progress::spinner("Scattering sites")
             .during(|_| pattern.scatter(solid, &mut sites).map(<[_]>::len))
@@ -159,8 +159,8 @@ impl SiteOptions {
     }
 }
 
-fn read_sites(file: &Path) -> anyhow::Result<Vec<[f32; 3]>> {
-    let sites: Vec<_> = read::sites(file)?.iter().map(|site| site.map(|x| x as f32)).collect();
+fn read_sites(file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+    let sites: Vec<_> = read::sites(file)?.into_iter().map(|site| origin.local(site)).collect();
     match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
         Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
         None => Ok(sites),

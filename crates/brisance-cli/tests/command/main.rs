@@ -4,6 +4,7 @@ mod arguments;
 mod asset;
 mod device;
 mod diagram;
+mod far;
 #[cfg(target_os = "linux")]
 mod files;
 mod formats;

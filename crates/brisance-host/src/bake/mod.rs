@@ -16,6 +16,9 @@ pub use hulls::{Hull, hulls};
 /// Where no pieces were merged and no parts bonded by nearness, they are the bytes that
 /// [`Baker`](brisance::bake::Baker) makes. Cut faces keep the UVs that the job gave them.
 ///
+/// It is in the solid's coordinates. Where a model has an origin, cut its
+/// [`placed`](crate::job::Subject::placed) subject for an asset in the model's.
+///
 /// # Errors
 ///
 /// [`Error::InvalidArgument`] for an option out of range, a model that reaches beyond ±10⁹, or an

@@ -10,7 +10,7 @@ pub struct Bond {
     pub fragments: [u32; 2],
     /// The area of the faces, above zero.
     pub area: f64,
-    /// Their centre, in the model's coordinates.
+    /// Their centre, in the coordinates of the pieces.
     pub centroid: [f64; 3],
     /// Their mean direction from the first piece to the second, of length one.
     pub normal: [f64; 3],

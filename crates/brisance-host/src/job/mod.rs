@@ -4,6 +4,10 @@
 //! bonds parts that only come near each other, merges small fragments, and gives [`Pieces`], which
 //! [`write`](crate::write) and [`preview`](crate::preview) take.
 //!
+//! Points here are measured from [`Model::origin`](crate::model::Model::origin). That is zero, and
+//! they are in the model's coordinates, unless the model was read with
+//! [`full_precision`](crate::read::Reader::full_precision).
+//!
 //! ```
 //! use brisance::Pattern;
 //! use brisance_host::job::{Job, Subject};
@@ -43,6 +47,7 @@ use brisance::{Fragment, Interior};
 use rayon::prelude::*;
 
 use crate::cut::Cutter;
+use crate::model::TooFar;
 use crate::repair;
 
 /// Why a model was not fractured.
@@ -55,6 +60,9 @@ pub enum Error {
     /// The mesh or the sites were refused.
     #[error(transparent)]
     Fracture(#[from] brisance::Error),
+    /// The model cannot be [`placed`](Subject::placed).
+    #[error(transparent)]
+    TooFar(#[from] TooFar),
     /// Every fragment was too thin to keep.
     #[error("the model is too thin to hold a fragment; give it a wall with --thickness")]
     NoFragments,

@@ -10,7 +10,7 @@ use crate::model::Surface;
 /// What [`Surface::material_ids`] holds for a cut face of a [`Piece`].
 pub const INTERIOR: u32 = brisance::Mesh::INTERIOR;
 
-/// A closed piece of a model, in the model's coordinates.
+/// A closed piece of a model, in the coordinates of the model's surface.
 #[derive(Clone, Debug)]
 pub struct Piece {
     name: String,

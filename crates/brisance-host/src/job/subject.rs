@@ -36,11 +36,21 @@ impl Subject {
         model.node_runs = Vec::new();
         let repair_time = started.elapsed();
 
-        let mesh = model.surface.mesh();
-        let mut buffer = vec![0; mesh.prepare_bytes()];
-        let solid = Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec();
+        let solid = prepare(&model)?;
         let prepare_time = started.elapsed() - repair_time;
         Ok(Self { model, account, solid, repair_time, prepare_time })
+    }
+
+    /// The same with no [`Model::origin`], so that its solid is in the model's coordinates.
+    ///
+    /// # Errors
+    /// [`Error::TooFar`] if `f32` cannot hold its shape there.
+    pub fn placed(mut self) -> Result<Self, Error> {
+        if self.model.has_origin() {
+            self.model.place()?;
+            self.solid = prepare(&self.model)?;
+        }
+        Ok(self)
     }
 
     /// The model, with its surface as repaired.
@@ -69,4 +79,10 @@ impl Subject {
     pub fn prepare_time(&self) -> Duration {
         self.prepare_time
     }
+}
+
+fn prepare(model: &Model) -> Result<Vec<u8>, Error> {
+    let mesh = model.surface.mesh();
+    let mut buffer = vec![0; mesh.prepare_bytes()];
+    Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec())
 }

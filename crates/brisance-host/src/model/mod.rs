@@ -6,6 +6,7 @@
 
 pub(crate) mod guard;
 mod material;
+pub(crate) mod origin;
 pub(crate) mod polygon;
 pub(crate) mod srgb;
 mod surface;
@@ -18,6 +19,7 @@ use brisance::math::Vec3;
 #[doc(hidden)]
 pub use material::MtlStatement;
 pub use material::{Image, Material, Palette};
+pub use origin::TooFar;
 pub use surface::Surface;
 
 /// How our own files name their maker. Without a version, so that the same pieces are always the
@@ -32,8 +34,15 @@ pub(crate) const INTERIOR_NAME: &str = "interior";
 pub struct Model {
     /// The file's name without its extension, or the name of the one node that was picked.
     pub name: String,
-    /// The triangles of every part, with node transforms applied.
+    /// The triangles of every part, with node transforms applied, measured from `origin`.
     pub surface: Surface,
+    /// Where the zero of `surface` lies in the model's coordinates. Only
+    /// [`Reader::full_precision`](crate::read::Reader::full_precision) sets it, for a far model.
+    /// The solid, sites, pieces and bonds of a [`job`](crate::job) are measured from it as well,
+    /// and [`write`](mod@crate::write) adds it back.
+    pub origin: [f64; 3],
+    /// Where the zero of the model's coordinates lies in those of its file.
+    pub(crate) origin_in_file: [f64; 3],
     /// What [`Surface::material_ids`] refers to.
     pub palette: Palette,
     /// The names of the file's nodes, objects and groups that hold triangles, each once.

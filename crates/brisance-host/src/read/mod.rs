@@ -15,6 +15,7 @@ mod error;
 mod faces;
 mod file;
 mod format;
+mod frame;
 mod gltf;
 mod image;
 mod mtl;
@@ -31,8 +32,9 @@ use std::path::Path;
 
 pub use error::{Error, ErrorKind};
 
-use crate::model::Model;
+use crate::model::{Model, Point};
 use format::Format;
+use frame::{FarBox, Frame};
 use reading::Reading;
 
 /// The most triangles that a model may have, counting every instance of a mesh.
@@ -45,6 +47,8 @@ pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
 pub const MAX_NODE_DEPTH: usize = 1_000;
 
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
+/// Each reading finds a model's place to 24 more bits, and `f64` has 53.
+const MAX_REREADINGS: usize = 3;
 
 /// Reads a model with the default options of [`Reader`].
 ///
@@ -78,6 +82,8 @@ pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
 pub struct Reader {
     nodes: Vec<String>,
     allow_outside_files: bool,
+    full_precision: bool,
+    origin: [f64; 3],
 }
 
 impl Reader {
@@ -106,6 +112,25 @@ impl Reader {
         self
     }
 
+    /// Whether a model that is over 16 times its size from the origin gets a [`Model::origin`] near
+    /// it, and so keeps its shape to a millionth of its size. The command turns this on.
+    ///
+    /// Otherwise the origin is zero, and positions are the model's coordinates rounded to `f32`,
+    /// with a warning if that spoils the shape.
+    #[must_use]
+    pub fn full_precision(mut self, keep: bool) -> Self {
+        self.full_precision = keep;
+        self
+    }
+
+    /// Moves the model, before any rounding, so that this point of the file is at zero in the
+    /// model's coordinates.
+    #[must_use]
+    pub fn origin(mut self, point: [f64; 3]) -> Self {
+        self.origin = point;
+        self
+    }
+
     /// Reads a model. Its extension gives the format, in either case; with no known extension, its
     /// contents do. A missing material file or image is a warning in [`Model::warnings`].
     ///
@@ -120,20 +145,52 @@ impl Reader {
 
     fn read_unlocated(&self, path: &Path) -> Result<Model, Error> {
         let (format, bytes) = file::read(path, |start, length| Format::of(path, start, length))?;
+        let moved = Point::from(self.origin);
+        let frame = if moved == Point::ZERO { Frame::default() } else { Frame::about(moved) };
+        let (mut model, mut has_far_nodes) = self.parse(path, format, &bytes, frame)?;
+        let mut origin = Point::ZERO;
+        if self.full_precision {
+            for _ in 0..MAX_REREADINGS {
+                match FarBox::of(&model.surface) {
+                    Some(far) => origin += far.origin(),
+                    None if has_far_nodes => {}
+                    None => break,
+                }
+                drop(model);
+                model = self.parse(path, format, &bytes, Frame::about(moved + origin))?.0;
+                has_far_nodes = false;
+                frame::check_distance(&model.surface, moved + origin)?;
+            }
+        } else if FarBox::of(&model.surface).is_some_and(|far| far.has_lost_shape()) {
+            let warning = "the model is too far from the origin for 32-bit numbers to hold its \
+                           shape; read it with `Reader::full_precision`";
+            model.warnings.push(warning.into());
+        }
+        Ok(Model { origin: origin.into(), origin_in_file: self.origin, ..model })
+    }
+
+    /// The model, and whether it hangs from a node that is far away for its size.
+    fn parse(
+        &self,
+        path: &Path,
+        format: Format,
+        bytes: &[u8],
+        frame: Frame,
+    ) -> Result<(Model, bool), Error> {
         let parse = |reading: &mut Reading| match format {
-            Format::Gltf => gltf::parse(&bytes, reading),
-            Format::Obj => obj::parse(&text::decode(&bytes), reading),
-            Format::Off => off::parse(&text::decode(&bytes), reading),
-            Format::Ply => ply::parse(&bytes, reading),
-            Format::Stl => stl::parse(&bytes, reading),
+            Format::Gltf => gltf::parse(bytes, reading),
+            Format::Obj => obj::parse(&text::decode(bytes), reading),
+            Format::Off => off::parse(&text::decode(bytes), reading),
+            Format::Ply => ply::parse(bytes, reading),
+            Format::Stl => stl::parse(bytes, reading),
         };
-        let mut reading = Reading::new(path, self);
+        let mut reading = Reading::new(path, self, frame);
         let mut model = parse(&mut reading)?;
         if model.surface.triangles.is_empty() && reading.has_skipped_collisions() {
-            reading = Reading::new(path, self).with_collisions();
+            reading = Reading::new(path, self, frame).with_collisions();
             model = parse(&mut reading)?;
         }
-        drop(bytes);
-        reading.finish(model)
+        let has_far_nodes = frame::is_far(reading.node_distance, model.surface.bounds());
+        Ok((reading.finish(model)?, has_far_nodes))
     }
 }

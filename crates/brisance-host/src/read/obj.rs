@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::collision::is_collision;
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
+use super::frame::Frame;
 use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::{GENERATOR, Model};
@@ -21,7 +22,7 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
         if keyword == "f" {
             triangles += text::words(rest).count().saturating_sub(2) as u64;
         }
-        add_vertex(&mut faces, keyword, rest)?;
+        add_vertex(&mut faces, keyword, rest, reading.frame)?;
         let longest = faces.positions.len().max(faces.uvs.len()).max(faces.normals.len());
         check_counts(longest as u64, triangles)
     })?;
@@ -82,7 +83,7 @@ fn check_last_line(text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn add_vertex(faces: &mut Faces, keyword: &str, rest: &str) -> Result<(), Error> {
+fn add_vertex(faces: &mut Faces, keyword: &str, rest: &str, frame: Frame) -> Result<(), Error> {
     match keyword {
         "v" => {
             let (values, count) = text::numbers::<7>(text::words(rest))?;
@@ -97,7 +98,7 @@ fn add_vertex(faces: &mut Faces, keyword: &str, rest: &str) -> Result<(), Error>
                 faces.colours.resize(faces.positions.len(), colour::UNSET);
                 faces.colours.push([red, green, blue, if count == 7 { alpha } else { f32::NAN }]);
             }
-            faces.positions.push([x, y, z]);
+            faces.positions.push(frame.position_in_text(text::words(rest), [x, y, z]));
         }
         "vt" => faces.uvs.push(text::numbers(text::words(rest))?.0),
         "vn" => {

@@ -2,6 +2,7 @@
 
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, check_corner_count};
+use super::frame::Frame;
 use super::reading::Reading;
 use super::{Error, ErrorKind, colour, text};
 use crate::model::Model;
@@ -25,7 +26,8 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     let mut faces = Faces::default();
     for done in 0..vertex_count {
         let (number, line) = next("vertices", done, vertex_count)?;
-        add_vertex(&mut faces, &prefix, line).map_err(|error| error.at_line(number))?;
+        add_vertex(&mut faces, &prefix, line, reading.frame)
+            .map_err(|error| error.at_line(number))?;
     }
     let mut corners = Vec::new();
     for done in 0..face_count {
@@ -69,11 +71,11 @@ fn header<'a>(
     Ok((prefix.to_ascii_uppercase(), [vertices, faces]))
 }
 
-fn add_vertex(faces: &mut Faces, prefix: &str, line: &str) -> Result<(), Error> {
+fn add_vertex(faces: &mut Faces, prefix: &str, line: &str, frame: Frame) -> Result<(), Error> {
     let (values, count) = text::numbers::<12>(text::words(line))?;
     let short = || Error::damaged("a vertex has too few numbers: the file may be truncated");
     let (&position, mut rest) = values[..count].split_first_chunk().ok_or_else(short)?;
-    faces.positions.push(position);
+    faces.positions.push(frame.position_in_text(text::words(line), position));
     if prefix.contains('N') {
         let (&normal, after) = rest.split_first_chunk().ok_or_else(short)?;
         faces.normals.push(normal);

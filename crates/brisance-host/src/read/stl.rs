@@ -1,15 +1,16 @@
 //! STL, binary and text. Its normals only repeat what the corners say, and are passed over.
 
-use std::io::{Cursor, Read, Seek};
-
-use super::error::{check_counts, one_line};
+use super::error::check_counts;
 use super::faces::not_finite;
+use super::frame::Frame;
 use super::reading::Reading;
 use super::{Error, text};
 use crate::model::{Model, Surface};
 
 const HEADER_BYTES: u64 = 84;
 const TRIANGLE_BYTES: u64 = 50;
+/// Three times `vertex` and three numbers.
+const FACET_WORDS: usize = 12;
 
 fn declared_count(start: &[u8]) -> Option<u64> {
     Some(u32::from_le_bytes(*start.get(80..)?.first_chunk()?).into())
@@ -58,7 +59,6 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
 }
 
 fn parse_binary(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
-    const BATCH: usize = 4096 * TRIANGLE_BYTES as usize;
     let body = &bytes[HEADER_BYTES as usize..];
     let room = body.len() / TRIANGLE_BYTES as usize;
     // A program that streams its output may never go back to fill in the count.
@@ -66,34 +66,40 @@ fn parse_binary(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> R
     if count < room {
         reading.warn(format!("the header claims {count} triangles; what follows them is left out"));
     }
-    for batch in body[..count * TRIANGLE_BYTES as usize].chunks(BATCH) {
-        // A header of our own, lest the library take one that says "solid" for text.
-        let count = (batch.len() as u32 / TRIANGLE_BYTES as u32).to_le_bytes();
-        append(&mut Cursor::new([&[b'\n'; 80], &count[..], batch].concat()), surface)?;
+    for facet in body.as_chunks::<{ TRIANGLE_BYTES as usize }>().0.iter().take(count) {
+        let numbers = facet.as_chunks().0;
+        let corner = |at: usize| [0, 1, 2].map(|k| f32::from_le_bytes(numbers[at + k]).into());
+        append([3, 6, 9].map(|at| reading.frame.position(corner(at))), surface)?;
     }
     Ok(())
 }
 
-fn append(source: &mut (impl Read + Seek), surface: &mut Surface) -> Result<(), Error> {
-    let damaged = |error| Error::damaged(format!("a facet is not valid STL ({})", one_line(error)));
-    for triangle in stl_io::create_stl_reader(source).map_err(damaged)? {
-        let corners = triangle.map_err(damaged)?.vertices.map(|vertex| vertex.0);
-        if let Some(&corner) = corners.iter().find(|corner| !corner.iter().all(|x| x.is_finite())) {
-            return Err(not_finite(corner));
-        }
-        let first = surface.positions.len() as u32;
-        surface.positions.extend(corners);
-        surface.triangles.push([first, first + 1, first + 2]);
+fn append(corners: [[f32; 3]; 3], surface: &mut Surface) -> Result<(), Error> {
+    if let Some(&corner) = corners.iter().find(|corner| !corner.iter().all(|x| x.is_finite())) {
+        return Err(not_finite(corner));
     }
+    let first = surface.positions.len() as u32;
+    surface.positions.extend(corners);
+    surface.triangles.push([first, first + 1, first + 2]);
     check_counts(0, surface.triangles.len() as u64)
 }
 
-/// The library reads one solid, in lower case, a statement a line, with sound normals. So it is
-/// handed each facet in that form, which also lets an error name its line.
+/// The corners in the words of a facet, from its first `vertex` to its last number.
+fn corners(words: &[&str], frame: Frame) -> Result<[[f32; 3]; 3], Error> {
+    let invalid = || Error::damaged("a facet needs three vertices of three numbers each");
+    let (&[a, b, c], []) = words.as_chunks() else { return Err(invalid()) };
+    let corner = |[keyword, numbers @ ..]: [&str; 4]| {
+        if !keyword.eq_ignore_ascii_case("vertex") {
+            return Err(invalid());
+        }
+        Ok(frame.position_in_text(numbers.into_iter(), text::numbers(numbers.into_iter())?.0))
+    };
+    Ok([corner(a)?, corner(b)?, corner(c)?])
+}
+
 fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
-    const OPENING: &str = "solid s\nfacet normal 0 0 0\nouter loop";
     let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
-    let (mut solid, mut facet, mut facet_line) = ("", String::new(), None);
+    let (mut solid, mut facet, mut facet_line) = ("", Vec::new(), None);
     let (mut ended, mut in_vertices) = (true, false);
     for (number, line) in text::statements(text) {
         let (keyword, rest) = text::keyword(line);
@@ -104,28 +110,29 @@ fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Resul
         for word in line.split_ascii_whitespace() {
             match facet_line {
                 None if is(word, "facet") => {
-                    OPENING.clone_into(&mut facet);
+                    facet.clear();
                     (facet_line, in_vertices) = (Some(number), false);
                 }
                 None if is(word, "endsolid") => ended = true,
                 None if number == 1 || ended || is(keyword, "color") => {}
                 None => return Err(Error::damaged("a facet should begin here").at_line(number)),
                 Some(start) if is(word, "endfacet") => {
-                    facet += "\nendloop\nendfacet\nendsolid\n";
                     reading.note_node(solid);
                     let is_wanted = reading.wanted_nodes().is_empty() || reading.is_wanted(solid);
                     if is_wanted && !reading.skips_collision(solid) {
-                        append(&mut Cursor::new(&facet), surface).map_err(|e| e.at_line(start))?;
+                        corners(&facet, reading.frame)
+                            .and_then(|corners| append(corners, surface))
+                            .map_err(|error| error.at_line(start))?;
                         reading.note_triangles(reading.node_index(solid), surface.triangles.len());
                     }
                     facet_line = None;
                 }
-                Some(_) if is(word, "vertex") => {
-                    facet += "\nvertex";
+                Some(_) if is(word, "endloop") => in_vertices = false,
+                // One word too many is enough to refuse the facet.
+                Some(_) if (in_vertices || is(word, "vertex")) && facet.len() <= FACET_WORDS => {
+                    facet.push(word);
                     in_vertices = true;
                 }
-                Some(_) if is(word, "endloop") => in_vertices = false,
-                Some(_) if in_vertices => facet.extend([" ", &word.replace(',', ".")]),
                 Some(_) => {}
             }
         }

@@ -21,7 +21,8 @@ pub enum Format {
     /// An object for each piece, in the model's coordinates. An MTL file and the textures are
     /// written beside it, unless it goes to a stream.
     Obj,
-    /// Binary STL: triangles alone, in the model's coordinates.
+    /// Binary STL: triangles alone, in the model's coordinates. It is refused for a model that
+    /// fails [`check_f32_pieces`](crate::model::Model::check_f32_pieces).
     Stl,
 }
 
@@ -143,7 +144,7 @@ impl Export {
         match self.format {
             Format::Glb => files.add(path, |out| document()?.write_binary(out)),
             Format::Gltf => files.add(path, |out| document()?.write_text(out)),
-            Format::Stl => files.add(path, |out| stl::write(out, pieces)),
+            Format::Stl => files.add(path, |out| stl::write(out, model, pieces)),
             Format::Obj => {
                 files.check(path)?;
                 let materials = Materials::new(model, self.inside, word);

@@ -61,7 +61,7 @@ pub(super) fn write(
     if let Some(library) = library {
         writeln!(out, "mtllib {library}")?;
     }
-    let mut writer = Writer { out, positions: 0, uvs: 0, normals: 0 };
+    let mut writer = Writer { out, origin: model.origin, positions: 0, uvs: 0, normals: 0 };
     pieces.list().iter().try_for_each(|piece| writer.piece(piece, materials))
 }
 
@@ -74,6 +74,7 @@ fn one_line(text: &str) -> String {
 /// Counts the lines of each kind so far. Floats print as the shortest text that reads back the same.
 struct Writer<'a> {
     out: &'a mut dyn Write,
+    origin: [f64; 3],
     positions: usize,
     uvs: usize,
     normals: usize,
@@ -84,10 +85,17 @@ impl Writer<'_> {
         let surface = piece.surface();
         writeln!(self.out, "o {}", piece.name())?;
         let colours = position_colours(piece);
-        for (index, [x, y, z]) in piece.positions().iter().enumerate() {
+        for (index, position) in piece.positions().iter().enumerate() {
+            self.out.write_all(b"v")?;
+            for (&value, origin) in position.iter().zip(self.origin) {
+                match origin == 0.0 {
+                    true => write!(self.out, " {value}")?,
+                    false => write!(self.out, " {}", origin + f64::from(value))?,
+                }
+            }
             match colours.get(index) {
-                Some([r, g, b]) => writeln!(self.out, "v {x} {y} {z} {r:.4} {g:.4} {b:.4}")?,
-                None => writeln!(self.out, "v {x} {y} {z}")?,
+                Some([r, g, b]) => writeln!(self.out, " {r:.4} {g:.4} {b:.4}")?,
+                None => writeln!(self.out)?,
             }
         }
         let flipped = surface.uvs[0].iter().map(|&[u, v]| [u, 1.0 - v]);

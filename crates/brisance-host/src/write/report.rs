@@ -13,9 +13,9 @@ struct Report<'a> {
     workspace_bytes: usize,
     seconds: Seconds,
     repair: Option<&'a Account>,
-    sites: &'a [[f64; 3]],
+    sites: Vec<[f64; 3]>,
     fragments: Vec<Fragment<'a>>,
-    bonds: &'a [Bond],
+    bonds: Vec<Bond>,
 }
 
 #[derive(Serialize)]
@@ -36,13 +36,15 @@ struct Fragment<'a> {
 
 /// Writes the JSON of `brisance fracture --report`: sites, fragments, bonds, digest and times.
 pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
+    let model = subject.model();
+    let placed = |bond: &Bond| Bond { centroid: model.placed(bond.centroid), ..*bond };
     let fragments = pieces.list().iter().map(|piece| {
         let mass = piece.mass_properties();
         Fragment {
             name: piece.name(),
             cells: piece.cells(),
             volume: mass.volume(),
-            centroid: mass.centroid(),
+            centroid: model.placed(mass.centroid()),
             inertia: mass.inertia(),
         }
     });
@@ -55,9 +57,9 @@ pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Re
             fracture: pieces.cut_time().as_secs_f64(),
         },
         repair: subject.repair(),
-        sites: pieces.sites(),
+        sites: pieces.sites().iter().map(|&site| model.placed(site)).collect(),
         fragments: fragments.collect(),
-        bonds: pieces.bonds(),
+        bonds: pieces.bonds().iter().map(placed).collect(),
     };
     serde_json::to_writer(&mut *out, &report)?;
     writeln!(out)

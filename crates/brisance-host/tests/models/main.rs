@@ -1,5 +1,6 @@
 //! Reading and repair, on models made here.
 
+mod far;
 mod formats;
 mod gltf;
 mod hostile;

@@ -21,6 +21,7 @@ use super::faces::out_of_range;
 use super::reading::Reading;
 use super::{Error, ErrorKind, text};
 use crate::model::{GENERATOR, Model};
+use transform::{Placement, Transform};
 
 /// These two bound the memory that the parsed JSON takes.
 const MAX_JSON_OBJECTS: usize = 1_000_000;
@@ -63,10 +64,12 @@ struct Scene {
 
 pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
     let (json, binary) = split(bytes)?;
-    let document = Document::parse(&text::decode_exactly(&json))?;
-    let instances = scene::instances(&document, reading)?;
+    let json = text::decode_exactly(&json);
+    let document = Document::parse(&json)?;
+    let transforms = document.transforms(&json, reading.frame.is_precise())?;
+    let instances = scene::instances(&document, &transforms, reading)?;
     let buffers = buffers::Buffers::load(&document, binary.as_deref(), reading)?;
-    let mut builder = primitive::Builder::new(&document, &buffers);
+    let mut builder = primitive::Builder::new(&document, &buffers, reading.frame);
     instances.build(&mut builder, &buffers, reading)?;
 
     let (mut surface, used_materials) = builder.finish();
@@ -136,13 +139,31 @@ impl Document {
             match serde_json::from_str(json).map(|file: Versioned| file.asset.check()) {
                 Ok(Err(version)) => version,
                 _ if error.is_eof() => Error::truncated("its JSON stops short"),
-                _ => Error::damaged(format!("the JSON is not valid glTF: {}", one_line(error))),
+                _ => invalid_json(error),
             }
         })?;
         document.asset.check()?;
         document.extensions_required.iter().try_for_each(|name| check_required(name))?;
         Ok(document)
     }
+
+    /// Each node's transform within its parent.
+    fn transforms(&self, json: &str, is_precise: bool) -> Result<Vec<Transform>, Error> {
+        #[derive(Deserialize)]
+        struct Placements {
+            #[serde(default)]
+            nodes: Vec<Placement>,
+        }
+        let nodes = match is_precise {
+            true => serde_json::from_str::<Placements>(json).map_err(invalid_json)?.nodes,
+            false => self.nodes.iter().map(Placement::rounded).collect(),
+        };
+        Ok(nodes.iter().map(Transform::of_node).collect())
+    }
+}
+
+fn invalid_json(error: serde_json::Error) -> Error {
+    Error::damaged(format!("the JSON is not valid glTF: {}", one_line(error)))
 }
 
 impl Asset {

@@ -11,6 +11,7 @@ use super::transform::Transform;
 use super::{Document, entry, unsupported_extension};
 use crate::model::{Point, Surface, narrow};
 use crate::read::faces::{not_finite, out_of_range};
+use crate::read::frame::Frame;
 use crate::read::reading::Reading;
 use crate::read::{Error, colour, mtl};
 
@@ -44,6 +45,7 @@ pub(super) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
 pub(super) struct Builder<'a> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
+    frame: Frame,
     surface: Surface,
     /// The file's index of each material in use, or `None` for its default one.
     materials: Vec<Option<usize>>,
@@ -53,9 +55,9 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(document: &'a Document, buffers: &'a Buffers<'a>) -> Self {
+    pub(super) fn new(document: &'a Document, buffers: &'a Buffers<'a>, frame: Frame) -> Self {
         let (surface, materials, material_ids, places) = Default::default();
-        Self { document, buffers, surface, materials, material_ids, places }
+        Self { document, buffers, frame, surface, materials, material_ids, places }
     }
 
     pub(super) fn triangle_count(&self) -> usize {
@@ -188,7 +190,9 @@ impl<'a> Builder<'a> {
             };
             let transform = skinned(pose, &influences, vertex)?;
             handedness = transform.handedness();
-            let position = narrow(transform.point(morphed(positions, &position_shifts)));
+            let position = transform.point(morphed(positions, &position_shifts));
+            // Adding zero leaves no negative one.
+            let position = self.frame.position(position.into()).map(|value| value + 0.0);
             if !position.iter().all(|value| value.is_finite()) {
                 return Err(not_finite(position));
             }

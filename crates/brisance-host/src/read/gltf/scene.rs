@@ -8,6 +8,7 @@ use super::buffers::Buffers;
 use super::primitive::{Builder, Pose, triangle_count};
 use super::transform::Transform;
 use super::{Document, entry};
+use crate::model::Point;
 use crate::read::error::check_counts;
 use crate::read::reading::Reading;
 use crate::read::{Error, ErrorKind, MAX_NODE_DEPTH};
@@ -76,6 +77,7 @@ fn copy_count(document: &Document, node: &json::Node) -> Result<u64, Error> {
 
 pub(super) fn instances<'a>(
     document: &'a Document,
+    transforms: &[Transform],
     reading: &mut Reading,
 ) -> Result<Instances<'a>, Error> {
     let (mut primitives, mut triangles) = (Vec::new(), Vec::new());
@@ -91,10 +93,14 @@ pub(super) fn instances<'a>(
     }
     let (order, parents) = hierarchy(document)?;
     let mut world = vec![Transform::IDENTITY; order.len()];
+    // A far node may have a child that leads back, so the model's own place does not tell.
+    let mut distances = vec![0.0; order.len()];
     let mut has_triangles = vec![false; order.len()];
     for &node in &order {
         let above = parents[node].map_or(Transform::IDENTITY, |parent| world[parent]);
-        world[node] = above.after(&Transform::of_node(&document.nodes[node]));
+        world[node] = above.after(&transforms[node]);
+        let own = world[node].point(Point::ZERO).max_abs();
+        distances[node] = parents[node].map_or(own, |parent| own.max(distances[parent]));
     }
     for &node in order.iter().rev() {
         if let Some(mesh) = document.nodes[node].mesh {
@@ -126,6 +132,7 @@ pub(super) fn instances<'a>(
         let is_asked_for = names(document, node).any(|name| reading.is_wanted(name));
         if is_asked_for || !names(document, node).any(|name| reading.skips_collision(name)) {
             taken.push((mesh.value(), Some(node)));
+            reading.node_distance = reading.node_distance.max(distances[node]);
         }
     }
     if document.nodes.is_empty() {

@@ -1,6 +1,28 @@
 //! Affine transforms of glTF nodes.
 
+use serde::Deserialize;
+
 use crate::model::Point;
+
+/// A node's transform with all the digits of the file, which the `gltf` crate rounds to `f32`.
+#[derive(Deserialize)]
+pub(super) struct Placement {
+    matrix: Option<[f64; 16]>,
+    translation: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
+    scale: Option<[f64; 3]>,
+}
+
+impl Placement {
+    pub(super) fn rounded(node: &gltf::json::Node) -> Self {
+        Self {
+            matrix: node.matrix.map(|matrix| matrix.map(f64::from)),
+            translation: node.translation.map(|translation| translation.map(f64::from)),
+            rotation: node.rotation.map(|rotation| rotation.0.map(f64::from)),
+            scale: node.scale.map(|scale| scale.map(f64::from)),
+        }
+    }
+}
 
 /// Where the three axes and the origin go.
 #[derive(Clone, Copy)]
@@ -15,13 +37,13 @@ impl Transform {
     ]);
     pub(super) const ZERO: Self = Self([Point::ZERO; 4]);
 
-    pub(super) fn of_node(node: &gltf::json::Node) -> Self {
+    pub(super) fn of_node(node: &Placement) -> Self {
         match node.matrix {
-            Some(matrix) => Self::of_matrix(matrix.map(f64::from)),
+            Some(matrix) => Self::of_matrix(matrix),
             None => Self::of_parts(
-                node.translation.unwrap_or_default().map(f64::from),
-                node.rotation.unwrap_or_default().0.map(f64::from),
-                node.scale.unwrap_or([1.0; 3]).map(f64::from),
+                node.translation.unwrap_or_default(),
+                node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]),
+                node.scale.unwrap_or([1.0; 3]),
             ),
         }
     }

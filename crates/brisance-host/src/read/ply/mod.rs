@@ -9,6 +9,7 @@ use ply_rs_bw::ply::{
 
 use super::error::quoted;
 use super::faces::{Corner, Faces, NONE, out_of_range};
+use super::frame::Frame;
 use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::Model;
@@ -17,7 +18,7 @@ use header::{check_binary_length, ends_early, parse_header, split_header};
 /// The properties of one vertex or face that are of use.
 #[derive(Default)]
 struct Row {
-    position: [f32; 3],
+    position: [f64; 3],
     normal: [f32; 3],
     uv: [f32; 2],
     colour: [Option<f32>; 4],
@@ -33,9 +34,9 @@ impl PropertyAccess for Row {
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
         let value = || property.to_f32_lossy().unwrap_or_default();
         match name {
-            "x" => self.position[0] = value(),
-            "y" => self.position[1] = value(),
-            "z" => self.position[2] = value(),
+            "x" => self.position[0] = coordinate(&property),
+            "y" => self.position[1] = coordinate(&property),
+            "z" => self.position[2] = coordinate(&property),
             "nx" => self.normal[0] = value(),
             "ny" => self.normal[1] = value(),
             "nz" => self.normal[2] = value(),
@@ -50,6 +51,15 @@ impl PropertyAccess for Row {
             _ => return PropertyAccessResult::Ignored,
         }
         PropertyAccessResult::Set
+    }
+}
+
+fn coordinate(property: &Property) -> f64 {
+    match *property {
+        Property::Double(value) => value,
+        Property::Int(value) => value.into(),
+        Property::UInt(value) => value.into(),
+        _ => property.to_f32_lossy().unwrap_or_default().into(),
     }
 }
 
@@ -91,7 +101,7 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     let header_lines = text::lines(&header_text).count();
 
     let parser = Parser::<Row>::new();
-    let mut mesh = Mesh::default();
+    let mut mesh = Mesh { frame: reading.frame, ..Mesh::default() };
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         let (layout, lenient) = (Layout::of(element), with_doubles(element));
         for done in 0..element.count {
@@ -187,6 +197,7 @@ impl Layout {
 
 #[derive(Default)]
 struct Mesh {
+    frame: Frame,
     faces: Faces,
     has_vertices: bool,
     /// Faces that stand before the vertices in the file.
@@ -198,7 +209,7 @@ impl Mesh {
     fn add(&mut self, element: &str, layout: &Layout, row: Row) -> Result<(), Error> {
         match element {
             "vertex" => {
-                self.faces.positions.push(row.position);
+                self.faces.positions.push(self.frame.position(row.position));
                 self.faces.normals.extend(layout.normals.then_some(row.normal));
                 self.faces.uvs.extend(layout.uvs.then_some(row.uv));
                 self.faces.colours.extend(layout.colour(&row));

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::collision::is_collision;
 use super::error::quoted;
+use super::frame::Frame;
 use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader, text};
 use crate::model::{Model, NodeRun};
 
@@ -19,6 +20,9 @@ const NAMES_IN_AN_ERROR: usize = 20;
 pub(super) struct Reading<'a> {
     path: &'a Path,
     options: &'a Reader,
+    pub frame: Frame,
+    /// How far from the origin the nodes that place the model stand, at most.
+    pub node_distance: f64,
     /// The model's folder, with links resolved.
     pub folder: PathBuf,
     /// The entries of each folder that was searched, by their names in lower case.
@@ -39,11 +43,13 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(path: &'a Path, options: &'a Reader) -> Self {
+    pub(super) fn new(path: &'a Path, options: &'a Reader, frame: Frame) -> Self {
         let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         Self {
             path,
             options,
+            frame,
+            node_distance: 0.0,
             folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
             listings: HashMap::new(),
             references: 0,

@@ -49,10 +49,16 @@ impl Document {
     }
 
     /// Adds the hull that Unreal pairs with a piece by name.
-    pub(super) fn add_named_hull(&mut self, piece: &Piece, hull: &Hull, pivot: Vec3) {
+    pub(super) fn add_named_hull(
+        &mut self,
+        piece: &Piece,
+        hull: &Hull,
+        pivot: Vec3,
+        translation: [f32; 3],
+    ) {
         let name = format!("UCX_{}_00", piece.name());
         let mesh = self.hull(&name, hull, pivot);
-        let node = json!({"name": name, "mesh": mesh, "translation": pivot.to_array()});
+        let node = json!({"name": name, "mesh": mesh, "translation": translation});
         self.roots.push(self.nodes.push(node));
     }
 

@@ -2,12 +2,13 @@
 
 mod buffer;
 mod engine;
+mod pivot;
 
 use std::io::{self, Write};
 
 use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
-use brisance::math::{Aabb, Vec3};
+use brisance::math::Vec3;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -16,6 +17,7 @@ use super::{Engine, Export};
 use crate::job::{Piece, Pieces};
 use crate::model::{Model, Surface};
 use buffer::Buffer;
+use pivot::Pivots;
 
 /// A JSON array that is kept as text, which takes a tenth of the memory of values.
 #[derive(Default)]
@@ -58,7 +60,7 @@ impl Document {
             bonds[bond.fragments[0] as usize].push(bond);
         }
         let uv_sets: Vec<usize> = materials.list().iter().map(|m| uv_sets_used(&m.gltf)).collect();
-        let grain = grain(model);
+        let pivots = Pivots::new(model);
         let hulls = if export.engine.is_some() {
             engine::hulls(pieces, export.hull_vertices)?
         } else {
@@ -66,15 +68,15 @@ impl Document {
         };
         for (index, (piece, bonds)) in pieces.list().iter().zip(bonds).enumerate() {
             let mass = piece.mass_properties();
-            let pivot = Vec3::from(mass.centroid().map(|x| ((x / grain).round() * grain) as f32));
+            let (pivot, translation) = pivots.near(mass.centroid());
             let mesh = document.mesh(piece, pivot, model, materials, &uv_sets);
             let bonds = bonds.iter().map(|bond| {
-                let (area, centroid, normal) = (bond.area, bond.centroid, bond.normal);
+                let (area, centroid, normal) = (bond.area, model.placed(bond.centroid), bond.normal);
                 json!({"fragment": bond.fragments[1], "area": area, "centroid": centroid, "normal": normal})
             });
             let mut node = json!({
                 "name": piece.name(),
-                "translation": pivot.to_array(),
+                "translation": translation,
                 "mesh": mesh,
                 "extras": {
                     "fragment": index,
@@ -88,10 +90,17 @@ impl Document {
                 Some((Engine::Godot, hull)) => {
                     document.make_body(&mut node, piece, hull, pivot, export.density)?;
                 }
-                Some((Engine::Unreal, hull)) => document.add_named_hull(piece, hull, pivot),
+                Some((Engine::Unreal, hull)) => {
+                    document.add_named_hull(piece, hull, pivot, translation)
+                }
                 None => {}
             }
             document.roots.push(document.nodes.push(node));
+        }
+        if pivots.need_parent {
+            let parent =
+                json!({"name": "origin", "translation": model.origin, "children": document.roots});
+            document.roots = vec![document.nodes.push(parent)];
         }
         document.describe(model, materials);
         Ok(document)
@@ -216,15 +225,6 @@ impl Document {
         out.write_all([data, *b"BIN\0"].as_flattened())?;
         self.buffer.write(out)
     }
-}
-
-/// A power of two that is a whole number of the cutter's grid steps. With pivots at multiples of it,
-/// moving vertices to a pivot and back is exact, so neighbours still meet without a crack.
-fn grain(model: &Model) -> f64 {
-    let corners = model.surface.corners().flatten().map(|corner| corner.map(f64::from));
-    let size = Aabb::around(corners).map_or(1.0, |bounds| bounds.size().max_abs());
-    const EXPONENT: u64 = 0x7ff << 52;
-    f64::from_bits(size.to_bits() & EXPONENT) / f64::from(1 << 22)
 }
 
 /// The vertices that the triangles use, and the triangles as indices into those.
