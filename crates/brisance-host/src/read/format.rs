@@ -75,7 +75,8 @@ impl Format {
             // These two have no signature that must be there.
             (Some(named @ (Self::Obj | Self::Off)), None) if text::is_text(start) => Ok(named),
             (Some(named), None) => malformed(format!(
-                "this is not a valid {} file: it does not begin as one; {EXPORT}",
+                "this is not a valid {} file: it does not begin as one; {EXPORT}, with any text \
+                 in UTF-8",
                 named.name()
             )),
             (None, None) => {
@@ -99,7 +100,7 @@ impl Format {
         if start.starts_with(b"glTF") {
             return Ok(Some(Self::Gltf));
         }
-        let text = text::decode(start);
+        let text = text::plain(start);
         let mut words = text::statements(&text).flat_map(|(_, line)| text::words(line).next());
         Ok(match words.next().unwrap_or_default() {
             word if word.eq_ignore_ascii_case("ply") => Some(Self::Ply),

@@ -47,7 +47,7 @@ pub(super) fn load(path: &Path, reading: &mut Reading) -> Result<Image, Error> {
         let tga = tga.then_some(Kind { media_type: "image/x-tga", extension: "tga" });
         signed_kind(start).or(tga).ok_or_else(not_an_image)
     })?;
-    let name = text::decode(path.file_stem().unwrap_or_default().as_encoded_bytes());
+    let name = text::plain(path.file_stem().unwrap_or_default().as_encoded_bytes());
     Ok(kind.with(name.into(), bytes))
 }
 

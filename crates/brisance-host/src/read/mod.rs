@@ -73,7 +73,7 @@ pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
     let path = path.as_ref();
     let is_named_obj = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("obj"));
     file::read(path, |start, _| sites::check_start(start))
-        .and_then(|(_, bytes)| sites::parse(&text::decode(&bytes), is_named_obj))
+        .and_then(|(_, bytes)| sites::parse(&text::plain(&bytes), is_named_obj))
         .map_err(|error| error.in_file(path))
 }
 
@@ -179,8 +179,8 @@ impl Reader {
     ) -> Result<(Model, bool), Error> {
         let parse = |reading: &mut Reading| match format {
             Format::Gltf => gltf::parse(bytes, reading),
-            Format::Obj => obj::parse(&text::decode(bytes), reading),
-            Format::Off => off::parse(&text::decode(bytes), reading),
+            Format::Obj => obj::parse(bytes, reading),
+            Format::Off => off::parse(&text::plain(bytes), reading),
             Format::Ply => ply::parse(bytes, reading),
             Format::Stl => stl::parse(bytes, reading),
         };

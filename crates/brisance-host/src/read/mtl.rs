@@ -41,7 +41,7 @@ pub(super) fn palette(
     for path in &paths {
         match reading.load(path, |_| Ok(())) {
             Ok(((), bytes)) => {
-                loader.library(&text::decode(&bytes), path.parent().unwrap_or(path), reading)?;
+                loader.library(&bytes, path.parent().unwrap_or(path), reading)?;
             }
             Err(error) => reading.warn(format!("materials are left plain: {}", error.message())),
         }
@@ -63,7 +63,7 @@ pub(super) fn note_unread(libraries: &[String], reading: &mut Reading) {
     for line in libraries {
         let Ok(path) = reading.locate(&folder, line) else { continue };
         let Ok(((), bytes)) = reading.load(&path, |_| Ok(())) else { continue };
-        for (_, line) in text::statements(&text::decode(&bytes)) {
+        for (_, line) in text::statements(&text::plain(&bytes)) {
             note_unread_map(line, path.parent().unwrap_or(&path), reading);
         }
     }
@@ -106,7 +106,7 @@ fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<PathBuf> {
     }
     // A model that was renamed together with its library still names the old one.
     let twin = reading.model_path().with_extension("mtl");
-    let twin = text::decode(twin.file_name().unwrap_or_default().as_encoded_bytes());
+    let twin = text::plain(twin.file_name().unwrap_or_default().as_encoded_bytes());
     if let (true, Ok(path)) = (paths.is_empty(), reading.locate(&folder, &twin)) {
         return vec![path];
     }
@@ -126,11 +126,14 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn library(&mut self, text: &str, folder: &Path, reading: &mut Reading) -> Result<(), Error> {
+    fn library(&mut self, bytes: &[u8], folder: &Path, reading: &mut Reading) -> Result<(), Error> {
+        let text = text::plain(bytes);
+        let names = text::Names::of(bytes);
         let mut current = "";
-        for (_, line) in text::statements(text) {
+        for (number, line) in text::statements(&text) {
             let (keyword, rest) = text::keyword(line);
             if keyword.eq_ignore_ascii_case("newmtl") {
+                let rest = names.at(number, rest);
                 current = "";
                 if let Some(slot @ None) = self.wanted.get_mut(name(rest)) {
                     (current, *slot) = (name(rest), Some(Vec::new()));

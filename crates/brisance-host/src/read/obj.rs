@@ -14,11 +14,12 @@ use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::{GENERATOR, Model};
 
-pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
+pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
+    let text = &*text::plain(bytes);
     let mut faces = Faces::default();
     // Vertices come first, because a face may use one that is defined below it.
     let mut triangles = 0;
-    for_each_statement(text, |keyword, rest| {
+    for_each_statement(text, |_, keyword, rest| {
         if keyword == "f" {
             triangles += text::words(rest).count().saturating_sub(2) as u64;
         }
@@ -30,7 +31,11 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     colour::make_linear(&mut faces.colours);
 
     let mut state = State { faces, taken: reading.wanted_nodes().is_empty(), ..State::default() };
-    for_each_statement(text, |keyword, rest| state.statement(keyword, rest, reading))?;
+    let names = text::Names::of(bytes);
+    for_each_statement(text, |line, keyword, rest| {
+        let is_name = matches!(keyword, "o" | "g" | "usemtl");
+        state.statement(keyword, if is_name { names.at(line, rest) } else { rest }, reading)
+    })?;
     reading.warn_of_lines_and_points(state.faces.lines_and_points);
 
     let mut model = Model::new("", state.faces.finish());
@@ -47,10 +52,10 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     Ok(model)
 }
 
-/// Calls `visit` with each statement's keyword and the rest, joining lines that end in `\`.
+/// Calls `visit` with each statement's line, keyword and rest, joining lines that end in `\`.
 fn for_each_statement(
     text: &str,
-    mut visit: impl FnMut(&str, &str) -> Result<(), Error>,
+    mut visit: impl FnMut(usize, &str, &str) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut lines = text::statements(text);
     while let Some((number, line)) = lines.next() {
@@ -66,7 +71,7 @@ fn for_each_statement(
             .into_iter()
             .find(|lower| lower.eq_ignore_ascii_case(keyword))
             .unwrap_or(keyword);
-        visit(keyword, rest).map_err(|error| error.at_line(number))?;
+        visit(number, keyword, rest).map_err(|error| error.at_line(number))?;
     }
     Ok(())
 }

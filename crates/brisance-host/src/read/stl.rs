@@ -26,8 +26,7 @@ fn is_text(start: &[u8], length: Option<u64>) -> bool {
     let start = &start[..start.len().min(1024)];
     let sized_as_binary = length.is_some() && binary_length(start) == length;
     // The high byte of a count within the limit is zero, which single-byte text never has.
-    let wide = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..]);
-    !sized_as_binary && (wide || start.get(83) != Some(&0)) && text::is_text(start)
+    !sized_as_binary && (text::is_wide(start) || start.get(83) != Some(&0)) && text::is_text(start)
 }
 
 /// Refuses a binary file whose header does not fit its length or the limit.
@@ -51,7 +50,7 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     check_start(bytes, length)?;
     let mut surface = Surface::default();
     if is_text(bytes, length) {
-        parse_text(&text::decode(bytes), &mut surface, reading)?;
+        parse_text(bytes, &mut surface, reading)?;
     } else {
         parse_binary(bytes, &mut surface, reading)?;
     }
@@ -97,14 +96,16 @@ fn corners(words: &[&str], frame: Frame) -> Result<[[f32; 3]; 3], Error> {
     Ok([corner(a)?, corner(b)?, corner(c)?])
 }
 
-fn parse_text(text: &str, surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
+fn parse_text(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> Result<(), Error> {
+    let text = text::plain(bytes);
+    let names = text::Names::of(bytes);
     let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
     let (mut solid, mut facet, mut facet_line) = ("", Vec::new(), None);
     let (mut ended, mut in_vertices) = (true, false);
-    for (number, line) in text::statements(text) {
+    for (number, line) in text::statements(&text) {
         let (keyword, rest) = text::keyword(line);
         if facet_line.is_none() && (is(keyword, "solid") || is(keyword, "endsolid")) {
-            (solid, ended) = (rest, is(keyword, "endsolid"));
+            (solid, ended) = (names.at(number, rest), is(keyword, "endsolid"));
             continue;
         }
         for word in line.split_ascii_whitespace() {

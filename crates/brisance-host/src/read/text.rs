@@ -1,48 +1,33 @@
-//! Text as editors and exporters save it: encodings, line ends, words and numbers.
+//! Text as editors and exporters save it: line ends, words, numbers and names.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::char::REPLACEMENT_CHARACTER;
+use std::collections::HashMap;
 use std::str::{FromStr, SplitAsciiWhitespace};
+
+use percent_encoding::{AsciiSet, percent_encode};
 
 use super::error::quoted;
 use super::{Error, ErrorKind};
 
-/// Decodes UTF-8, UTF-16 or, where it is neither, Windows-1252, and drops byte order marks and
-/// padding at the end. Nothing else changes, so it suits JSON and file names.
-pub(super) fn decode_exactly(bytes: &[u8]) -> Cow<'_, str> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = rest.as_chunks().0.iter().map(|&pair| unit(pair));
-        let text: String = char::decode_utf16(units).map(|c| c.unwrap_or('\u{fffd}')).collect();
-        Cow::Owned(text.trim_end_matches(['\0', '\x1a']).to_owned())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => wide(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => wide(bytes, u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            let end = bytes.iter().rposition(|byte| !b"\0\x1a".contains(byte)).map_or(0, |k| k + 1);
-            str::from_utf8(&bytes[..end]).map_or_else(|_| mixed(&bytes[..end]).into(), Cow::from)
-        }
-    }
-}
-
-/// Reads whatever is valid as UTF-8, and the other bytes as Windows-1252, which extends Latin-1.
-fn mixed(bytes: &[u8]) -> String {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let upper: Vec<char> = FROM_0X80.chars().chain('\u{a0}'..='\u{ff}').collect();
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| upper[usize::from(byte & 0x7f)]));
-    }
-    text
-}
-
-/// As [`decode_exactly`], and turns the spaces and minus signs of typeset text into plain ones.
+/// UTF-8, or UTF-16 after a byte order mark. A byte that is neither becomes U+FFFD.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Drops the zeros and the end-of-file mark that some programs pad text with.
+pub(super) fn unpadded(text: &str) -> &str {
+    text.trim_end_matches(['\0', '\x1a'])
+}
+
+/// Decodes a file of numbers, with the spaces and minus signs of typeset text as plain ones.
+pub(super) fn plain(bytes: &[u8]) -> Cow<'_, str> {
     const SPACES: [char; 5] = ['\u{a0}', '\u{2009}', '\u{202f}', '\u{3000}', '\u{feff}'];
-    let text = decode_exactly(bytes);
+    let text = match decode(bytes) {
+        Cow::Borrowed(text) => Cow::Borrowed(unpadded(text)),
+        Cow::Owned(text) => Cow::Owned(unpadded(&text).to_owned()),
+    };
     if text.is_ascii() || !text.contains(|c| SPACES.contains(&c) || "\u{2212}\u{200b}".contains(c))
     {
         return text;
@@ -56,11 +41,45 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text.chars().filter_map(plain).collect())
 }
 
+/// The names in a file. Decoding would make one name of the Latin-1 `Tür` and `Tör`, so such names
+/// keep their bytes, as `T%FCr` and `T%F6r`.
+pub(super) struct Names<'a> {
+    bytes: &'a [u8],
+    /// What follows the keyword, by the number of the line.
+    escaped: OnceCell<HashMap<usize, String>>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn of(bytes: &'a [u8]) -> Self {
+        Self { bytes, escaped: OnceCell::new() }
+    }
+
+    /// The name that follows the keyword on this line, given how it was decoded.
+    pub(super) fn at(&'a self, line: usize, decoded: &'a str) -> &'a str {
+        if !decoded.contains(REPLACEMENT_CHARACTER) {
+            return decoded;
+        }
+        let escaped = self.escaped.get_or_init(|| {
+            let text = percent_encode(self.bytes, &AsciiSet::EMPTY).to_string();
+            // The lines of UTF-16 have zeros in them, and other numbers.
+            let named =
+                statements(&text).filter(|(_, line)| line.contains('%') && !line.contains('\0'));
+            named.map(|(number, line)| (number, keyword(line).1.to_owned())).collect()
+        });
+        escaped.get(&line).map_or(decoded, String::as_str)
+    }
+}
+
+/// Whether a file is UTF-16, and so is not the binary form of its format in spite of its zeros.
+pub(super) fn is_wide(start: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(start).is_some_and(|(found, _)| found != encoding_rs::UTF_8)
+}
+
 /// Whether the start of a file looks like text.
 pub(super) fn is_text(start: &[u8]) -> bool {
-    let text = decode_exactly(start);
+    let text = plain(start);
     let odd = text.chars().filter(|c| c.is_ascii_control() && !c.is_ascii_whitespace()).count();
-    !text.is_empty() && odd * 50 <= text.len()
+    !text.is_empty() && odd * 50 <= text.chars().count()
 }
 
 /// The lines, numbered from one, whether LF, CRLF or CR ends them.
@@ -118,6 +137,7 @@ pub(super) fn numbers<'a, const N: usize>(
 }
 
 pub(super) fn not_a_number(word: &str) -> Error {
-    let message = format!("{} is not a number; correct the line", quoted(word));
-    Error::new(ErrorKind::Malformed, message)
+    let is_undecoded = word.contains(REPLACEMENT_CHARACTER);
+    let cure = if is_undecoded { "save the file as UTF-8" } else { "correct the line" };
+    Error::new(ErrorKind::Malformed, format!("{} is not a number; {cure}", quoted(word)))
 }

@@ -69,16 +69,12 @@ fn is_a_folder() -> io::Error {
     io::Error::new(ErrorKind::IsADirectory, "it is a folder; name a file in it")
 }
 
-/// Whether both exist and are one file, however each is spelt.
-pub(super) fn same_file(a: &Path, b: &Path) -> bool {
-    #[cfg(unix)]
-    let identity = |path: &Path| {
-        use std::os::unix::fs::MetadataExt;
-        fs::metadata(path).map(|found| (found.dev(), found.ino()))
-    };
-    #[cfg(not(unix))]
-    let identity = Path::canonicalize;
-    matches!((identity(a), identity(b)), (Ok(a), Ok(b)) if a == b)
+/// Whether `file`, a path with no link in it, is `input` under any name.
+pub(super) fn is_input(input: &Path, file: &Path) -> bool {
+    // The library opens both, which would wait on a pipe and fails where reading is forbidden.
+    input.is_file()
+        && same_file::is_same_file(input, file)
+            .unwrap_or_else(|_| input.canonicalize().is_ok_and(|real| real == file))
 }
 
 /// Whether the path leads to a pipe, a device or standard output.

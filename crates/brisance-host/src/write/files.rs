@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Error;
-use super::destination::{Destination, same_file};
+use super::destination::{Destination, is_input};
 
 /// Every draft of this process that is on a disk. Drafts are made, moved and removed under this
 /// lock, so an interruption comes before a commit or after it, never within.
@@ -150,7 +150,7 @@ impl Files {
     fn destination(&self, path: &Path) -> Result<Destination, Error> {
         let destination = Destination::of(path).map_err(failure(path))?;
         let shared = match &destination {
-            Destination::File(file) if self.inputs.iter().any(|input| same_file(input, file)) => {
+            Destination::File(file) if self.inputs.iter().any(|input| is_input(input, file)) => {
                 return Err(Error::IsInput { path: path.to_owned() });
             }
             Destination::Stream(_) => false,

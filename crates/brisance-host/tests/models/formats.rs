@@ -223,7 +223,7 @@ fn concave_polygons_are_covered_once_from_any_first_corner() {
 #[test]
 fn an_obj_node_is_an_object_or_a_group() {
     let text = [
-        &b"o t\xeate\ng lid\n"[..],
+        "o tête\ng lid\n".as_bytes(),
         lists("v ", "f", 1).as_bytes(),
         b"g base\nf 1 2 3\no other\nf 1 2 4\n",
     ]
@@ -239,6 +239,23 @@ fn an_obj_node_is_an_object_or_a_group() {
     let error = take("Lid").unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NoSuchNode);
     assert!(error.to_string().contains(r#""tête", "lid", "base", "other""#), "{error}");
+}
+
+#[test]
+fn names_that_are_not_utf_8_stay_distinct() {
+    let latin_1 = |text: String| text.chars().map(|c| c as u8).collect::<Vec<_>>();
+    let obj = format!("o Tür\r\n{}o Tör\nf 1 2 3\n", lists("v ", "f", 1));
+    let folder = Folder::new();
+    for (name, text) in [("a.obj", obj), ("a.stl", text_stl("Tür") + &text_stl("Tör"))] {
+        let model = Reader::new().node("T%FCr").read(folder.save(name, latin_1(text))).unwrap();
+        assert_eq!((corners(&model), model.nodes.join(" ")), (expected(), "T%FCr T%F6r".into()));
+    }
+}
+
+#[test]
+fn utf_16_needs_its_byte_order_mark() {
+    let bytes: Vec<u8> = lists("v ", "f", 1).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(parse("a.obj", bytes).unwrap_err().to_string().contains("UTF-8"));
 }
 
 #[test]

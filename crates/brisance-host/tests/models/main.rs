@@ -58,8 +58,8 @@ fn assert_near(found: f64, expected: f64, share: f64) {
 
 /// The same text as different editors and systems save it.
 fn as_people_save(text: &str) -> Vec<Vec<u8>> {
-    let wide = |mark: &str, unit: fn(u16) -> [u8; 2]| {
-        format!("{mark}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    let wide = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
     };
     let texts = [
         format!("\u{feff}{text}"),
@@ -71,10 +71,6 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
         text.trim_end().to_owned(),
         format!("{text}\x1a"),
     ];
-    let wides = [
-        wide("\u{feff}", u16::to_le_bytes),
-        wide("\u{feff}", u16::to_be_bytes),
-        wide("", u16::to_le_bytes),
-    ];
+    let wides = [wide(u16::to_le_bytes), wide(u16::to_be_bytes)];
     texts.into_iter().map(String::into_bytes).chain(wides).collect()
 }

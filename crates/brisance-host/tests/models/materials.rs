@@ -79,6 +79,19 @@ fn a_texture_is_found_however_it_is_named() {
 }
 
 #[test]
+fn materials_and_textures_with_latin_1_names_are_not_confused() {
+    let folder = Folder::new();
+    folder.save("Tür.png", PNG);
+    folder.save("Tör.png", PNG);
+    folder.save("a.mtl", b"newmtl T\xf6r\nKd 0 1 0\nmap_Kd T\xf6r.png\nnewmtl T\xfcr\nKd 1 0 0\n");
+    let obj = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl T\xfcr\nf 1 2 3\nusemtl T\xf6r\nf 1 3 2\n";
+    let model = folder.read("a.obj", obj).unwrap();
+    let colours: Vec<_> = model.palette.materials.iter().map(|m| m.base_colour()).collect();
+    assert_eq!(colours, [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    assert!(model.palette.images.is_empty() && model.warnings[0].contains("not UTF-8"));
+}
+
+#[test]
 fn a_missing_library_or_texture_is_only_a_warning() {
     let folder = Folder::new();
     let without_library = folder.read("a.obj", OBJ).unwrap();

@@ -85,7 +85,7 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
 /// The file that a URI names. Not every exporter escapes it as it should.
 pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<PathBuf, Error> {
     let folder = reading.folder.clone();
-    reading.locate(&folder, &text::decode_exactly(&unescape(uri))).or_else(|error| {
+    reading.locate(&folder, &text::decode(&unescape(uri))).or_else(|error| {
         if uri.contains('%') { reading.locate(&folder, uri).or(Err(error)) } else { Err(error) }
     })
 }
@@ -94,7 +94,7 @@ pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<PathBuf, Error>
 pub(super) fn note_unread(uri: &str, reading: &mut Reading) {
     if !uri.starts_with("data:") {
         let folder = reading.folder.clone();
-        reading.note_unread(&folder, &text::decode_exactly(&unescape(uri)));
+        reading.note_unread(&folder, &text::decode(&unescape(uri)));
         if uri.contains('%') {
             reading.note_unread(&folder, uri);
         }
@@ -102,13 +102,5 @@ pub(super) fn note_unread(uri: &str, reading: &mut Reading) {
 }
 
 fn unescape(uri: &str) -> Vec<u8> {
-    let mut parts = uri.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
-            None => bytes.extend("%".bytes().chain(part.bytes())),
-        }
-    }
-    bytes
+    percent_encoding::percent_decode_str(uri).collect()
 }

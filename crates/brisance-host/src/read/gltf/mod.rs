@@ -64,9 +64,10 @@ struct Scene {
 
 pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
     let (json, binary) = split(bytes)?;
-    let json = text::decode_exactly(&json);
-    let document = Document::parse(&json)?;
-    let transforms = document.transforms(&json, reading.frame.is_precise())?;
+    let json = text::decode(&json);
+    let json = text::unpadded(&json);
+    let document = Document::parse(json)?;
+    let transforms = document.transforms(json, reading.frame.is_precise())?;
     let instances = scene::instances(&document, &transforms, reading)?;
     let buffers = buffers::Buffers::load(&document, binary.as_deref(), reading)?;
     let mut builder = primitive::Builder::new(&document, &buffers, reading.frame);

@@ -26,7 +26,7 @@ pub(super) fn split_header(bytes: &[u8]) -> Result<(String, &[u8]), Error> {
     // Binary data may itself begin with a line feed, so a lone CR is taken only where it is usual.
     let ends_in_cr = !header.contains(&b'\n');
     let line_end = if body.starts_with(b"\r\n") && !ends_in_cr { 2 } else { 1 };
-    Ok((text::decode(header).into(), body.get(line_end..).unwrap_or_default()))
+    Ok((text::plain(header).into(), body.get(line_end..).unwrap_or_default()))
 }
 
 /// The library wants single words in lower case and no stray lines, so it gets a tidied copy.

@@ -81,13 +81,8 @@ fn list(property: Property) -> Vec<f64> {
 }
 
 pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error> {
-    let recoded;
-    let mut bytes = bytes;
-    if bytes.iter().take(4).any(|&byte| byte == 0) {
-        recoded = text::decode(bytes);
-        bytes = recoded.as_bytes();
-    }
-    let (header_text, mut body) = split_header(bytes)?;
+    let decoded = text::is_wide(bytes).then(|| text::plain(bytes));
+    let (header_text, mut body) = split_header(decoded.as_deref().map_or(bytes, str::as_bytes))?;
     let header = parse_header(&header_text, body.len())?;
     if !["face", "tristrips"].iter().any(|name| header.elements.contains_key(*name)) {
         return Ok(Model::default());
@@ -96,7 +91,7 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     if !is_text {
         check_binary_length(&header, body)?;
     }
-    let body_text = text::decode(if is_text { body } else { &[] });
+    let body_text = text::plain(if is_text { body } else { &[] });
     let mut lines = text::statements(&body_text);
     let header_lines = text::lines(&header_text).count();
 

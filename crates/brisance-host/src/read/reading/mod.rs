@@ -26,7 +26,7 @@ pub(super) struct Reading<'a> {
     /// The model's folder, with links resolved.
     pub folder: PathBuf,
     /// The entries of each folder that was searched, by their names in lower case.
-    listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
+    listings: HashMap<PathBuf, HashMap<String, Option<PathBuf>>>,
     references: usize,
     /// The files that the model refers to, whether or not they are read.
     sources: BTreeSet<PathBuf>,
@@ -155,7 +155,7 @@ impl<'a> Reading<'a> {
         let stem = self.path.file_stem().unwrap_or_default().as_encoded_bytes();
         model.name = match self.wanted_nodes() {
             [only] => only.clone(),
-            _ => text::decode(stem).into(),
+            _ => text::plain(stem).into(),
         };
         if let Some((name, has_others)) = self.skipped_collision.take() {
             let others = if has_others { " and others" } else { "" };

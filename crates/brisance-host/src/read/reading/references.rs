@@ -59,6 +59,8 @@ impl Reading<'_> {
             "is outside the model's folder; pass --allow-outside-files if you trust the model"
         } else if path.contains("://") {
             "is a web address, and nothing is downloaded; put the file beside the model"
+        } else if path.contains('\u{fffd}') {
+            "is not UTF-8, and matches no single file; save the file that names it as UTF-8"
         } else {
             "is missing; put the file beside the model"
         };
@@ -74,22 +76,33 @@ impl Reading<'_> {
                 path = match step {
                     "" | "." => continue,
                     ".." => path.parent()?.to_owned(),
-                    _ => self.listing(path).get(&step.to_lowercase())?.clone(),
+                    _ => self.listing(path).get(&step.to_lowercase())?.clone()?,
                 };
             }
         }
         path.canonicalize().ok().filter(|path| path.is_file())
     }
 
-    fn listing(&mut self, folder: PathBuf) -> &HashMap<String, PathBuf> {
+    fn listing(&mut self, folder: PathBuf) -> &HashMap<String, Option<PathBuf>> {
         self.listings.entry(folder).or_insert_with_key(|folder| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
             let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
             paths.sort();
-            let key = |path: &Path| {
-                text::decode(path.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase()
-            };
-            paths.into_iter().map(|path| (key(&path), path)).collect()
+            let mut listing = HashMap::new();
+            for path in paths {
+                let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+                let name = text::plain(name).to_lowercase();
+                // What a reference in Latin-1 or the like decodes to, which must mean one file.
+                let undecoded = name.replace(|c: char| !c.is_ascii(), "\u{fffd}");
+                if !name.is_ascii() {
+                    let entry = listing.entry(undecoded);
+                    entry.and_modify(|known| *known = None).or_insert(Some(path.clone()));
+                }
+                if !name.contains('\u{fffd}') {
+                    listing.insert(name, Some(path));
+                }
+            }
+            listing
         })
     }
 

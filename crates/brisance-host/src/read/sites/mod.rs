@@ -1,13 +1,13 @@
 //! Lists of points, as people type them and spreadsheets save them.
 
+mod fields;
+mod json;
 mod number;
 mod table;
 
-use serde::Deserialize;
-
 use super::error::quoted;
 use super::{Error, ErrorKind, MAX_SITES, off, text};
-use table::Table;
+use table::Layout;
 
 /// What may part the numbers, in the order tried. A comma comes after the others that are never
 /// part of a number, and a space stands for any run of white space.
@@ -20,31 +20,13 @@ pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
     if text::is_text(start) {
         return Ok(());
     }
-    let message = "this is not a text file; save the sites as CSV, three numbers a line";
+    let message = "this is not a text file; save the sites as CSV in UTF-8, three numbers a line";
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 
-/// `[x, y, z]`, or an object with those keys.
-#[derive(Deserialize)]
-struct JsonSite {
-    #[serde(alias = "X")]
-    x: f64,
-    #[serde(alias = "Y")]
-    y: f64,
-    #[serde(alias = "Z")]
-    z: f64,
-}
-
 pub(super) fn parse(text: &str, is_named_obj: bool) -> Result<Vec<[f64; 3]>, Error> {
-    if text.trim_ascii_start().starts_with('[') {
-        if text.matches(['[', '{']).count() > MAX_SITES + 1 {
-            return Err(too_many());
-        }
-        // JSON may spread one site over several lines.
-        let sites: Vec<JsonSite> = serde_json::from_str(text).unwrap_or_default();
-        if !sites.is_empty() {
-            return Ok(sites.into_iter().map(|JsonSite { x, y, z }| [x, y, z]).collect());
-        }
+    if let Some(sites) = json::parse(text) {
+        return sites;
     }
     let keywords = || text::statements(text).map(|(_, line)| text::keyword(line).0);
     if keywords().next().is_some_and(|word| word.ends_with("OFF") && off::is_keyword(word)) {
@@ -58,23 +40,14 @@ pub(super) fn parse(text: &str, is_named_obj: bool) -> Result<Vec<[f64; 3]>, Err
         return obj_vertices(text);
     }
     check_count(text)?;
-    let mut table = Table::default();
-    for (number, row) in rows(text) {
-        table.add(number, row).map_err(|error| error.at_line(number))?;
-    }
-    if table.sites.len() > MAX_SITES {
-        return Err(too_many());
-    }
-    table.marks.check()?;
-    if table.sites.is_empty() {
-        // What was taken for a title may be a site in a form that is not read.
-        if let Some((line, row)) = rows(text).find(|(_, row)| row.contains(char::is_numeric)) {
-            return Err(table.explain(row).at_line(line));
+    table::parse(text, Layout::Plain).or_else(|error| {
+        match table::parse(text, Layout::Numbered) {
+            Ok(sites) if sites.len() > 1 => Ok(sites),
+            // The layout that got further is the one that was meant.
+            Err(later) if later.line() > error.line() && error.line().is_some() => Err(later),
+            _ => Err(error),
         }
-        let message = "the file lists no sites; write three numbers a line, such as `0.5 1 -2`";
-        return Err(Error::new(ErrorKind::Empty, message));
-    }
-    Ok(table.sites)
+    })
 }
 
 /// A vertex may have a weight or a colour after its position.

@@ -1,28 +1,46 @@
 //! Which fields of a row are a site's coordinates.
 
+use super::fields::{MAX_COLUMNS, Splitter};
 use super::number::{DecimalMarks, value};
-use super::{SEPARATORS, malformed};
+use super::{SEPARATORS, malformed, rows, too_many};
 use crate::read::error::quoted;
-use crate::read::{Error, text};
+use crate::read::{Error, ErrorKind, MAX_SITES, text};
 
-const MAX_COLUMNS: usize = 1000;
+/// What a row holds where no header tells.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// Three numbers, perhaps after a word.
+    Plain,
+    /// The row's number, counting from 0 or 1, and then three. Voro++ takes and writes these.
+    Numbered,
+}
 
-/// The fields of a row, without their quotes. Empty ones at the end are dropped.
-fn split(row: &str, separator: char) -> Vec<&str> {
-    let mut in_quotes = false;
-    let parts = row.split(|c: char| {
-        in_quotes ^= c == '"';
-        !in_quotes && (c == separator || (separator == ' ' && c == '\t'))
-    });
-    let mut fields: Vec<&str> = parts
-        .filter(|field| separator != ' ' || !field.is_empty())
-        .map(|field| field.trim_ascii().trim_matches(['"', '\'']).trim_ascii())
-        .take(MAX_COLUMNS)
-        .collect();
-    while fields.last() == Some(&"") {
-        fields.pop();
+pub(super) fn parse(text: &str, layout: Layout) -> Result<Vec<[f64; 3]>, Error> {
+    let mut table = Table {
+        layout,
+        has_decimal_points: text.contains('.'),
+        columns: None,
+        first_number: None,
+        sites: Vec::new(),
+        marks: DecimalMarks::default(),
+    };
+    let mut splitter = Splitter::new();
+    for (line, row) in rows(text) {
+        table.add(line, row, &mut splitter).map_err(|error| error.at_line(line))?;
     }
-    fields
+    if table.sites.len() > MAX_SITES {
+        return Err(too_many());
+    }
+    table.marks.check()?;
+    if table.sites.is_empty() {
+        // What was taken for a title may be a site in a form that is not read.
+        if let Some((line, row)) = rows(text).find(|(_, row)| row.contains(char::is_numeric)) {
+            return Err(table.explain(row, &mut splitter).at_line(line));
+        }
+        let message = "the file lists no sites; write three numbers a line, such as `0.5 1 -2`";
+        return Err(Error::new(ErrorKind::Empty, message));
+    }
+    Ok(table.sites)
 }
 
 /// Which fields a header says hold x, y and z.
@@ -33,9 +51,9 @@ struct Columns {
 }
 
 impl Columns {
-    fn of_header(row: &str) -> Option<Self> {
+    fn of_header(row: &str, splitter: &mut Splitter) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
-            let mut names = split(row, separator);
+            let mut names = splitter.split(row, separator);
             // A unit after a space, as in `x (m)`, is no column.
             names.retain(|name| separator != ' ' || !name.starts_with(['(', '[']));
             let column = |axis: &str| {
@@ -51,33 +69,40 @@ impl Columns {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Table {
-    pub sites: Vec<[f64; 3]>,
+struct Table {
+    layout: Layout,
+    has_decimal_points: bool,
     columns: Option<Columns>,
-    pub marks: DecimalMarks,
+    /// The number of the first row, if rows are numbered.
+    first_number: Option<usize>,
+    sites: Vec<[f64; 3]>,
+    marks: DecimalMarks,
 }
 
 impl Table {
-    pub(super) fn add(&mut self, line: usize, row: &str) -> Result<(), Error> {
+    fn add(&mut self, line: usize, row: &str, splitter: &mut Splitter) -> Result<(), Error> {
         if let Some(site) = named_values(row) {
             self.sites.push(site?);
             return Ok(());
         }
         for separator in SEPARATORS.into_iter().filter(|&c| c == ' ' || row.contains(c)) {
-            let Some(words) = self.pick(&split(row, separator)) else { continue };
+            let fields = splitter.split(row, separator);
+            let Some(words) = self.pick(&fields, separator) else { continue };
             let [Some(x), Some(y), Some(z)] = words.map(value) else { continue };
             if let Some(word) = words.iter().zip([x, y, z]).find(|(_, value)| !value.is_finite()) {
                 return Err(malformed(format!("{} is not finite; correct it", quoted(word.0))));
             }
             words.into_iter().for_each(|word| self.marks.note(line, word, separator));
+            if self.sites.is_empty() {
+                self.first_number = fields[0].parse().ok();
+            }
             self.sites.push([x, y, z]);
             return Ok(());
         }
         let words = row.split(|c| SEPARATORS.contains(&c)).map(|word| word.trim_matches('"'));
         let numbers = words.clone().filter(|word| value(word).is_some()).count();
         let leads = words.clone().find(|word| !word.is_empty()).and_then(value).is_some();
-        if let Some(columns) = Columns::of_header(row).filter(|_| numbers < 2) {
+        if let Some(columns) = Columns::of_header(row, splitter).filter(|_| numbers < 2) {
             self.columns = Some(columns);
             return Ok(());
         }
@@ -88,16 +113,25 @@ impl Table {
         if self.sites.is_empty() && !leads && has_few_numbers {
             return Ok(());
         }
-        Err(self.explain(row))
+        Err(self.explain(row, splitter))
     }
 
     /// The three fields that should be coordinates.
-    fn pick<'a>(&self, fields: &[&'a str]) -> Option<[&'a str; 3]> {
+    fn pick<'a>(&self, fields: &[&'a str], separator: char) -> Option<[&'a str; 3]> {
         match (self.columns, fields) {
             (Some(Columns { axes: [x, y, z], count }), _) if fields.len() <= count => {
                 Some([fields.get(x)?, fields.get(y)?, fields.get(z)?])
             }
             (Some(_), _) => None,
+            (None, &[number, x, y, z]) if matches!(self.layout, Layout::Numbered) => {
+                let number: usize = number.parse().ok()?;
+                let is_next = self.first_number.map_or(number <= 1, |first| {
+                    number.checked_sub(first) == Some(self.sites.len())
+                });
+                // `1,5,2,3` may as well be three numbers, the first with a decimal comma.
+                (is_next && (separator != ',' || self.has_decimal_points)).then_some([x, y, z])
+            }
+            (None, _) if matches!(self.layout, Layout::Numbered) => None,
             (None, &[x, y, z]) => Some([x, y, z]),
             // A label, as in the `v` lines of OBJ, or an empty first column.
             (None, &[label, x, y, z]) => {
@@ -108,20 +142,24 @@ impl Table {
         }
     }
 
-    pub(super) fn explain(&self, row: &str) -> Error {
-        let splits = SEPARATORS.map(|separator| split(row, separator));
-        let picked = splits.iter().filter_map(|fields| self.pick(fields));
-        let faults = picked.map(|words| words.into_iter().filter(|word| value(word).is_none()));
-        match faults.min_by_key(|words| words.clone().count()).and_then(|mut words| words.next()) {
-            Some(word) => text::not_a_number(word),
-            None if splits[3].len() > 3 && splits[4].len() == 1 => malformed(format!(
+    fn explain(&self, row: &str, splitter: &mut Splitter) -> Error {
+        let faults = SEPARATORS.into_iter().filter_map(|separator| {
+            let words = self.pick(&splitter.split(row, separator), separator)?.into_iter();
+            Some(words.filter(|word| value(word).is_none()).map(text::not_a_number).collect())
+        });
+        let fault = faults.min_by_key(Vec::len).and_then(|faults| faults.into_iter().next());
+        let has_many_commas =
+            splitter.split(row, ',').len() > 3 && splitter.split(row, ' ').len() == 1;
+        match fault {
+            Some(fault) => fault,
+            None if has_many_commas => malformed(format!(
                 "{} is ambiguous: its commas may part columns or mark decimals; write three \
                  numbers parted by spaces or semicolons, or add a header that names x, y and z",
                 quoted(row)
             )),
             None => malformed(format!(
                 "{} is not three numbers; write one site a line, or add a header that names the \
-                 x, y and z columns",
+                 columns, such as `id x y z`",
                 quoted(row)
             )),
         }

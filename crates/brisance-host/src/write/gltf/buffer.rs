@@ -104,10 +104,11 @@ impl Buffer {
         self.views.iter().map(|(_, bytes)| padded(bytes)).sum()
     }
 
-    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.views.iter().try_for_each(|(_, bytes)| {
-            out.write_all(bytes)?;
-            out.write_all(&[0; 3][..padded(bytes) - bytes.len()])
+    /// Frees each view once it is written.
+    pub(super) fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        self.views.into_iter().try_for_each(|(_, bytes)| {
+            out.write_all(&bytes)?;
+            out.write_all(&[0; 3][..padded(&bytes) - bytes.len()])
         })
     }
 }

@@ -19,6 +19,9 @@ use crate::model::{Model, Surface};
 use buffer::Buffer;
 use pivot::Pivots;
 
+/// The header of a GLB file, and those of its two chunks.
+const GLB_FRAMING_BYTES: usize = 12 + 2 * 8;
+
 /// A JSON array that is kept as text, which takes a tenth of the memory of values.
 #[derive(Default)]
 struct List {
@@ -202,7 +205,7 @@ impl Document {
         write!(out, "\"buffers\":[{{\"byteLength\":{}", self.buffer.len())
     }
 
-    pub(super) fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_text(self, out: &mut dyn Write) -> io::Result<()> {
         self.write_json(out)?;
         out.write_all(b",\"uri\":\"data:application/octet-stream;base64,")?;
         let mut encoder = EncoderWriter::new(out, &STANDARD);
@@ -210,20 +213,22 @@ impl Document {
         encoder.finish()?.write_all(b"\"}]}\n")
     }
 
-    pub(super) fn write_binary(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_binary(self, out: &mut dyn Write) -> io::Result<()> {
         let mut json = Vec::new();
         self.write_json(&mut json)?;
         json.extend(b"}]}");
-        json.resize(json.len().next_multiple_of(4), b' ');
-        let total = u32::try_from(28 + json.len() + self.buffer.len()).map_err(|_| {
+        let length = GLB_FRAMING_BYTES + json.len().next_multiple_of(4) + self.buffer.len();
+        let length = u32::try_from(length).map_err(|_| {
             io::Error::other("a GLB file holds at most 4 GiB; use fewer cells, or write OBJ")
         })?;
-        let [version, total, text, data] =
-            [2, total, json.len() as u32, self.buffer.len() as u32].map(u32::to_le_bytes);
-        out.write_all([*b"glTF", version, total, text, *b"JSON"].as_flattened())?;
-        out.write_all(&json)?;
-        out.write_all([data, *b"BIN\0"].as_flattened())?;
-        self.buffer.write(out)
+        let mut binary = Vec::with_capacity(self.buffer.len());
+        self.buffer.write(&mut binary)?;
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length };
+        let glb = gltf::Glb { header, json: json.into(), bin: Some(binary.into()) };
+        glb.to_writer(out).map_err(|error| match error {
+            gltf::Error::Io(error) => error,
+            error => io::Error::other(error),
+        })
     }
 }
 
