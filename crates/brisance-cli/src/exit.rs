@@ -3,7 +3,7 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use crate::console;
+use crate::{console, cure};
 
 const FAILED: u8 = 1;
 const MISUSED: u8 = 2;
@@ -25,7 +25,8 @@ impl std::error::Error for Usage {}
 /// Tells of a failure, and gives the exit status.
 pub fn status(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    console::note(format_args!("error: {error:#}"));
+    let cure = cure::of_error(&error).map(|cure| format!("; {cure}")).unwrap_or_default();
+    console::note(format_args!("error: {error:#}{cure}"));
     ExitCode::from(if error.is::<Usage>() { MISUSED } else { FAILED })
 }
 

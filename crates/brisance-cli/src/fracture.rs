@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use brisance_host::job::{Piece, Pieces};
-use brisance_host::write::{self, Engine, Export, Files, Format};
+use brisance_host::write::{Engine, Export, Files, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::console::{self, Progress, counted};
 use crate::exit::Usage;
 use crate::options::{CutOptions, Kept, PictureOptions, SPECK, names, numbers};
+use crate::report;
 
 const FORMATS: [(&str, Format); 4] =
     [("glb", Format::Glb), ("gltf", Format::Gltf), ("obj", Format::Obj), ("stl", Format::Stl)];
@@ -80,7 +81,7 @@ impl Fracture {
                 .during(|_| self.export(format).add_to(&mut files, path, &subject, &pieces))?;
         }
         if let Some(path) = &self.report {
-            files.add(path, |out| write::report(out, &subject, &pieces))?;
+            files.add(path, |out| report::write(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
         let preview = self.cut.interior.preview(subject.model());

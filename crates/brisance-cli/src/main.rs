@@ -2,13 +2,16 @@
 
 mod asset;
 mod console;
+mod cure;
 mod device;
 mod diagram;
+mod embed;
 mod exit;
 mod facts;
 mod fracture;
 mod inspect;
 mod options;
+mod report;
 
 use std::process::ExitCode;
 

@@ -11,8 +11,6 @@ pub mod bake;
 pub mod check;
 pub mod cut;
 pub mod diagram;
-#[doc(hidden)]
-pub mod embed;
 pub mod job;
 pub mod model;
 pub mod preview;

@@ -6,12 +6,13 @@ use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::Aabb;
+use brisance_host::bake;
 use brisance_host::job::Piece;
-use brisance_host::{bake, embed, write};
 
 use super::describe::Facts;
 use crate::console::{self, counted};
 use crate::options::{CutOptions, Kept, Origin, PictureOptions, SPECK, names, numbers};
+use crate::{embed, report};
 
 /// Fracture a model into an asset that a game can hit
 ///
@@ -105,7 +106,7 @@ impl Bake {
             out.write_all(&embed::contents(&self.output, "asset", &bytes))
         })?;
         if let Some(path) = &self.report {
-            files.add(path, |out| write::report(out, &subject, &pieces))?;
+            files.add(path, |out| report::write(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
         let preview = self.cut.interior.preview(subject.model());

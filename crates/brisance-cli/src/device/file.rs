@@ -4,16 +4,20 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use brisance::{Error, Solid};
 use brisance_host::read::MAX_FILE_BYTES;
 
-const SOLID_MAGIC: &[u8] = b"BRISOLID";
+/// Enough of a file to tell whether it is a solid.
+const START_BYTES: u64 = 64;
 
 /// The file's bytes if it is a prepared solid. A pipe is not looked into, lest that use it up.
 pub fn solid_bytes(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
-    let mut magic = [0; SOLID_MAGIC.len()];
+    let mut start = Vec::new();
     let opened = path.is_file()
-        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
-    if !opened || magic != SOLID_MAGIC {
+        && fs::File::open(path)
+            .and_then(|file| file.take(START_BYTES).read_to_end(&mut start))
+            .is_ok();
+    if !opened || matches!(Solid::open(&start), Err(Error::NotASolid)) {
         return Ok(None);
     }
     let is_in_limit = fs::metadata(path)?.len() <= MAX_FILE_BYTES;

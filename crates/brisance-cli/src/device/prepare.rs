@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use brisance_host::embed;
-
-use crate::console;
 use crate::options::{ModelOptions, names};
+use crate::{console, embed};
 
 const EXAMPLES: &str = "\
 Examples:

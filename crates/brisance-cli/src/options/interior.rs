@@ -2,7 +2,8 @@
 
 use brisance::Interior;
 use brisance_host::model::Model;
-use brisance_host::preview::{Preview, decode_srgb};
+use brisance_host::model::decode_srgb;
+use brisance_host::preview::Preview;
 
 use super::numbers;
 use crate::console;

@@ -13,6 +13,7 @@ use brisance_host::write::Files;
 
 use super::{Origin, numbers};
 use crate::console::{self, Progress};
+use crate::cure;
 use crate::exit::Usage;
 
 #[derive(clap::Args)]
@@ -56,6 +57,8 @@ impl ModelOptions {
         let reader = self.node.iter().fold(reader, |reader, node| reader.node(node));
         let model = Progress::spinner("Reading").during(|_| reader.read(&self.path))?;
         model.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+        let cures = model.remedies.iter().copied().filter_map(cure::of_remedy);
+        cures.for_each(|cure| console::note(format_args!("note: {cure}")));
         self.sources.replace(model.sources.clone());
         Ok(model)
     }

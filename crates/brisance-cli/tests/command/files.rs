@@ -119,6 +119,17 @@ fn no_input_is_replaced() {
 }
 
 #[test]
+fn an_input_may_be_a_pipe() {
+    let folder = Folder::new();
+    make_pipe(&folder);
+    folder.write("a.stl", "earlier");
+    let mut command = folder.command("cube.obj --sites pipe -o a.stl");
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    folder.write("pipe", "0 0 0\n");
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn links_and_permissions_are_kept() {
     let folder = Folder::new();
     symlink("real.stl", folder.path("link.stl")).unwrap();

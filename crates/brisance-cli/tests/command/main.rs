@@ -2,6 +2,7 @@
 
 mod arguments;
 mod asset;
+mod cures;
 mod device;
 mod diagram;
 mod far;

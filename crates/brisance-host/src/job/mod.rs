@@ -64,7 +64,7 @@ pub enum Error {
     #[error(transparent)]
     TooFar(#[from] TooFar),
     /// Every fragment was too thin to keep.
-    #[error("the model is too thin to hold a fragment; give it a wall with --thickness")]
+    #[error("the model is too thin to hold a fragment")]
     NoFragments,
     /// [`Job::min_size`] is negative or not finite.
     #[error("the least size of a piece must be a finite number, 0 or more")]

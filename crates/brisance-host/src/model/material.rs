@@ -12,18 +12,14 @@ pub struct Palette {
     /// The materials. Empty if the model names none.
     pub materials: Vec<Material>,
     /// glTF texture objects.
-    #[doc(hidden)]
     pub textures: Vec<Map<String, Value>>,
     /// glTF sampler objects.
-    #[doc(hidden)]
     pub samplers: Vec<Map<String, Value>>,
     /// The images, still encoded.
     pub images: Vec<Image>,
     /// The glTF extensions that the materials and textures use.
-    #[doc(hidden)]
     pub extensions_used: Vec<String>,
     /// Those of `extensions_used` that a reader must support.
-    #[doc(hidden)]
     pub extensions_required: Vec<String>,
     /// The material of earlier cuts, if the model is our own output.
     pub(crate) interior: Option<usize>,
@@ -53,10 +49,8 @@ pub struct Material {
     /// The name in the file. It may be empty, repeated, or hold any character.
     pub name: String,
     /// The glTF material object, extensions and extras included.
-    #[doc(hidden)]
     pub gltf: Map<String, Value>,
     /// The lines that follow `newmtl` in an MTL file.
-    #[doc(hidden)]
     pub mtl: Vec<MtlStatement>,
 }
 
@@ -83,7 +77,6 @@ impl Material {
 /// One line of an MTL file.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub struct MtlStatement {
     /// The line without any file name, such as `Kd 1 0 0` or `map_Kd -s 2 2 1`. It has no control
     /// characters.

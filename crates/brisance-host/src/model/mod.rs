@@ -8,6 +8,7 @@ pub(crate) mod guard;
 mod material;
 pub(crate) mod origin;
 pub(crate) mod polygon;
+mod remedy;
 pub(crate) mod srgb;
 mod surface;
 mod tidy;
@@ -16,10 +17,10 @@ use std::path::PathBuf;
 
 use brisance::math::Vec3;
 
-#[doc(hidden)]
-pub use material::MtlStatement;
-pub use material::{Image, Material, Palette};
+pub use material::{Image, Material, MtlStatement, Palette};
 pub use origin::TooFar;
+pub use remedy::Remedy;
+pub use srgb::decode_srgb;
 pub use surface::Surface;
 
 /// How our own files name their maker. Without a version, so that the same pieces are always the
@@ -50,10 +51,12 @@ pub struct Model {
     /// The file's copyright notice, which belongs in whatever is made from it.
     pub copyright: Option<String>,
     /// The model, then every file that it refers to, read or not, so that output can keep clear of
-    /// them.
+    /// them. Empty unless it was read from a path.
     pub sources: Vec<PathBuf>,
     /// What was left out or guessed while reading, a sentence each, for the user to see.
     pub warnings: Vec<String>,
+    /// What would bring back some of what `warnings` tell of, each once.
+    pub remedies: Vec<Remedy>,
     /// Which node each triangle came from. Clear it when the triangles change.
     pub(crate) node_runs: Vec<NodeRun>,
 }

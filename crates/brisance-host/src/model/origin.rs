@@ -13,9 +13,7 @@ const SHARE_OF_THICKNESS: f64 = 1e-2;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
     "the model is too far from the origin for the 32-bit numbers of this output: they would move \
-     its surface by {rounding:.1e}, and its shape bears {allowed:.1e}; pass --origin {},{},{} to \
-     write it about that point, or fracture it to glTF or OBJ, which keep its place",
-    origin[0], origin[1], origin[2]
+     its surface by {rounding:.1e}, and its shape bears {allowed:.1e}"
 )]
 #[non_exhaustive]
 pub struct TooFar {

@@ -15,9 +15,6 @@ use std::io::{self, Write};
 
 use crate::model::{Model, Palette, Surface};
 
-#[doc(hidden)]
-pub use crate::model::srgb::decode_srgb;
-
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///
 /// Cut faces, which have the material id [`INTERIOR`](crate::job::INTERIOR), get a plain colour that

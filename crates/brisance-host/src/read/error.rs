@@ -1,9 +1,9 @@
 //! Why a file could not be read.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
 
-use super::{MAX_TRIANGLES, MAX_VERTICES};
+use super::{MAX_FILE_BYTES, MAX_TRIANGLES, MAX_VERTICES};
+use crate::model::Remedy;
 
 /// Why a file could not be read. It displays as the file, the line if there is one, the cause and
 /// the cure.
@@ -13,9 +13,10 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
-    path: PathBuf,
+    file: String,
     line: Option<usize>,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 /// The kinds of [`Error`].
@@ -47,13 +48,28 @@ impl Error {
         self.0.line
     }
 
+    /// What the caller could do about it, beside what the message asks of the file.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
     pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, path: PathBuf::new(), line: None, message: message.into() }))
+        Self(Box::new(Details {
+            kind,
+            file: String::new(),
+            line: None,
+            message: message.into(),
+            remedy: None,
+        }))
     }
 
     /// A fault that only a new export can cure.
     pub(super) fn damaged(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, format!("{cause}; export the model again"))
+    }
+
+    pub(super) fn empty_file() -> Self {
+        Self::new(ErrorKind::Empty, "the file is empty; copy or save it again")
     }
 
     pub(super) fn truncated(cause: impl fmt::Display) -> Self {
@@ -66,8 +82,19 @@ impl Error {
         self
     }
 
-    pub(super) fn in_file(mut self, path: &Path) -> Self {
-        path.clone_into(&mut self.0.path);
+    pub(super) fn in_file(mut self, name: impl fmt::Display) -> Self {
+        self.0.file = name.to_string();
+        self
+    }
+
+    pub(super) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    /// Puts words before the message, to say what it is about.
+    pub(super) fn after(mut self, words: &str) -> Self {
+        self.0.message.insert_str(0, words);
         self
     }
 
@@ -78,7 +105,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.0.path.display())?;
+        out.write_str(&self.0.file)?;
         if let Some(line) = self.0.line {
             write!(out, ", line {line}")?;
         }
@@ -87,6 +114,18 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+pub(super) fn check_length(length: u64) -> Result<(), Error> {
+    if length <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the file is too large: {length} bytes, and the limit is {MAX_FILE_BYTES};
+use crate::read::error::check_length; split it, or \
+         use a binary format"
+    );
+    Err(Error::new(ErrorKind::TooLarge, message))
+}
 
 /// Refuses counts that pass the limits, before any memory is taken for them.
 pub(super) fn check_counts(vertices: u64, triangles: u64) -> Result<(), Error> {

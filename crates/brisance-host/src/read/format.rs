@@ -1,8 +1,10 @@
 //! Telling a file's format from its name and its first bytes.
 
-use std::path::Path;
+use brisance::Solid;
 
+use super::store::split_name;
 use super::{Error, ErrorKind, image, off, stl, text};
+use crate::model::Remedy;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Format {
@@ -18,16 +20,6 @@ const UNPACK: &str = "unpack it first, or export the model as GLB";
 
 /// How other files begin, what they are, and what to do about it.
 const OTHERS: &[(&[u8], &str, &str)] = &[
-    (
-        b"BRISOLID",
-        "a solid from `brisance prepare`",
-        "pass the model that it was made from, or give it to `brisance plan` or `inspect`",
-    ),
-    (
-        &brisance::body::format::MAGIC,
-        "an asset from `brisance bake`",
-        "pass the model that it was made from, or give it to `brisance hit` or `inspect`",
-    ),
     (b"Kaydara FBX", "an FBX file", EXPORT),
     (b"; FBX", "an FBX file", EXPORT),
     (b"BLENDER", "a Blender file", EXPORT),
@@ -47,9 +39,8 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
 ];
 
 impl Format {
-    pub(super) fn of(path: &Path, start: &[u8], length: Option<u64>) -> Result<Self, Error> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let named = match extension.as_str() {
+    pub(super) fn of(name: &str, start: &[u8], length: Option<u64>) -> Result<Self, Error> {
+        let named = match split_name(name).1.as_str() {
             "gltf" | "glb" | "vrm" => Some(Self::Gltf),
             "obj" => Some(Self::Obj),
             "off" => Some(Self::Off),
@@ -86,6 +77,17 @@ impl Format {
     }
 
     fn of_start(start: &[u8]) -> Result<Option<Self>, Error> {
+        const USE_THE_MODEL: &str = "pass the model that it was made from";
+        if !matches!(Solid::open(start), Err(brisance::Error::NotASolid)) {
+            return Err(
+                not_a_model("a prepared solid", USE_THE_MODEL).with_remedy(Remedy::OpenAsSolid)
+            );
+        }
+        if start.starts_with(&brisance::body::format::MAGIC) {
+            return Err(
+                not_a_model("a baked asset", USE_THE_MODEL).with_remedy(Remedy::OpenAsAsset)
+            );
+        }
         let other = OTHERS.iter().find(|(signature, ..)| {
             start.get(..signature.len()).is_some_and(|head| head.eq_ignore_ascii_case(signature))
         });
@@ -93,9 +95,7 @@ impl Format {
             (format!("a {} image", kind.extension.to_uppercase()), "name the model instead")
         });
         if let Some((what, cure)) = other.map(|&(_, what, cure)| (what.into(), cure)).or(picture) {
-            let message =
-                format!("this is {what}, which is not a supported format for a model; {cure}");
-            return Err(Error::new(ErrorKind::Unsupported, message));
+            return Err(not_a_model(&what, cure));
         }
         if start.starts_with(b"glTF") {
             return Ok(Some(Self::Gltf));
@@ -122,4 +122,9 @@ impl Format {
             Self::Stl => "STL",
         }
     }
+}
+
+fn not_a_model(what: &str, cure: &str) -> Error {
+    let message = format!("this is {what}, which is not a supported format for a model; {cure}");
+    Error::new(ErrorKind::Unsupported, message)
 }

@@ -1,9 +1,8 @@
 //! Images that materials refer to. They are recognised, not decoded.
 
-use std::path::Path;
-
 use super::reading::Reading;
-use super::{Error, ErrorKind, text};
+use super::store::{File, split_name};
+use super::{Error, ErrorKind};
 use crate::model::Image;
 
 #[derive(Clone, Copy)]
@@ -39,16 +38,16 @@ pub(super) fn signed_kind(start: &[u8]) -> Option<Kind> {
 
 /// Reads an image file. Anything else is refused, so that a model cannot have other files in its
 /// folder copied into the output.
-pub(super) fn load(path: &Path, reading: &mut Reading) -> Result<Image, Error> {
-    let named_tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    let (kind, bytes) = reading.load(path, |start| {
+pub(super) fn load(file: &File, reading: &mut Reading) -> Result<Image, Error> {
+    let (stem, extension) = split_name(&file.name);
+    let kind_of = |start: &[u8]| {
         // TGA has no signature: these are its colour map and image types.
-        let tga = named_tga && matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]);
+        let tga = extension == "tga" && matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]);
         let tga = tga.then_some(Kind { media_type: "image/x-tga", extension: "tga" });
         signed_kind(start).or(tga).ok_or_else(not_an_image)
-    })?;
-    let name = text::plain(path.file_stem().unwrap_or_default().as_encoded_bytes());
-    Ok(kind.with(name.into(), bytes))
+    };
+    let bytes = reading.load_if(file, |start| kind_of(start).map(drop))?;
+    Ok(kind_of(&bytes)?.with(stem.into(), bytes))
 }
 
 pub(super) fn not_an_image() -> Error {

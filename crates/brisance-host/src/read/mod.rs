@@ -1,5 +1,7 @@
 //! Reading models (glTF, GLB, OBJ with MTL, STL, PLY and OFF) and lists of sites.
 //!
+//! [`Reader::read_bytes`] and [`sites_in_bytes`] need no disk.
+//!
 //! ```
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("tile.obj");
@@ -11,9 +13,9 @@
 
 mod collision;
 mod colour;
+mod disk;
 mod error;
 mod faces;
-mod file;
 mod format;
 mod frame;
 mod gltf;
@@ -25,17 +27,18 @@ mod ply;
 mod reading;
 mod sites;
 mod stl;
+mod store;
 mod text;
 mod translate;
 
-use std::path::Path;
-
+pub use disk::{model, sites};
 pub use error::{Error, ErrorKind};
 
 use crate::model::{Model, Point};
 use format::Format;
 use frame::{FarBox, Frame};
 use reading::Reading;
+use store::{InMemory, Store, split_name};
 
 /// The most triangles that a model may have, counting every instance of a mesh.
 pub const MAX_TRIANGLES: usize = 16_000_000;
@@ -46,35 +49,28 @@ pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
 /// The deepest that glTF nodes may nest.
 pub const MAX_NODE_DEPTH: usize = 1_000;
 
+/// How much of a file is enough to tell what it is.
+const START_BYTES: usize = 4096;
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Each reading finds a model's place to 24 more bits, and `f64` has 53.
 const MAX_REREADINGS: usize = 3;
 
-/// Reads a model with the default options of [`Reader`].
+/// As [`sites()`], from the contents of a file of this name.
 ///
 /// # Errors
 ///
-/// As [`Reader::read`].
-pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
-    Reader::new().read(path)
+/// As [`sites()`].
+pub fn sites_in_bytes(name: &str, bytes: &[u8]) -> Result<Vec<[f64; 3]>, Error> {
+    start_of(bytes)
+        .and_then(sites::check_start)
+        .and_then(|()| sites::parse(name, bytes))
+        .map_err(|error| error.in_file(name))
 }
 
-/// Reads a list of points, three numbers a line.
-///
-/// Spaces, tabs, commas or semicolons may part the numbers, which may have decimal commas. Blank
-/// lines, `#` comments, titles and a header are passed over. A header that names `x`, `y` and `z`
-/// picks those columns from any number. Of an OBJ file, only the `v` lines are read.
-///
-/// # Errors
-///
-/// If the file cannot be read, lists no points or over [`MAX_SITES`], or has a line that is not
-/// three finite numbers or can be taken in two ways. The error names that line.
-pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
-    let path = path.as_ref();
-    let is_named_obj = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("obj"));
-    file::read(path, |start, _| sites::check_start(start))
-        .and_then(|(_, bytes)| sites::parse(&text::plain(&bytes), is_named_obj))
-        .map_err(|error| error.in_file(path))
+/// The start of a file in memory that is neither empty nor too large.
+fn start_of(bytes: &[u8]) -> Result<&[u8], Error> {
+    error::check_length(bytes.len() as u64)?;
+    bytes.chunks(START_BYTES).next().ok_or_else(Error::empty_file)
 }
 
 /// Options for reading a model.
@@ -131,23 +127,46 @@ impl Reader {
         self
     }
 
-    /// Reads a model. Its extension gives the format, in either case; with no known extension, its
-    /// contents do. A missing material file or image is a warning in [`Model::warnings`].
+    /// As [`read`](Self::read), from the contents of a file of this name, and with no disk.
+    ///
+    /// `referred` gives the contents of a buffer, material library or image, by its path from the
+    /// model's folder, such as `textures/oak.png`. No path leads out of that folder.
+    ///
+    /// ```
+    /// let obj = b"mtllib red.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    /// let referred = |path: &str| (path == "red.mtl").then_some(&b"newmtl red\nKd 1 0 0"[..]);
+    /// let model = brisance_host::read::Reader::new().read_bytes("tile.obj", obj, referred)?;
+    /// assert_eq!(model.palette.materials[0].base_colour(), [1.0, 0.0, 0.0, 1.0]);
+    /// # Ok::<(), brisance_host::read::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, is not what its name says, needs a decoder that is
-    /// not here, has no triangles or no such node, or passes a limit. See [`ErrorKind`].
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
-        let path = path.as_ref();
-        self.read_unlocated(path).map_err(|error| error.in_file(path))
+    /// As [`read`](Self::read).
+    pub fn read_bytes<'a>(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        referred: impl FnMut(&str) -> Option<&'a [u8]>,
+    ) -> Result<Model, Error> {
+        let mut store = InMemory { lookup: referred, found: Vec::new() };
+        start_of(bytes)
+            .and_then(|start| Format::of(name, start, Some(bytes.len() as u64)))
+            .and_then(|format| self.read_as(format, name, bytes, &mut store))
+            .map_err(|error| error.in_file(name))
     }
 
-    fn read_unlocated(&self, path: &Path) -> Result<Model, Error> {
-        let (format, bytes) = file::read(path, |start, length| Format::of(path, start, length))?;
+    fn read_as(
+        &self,
+        format: Format,
+        name: &str,
+        bytes: &[u8],
+        store: &mut dyn Store,
+    ) -> Result<Model, Error> {
+        let mut parse = |frame| self.parse(format, split_name(name).0, bytes, frame, store);
         let moved = Point::from(self.origin);
         let frame = if moved == Point::ZERO { Frame::default() } else { Frame::about(moved) };
-        let (mut model, mut has_far_nodes) = self.parse(path, format, &bytes, frame)?;
+        let (mut model, mut has_far_nodes) = parse(frame)?;
         let mut origin = Point::ZERO;
         if self.full_precision {
             for _ in 0..MAX_REREADINGS {
@@ -157,7 +176,7 @@ impl Reader {
                     None => break,
                 }
                 drop(model);
-                model = self.parse(path, format, &bytes, Frame::about(moved + origin))?.0;
+                model = parse(Frame::about(moved + origin))?.0;
                 has_far_nodes = false;
                 frame::check_distance(&model.surface, moved + origin)?;
             }
@@ -172,10 +191,11 @@ impl Reader {
     /// The model, and whether it hangs from a node that is far away for its size.
     fn parse(
         &self,
-        path: &Path,
         format: Format,
+        stem: &str,
         bytes: &[u8],
         frame: Frame,
+        store: &mut dyn Store,
     ) -> Result<(Model, bool), Error> {
         let parse = |reading: &mut Reading| match format {
             Format::Gltf => gltf::parse(bytes, reading),
@@ -184,10 +204,10 @@ impl Reader {
             Format::Ply => ply::parse(bytes, reading),
             Format::Stl => stl::parse(bytes, reading),
         };
-        let mut reading = Reading::new(path, self, frame);
+        let mut reading = Reading::new(stem, self, frame, store);
         let mut model = parse(&mut reading)?;
         if model.surface.triangles.is_empty() && reading.has_skipped_collisions() {
-            reading = Reading::new(path, self, frame).with_collisions();
+            reading = Reading::new(stem, self, frame, store).with_collisions();
             model = parse(&mut reading)?;
         }
         let has_far_nodes = frame::is_far(reading.node_distance, model.surface.bounds());

@@ -1,10 +1,10 @@
 //! MTL material libraries.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use super::error::quoted;
 use super::reading::Reading;
+use super::store::File;
 use super::{Error, ErrorKind, image, text};
 use crate::model::{Material, MtlStatement, Palette};
 
@@ -37,19 +37,17 @@ pub(super) fn palette(
         wanted: names.iter().flatten().map(|name| (name.as_str(), None)).collect(),
         ..Loader::default()
     };
-    let paths = locate_libraries(libraries, reading);
-    for path in &paths {
-        match reading.load(path, |_| Ok(())) {
-            Ok(((), bytes)) => {
-                loader.library(&bytes, path.parent().unwrap_or(path), reading)?;
-            }
-            Err(error) => reading.warn(format!("materials are left plain: {}", error.message())),
+    let files = locate_libraries(libraries, reading);
+    for file in &files {
+        match reading.load(file) {
+            Ok(bytes) => loader.library(&bytes, file, reading)?,
+            Err(error) => reading.warn_of("materials are left plain", &error),
         }
     }
     let mut materials = Vec::new();
     for name in names {
         let found = name.as_deref().map(|name| loader.wanted.remove(name).flatten());
-        if let (Some(name), Some(None), false) = (name, &found, paths.is_empty()) {
+        if let (Some(name), Some(None), false) = (name, &found, files.is_empty()) {
             reading.warn(format!("material {} is in no MTL file, so it is plain", quoted(name)));
         }
         materials.push((name.as_deref().unwrap_or("default"), found.flatten().unwrap_or_default()));
@@ -59,20 +57,19 @@ pub(super) fn palette(
 
 /// Notes the libraries of a model that uses no material, and their images.
 pub(super) fn note_unread(libraries: &[String], reading: &mut Reading) {
-    let folder = reading.folder.clone();
     for line in libraries {
-        let Ok(path) = reading.locate(&folder, line) else { continue };
-        let Ok(((), bytes)) = reading.load(&path, |_| Ok(())) else { continue };
+        let Ok(file) = reading.locate(None, line) else { continue };
+        let Ok(bytes) = reading.load(&file) else { continue };
         for (_, line) in text::statements(&text::plain(&bytes)) {
-            note_unread_map(line, path.parent().unwrap_or(&path), reading);
+            note_unread_map(line, &file, reading);
         }
     }
 }
 
-fn note_unread_map(line: &str, folder: &Path, reading: &mut Reading) {
+fn note_unread_map(line: &str, library: &File, reading: &mut Reading) {
     let (keyword, rest) = text::keyword(line);
     if is_map(keyword) {
-        reading.note_unread(folder, split_options(name(rest)).1);
+        reading.note_unread(Some(library), split_options(name(rest)).1);
     }
 }
 
@@ -84,49 +81,52 @@ fn is_map(keyword: &str) -> bool {
 
 /// The palette of a model that has one texture and no more, as a PLY file may.
 pub(super) fn palette_of_texture(reference: &str, reading: &mut Reading) -> Result<Palette, Error> {
-    let (mut loader, folder) = (Loader::default(), reading.folder.clone());
-    let map = loader.statement(&format!("map_Kd {reference}"), &folder, reading)?;
+    let mut loader = Loader::default();
+    let map = loader.statement(&format!("map_Kd {reference}"), None, reading)?;
     Ok(loader.finish(vec![("default", map.into_iter().collect())], reading))
 }
 
-fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<PathBuf> {
-    let folder = reading.folder.clone();
-    let (mut paths, mut failures) = (Vec::new(), Vec::new());
+fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<File> {
+    let (mut files, mut failures) = (Vec::new(), Vec::new());
     for line in lines {
         // The line is one name with spaces, or several names.
-        match reading.locate(&folder, line) {
-            Ok(path) => paths.push(path),
+        match reading.locate(None, line) {
+            Ok(file) => files.push(file),
             Err(error) => {
-                let before = paths.len();
+                let before = files.len();
                 let names = line.split_ascii_whitespace().take(MAX_STATEMENTS);
-                paths.extend(names.filter_map(|name| reading.locate(&folder, name).ok()));
-                failures.extend((paths.len() == before).then_some(error));
+                files.extend(names.filter_map(|name| reading.locate(None, name).ok()));
+                failures.extend((files.len() == before).then_some(error));
             }
         }
     }
     // A model that was renamed together with its library still names the old one.
-    let twin = reading.model_path().with_extension("mtl");
-    let twin = text::plain(twin.file_name().unwrap_or_default().as_encoded_bytes());
-    if let (true, Ok(path)) = (paths.is_empty(), reading.locate(&folder, &twin)) {
-        return vec![path];
+    let twin = format!("{}.mtl", reading.stem);
+    if let (true, Ok(file)) = (files.is_empty(), reading.locate(None, &twin)) {
+        return vec![file];
     }
     for error in failures {
-        reading.warn(format!("materials are left plain: {}", error.message()));
+        reading.warn_of("materials are left plain", &error);
     }
     let mut seen = HashSet::new();
-    paths.retain(|path| seen.insert(path.clone()));
-    paths
+    files.retain(|file| seen.insert(file.clone()));
+    files
 }
 
 #[derive(Default)]
 struct Loader<'a> {
     wanted: HashMap<&'a str, Option<Vec<MtlStatement>>>,
     palette: Palette,
-    image_of_path: HashMap<PathBuf, usize>,
+    image_of_file: HashMap<File, usize>,
 }
 
 impl Loader<'_> {
-    fn library(&mut self, bytes: &[u8], folder: &Path, reading: &mut Reading) -> Result<(), Error> {
+    fn library(
+        &mut self,
+        bytes: &[u8],
+        library: &File,
+        reading: &mut Reading,
+    ) -> Result<(), Error> {
         let text = text::plain(bytes);
         let names = text::Names::of(bytes);
         let mut current = "";
@@ -139,9 +139,9 @@ impl Loader<'_> {
                     (current, *slot) = (name(rest), Some(Vec::new()));
                 }
             } else if current.is_empty() {
-                note_unread_map(line, folder, reading);
+                note_unread_map(line, library, reading);
             } else {
-                let statement = self.statement(line, folder, reading)?;
+                let statement = self.statement(line, Some(library), reading)?;
                 if let Some(Some(statements)) = self.wanted.get_mut(current) {
                     statements.extend(statement.filter(|_| statements.len() < MAX_STATEMENTS));
                 }
@@ -154,7 +154,7 @@ impl Loader<'_> {
     fn statement(
         &mut self,
         line: &str,
-        folder: &Path,
+        library: Option<&File>,
         reading: &mut Reading,
     ) -> Result<Option<MtlStatement>, Error> {
         let (keyword, rest) = text::keyword(line);
@@ -162,14 +162,14 @@ impl Loader<'_> {
             return Ok(Some(MtlStatement { text: plain(text::words(line)), image: None }));
         }
         let (options, reference) = split_options(name(rest));
-        match self.image(folder, reference, reading) {
+        match self.image(library, reference, reading) {
             Ok(image) => {
                 let words = [keyword].into_iter().chain(options.split_ascii_whitespace());
                 Ok(Some(MtlStatement { text: plain(words), image: Some(image) }))
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
             Err(error) => {
-                reading.warn(format!("a texture is left out: {}", error.message()));
+                reading.warn_of("a texture is left out", &error);
                 Ok(None)
             }
         }
@@ -177,16 +177,16 @@ impl Loader<'_> {
 
     fn image(
         &mut self,
-        base: &Path,
+        library: Option<&File>,
         reference: &str,
         reading: &mut Reading,
     ) -> Result<usize, Error> {
-        let path = reading.locate(base, reference)?;
-        if let Some(&index) = self.image_of_path.get(&path) {
+        let file = reading.locate(library, reference)?;
+        if let Some(&index) = self.image_of_file.get(&file) {
             return Ok(index);
         }
-        self.palette.images.push(image::load(&path, reading)?);
-        Ok(*self.image_of_path.entry(path).or_insert(self.palette.images.len() - 1))
+        self.palette.images.push(image::load(&file, reading)?);
+        Ok(*self.image_of_file.entry(file).or_insert(self.palette.images.len() - 1))
     }
 
     fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, reading: &mut Reading) -> Palette {

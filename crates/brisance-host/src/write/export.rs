@@ -1,13 +1,13 @@
 //! Pieces as a model file.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::io::{self, Write};
 
 use brisance::bake::Options;
 
-use super::destination::is_stream;
 use super::materials::{Inside, Materials};
 use super::names::word;
-use super::{Error, Files, gltf, obj, stl};
+use super::{gltf, obj, stl};
 use crate::job::{Pieces, Subject};
 
 /// A kind of model file.
@@ -24,20 +24,6 @@ pub enum Format {
     /// Binary STL: triangles alone, in the model's coordinates. It is refused for a model that
     /// fails [`check_f32_pieces`](crate::model::Model::check_f32_pieces).
     Stl,
-}
-
-impl Format {
-    /// The format that the path's extension names, in any case. A pipe or device with none takes OBJ.
-    pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
-        let path = path.as_ref();
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("glb") => Some(Self::Glb),
-            Some("gltf") => Some(Self::Gltf),
-            Some("obj") => Some(Self::Obj),
-            Some("stl") => Some(Self::Stl),
-            _ => is_stream(path).then_some(Self::Obj),
-        }
-    }
 }
 
 /// A game engine whose importer finds collision shapes in glTF.
@@ -103,58 +89,54 @@ impl Export {
         self
     }
 
-    /// Writes the model file at `path`, and any that belong beside it. `pieces` must be `subject`'s.
+    /// Writes the model file's bytes. `pieces` must be `subject`'s.
+    ///
+    /// With a `stem`, which is the file's name without its extension, it refers to the
+    /// [`companions`](Self::companions) of that stem. With none, it refers to no other file.
     ///
     /// # Errors
-    /// If a file cannot be written or would replace one that the model was read from, and if the
-    /// pieces are more than the format can hold.
-    pub fn write(
+    /// If `out` fails, or the pieces are more than the format can hold. For STL, the error may hold
+    /// a [`TooFar`](crate::model::TooFar).
+    pub fn write_to(
         &self,
-        path: impl AsRef<Path>,
+        out: &mut dyn Write,
+        stem: Option<&str>,
         subject: &Subject,
         pieces: &Pieces,
-    ) -> Result<(), Error> {
-        let mut files = Files::new();
-        files.protect(&subject.model().sources);
-        self.add_to(&mut files, path, subject, pieces)?;
-        files.commit()
-    }
-
-    /// Adds the model file at `path`, and any that belong beside it. `pieces` must be `subject`'s.
-    ///
-    /// # Errors
-    /// As [`Files::add`], and if the pieces are more than the format can hold. Drop `files` then.
-    #[doc(hidden)]
-    pub fn add_to(
-        &self,
-        files: &mut Files,
-        path: impl AsRef<Path>,
-        subject: &Subject,
-        pieces: &Pieces,
-    ) -> Result<(), Error> {
-        let (path, model) = (path.as_ref(), subject.model());
+    ) -> io::Result<()> {
+        let model = subject.model();
         let document = || {
-            gltf::Document::new(
-                model,
-                pieces,
-                &Materials::new(model, self.inside, str::to_owned),
-                self,
-            )
+            let materials = Materials::new(model, self.inside, str::to_owned);
+            gltf::Document::new(model, pieces, &materials, self)
         };
         match self.format {
-            Format::Glb => files.add(path, |out| document()?.write_binary(out)),
-            Format::Gltf => files.add(path, |out| document()?.write_text(out)),
-            Format::Stl => files.add(path, |out| stl::write(out, model, pieces)),
+            Format::Glb => document()?.write_binary(out),
+            Format::Gltf => document()?.write_text(out),
+            Format::Stl => stl::write(out, model, pieces),
             Format::Obj => {
-                files.check(path)?;
                 let materials = Materials::new(model, self.inside, word);
-                let library = match is_stream(path) {
-                    true => None,
-                    false => Some(obj::add_library(files, path, model, &materials)?),
-                };
-                files
-                    .add(path, |out| obj::write(out, model, pieces, &materials, library.as_deref()))
+                obj::write(out, model, pieces, &materials, stem.map(obj::library_name).as_deref())
             }
         }
     }
+
+    /// The files that belong beside a model file of this stem: for OBJ, its textures and its MTL
+    /// file, and for the other formats none.
+    pub fn companions<'a>(&self, stem: &str, subject: &'a Subject) -> Vec<Companion<'a>> {
+        let model = subject.model();
+        match self.format {
+            Format::Obj => obj::companions(stem, model, &Materials::new(model, self.inside, word)),
+            Format::Glb | Format::Gltf | Format::Stl => Vec::new(),
+        }
+    }
+}
+
+/// A file that a model file refers to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Companion<'a> {
+    /// Its name, which has no folder and is safe on any system.
+    pub name: String,
+    /// Its contents.
+    pub bytes: Cow<'a, [u8]>,
 }

@@ -2,49 +2,49 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
-use std::path::Path;
 
+use super::Companion;
 use super::materials::Materials;
 use super::names::{Names, word};
-use super::{Error, Files};
 use crate::job::{INTERIOR, Piece, Pieces};
 use crate::model::Model;
 use crate::model::srgb::encode_srgb;
 
-/// Adds the MTL file and the images that it names, and returns the MTL file's name.
-pub(super) fn add_library(
-    files: &mut Files,
-    path: &Path,
-    model: &Model,
+pub(super) fn library_name(stem: &str) -> String {
+    format!("{}.mtl", word(stem))
+}
+
+/// The images that the MTL file names, and then that file.
+pub(super) fn companions<'a>(
+    stem: &str,
+    model: &'a Model,
     materials: &Materials,
-) -> Result<String, Error> {
-    let stem = word(&path.file_stem().unwrap_or_default().to_string_lossy());
+) -> Vec<Companion<'a>> {
+    let prefix = word(stem);
     let (mut names, mut images) = (Names::default(), BTreeMap::new());
     for index in materials.list().iter().flat_map(|m| &m.mtl).filter_map(|line| line.image) {
         let image = &model.palette.images[index];
         images.entry(index).or_insert_with(|| {
-            format!("{stem}_{}.{}", names.take(&word(&image.name), "texture"), image.extension)
+            format!("{prefix}_{}.{}", names.take(&word(&image.name), "texture"), image.extension)
         });
     }
-    for (&index, name) in &images {
-        let bytes = &model.palette.images[index].bytes;
-        files.add(path.with_file_name(name), |out| out.write_all(bytes))?;
-    }
-    let name = format!("{stem}.mtl");
-    files.add(path.with_file_name(&name), |out| {
-        for material in materials.list() {
-            writeln!(out, "newmtl {}", material.name)?;
-            for line in &material.mtl {
-                match line.image {
-                    Some(index) => writeln!(out, "{} {}", line.text, images[&index])?,
-                    None => writeln!(out, "{}", one_line(&line.text))?,
-                }
-            }
-            writeln!(out)?;
+    let mut library = String::new();
+    for material in materials.list() {
+        library += &format!("newmtl {}\n", material.name);
+        for line in &material.mtl {
+            library += &match line.image {
+                Some(index) => format!("{} {}\n", line.text, images[&index]),
+                None => one_line(&line.text) + "\n",
+            };
         }
-        Ok(())
-    })?;
-    Ok(name)
+        library.push('\n');
+    }
+    let image = |(index, name): (usize, String)| Companion {
+        name,
+        bytes: model.palette.images[index].bytes.as_slice().into(),
+    };
+    let library = Companion { name: library_name(stem), bytes: library.into_bytes().into() };
+    images.into_iter().map(image).chain([library]).collect()
 }
 
 pub(super) fn write(

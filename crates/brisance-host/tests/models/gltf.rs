@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use brisance_host::model::Model;
+use brisance_host::model::Remedy;
 use brisance_host::read::{self, ErrorKind, Reader};
 use serde_json::{Value, json};
 
@@ -118,7 +119,7 @@ fn a_buffer_outside_the_folder_needs_leave() {
     let (file, folder) = (File::new(), Folder::new());
     folder.save("mesh.bin", &file.binary);
     let path = folder.save("models/a.gltf", file.text("../mesh.bin"));
-    assert!(read::model(&path).unwrap_err().to_string().contains("--allow-outside-files"));
+    assert_eq!(read::model(&path).unwrap_err().remedy(), Some(Remedy::AllowOutsideFiles));
     assert_eq!(volume(&Reader::new().allow_outside_files(true).read(&path).unwrap().surface), 1.0);
 }
 

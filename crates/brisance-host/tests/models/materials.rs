@@ -1,6 +1,6 @@
 //! Materials, textures, and the files that they refer to.
 
-use brisance_host::model::Model;
+use brisance_host::model::{Model, Remedy};
 use brisance_host::read::{self, Reader};
 use serde_json::json;
 
@@ -92,6 +92,24 @@ fn materials_and_textures_with_latin_1_names_are_not_confused() {
 }
 
 #[test]
+fn a_model_in_memory_is_the_model_on_a_disk() {
+    let obj = OBJ.replace("paint box", "looks/paint");
+    let library = textured("..\\maps/./oak.png") + "map_Ke ../maps/oak.png\nnorm ../../up.png\n";
+    let files = [("looks/paint.mtl", library.as_bytes()), ("maps/oak.png", PNG)];
+    let folder = Folder::new();
+    files.iter().for_each(|(name, bytes)| _ = folder.save(format!("model/{name}"), bytes));
+    let mut on_disk = folder.read("model/a.obj", &obj).unwrap();
+    on_disk.sources.clear();
+    let referred = |path: &str| {
+        assert!(!path.contains(".."), "{path}");
+        files.iter().find(|(name, _)| *name == path).map(|&(_, bytes)| bytes)
+    };
+    let in_memory = Reader::new().read_bytes("a.obj", obj.as_bytes(), referred).unwrap();
+    assert_eq!((texture_of(&in_memory), in_memory.palette.images.len()), (Some(PNG), 1));
+    assert_eq!(in_memory, on_disk);
+}
+
+#[test]
 fn a_missing_library_or_texture_is_only_a_warning() {
     let folder = Folder::new();
     let without_library = folder.read("a.obj", OBJ).unwrap();
@@ -120,7 +138,8 @@ fn only_images_in_the_models_folder_tree_are_taken() {
         folder.save("model/paint box.mtl", textured(reference));
         let model = read::model(&path).unwrap();
         assert!(model.palette.images.is_empty() && model.palette.materials[1].mtl.is_empty());
-        assert!(model.warnings[0].contains("--allow-outside-files"), "{:?}", model.warnings);
+        assert!(model.warnings[0].contains("outside the model's folder"), "{:?}", model.warnings);
+        assert_eq!(model.remedies, [Remedy::AllowOutsideFiles]);
         assert_eq!(
             texture_of(&Reader::new().allow_outside_files(true).read(&path).unwrap()),
             Some(PNG)

@@ -5,7 +5,7 @@ use brisance_host::read::{self, ErrorKind};
 use crate::{Folder, as_people_save};
 
 fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>, read::Error> {
-    read::sites(Folder::new().save("sites.txt", bytes))
+    read::sites_in_bytes("sites.txt", bytes.as_ref())
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The bytes behind a glTF file: its binary chunk, data URIs and other files.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Document, entry};
 use crate::read::reading::Reading;
+use crate::read::store::File;
 use crate::read::{Error, ErrorKind, text};
 
 pub(super) struct Buffers<'a> {
@@ -25,9 +25,9 @@ impl<'a> Buffers<'a> {
         let mut contents = Vec::new();
         for (index, buffer) in document.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, binary) {
-                (Some(uri), _) => fetch(uri, reading).map(Cow::Owned).map_err(|error| {
-                    Error::new(error.kind(), format!("its buffer {}", error.message()))
-                }),
+                (Some(uri), _) => {
+                    fetch(uri, reading).map(Cow::Owned).map_err(|error| error.after("its buffer "))
+                }
                 (None, Some(binary)) if index == 0 => Ok(Cow::Borrowed(binary)),
                 (None, _) => Err(Error::damaged(format!("buffer {index} has no data"))),
             };
@@ -57,8 +57,8 @@ impl<'a> Buffers<'a> {
 
 fn fetch(uri: &str, reading: &mut Reading) -> Result<Vec<u8>, Error> {
     embedded(uri).unwrap_or_else(|| {
-        let path = locate(uri, reading)?;
-        Ok(reading.load(&path, |_| Ok(()))?.1)
+        let file = locate(uri, reading)?;
+        reading.load(&file)
     })
 }
 
@@ -83,20 +83,18 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
 }
 
 /// The file that a URI names. Not every exporter escapes it as it should.
-pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<PathBuf, Error> {
-    let folder = reading.folder.clone();
-    reading.locate(&folder, &text::decode(&unescape(uri))).or_else(|error| {
-        if uri.contains('%') { reading.locate(&folder, uri).or(Err(error)) } else { Err(error) }
+pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<File, Error> {
+    reading.locate(None, &text::decode(&unescape(uri))).or_else(|error| {
+        if uri.contains('%') { reading.locate(None, uri).or(Err(error)) } else { Err(error) }
     })
 }
 
 /// Notes the file that a URI names, if any, under each name that [`locate`] tries.
 pub(super) fn note_unread(uri: &str, reading: &mut Reading) {
     if !uri.starts_with("data:") {
-        let folder = reading.folder.clone();
-        reading.note_unread(&folder, &text::decode(&unescape(uri)));
+        reading.note_unread(None, &text::decode(&unescape(uri)));
         if uri.contains('%') {
-            reading.note_unread(&folder, uri);
+            reading.note_unread(None, uri);
         }
     }
 }

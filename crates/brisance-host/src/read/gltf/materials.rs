@@ -1,7 +1,6 @@
 //! Copying the materials in use, with the textures, samplers and images that they need.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -11,6 +10,7 @@ use super::{Document, entry};
 use crate::model::{Image, Material, Palette};
 use crate::read::error::one_line;
 use crate::read::reading::Reading;
+use crate::read::store::File;
 use crate::read::{Error, ErrorKind, image, translate};
 
 /// Extensions on materials that point into the file's other parts, which are not copied.
@@ -72,7 +72,7 @@ struct Copier<'a, 'b> {
     textures: HashMap<usize, Option<usize>>,
     samplers: HashMap<usize, usize>,
     images: HashMap<usize, Option<usize>>,
-    files: HashMap<PathBuf, usize>,
+    files: HashMap<File, usize>,
     used_names: BTreeSet<String>,
     required_names: BTreeSet<String>,
 }
@@ -154,7 +154,7 @@ impl Copier<'_, '_> {
                 Ok(place) => Some(place),
                 Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),
                 Err(error) => {
-                    self.reading.warn(format!("a texture is left out: {}", error.message()));
+                    self.reading.warn_of("a texture is left out", &error);
                     None
                 }
             };
@@ -173,13 +173,13 @@ impl Copier<'_, '_> {
             (_, Some(bytes)) => bytes?,
             (Some(view), None) => self.copy_of_view(view.value())?,
             (None, None) => {
-                let path = buffers::locate(uri, self.reading)?;
-                if let Some(&known) = self.files.get(&path) {
+                let file = buffers::locate(uri, self.reading)?;
+                if let Some(&known) = self.files.get(&file) {
                     return Ok(known);
                 }
-                let image = image::load(&path, self.reading)?;
+                let image = image::load(&file, self.reading)?;
                 let place = self.keep(Image { name: name.unwrap_or(image.name), ..image })?;
-                return Ok(*self.files.entry(path).or_insert(place));
+                return Ok(*self.files.entry(file).or_insert(place));
             }
         };
         let kind = image::signed_kind(&bytes).ok_or_else(image::not_an_image)?;
@@ -190,7 +190,7 @@ impl Copier<'_, '_> {
     fn copy_of_view(&mut self, view: usize) -> Result<Vec<u8>, Error> {
         let bytes = self.buffers.view(view)?.0;
         image::signed_kind(bytes).ok_or_else(image::not_an_image)?;
-        self.reading.spend(2 * bytes.len() as u64)?;
+        self.reading.allowance.spend(2 * bytes.len() as u64)?;
         Ok(bytes.to_vec())
     }
 

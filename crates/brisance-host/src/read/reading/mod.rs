@@ -3,14 +3,15 @@
 
 mod references;
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 
 use super::collision::is_collision;
 use super::error::quoted;
 use super::frame::Frame;
-use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader, text};
-use crate::model::{Model, NodeRun};
+use super::store::Store;
+use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader};
+use crate::model::{Model, NodeRun, Remedy};
+use references::Allowance;
 
 const MAX_WARNINGS: usize = 12;
 /// Longer names are not listed. One name may be noted for each of a million nodes.
@@ -18,55 +19,51 @@ const MAX_NAME_BYTES: usize = 1024;
 const NAMES_IN_AN_ERROR: usize = 20;
 
 pub(super) struct Reading<'a> {
-    path: &'a Path,
+    /// The name of the model's file, without its extension.
+    pub stem: &'a str,
     options: &'a Reader,
+    store: &'a mut dyn Store,
     pub frame: Frame,
     /// How far from the origin the nodes that place the model stand, at most.
     pub node_distance: f64,
-    /// The model's folder, with links resolved.
-    pub folder: PathBuf,
-    /// The entries of each folder that was searched, by their names in lower case.
-    listings: HashMap<PathBuf, HashMap<String, Option<PathBuf>>>,
     references: usize,
-    /// The files that the model refers to, whether or not they are read.
-    sources: BTreeSet<PathBuf>,
     unread_references: usize,
     takes_collisions: bool,
     /// The name of the first collision mesh that was left out, and whether there were others.
     skipped_collision: Option<(String, bool)>,
-    bytes_left: u64,
+    pub allowance: Allowance,
     nodes: Vec<String>,
     /// The index of each name in `nodes`.
     known_nodes: HashMap<String, usize>,
     node_runs: Vec<NodeRun>,
     warnings: Vec<String>,
+    remedies: Vec<Remedy>,
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(path: &'a Path, options: &'a Reader, frame: Frame) -> Self {
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    pub(super) fn new(
+        stem: &'a str,
+        options: &'a Reader,
+        frame: Frame,
+        store: &'a mut dyn Store,
+    ) -> Self {
         Self {
-            path,
+            stem,
             options,
+            store,
             frame,
             node_distance: 0.0,
-            folder: folder.canonicalize().unwrap_or_else(|_| folder.to_owned()),
-            listings: HashMap::new(),
             references: 0,
-            sources: BTreeSet::new(),
             unread_references: 0,
             takes_collisions: false,
             skipped_collision: None,
-            bytes_left: MAX_FILE_BYTES,
+            allowance: Allowance(MAX_FILE_BYTES),
             nodes: Vec::new(),
             known_nodes: HashMap::new(),
             node_runs: Vec::new(),
             warnings: Vec::new(),
+            remedies: Vec::new(),
         }
-    }
-
-    pub(super) fn model_path(&self) -> &'a Path {
-        self.path
     }
 
     /// The names of the only nodes to take. With none, all are taken.
@@ -130,6 +127,12 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// Warns of what is lost to an error that does not stop the reading.
+    pub(super) fn warn_of(&mut self, loss: &str, error: &Error) {
+        self.warn(format!("{loss}: {}", error.message()));
+        self.remedies.extend(error.remedy().filter(|remedy| !self.remedies.contains(remedy)));
+    }
+
     pub(super) fn warn_of_lines_and_points(&mut self, count: usize) {
         if count > 0 {
             self.warn("lines and points are left out: only faces make a solid");
@@ -138,7 +141,8 @@ impl<'a> Reading<'a> {
 
     /// Completes a model that a format's reader made.
     pub(super) fn finish(mut self, mut model: Model) -> Result<Model, Error> {
-        if self.nodes.is_empty() && model.surface.triangles.is_empty() {
+        let takes_all = self.wanted_nodes().is_empty();
+        if takes_all && self.nodes.is_empty() && model.surface.triangles.is_empty() {
             let message = "the model is empty: it has no triangles (points and lines do not count); \
                            export it with its faces";
             return Err(Error::new(ErrorKind::Empty, message));
@@ -146,40 +150,35 @@ impl<'a> Reading<'a> {
         if let Some(wanted) =
             self.wanted_nodes().iter().find(|&name| !self.known_nodes.contains_key(name))
         {
-            return Err(self.no_such_node(wanted));
+            let cause = format!("no node named {} has triangles", quoted(wanted));
+            return Err(self.offer_nodes(ErrorKind::NoSuchNode, &cause));
         }
         if model.surface.triangles.is_empty() {
-            let message = format!("the scene has no triangles; {}", self.choice_of_nodes());
-            return Err(Error::new(ErrorKind::Empty, message));
+            return Err(self.offer_nodes(ErrorKind::Empty, "the scene has no triangles"));
         }
-        let stem = self.path.file_stem().unwrap_or_default().as_encoded_bytes();
         model.name = match self.wanted_nodes() {
             [only] => only.clone(),
-            _ => text::plain(stem).into(),
+            _ => self.stem.into(),
         };
         if let Some((name, has_others)) = self.skipped_collision.take() {
             let others = if has_others { " and others" } else { "" };
             let name = quoted(&name);
-            self.warn(format!("collision meshes are left out ({name}{others}); --node takes one"));
+            self.warn(format!("collision meshes are left out ({name}{others})"));
+            self.remedies.push(Remedy::NameCollisionNode);
         }
         model.surface.tidy_attributes();
-        let sources = [self.path.to_owned()].into_iter().chain(self.sources).collect();
-        model.node_runs = self.node_runs;
-        Ok(Model { nodes: self.nodes, sources, warnings: self.warnings, ..model })
+        let Self { nodes, node_runs, warnings, remedies, .. } = self;
+        Ok(Model { nodes, node_runs, warnings, remedies, ..model })
     }
 
-    fn no_such_node(&self, wanted: &str) -> Error {
-        let message =
-            format!("no node named {} has triangles; {}", quoted(wanted), self.choice_of_nodes());
-        Error::new(ErrorKind::NoSuchNode, message)
-    }
-
-    fn choice_of_nodes(&self) -> String {
+    fn offer_nodes(&self, kind: ErrorKind, cause: &str) -> Error {
         let names: Vec<_> = self.nodes.iter().take(NAMES_IN_AN_ERROR).map(|n| quoted(n)).collect();
-        match self.nodes.len() - names.len() {
-            _ if names.is_empty() => "the model has no named parts, so leave out --node".into(),
-            0 => format!("give --node one of {}", names.join(", ")),
-            more => format!("give --node one of {} and {more} more", names.join(", ")),
-        }
+        let choice = match self.nodes.len() - names.len() {
+            _ if names.is_empty() => "no named parts".into(),
+            0 => names.join(", "),
+            more => format!("{} and {more} more", names.join(", ")),
+        };
+        let remedy = if names.is_empty() { Remedy::NameNoNode } else { Remedy::NameListedNode };
+        Error::new(kind, format!("{cause}; the model has {choice}")).with_remedy(remedy)
     }
 }

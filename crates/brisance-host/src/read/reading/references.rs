@@ -1,44 +1,40 @@
-//! Finding and loading the files that a model refers to, within its folder tree and its allowance.
-
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+//! Finding and loading the files that a model refers to, within its allowance.
 
 use super::Reading;
+use crate::model::Remedy;
 use crate::read::error::quoted;
-use crate::read::{Error, ErrorKind, MAX_FILE_BYTES, file, text};
+use crate::read::store::{File, Refusal};
+use crate::read::{Error, ErrorKind, MAX_FILE_BYTES};
 
 const MAX_REFERENCES: usize = 10_000;
 
 impl Reading<'_> {
-    /// Finds the file that a reference in a file in `base` means.
+    /// Finds the file that a reference means, in the file `within` or else in the model.
     ///
-    /// Models travel between machines, so backslashes part folders, case is ignored where the exact
-    /// name is missing, and a path that leads nowhere is tried as a bare name beside the model and
-    /// in its `textures` folder.
+    /// Models travel between machines, so backslashes part folders, and a path that leads nowhere
+    /// is tried as a bare name beside the model and in its `textures` folder.
     pub(in crate::read) fn locate(
         &mut self,
-        base: &Path,
+        within: Option<&File>,
         reference: &str,
-    ) -> Result<PathBuf, Error> {
+    ) -> Result<File, Error> {
         self.references += 1;
         if self.references > MAX_REFERENCES {
-            return Err(refusal(
-                reference,
-                &format!("is past the limit of {MAX_REFERENCES} files"),
-            ));
+            let cause = format!("is past the limit of {MAX_REFERENCES} files");
+            return Err(refusal(reference, &cause));
         }
-        self.search(base, reference)
+        self.search(within, reference)
     }
 
-    /// Notes a file that the model refers to but that is not needed, so that no output replaces it.
-    pub(in crate::read) fn note_unread(&mut self, base: &Path, reference: &str) {
+    /// Shows the store a file that is referred to but not needed, so that no output replaces it.
+    pub(in crate::read) fn note_unread(&mut self, within: Option<&File>, reference: &str) {
         self.unread_references += 1;
         if self.unread_references <= MAX_REFERENCES {
-            _ = self.search(base, reference);
+            _ = self.search(within, reference);
         }
     }
 
-    fn search(&mut self, base: &Path, reference: &str) -> Result<PathBuf, Error> {
+    fn search(&mut self, within: Option<&File>, reference: &str) -> Result<File, Error> {
         let path = reference.trim_matches('"').replace('\\', "/");
         let path = path.strip_prefix("file://").unwrap_or(&path);
         let name = path.rsplit('/').next().unwrap_or_default();
@@ -47,17 +43,17 @@ impl Reading<'_> {
         let candidates = [path, name, &format!("textures/{name}")];
         let mut outside = false;
         for candidate in &candidates[usize::from(remote)..] {
-            let found = self.find(base, candidate);
-            self.sources.extend(found.clone());
-            match found {
-                Some(found) if self.options.allow_outside_files => return Ok(found),
-                Some(found) if found.starts_with(&self.folder) => return Ok(found),
-                found => outside |= found.is_some(),
+            match self.store.find(within, candidate) {
+                Ok(file) => return Ok(file),
+                Err(Refusal::Outside) => outside = true,
+                Err(Refusal::Missing) => {}
             }
         }
-        let cause = if outside {
-            "is outside the model's folder; pass --allow-outside-files if you trust the model"
-        } else if path.contains("://") {
+        if outside {
+            let error = refusal(reference, "is outside the model's folder");
+            return Err(error.with_remedy(Remedy::AllowOutsideFiles));
+        }
+        let cause = if path.contains("://") {
             "is a web address, and nothing is downloaded; put the file beside the model"
         } else if path.contains('\u{fffd}') {
             "is not UTF-8, and matches no single file; save the file that names it as UTF-8"
@@ -67,65 +63,30 @@ impl Reading<'_> {
         Err(refusal(reference, cause))
     }
 
-    /// The regular file at a relative path, with links resolved. Devices and pipes could block.
-    fn find(&mut self, base: &Path, relative: &str) -> Option<PathBuf> {
-        let mut path = base.join(relative);
-        if !path.exists() {
-            path = base.to_owned();
-            for step in relative.split('/') {
-                path = match step {
-                    "" | "." => continue,
-                    ".." => path.parent()?.to_owned(),
-                    _ => self.listing(path).get(&step.to_lowercase())?.clone()?,
-                };
-            }
-        }
-        path.canonicalize().ok().filter(|path| path.is_file())
+    /// Reads a file that [`Self::locate`] found.
+    pub(in crate::read) fn load(&mut self, file: &File) -> Result<Vec<u8>, Error> {
+        self.load_if(file, |_| Ok(()))
     }
 
-    fn listing(&mut self, folder: PathBuf) -> &HashMap<String, Option<PathBuf>> {
-        self.listings.entry(folder).or_insert_with_key(|folder| {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-            paths.sort();
-            let mut listing = HashMap::new();
-            for path in paths {
-                let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-                let name = text::plain(name).to_lowercase();
-                // What a reference in Latin-1 or the like decodes to, which must mean one file.
-                let undecoded = name.replace(|c: char| !c.is_ascii(), "\u{fffd}");
-                if !name.is_ascii() {
-                    let entry = listing.entry(undecoded);
-                    entry.and_modify(|known| *known = None).or_insert(Some(path.clone()));
-                }
-                if !name.contains('\u{fffd}') {
-                    listing.insert(name, Some(path));
-                }
-            }
-            listing
-        })
-    }
-
-    /// Reads a file that [`Self::locate`] found, if `check` accepts how it starts.
-    pub(in crate::read) fn load<T>(
+    /// The same, if `check` accepts how it starts.
+    pub(in crate::read) fn load_if(
         &mut self,
-        path: &Path,
-        check: impl FnOnce(&[u8]) -> Result<T, Error>,
-    ) -> Result<(T, Vec<u8>), Error> {
-        file::read(path, |start, length| {
-            let verdict = check(start)?;
-            self.spend(length.unwrap_or(0))?;
-            Ok(verdict)
-        })
-        .map_err(|error| {
-            let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
-            Error::new(error.kind(), format!("{name}: {}", error.message()))
-        })
+        file: &File,
+        check: impl Fn(&[u8]) -> Result<(), Error>,
+    ) -> Result<Vec<u8>, Error> {
+        let mut check =
+            |start: &[u8], length| check(start).and_then(|()| self.allowance.spend(length));
+        let bytes = self.store.load(file, &mut check);
+        bytes.map_err(|error| error.after(&format!("{}: ", quoted(&file.name))))
     }
+}
 
-    /// Counts bytes against the allowance for all that the model refers to.
+/// How many more bytes all that the model refers to may take.
+pub(in crate::read) struct Allowance(pub(super) u64);
+
+impl Allowance {
     pub(in crate::read) fn spend(&mut self, bytes: u64) -> Result<(), Error> {
-        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(|| {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
             let message = format!(
                 "the model's buffers and images pass the limit of {MAX_FILE_BYTES} bytes; use \
                  smaller textures"

@@ -6,6 +6,7 @@ mod number;
 mod table;
 
 use super::error::quoted;
+use super::store::split_name;
 use super::{Error, ErrorKind, MAX_SITES, off, text};
 use table::Layout;
 
@@ -24,7 +25,8 @@ pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 
-pub(super) fn parse(text: &str, is_named_obj: bool) -> Result<Vec<[f64; 3]>, Error> {
+pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<Vec<[f64; 3]>, Error> {
+    let text = &*text::plain(bytes);
     if let Some(sites) = json::parse(text) {
         return sites;
     }
@@ -34,7 +36,7 @@ pub(super) fn parse(text: &str, is_named_obj: bool) -> Result<Vec<[f64; 3]>, Err
         let message = "this is an OFF model; save its points as OBJ, or as three numbers a line";
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    if (is_named_obj || keywords().all(|word| OBJ_KEYWORDS.contains(&word)))
+    if (split_name(name).1 == "obj" || keywords().all(|word| OBJ_KEYWORDS.contains(&word)))
         && keywords().any(|word| word == "v")
     {
         return obj_vertices(text);

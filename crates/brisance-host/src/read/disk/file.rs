@@ -4,10 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Error, ErrorKind, MAX_FILE_BYTES};
-
-/// How much of a file is enough to tell what it is.
-const START_BYTES: u64 = 4096;
+use crate::read::error::check_length;
+use crate::read::{Error, ErrorKind, MAX_FILE_BYTES, START_BYTES};
 
 /// Reads a file that is not empty. `check` first sees its start and, unless it is a pipe, its
 /// length, so that a huge file of the wrong kind is refused without being read.
@@ -23,9 +21,9 @@ pub(super) fn read<T>(
     check_length(length.unwrap_or(0))?;
 
     let mut bytes = Vec::new();
-    (&mut file).take(START_BYTES).read_to_end(&mut bytes).map_err(inaccessible)?;
+    (&mut file).take(START_BYTES as u64).read_to_end(&mut bytes).map_err(inaccessible)?;
     if bytes.is_empty() {
-        return Err(Error::new(ErrorKind::Empty, "the file is empty; copy or save it again"));
+        return Err(Error::empty_file());
     }
     let verdict = check(&bytes, length)?;
 
@@ -34,17 +32,6 @@ pub(super) fn read<T>(
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(inaccessible)?;
     check_length(bytes.len() as u64)?;
     Ok((verdict, bytes))
-}
-
-fn check_length(length: u64) -> Result<(), Error> {
-    if length <= MAX_FILE_BYTES {
-        return Ok(());
-    }
-    let message = format!(
-        "the file is too large: {length} bytes, and the limit is {MAX_FILE_BYTES}; split it, or \
-         use a binary format"
-    );
-    Err(Error::new(ErrorKind::TooLarge, message))
 }
 
 fn inaccessible(error: io::Error) -> Error {

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
+use brisance_host::job::{Bond, Pieces, Subject};
+use brisance_host::repair::Account;
 use serde::Serialize;
-
-use crate::job::{Bond, Pieces, Subject};
-use crate::repair::Account;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -34,10 +33,13 @@ struct Fragment<'a> {
     inertia: [[f64; 3]; 3],
 }
 
-/// Writes the JSON of `brisance fracture --report`: sites, fragments, bonds, digest and times.
-pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
+/// Writes the sites, fragments, bonds, digest and times.
+pub fn write(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
     let model = subject.model();
-    let placed = |bond: &Bond| Bond { centroid: model.placed(bond.centroid), ..*bond };
+    let placed = |&(mut bond): &Bond| {
+        bond.centroid = model.placed(bond.centroid);
+        bond
+    };
     let fragments = pieces.list().iter().map(|piece| {
         let mass = piece.mass_properties();
         Fragment {

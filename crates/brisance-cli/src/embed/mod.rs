@@ -34,11 +34,6 @@ _Alignas(4)
 /// The name is made of the ASCII letters and digits of the file's stem and of `kind`, with
 /// `model_` in front unless the stem gives it a letter to start with. No other text of the
 /// caller's reaches the source, so any name gives a file that compiles.
-///
-/// ```
-/// let source = brisance_host::embed::contents("Old wall.rs".as_ref(), "solid", &[1, 2]);
-/// assert!(str::from_utf8(&source).unwrap().contains("pub static OLD_WALL_SOLID: &[u8]"));
-/// ```
 pub fn contents<'a>(path: &Path, kind: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
     let name = identifier(&path.file_stem().unwrap_or_default().to_string_lossy(), kind);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();

@@ -1,0 +1,48 @@
+//! The flags that cure what the library reports. Its own messages name only causes.
+
+use brisance_host::model::{Remedy, TooFar};
+use brisance_host::{job, read, write};
+
+/// What to add to an error's message, if a flag or another subcommand would help.
+pub fn of_error(error: &anyhow::Error) -> Option<String> {
+    error.chain().find_map(|cause| {
+        if let Some(error) = cause.downcast_ref::<read::Error>() {
+            return of_remedy(error.remedy()?).map(String::from);
+        }
+        if let Some(write::Error::Io { cause, .. }) = cause.downcast_ref() {
+            return cause.get_ref()?.downcast_ref().map(of_distance);
+        }
+        cause.downcast_ref().map(of_distance).or_else(|| of_job(cause.downcast_ref()?))
+    })
+}
+
+/// The same for an error or a warning of reading.
+pub fn of_remedy(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::AllowOutsideFiles => "pass --allow-outside-files if you trust the model",
+        Remedy::NameListedNode => "give --node one of these",
+        Remedy::NameNoNode => "leave out --node",
+        Remedy::NameCollisionNode => "--node takes a collision mesh by its name",
+        Remedy::OpenAsSolid => {
+            "a solid from `brisance prepare` is for `brisance plan` or `inspect`"
+        }
+        Remedy::OpenAsAsset => "an asset from `brisance bake` is for `brisance hit` or `inspect`",
+        _ => return None,
+    })
+}
+
+fn of_job(error: &job::Error) -> Option<String> {
+    match error {
+        job::Error::NoFragments => Some("give it a wall with --thickness".into()),
+        job::Error::TooFar(error) => Some(of_distance(error)),
+        _ => None,
+    }
+}
+
+fn of_distance(error: &TooFar) -> String {
+    let [x, y, z] = error.origin;
+    format!(
+        "pass --origin {x},{y},{z} to write it about that point, or fracture it to glTF or OBJ, \
+         which keep its place"
+    )
+}
