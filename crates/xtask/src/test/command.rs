@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::Skipped;
 use crate::setup::{npm, python, require};
 use crate::shapes::cgal_mesh;
 use crate::shell::{Run, artefact, command, root};
@@ -43,8 +44,9 @@ pub fn with_odd_files() -> Result<()> {
 pub fn with_real_models() -> Result<()> {
     let requirements = root("../shared/tools/requirements.txt");
     if !requirements.exists() {
-        println!("Skipped: there is no ../shared");
-        return Ok(());
+        return Err(
+            Skipped("the independent checker and its models are not beside the checkout").into()
+        );
     }
     let large = ["elephant", "fandisk"].into_iter().map(cgal_mesh).collect::<Result<Vec<_>>>()?;
     script("check_models.py", python("checker", &requirements)?)?

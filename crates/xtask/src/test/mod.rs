@@ -7,6 +7,7 @@ mod examples;
 mod no_panic;
 mod suite;
 
+use std::fmt;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -96,6 +97,42 @@ pub fn run(args: &Args) -> Result<()> {
     run_steps(chosen.map(|step| (step.name, step.run)))
 }
 
+/// What a step returns when it cannot run here, with the reason. It neither passes nor fails.
+#[derive(Debug)]
+struct Skipped(&'static str);
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Skipped {}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Passed,
+    Skipped,
+    Failed,
+}
+
+impl Outcome {
+    fn of(result: Result<()>) -> Self {
+        let Err(error) = result else { return Self::Passed };
+        let outcome = if error.is::<Skipped>() { Self::Skipped } else { Self::Failed };
+        eprintln!("{}: {error:#}", outcome.word());
+        outcome
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "ok",
+            Self::Skipped => "skipped",
+            Self::Failed => "FAILED",
+        }
+    }
+}
+
 /// Runs every step, whatever becomes of the others, and ends with a summary.
 pub fn run_steps(
     steps: impl IntoIterator<Item = (&'static str, fn() -> Result<()>)>,
@@ -104,15 +141,21 @@ pub fn run_steps(
     for (name, run) in steps {
         println!("\n== {name}");
         let start = Instant::now();
-        let passed = run().inspect_err(|error| eprintln!("error: {error:#}")).is_ok();
-        results.push((name, passed, start.elapsed().as_secs()));
+        results.push((name, Outcome::of(run()), start.elapsed().as_secs()));
     }
     println!();
-    for (name, passed, seconds) in &results {
-        println!("{name:<14} {:<6} {seconds:>4} s", if *passed { "ok" } else { "FAILED" });
+    for (name, outcome, seconds) in &results {
+        println!("{name:<14} {:<7} {seconds:>4} s", outcome.word());
     }
-    let failed: Vec<_> = results.iter().filter(|result| !result.1).map(|result| result.0).collect();
-    println!("steps: {} passed, {} failed", results.len() - failed.len(), failed.len());
+    let [passed, skipped, failed] =
+        [Outcome::Passed, Outcome::Skipped, Outcome::Failed].map(|outcome| {
+            results
+                .iter()
+                .filter(|result| result.1 == outcome)
+                .map(|result| result.0)
+                .collect::<Vec<_>>()
+        });
+    println!("steps: {} passed, {} skipped, {} failed", passed.len(), skipped.len(), failed.len());
     ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
     Ok(())
 }
@@ -128,4 +171,10 @@ fn host() -> Result<()> {
     // Some tests compile C.
     require(&["cc"])?;
     command("cargo test --quiet --workspace --no-fail-fast").run()
+}
+
+#[test]
+fn a_skipped_step_is_neither_ok_nor_failed() {
+    let results = [Ok(()), Err(Skipped("no models").into()), Err(anyhow::anyhow!("no models"))];
+    assert_eq!(results.map(|result| Outcome::of(result).word()), ["ok", "skipped", "FAILED"]);
 }
