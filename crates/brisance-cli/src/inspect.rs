@@ -96,7 +96,7 @@ fn describe_solid(solid: &Solid) -> Description {
 
 fn describe_model(model: &Model) -> anyhow::Result<Description> {
     let surface = &model.surface;
-    let diagnosis = Diagnosis::of(surface)?;
+    let diagnosis = Diagnosis::of_model(model)?;
     let lengths = [surface.normals.len(), surface.tangents.len(), surface.colours.len()];
     let attributes = attribute_names(lengths.map(|length| length > 0), surface.uvs.len());
     let materials: Vec<String> = model.palette.materials.iter().map(|m| m.name.clone()).collect();
@@ -111,7 +111,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         ("nodes", name_line(&model.nodes)),
         ("state", diagnosis.to_string()),
     ];
-    let mut json = json!({
+    let json = json!({
         "kind": "model",
         "triangles": triangles,
         "vertices": vertices,
@@ -125,9 +125,6 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         "repair": null,
         "solid": null,
     });
-    for end in json["diagnosis"]["first_bad_edge"].as_array_mut().into_iter().flatten() {
-        *end = json!(model.placed(serde_json::from_value(end.take())?));
-    }
     Ok(Description { lines, json })
 }
 

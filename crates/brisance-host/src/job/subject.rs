@@ -6,7 +6,7 @@ use brisance::Solid;
 
 use super::Error;
 use crate::model::Model;
-use crate::repair::{self, Account, Repair};
+use crate::repair::{Account, Diagnosis, Repair};
 
 /// A model that is a clean solid, and that solid prepared. It can be cut any number of times.
 #[derive(Clone, Debug)]
@@ -27,11 +27,11 @@ impl Subject {
         let started = Instant::now();
         let mut account = None;
         if let Some(repair) = repair {
-            let repaired = repair.run(model.surface)?;
+            let repaired = repair.run_in(std::mem::take(&mut model.surface), &model)?;
             model.surface = repaired.surface;
             account = Some(repaired.account).filter(Account::changed);
         } else {
-            repair::require_clean(&model.surface)?;
+            Diagnosis::of_model(&model)?.require_clean()?;
         }
         model.node_runs = Vec::new();
         let repair_time = started.elapsed();

@@ -5,8 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Diagnosis;
+use super::marks::Marks;
+use crate::model::Surface;
 
-/// What repair did. It displays as one or two lines, and serialises as the counts behind them.
+/// What repair did. It displays as a line, with one more for each doubt or loss, and serialises as the counts behind them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Account {
     pub(super) reshaped: bool,
@@ -21,12 +23,49 @@ pub struct Account {
     pub(super) specks_dropped: usize,
     /// How many separate solids there are in the end.
     pub(super) parts: usize,
+    /// Whether rays found space that the result wraps twice, or inside out.
     pub(super) union_failed: bool,
+    pub(super) vessels_kept: usize,
+    pub(super) lost: Option<Loss>,
+    /// A part that was filled, though it may have been meant to be hollow.
+    pub(super) in_doubt: Option<Place>,
     #[serde(skip)]
     pub(super) has_near_parts: bool,
-    /// Whether the main body had an opening that may have been meant.
     #[serde(skip)]
-    pub(super) may_be_hollow: bool,
+    pub(super) marks: Marks,
+}
+
+/// Surface that could be seen before and cannot be now.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Loss {
+    /// Of all that could be seen.
+    pub share: f64,
+    /// Where most of it is.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Place {
+    /// The name of the node there.
+    pub part: Option<String>,
+    /// In the model's coordinates.
+    pub at: [f64; 3],
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.part {
+            Some(name) => write!(out, "{name:?} at {}", place_text(self.at)),
+            None => write!(out, "the part at {}", place_text(self.at)),
+        }
+    }
+}
+
+/// With the digits of `f32`, unless the point needs more.
+pub(super) fn place_text(point: [f64; 3]) -> String {
+    let is_narrow = point.iter().all(|&value| f64::from(value as f32) == value);
+    if is_narrow { format!("{:?}", point.map(|value| value as f32)) } else { format!("{point:?}") }
 }
 
 impl Account {
@@ -47,10 +86,21 @@ impl Account {
         self.reshaped || self.has_near_parts
     }
 
-    /// False if the model was too large or too tangled for the Boolean library, or that failed or
-    /// ran out of time. The shells are then closed, but those that overlap are still separate.
+    /// Whether the rays with which repair checks its work found no space that the result wraps twice.
     pub fn is_united(&self) -> bool {
         !self.union_failed
+    }
+
+    /// The share of the surface that could be seen before and cannot be now, as those rays find it.
+    /// It is zero unless it is over 1%.
+    pub fn lost_share(&self) -> f64 {
+        self.lost.as_ref().map_or(0.0, |loss| loss.share)
+    }
+
+    /// The repaired surface in colours that show what was done: blue covers, yellow backs and edges of
+    /// sheets, and red where something that could be seen is lost.
+    pub fn coloured(&self, repaired: &Surface) -> Surface {
+        self.marks.on(repaired)
     }
 }
 
@@ -74,6 +124,7 @@ impl fmt::Display for Account {
             ("dropped", self.triangles_dropped, "needless triangle"),
             ("turned", self.triangles_turned, "triangle"),
             ("filled", self.holes_filled, "hole"),
+            ("hollowed", self.vessels_kept, "vessel"),
             ("thickened", sheets, "sheet"),
             ("united", self.shells_united, "shell"),
             ("dropped", self.specks_dropped, "speck"),
@@ -84,14 +135,25 @@ impl fmt::Display for Account {
         let steps: Vec<String> = wall.into_iter().chain(steps).collect();
         let colon = if steps.is_empty() { "" } else { ": " };
         write!(out, "Repaired into {}{colon}{}.", counted(self.parts, "solid"), steps.join(", "))?;
+        if let Some(Loss { share, place }) = &self.lost {
+            write!(
+                out,
+                "\n{:.0}% of the surface that could be seen is lost, most of it on {place}; `inspect \
+                 --preview` shows it in red.",
+                100.0 * share
+            )?;
+        }
         if self.union_failed {
             write!(
                 out,
-                "\nThe shells could not be united, so pieces may overlap; simplify the model, or \
-                 unite its parts in a modeller."
+                "\nThe result overlaps itself, so pieces may; unite its parts in a modeller."
             )?;
-        } else if self.may_be_hollow {
-            write!(out, "\nIf it should stay hollow, like a cup or a pipe, pass --thickness T.")?;
+        }
+        if let Some(place) = &self.in_doubt {
+            write!(
+                out,
+                "\nFilled {place}; if it should stay hollow, like a cup or a pipe, pass --thickness T."
+            )?;
         }
         Ok(())
     }

@@ -1,32 +1,35 @@
-//! A tree of boxes, and the searches that repair makes in it.
+//! A bounding volume hierarchy: a tree of boxes, searched for places and for pairs.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use brisance::math::Aabb;
+use brisance::math::{Aabb, Vec3};
 
+use super::budget::Budget;
 use super::soup::View;
 use super::topology::NONE;
-use crate::model::{Point, triangle_vector};
+use crate::model::Point;
 
 const LEAF_ITEMS: usize = 4;
-/// Along no axis or diagonal, so that it misses the edges of modelled shapes.
-const ODD_DIRECTION: Point = Point::new(0.316_912_650_057, 0.834_626_841_674, 0.450_509_731_293);
+/// From this depth on, items are halved by count, which ends within 32 levels more.
+const SPLIT_BY_PLACE: usize = 30;
+const MAX_DEPTH: usize = SPLIT_BY_PLACE + 34;
 
-pub(super) struct Bvh {
+pub(super) struct Bvh<'a> {
     nodes: Vec<Node>,
     items: Vec<Item>,
+    budget: &'a Budget,
 }
 
 #[derive(Clone, Copy)]
 struct Item {
-    bounds: Aabb<f64>,
+    bounds: Aabb,
     index: u32,
     group: u32,
 }
 
 struct Node {
-    bounds: Aabb<f64>,
-    items: std::ops::Range<u32>,
+    bounds: Aabb,
+    items: Range<u32>,
     /// The first child is the next node. A leaf has [`NONE`].
     second_child: u32,
     /// The group of all its items, or [`NONE`] if they differ.
@@ -42,80 +45,103 @@ pub(super) fn padded(bounds: Aabb<f64>, margin: f64) -> Aabb<f64> {
     Aabb::new(bounds.min - margin, bounds.max + margin)
 }
 
-impl Bvh {
+/// The smallest box of `f32`s around a box.
+fn narrowed(bounds: Aabb<f64>) -> Aabb {
+    let down = |x: f64| if f64::from(x as f32) > x { (x as f32).next_down() } else { x as f32 };
+    Aabb::new(bounds.min.to_array().map(down), bounds.max.to_array().map(|x| -down(-x)))
+}
+
+fn widened(bounds: &Aabb) -> Aabb<f64> {
+    Aabb::new(bounds.min.cast(), bounds.max.cast())
+}
+
+/// Whether the gap between two boxes is at most `reach` along every axis.
+#[inline]
+fn are_near(a: &Aabb, b: &Aabb, reach: f32) -> bool {
+    let [p, q] = [a.min - b.max, b.min - a.max];
+    (p.x <= reach)
+        & (p.y <= reach)
+        & (p.z <= reach)
+        & (q.x <= reach)
+        & (q.y <= reach)
+        & (q.z <= reach)
+}
+
+fn girth(bounds: &Aabb) -> f32 {
+    let size = bounds.size();
+    size.x + size.y + size.z
+}
+
+impl<'a> Bvh<'a> {
     /// Over boxes, each in a group. Searches name them by their places in this list.
-    pub(super) fn new(boxes: impl Iterator<Item = (Aabb<f64>, u32)>) -> Self {
-        let items = boxes.zip(0..).map(|((bounds, group), index)| Item { bounds, index, group });
-        let mut tree = Self { nodes: Vec::new(), items: items.collect() };
+    pub(super) fn new(boxes: impl Iterator<Item = (Aabb<f64>, u32)>, budget: &'a Budget) -> Self {
+        let item = |((bounds, group), index)| Item { bounds: narrowed(bounds), index, group };
+        let mut tree =
+            Self { nodes: Vec::new(), items: boxes.zip(0..).map(item).collect(), budget };
         if !tree.items.is_empty() {
-            tree.build(0, tree.items.len());
+            tree.build(0..tree.items.len(), 0);
         }
         tree
     }
 
-    pub(super) fn of_triangles(view: View, group: impl Fn(u32) -> u32) -> Self {
-        Self::new(view.all().map(|triangle| (box_of(view.corners(triangle)), group(triangle))))
+    /// Over triangles, each in a group of its own.
+    pub(super) fn of_triangles(view: View, budget: &'a Budget) -> Self {
+        Self::new(view.all().map(|triangle| (box_of(view.corners(triangle)), triangle)), budget)
     }
 
-    /// Halving at the median keeps the recursion under 32 deep.
-    fn build(&mut self, start: usize, end: usize) {
-        let items = &mut self.items[start..end];
+    fn build(&mut self, range: Range<usize>, depth: usize) {
+        let (node, items) = (self.nodes.len(), &mut self.items[range.clone()]);
         let (mut bounds, mut group) = (items[0].bounds, items[0].group);
-        for item in items.iter() {
-            bounds = Aabb::new(bounds.min.min(item.bounds.min), bounds.max.max(item.bounds.max));
-            group = if item.group == group { group } else { NONE };
-        }
-        let node = self.nodes.len();
-        self.nodes.push(Node {
-            bounds,
-            items: start as u32..end as u32,
-            second_child: NONE,
-            group,
-        });
+        let span = range.start as u32..range.end as u32;
+        self.nodes.push(Node { bounds, items: span, second_child: NONE, group });
+        let mut include = |other: &Aabb, other_group: u32| {
+            bounds = Aabb::new(bounds.min.min(other.min), bounds.max.max(other.max));
+            group = if other_group == group { group } else { NONE };
+        };
         if items.len() <= LEAF_ITEMS {
-            return;
-        }
-        let size = bounds.size().to_array();
-        let axis = (1..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
-        let key = |item: &Item| item.bounds.min.to_array()[axis] + item.bounds.max.to_array()[axis];
-        let half = items.len() / 2;
-        items.select_nth_unstable_by(half, |a, b| {
-            key(a).total_cmp(&key(b)).then(a.index.cmp(&b.index))
-        });
-        // The selection leaves an order that may change with the standard library.
-        for leaf in <[_; 2]>::from(items.split_at_mut(half)) {
-            if leaf.len() <= LEAF_ITEMS {
-                leaf.sort_unstable_by_key(|item| item.index);
+            items.iter().for_each(|item| include(&item.bounds, item.group));
+        } else {
+            let middle = range.start + split(items, depth);
+            self.build(range.start..middle, depth + 1);
+            let second = self.nodes.len();
+            self.build(middle..range.end, depth + 1);
+            self.nodes[node].second_child = second as u32;
+            for child in [node + 1, second] {
+                include(&self.nodes[child].bounds, self.nodes[child].group);
             }
         }
-        self.build(start, start + half);
-        self.nodes[node].second_child = self.nodes.len() as u32;
-        self.build(start + half, end);
+        (self.nodes[node].bounds, self.nodes[node].group) = (bounds, group);
     }
 
     fn items_of(&self, node: &Node) -> &[Item] {
         &self.items[node.items.start as usize..node.items.end as usize]
     }
 
-    /// Visits the items whose boxes pass `meets`, but for those in the group `except`.
-    pub(super) fn search(
+    /// Visits the items whose boxes pass `meets`.
+    pub(super) fn search(&self, meets: impl Fn(&Aabb<f64>) -> bool, mut visit: impl FnMut(u32)) {
+        self.search_below(0, meets, |item| visit(item.index));
+    }
+
+    fn search_below(
         &self,
+        top: u32,
         meets: impl Fn(&Aabb<f64>) -> bool,
-        except: Option<u32>,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(&Item),
     ) {
-        let mut pending = [0; 34];
-        let mut count = usize::from(!self.nodes.is_empty());
+        let mut pending = [top; MAX_DEPTH];
+        let mut count = usize::from(!self.nodes.is_empty() && !self.budget.is_spent());
         while count > 0 {
             count -= 1;
             let index = pending[count];
             let node = &self.nodes[index as usize];
-            if Some(node.group) == except || !meets(&node.bounds) {
+            self.budget.spend(1);
+            if !meets(&widened(&node.bounds)) {
                 continue;
             }
             if node.second_child == NONE {
-                let items = self.items_of(node).iter().filter(|item| Some(item.group) != except);
-                items.filter(|item| meets(&item.bounds)).for_each(|item| visit(item.index));
+                self.budget.spend(node.items.len());
+                let items = self.items_of(node).iter();
+                items.filter(|item| meets(&widened(&item.bounds))).for_each(&mut visit);
             } else {
                 pending[count..count + 2].copy_from_slice(&[node.second_child, index + 1]);
                 count += 2;
@@ -123,77 +149,158 @@ impl Bvh {
         }
     }
 
-    /// Visits each pair of items of different groups whose boxes come within `reach`.
-    pub(super) fn pairs(&self, reach: f64, mut visit: impl FnMut(u32, u32) -> ControlFlow<()>) {
-        let mut pending = if self.nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };
-        while let Some((first, second)) = pending.pop() {
-            let (a, b) = (&self.nodes[first as usize], &self.nodes[second as usize]);
-            if (a.group == b.group && a.group != NONE)
-                || !padded(a.bounds, reach).overlaps(&b.bounds)
-            {
+    /// Visits the items of the leaves that a line passes between `range.start` and `range.end` times
+    /// its direction, roughly from near to far. Each visit returns the end from then on.
+    pub(super) fn along(
+        &self,
+        origin: Point,
+        direction: Point,
+        mut range: Range<f64>,
+        mut visit: impl FnMut(u32) -> f64,
+    ) {
+        // Finite, so that no product with zero is NaN.
+        let inverse = Point::from(direction.to_array().map(|x| x.recip().clamp(-1e200, 1e200)));
+        let entry = |bounds: &Aabb, range: &Range<f64>| {
+            let [low, high] = [bounds.min, bounds.max].map(|side| side.cast::<f64>() - origin);
+            let (mut enter, mut leave) = (range.start, range.end);
+            for (a, b) in [
+                (low.x * inverse.x, high.x * inverse.x),
+                (low.y * inverse.y, high.y * inverse.y),
+                (low.z * inverse.z, high.z * inverse.z),
+            ] {
+                let (near, far) = if a < b { (a, b) } else { (b, a) };
+                enter = if near > enter { near } else { enter };
+                leave = if far < leave { far } else { leave };
+            }
+            if enter <= leave + 1e-12 * leave.abs() { enter } else { f64::INFINITY }
+        };
+        let mut pending = [(range.start, 0); MAX_DEPTH];
+        let mut count = usize::from(!self.nodes.is_empty() && !self.budget.is_spent());
+        let mut steps = 0;
+        while count > 0 {
+            count -= 1;
+            let (enter, index) = pending[count];
+            let node = &self.nodes[index as usize];
+            if enter > range.end {
                 continue;
             }
+            steps += 2;
+            if node.second_child == NONE {
+                self.items_of(node).iter().for_each(|item| range.end = visit(item.index));
+                continue;
+            }
+            let [a, b] = [index + 1, node.second_child]
+                .map(|child| (entry(&self.nodes[child as usize].bounds, &range), child));
+            for child in if a.0 < b.0 { [b, a] } else { [a, b] } {
+                pending[count] = child;
+                count += usize::from(child.0 < f64::INFINITY);
+            }
+        }
+        self.budget.spend(steps);
+    }
+
+    /// Visits each pair of triangles of different groups that may come within `reach`.
+    pub(super) fn pairs(
+        &self,
+        corners: impl Fn(u32) -> [Point; 3],
+        reach: f64,
+        mut visit: impl FnMut(u32, u32) -> ControlFlow<()>,
+    ) {
+        let gap = if reach > 0.0 { (reach as f32).next_up() } else { 0.0 };
+        let mut pending = if self.nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };
+        let mut is_over = false;
+        while let Some((first, second)) =
+            pending.pop().filter(|_| !is_over && !self.budget.is_spent())
+        {
+            let (a, b) = (&self.nodes[first as usize], &self.nodes[second as usize]);
+            self.budget.spend(1);
+            if a.group == b.group && a.group != NONE {
+                continue;
+            }
+            let mut offer = |one: &Item, other: &Item| {
+                if one.group != other.group && !is_over {
+                    self.budget.spend(4);
+                    is_over = visit(one.index, other.index).is_break();
+                }
+            };
+            let mut follow = |first: u32, second: u32| {
+                let [a, b] = [first, second].map(|node| &self.nodes[node as usize].bounds);
+                pending.extend(are_near(a, b, gap).then_some((first, second)));
+            };
+            let ((first, a), (second, b)) = match girth(&a.bounds) < girth(&b.bounds) {
+                true => ((second, b), (first, a)),
+                false => ((first, a), (second, b)),
+            };
             if a.second_child == NONE && b.second_child == NONE {
                 for (k, one) in self.items_of(a).iter().enumerate() {
-                    let around = padded(one.bounds, reach);
-                    for other in &self.items_of(b)[if first == second { k + 1 } else { 0 }..] {
-                        let near = one.group != other.group && around.overlaps(&other.bounds);
-                        if near && visit(one.index, other.index).is_break() {
-                            return;
-                        }
-                    }
+                    let others = &self.items_of(b)[if first == second { k + 1 } else { 0 }..];
+                    let near =
+                        others.iter().filter(|other| are_near(&one.bounds, &other.bounds, gap));
+                    near.for_each(|other| offer(one, other));
                 }
             } else if first == second {
                 let (left, right) = (first + 1, a.second_child);
-                pending.extend([(left, left), (left, right), (right, right)]);
-            } else if a.items.len() > b.items.len() {
-                pending.extend([(first + 1, second), (a.second_child, second)]);
+                follow(left, left);
+                follow(left, right);
+                follow(right, right);
+            } else if a.second_child != NONE {
+                follow(first + 1, second);
+                follow(a.second_child, second);
             } else {
-                pending.extend([(first, second + 1), (first, b.second_child)]);
+                // A long triangle's box holds many small ones that the triangle itself is far from.
+                for one in
+                    self.items_of(a).iter().filter(|one| are_near(&one.bounds, &b.bounds, gap))
+                {
+                    let meets = near_triangle(corners(one.index), reach);
+                    self.search_below(second, meets, |other| offer(one, other));
+                }
             }
         }
     }
+}
 
-    /// Visits each triangle that a ray crosses within `reach` times its direction, with that
-    /// multiple, and 1 if it passes from behind the triangle or -1 if from in front.
-    pub(super) fn cast(
-        &self,
-        view: View,
-        (origin, direction, reach): (Point, Point, f64),
-        except: Option<u32>,
-        mut visit: impl FnMut(f64, i32),
-    ) {
-        let (start, inverse) = (origin.to_array(), direction.to_array().map(f64::recip));
-        let meets = |bounds: &Aabb<f64>| {
-            let (low, high) = (bounds.min.to_array(), bounds.max.to_array());
-            let (mut enter, mut leave) = (0.0_f64, reach);
-            for axis in 0..3 {
-                let [a, b] = [low, high].map(|side| (side[axis] - start[axis]) * inverse[axis]);
-                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
-            }
-            enter <= leave * (1.0 + 1e-9)
-        };
-        self.search(meets, except, |triangle| {
-            let [a, b, c] = view.corners(triangle).map(|corner| corner - origin);
-            // Two triangles get exactly opposite values at the edge that they share, so no ray
-            // slips between them.
-            let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction));
-            let sign = i32::from(sides.iter().all(|&side| side >= 0.0))
-                - i32::from(sides.iter().all(|&side| side < 0.0));
-            if sign != 0 {
-                let normal = triangle_vector([a, b, c]);
-                let along = a.dot(normal) / direction.dot(normal);
-                if along > 0.0 && along <= reach {
-                    visit(along, sign);
-                }
-            }
-        });
+/// Puts the items that lie low along their longest axis first, and returns how many those are.
+fn split(items: &mut [Item], depth: usize) -> usize {
+    let middle = |item: &Item| item.bounds.min + item.bounds.max;
+    let start = (middle(&items[0]), middle(&items[0]));
+    let least = |a: f32, b: f32| if a < b { a } else { b };
+    let most = |a: f32, b: f32| if a > b { a } else { b };
+    let (low, high) = items.iter().map(middle).fold(start, |(low, high), p| {
+        (
+            Vec3::new(least(low.x, p.x), least(low.y, p.y), least(low.z, p.z)),
+            Vec3::new(most(high.x, p.x), most(high.y, p.y), most(high.z, p.z)),
+        )
+    });
+    let size = (high - low).to_array();
+    let axis = (1..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
+    let plane = low.to_array()[axis] + size[axis] / 2.0;
+    let key = |item: &Item| middle(item).to_array()[axis];
+    let mut count = 0;
+    for index in 0..items.len() {
+        let is_low = key(&items[index]) < plane;
+        items.swap(count, index);
+        count += usize::from(is_low);
     }
+    if depth < SPLIT_BY_PLACE && (1..items.len()).contains(&count) {
+        return count;
+    }
+    items.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)).then(a.index.cmp(&b.index)));
+    items.len() / 2
+}
 
-    /// How many times closed triangles, but for the group `except`, wrap around a point.
-    pub(super) fn winding(&self, view: View, point: Point, except: Option<u32>) -> i32 {
-        let mut winding = 0;
-        self.cast(view, (point, ODD_DIRECTION, f64::MAX), except, |_, sign| winding += sign);
-        winding
+/// A test of whether a box may come within `reach` of a triangle: it must do so along the axes, the
+/// triangle's normal, and the way out through each edge.
+fn near_triangle([a, b, c]: [Point; 3], reach: f64) -> impl Fn(&Aabb<f64>) -> bool {
+    let bounds = box_of([a, b, c]);
+    // The margin allows for rounding.
+    let reach = reach + 1e-9 * bounds.size().max_abs();
+    let (around, normal) = (padded(bounds, reach), (b - a).cross(c - a));
+    let outward = |from: Point, to: Point| (from, (to - from).cross(normal));
+    let sides = [(a, normal), (a, -normal), outward(a, b), outward(b, c), outward(c, a)];
+    let sides = sides.map(|(on, out)| (on, out, Point::from(out.to_array().map(f64::abs))));
+    move |other| {
+        let (centre, half) = (other.centre(), padded(*other, reach).size() * 0.5);
+        around.overlaps(other)
+            && sides.iter().all(|&(on, out, size)| (centre - on).dot(out) <= half.dot(size))
     }
 }

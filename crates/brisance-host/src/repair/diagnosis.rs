@@ -5,13 +5,16 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::account::counted;
-use super::bvh::Bvh;
+use super::account::{counted, place_text};
+use super::budget::Budget;
+use super::bvh::{Bvh, box_of};
+use super::grid::{Grid, Scale};
 use super::near::NEARNESS;
-use super::soup::{Measure, Scale, View, Welded};
+use super::rays::Target;
+use super::soup::{Measure, View, Welded};
 use super::topology::{Edges, Groups};
-use super::{Error, proximity};
-use crate::model::{Surface, narrow};
+use super::{Error, crossing, proximity};
+use crate::model::{Model, Point, Surface, narrow};
 
 /// A closed shell is flat if it is thinner on average than twice this share of the model's size,
 /// which is about as much as preparing a solid may move its two sides.
@@ -35,13 +38,15 @@ pub struct Diagnosis {
     /// Edges with over two triangles.
     crowded_edges: usize,
     /// The ends of the first open or flipped edge.
-    first_bad_edge: Option<[[f32; 3]; 2]>,
+    first_bad_edge: Option<[[f64; 3]; 2]>,
     /// Looked for only in a closed surface.
     shells_touch: Option<bool>,
     /// These three are looked for only where shells do not touch.
     flat_shells: Option<usize>,
     buried_shells: Option<usize>,
     inside_out_shells: Option<usize>,
+    /// Looked for only where nothing else is wrong.
+    crosses_itself: Option<bool>,
     #[serde(skip)]
     pub(super) parts: usize,
     #[serde(skip)]
@@ -54,12 +59,22 @@ impl Diagnosis {
     /// # Errors
     ///
     /// If it breaks the rules of [`Surface`], or no triangle has three distinct corners.
+    /// [`Error::TooCrowded`] if very many shells lie in one place.
     pub fn of(surface: &Surface) -> Result<Self, Error> {
-        Ok(Self::with_welding(surface)?.0)
+        Ok(Self::with_welding(surface, Point::ZERO)?.0)
     }
 
-    /// Whether the surface is closed once equal positions are welded, and its shells neither touch
-    /// nor overlap and are wound as their nesting needs. It may be inside out as a whole.
+    /// The same for a model's surface, with places in the model's coordinates.
+    ///
+    /// # Errors
+    ///
+    /// As [`of`](Self::of).
+    pub fn of_model(model: &Model) -> Result<Self, Error> {
+        Ok(Self::with_welding(&model.surface, model.origin.into())?.0)
+    }
+
+    /// Whether the surface is closed once equal positions are welded, and its shells neither touch,
+    /// overlap nor cross themselves, and are wound as their nesting needs. It may be inside out as a whole.
     pub fn is_clean(&self) -> bool {
         self.clean
     }
@@ -69,26 +84,29 @@ impl Diagnosis {
         self.bounds
     }
 
-    pub(super) fn with_welding(surface: &Surface) -> Result<(Self, Welded), Error> {
-        let welded = Welded::of(surface)?;
-        let diagnosis = Self {
-            bounds: [welded.bounds.min, welded.bounds.max].map(narrow),
-            degenerate_triangles: surface.triangles.len() - welded.triangles.len(),
-            ..Self::of_view(welded.view(), welded.scale)
-        };
-        Ok((diagnosis, welded))
+    pub(crate) fn require_clean(self) -> Result<(), Error> {
+        if self.clean { Ok(()) } else { Err(Error::NotClean(Box::new(self))) }
     }
 
-    pub(super) fn of_view(view: View, scale: Scale) -> Self {
-        let mut found = Self::default();
+    pub(super) fn with_welding(surface: &Surface, origin: Point) -> Result<(Self, Welded), Error> {
+        let welded = Welded::of(surface)?;
+        let mut found = Self {
+            bounds: [welded.bounds.min, welded.bounds.max].map(narrow),
+            degenerate_triangles: surface.triangles.len() - welded.triangles.len(),
+            ..Self::default()
+        };
+        let view = welded.view();
+        let mut crowded = Vec::new();
         let edges = Edges::of(view.triangles);
         for edge in edges.iter() {
             let (sides, is_bad) = (edge.sides().len(), edge.balance() != 0);
             found.open_edges += usize::from(is_bad && sides != 2);
             found.flipped_edges += usize::from(is_bad && sides == 2);
             found.crowded_edges += usize::from(sides > 2);
+            crowded.extend(edge.sides().filter(|_| sides > 2).map(|side| side / 3));
             if is_bad && found.first_bad_edge.is_none() {
-                found.first_bad_edge = Some(edge.ends.map(|end| narrow(view.points[end as usize])));
+                let place = |end: u32| (view.points[end as usize] + origin).to_array();
+                found.first_bad_edge = Some(edge.ends.map(place));
             }
         }
         let mates = edges.mates();
@@ -96,12 +114,31 @@ impl Diagnosis {
         let shells = Groups::of_mates(&mates);
         found.shells = shells.count();
         if found.first_bad_edge.is_none() {
-            found.examine_shells(view, &shells, scale);
+            let grid = Grid::around(welded.bounds);
+            let points: Vec<Point> = view.points.iter().map(|&point| grid.place(point)).collect();
+            let budget = Budget::for_triangles(view.triangles.len());
+            let volume = view.measure(view.all()).volume;
+            found.examine_shells(
+                View { points: &points, ..view },
+                &shells,
+                &crowded,
+                grid.scale,
+                &budget,
+            );
+            budget.check()?;
+            found.volume = found.clean.then_some(volume.abs());
         }
-        found
+        Ok((found, welded))
     }
 
-    fn examine_shells(&mut self, view: View, shells: &Groups, scale: Scale) {
+    fn examine_shells(
+        &mut self,
+        view: View,
+        shells: &Groups,
+        crowded: &[u32],
+        scale: Scale,
+        budget: &Budget,
+    ) {
         // In the order of the triangles, which is kinder to the cache than that of the search.
         let measures: Vec<Measure> = match shells.count() {
             1 => vec![view.measure(view.all())],
@@ -115,13 +152,17 @@ impl Diagnosis {
         self.shells_touch = Some(false);
         let (mut buried, mut against_the_rest) = (0, 0);
         if shells.count() > 1 {
-            let tree = Bvh::of_triangles(view, |triangle| shells.of_member[triangle as usize]);
+            let boxes = view.all().map(|triangle| box_of(view.corners(triangle)));
+            let tree = Bvh::new(boxes.zip(shells.of_member.iter().copied()), budget);
             self.look_for_contact(view, &tree, shells, &volumes, scale);
             if self.shells_touch == Some(true) {
                 return;
             }
             for (shell, index) in shells.iter().zip(0..) {
-                let around = tree.winding(view, view.centroid(shell[0]), Some(index)) * side as i32;
+                let is_other = |triangle: u32| shells.of_member[triangle as usize] != index;
+                let around = Target { view, tree: &tree }
+                    .winding(view.centroid(shell[0]), is_other)
+                    * side as i32;
                 let is_solid = volumes[index as usize] > 0.0;
                 buried += usize::from(is_solid && around != 0);
                 against_the_rest += usize::from(!is_solid && around != 1);
@@ -133,8 +174,11 @@ impl Diagnosis {
         (self.flat_shells, self.buried_shells) = (Some(flat), Some(buried));
         self.inside_out_shells = Some(inside_out);
         // Preparing a solid turns one that is inside out as a whole.
-        self.clean = flat + buried + against_the_rest == 0;
-        self.volume = self.clean.then_some(volume.abs());
+        if flat + buried + against_the_rest == 0 {
+            self.crosses_itself =
+                Some(crossing::crosses_itself(view, side as i32, crowded, scale, budget));
+        }
+        self.clean = self.crosses_itself == Some(false);
     }
 
     fn look_for_contact(
@@ -147,11 +191,15 @@ impl Diagnosis {
     ) {
         let finds = |reach: f64, counts: &dyn Fn([f64; 2]) -> bool| {
             let mut found = false;
-            tree.pairs(reach, |a, b| {
-                found = counts([a, b].map(|t| volumes[shells.of_member[t as usize] as usize]))
-                    && proximity::within(view.corners(a), view.corners(b), reach).is_some();
-                if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+            tree.pairs(
+                |triangle| view.corners(triangle),
+                reach,
+                |a, b| {
+                    found = counts([a, b].map(|t| volumes[shells.of_member[t as usize] as usize]))
+                        && proximity::within(view.corners(a), view.corners(b), reach).is_some();
+                    if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            );
             found
         };
         let touch = finds(scale.tolerance, &|_| true);
@@ -189,10 +237,13 @@ impl fmt::Display for Diagnosis {
         let faults = faults.map(|(count, noun, rest)| counted(count, noun) + rest);
         let touching =
             (self.shells_touch == Some(true)).then(|| "shells that touch or overlap".to_owned());
-        let faults = faults.chain(touching).collect::<Vec<_>>().join(", ");
+        let crossing =
+            (self.crosses_itself == Some(true)).then(|| "a shell that crosses itself".to_owned());
+        let faults = faults.chain(touching).chain(crossing).collect::<Vec<_>>().join(", ");
         match self.first_bad_edge {
             Some([from, to]) => {
-                write!(out, "not closed: {shells} with {faults} (as from {from:?} to {to:?})")
+                let [from, to] = [from, to].map(place_text);
+                write!(out, "not closed: {shells} with {faults} (as from {from} to {to})")
             }
             None => write!(out, "closed, but not a clean solid: it has {faults}"),
         }

@@ -27,7 +27,7 @@ pub enum Error {
     /// Nothing in the surface has an area, or nothing is left of it at the precision of `f32`.
     #[error(
         "the model has no volume to break: its triangles are degenerate, or too small for where \
-         they stand; check its scale, and move it near the origin"
+         they stand; check its scale"
     )]
     NoVolume,
     /// The parts are so far apart that each is a speck beside the whole.
@@ -52,6 +52,27 @@ pub enum Error {
         least: f64,
         /// The most that would do.
         most: f64,
+    },
+    /// Too many triangles cross or touch others.
+    #[error(
+        "the model is too tangled to repair: its triangles cross or touch each other in over {limit} \
+         places; delete hidden and repeated parts, simplify it, or take one part with --node"
+    )]
+    #[non_exhaustive]
+    TooTangled {
+        /// How many places there may be.
+        limit: u64,
+    },
+    /// Too many triangles lie in one place, so that searching among them takes too long.
+    #[error(
+        "the model is too crowded to repair: so many of its triangles lie in one place that \
+         searching them takes over {limit} steps; delete hidden and repeated parts, simplify it, or \
+         take one part with --node"
+    )]
+    #[non_exhaustive]
+    TooCrowded {
+        /// How many steps there may be for a model of its size.
+        limit: u64,
     },
     /// The surface needs repair, which was not allowed.
     #[error("the model is {0}; leave out --no-repair to have it repaired")]

@@ -1,66 +1,41 @@
-//! From a closed soup to a surface: dropping specks, and rounding.
+//! Rounding a closed soup, and dropping the specks that are left.
 
-use super::Account;
-use super::bvh::Bvh;
-use super::paint::paint;
-use super::soup::{Measure, Scale, Soup};
-use super::topology::{self, Edges, has_three_corners};
-use crate::model::{Surface, narrow, widen};
+use super::soup::Soup;
+use super::topology::{self, Edges, Groups, has_three_corners};
+use crate::model::{Point, narrow, widen};
 
-/// Voids under this share of the volume are gaps between parts, not cavities that were meant.
-const SMALL_VOID: f64 = 1e-3;
-
-/// `None` if no volume is left.
-pub(super) fn surface(
-    mut solid: Soup,
-    model: &Surface,
-    scale: Scale,
-    account: &mut Account,
-) -> Option<Surface> {
-    drop_specks(&mut solid, scale, account);
-    round(&mut solid);
-    if solid.triangles.is_empty()
-        || solid.measure().volume <= 0.0
-        || !solid.measure().volume.is_finite()
-    {
-        return None;
-    }
-    Some(paint(&solid, model))
-}
-
-fn drop_specks(solid: &mut Soup, scale: Scale, account: &mut Account) {
-    let view = solid.view();
-    let shells = Edges::of(&solid.triangles).connected();
-    let measures: Vec<Measure> =
-        shells.iter().map(|shell| view.measure(shell.iter().copied())).collect();
-    let least_void = SMALL_VOID * measures.iter().map(|shell| shell.volume).sum::<f64>();
-    let is_speck = |shell: &Measure| {
-        shell.is_thinner_than(2.0 * scale.tolerance) || (-least_void..0.0).contains(&shell.volume)
+/// Drops the closed shells that are thinner on average than `thickness`, even those that hang on by
+/// an edge. Returns how many those were, and how many solids are left.
+pub(super) fn drop_specks(solid: &mut Soup, thickness: f64) -> (usize, usize) {
+    let mut dropped = 0;
+    let mut drop_thin = |solid: &mut Soup, shells: Groups| {
+        let view = solid.view();
+        let measures: Vec<_> =
+            shells.iter().map(|shell| view.measure(shell.iter().copied())).collect();
+        let is_closed = |shell: &[u32]| {
+            Edges::of(&solid.part(shell.iter().copied()).0.triangles).border().is_empty()
+        };
+        let is_speck: Vec<bool> = (shells.iter().zip(&measures))
+            .map(|(shell, measure)| measure.is_thinner_than(thickness / 2.0) && is_closed(shell))
+            .collect();
+        dropped += is_speck.iter().filter(|&&is_speck| is_speck).count();
+        solid.retain(|triangle, _| !is_speck[shells.of_member[triangle as usize] as usize]);
+        measures
+            .iter()
+            .zip(is_speck)
+            .filter(|&(measure, is_speck)| !is_speck && measure.volume > 0.0)
+            .count()
     };
-    let mut is_dropped: Vec<bool> = measures.iter().map(is_speck).collect();
-
-    // What lay loose in a void that is now filled goes too.
-    let voids: Vec<u32> = (shells.iter().zip(&measures))
-        .filter(|(_, measure)| measure.volume < 0.0 && is_speck(measure))
-        .flat_map(|(shell, _)| shell.iter().copied())
-        .collect();
-    let voids = solid.part(&voids);
-    let tree = Bvh::of_triangles(voids.view(), |_| 0);
-    for (shell, dropped) in shells.iter().zip(&mut is_dropped).filter(|(_, dropped)| !**dropped) {
-        *dropped = !account.union_failed
-            && shell.iter().all(|&t| tree.winding(voids.view(), view.centroid(t), None) < 0);
-    }
-    let kept = measures.iter().zip(&is_dropped).filter(|&(_, &dropped)| !dropped);
-    account.parts = kept.filter(|(shell, _)| shell.volume > 0.0).count();
-    account.specks_dropped = is_dropped.iter().filter(|&&dropped| dropped).count();
-    solid.retain(|triangle, _| !is_dropped[shells.of_member[triangle as usize] as usize]);
+    drop_thin(solid, Groups::of_mates(&Edges::of(&solid.triangles).mates()));
+    let solids = drop_thin(solid, Edges::of(&solid.triangles).connected());
+    (dropped, solids)
 }
 
-/// Rounds to `f32` and welds. Merging vertices cannot open a closed mesh, but it can fold a sliver
-/// into two triangles back to back, which cancel.
-fn round(solid: &mut Soup) {
+/// Moves each point, rounds it to `f32` and welds. Merging vertices cannot open a closed mesh, but it
+/// can fold a sliver into two triangles back to back, which cancel.
+pub(super) fn round(solid: &mut Soup, moved: impl Fn(Point) -> Point) {
     let (positions, places) =
-        topology::weld(&solid.points.iter().map(|&point| narrow(point)).collect::<Vec<_>>());
+        topology::weld(&solid.points.iter().map(|&point| narrow(moved(point))).collect::<Vec<_>>());
     solid.points = positions.into_iter().map(widen).collect();
     solid.triangles.iter_mut().flatten().for_each(|vertex| *vertex = places[*vertex as usize]);
     solid.retain(|_, corners| has_three_corners(corners));

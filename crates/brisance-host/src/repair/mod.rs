@@ -1,14 +1,16 @@
-//! Turning the models that artists ship into closed solids.
+//! Turning the models that artists ship into closed solids, by one principle: what a player saw
+//! before, they see after, and what is plainly inside is solid.
 //!
-//! A *clean* surface is closed once equal positions are welded, and its shells neither touch nor
-//! overlap. It is passed through as it is. Any other goes through these steps, a file each:
+//! A [clean](Diagnosis::is_clean) surface is passed through as it is. Any other goes through the steps
+//! in `rebuild`:
 //!
-//! 1. `strays` drops scraps that lie far off, `stitch` closes hairline cracks, and `twins` keeps
-//!    one side of double-sided faces.
-//! 2. `shell` splits the surface into shells and winds each one way.
-//! 3. `holes` finds and fills their openings, and `classify` decides which are solids, cavities or
-//!    sheets. `offset` gives sheets a thickness, and grows solids so that those that touch overlap.
-//! 4. `unite` merges them all, `finish` drops specks, and `paint` brings the attributes back.
+//! 1. `strays`, `twins` and `stitch` drop far scraps and repeated faces, and close seams. `shell` and
+//!    `facing` wind the rest.
+//! 2. `holes` finds the openings, and `covers` spans them. `contact` closes hairlines between parts.
+//! 3. `arrangement` cuts space into regions along the faces and the covers, and `label` finds by rays
+//!    which regions are solid. `boundary` is the surface between those and the air.
+//! 4. `sheets` thickens the faces that have no solid behind them, and `unite` joins them on.
+//! 5. `check` looks for what was lost, `finish` rounds, and `paint` brings the attributes back.
 //!
 //! ```
 //! use brisance_host::{model::Surface, repair::Repair};
@@ -23,24 +25,38 @@
 //! ```
 
 mod account;
+mod arrangement;
+mod boundary;
+mod budget;
 mod bvh;
-mod classify;
+mod check;
+mod contact;
+mod covers;
+mod crossing;
 mod diagnosis;
 mod error;
+mod facing;
 mod finish;
+mod grid;
 mod holes;
+mod label;
+mod marks;
 mod near;
 mod offset;
 mod paint;
 mod proximity;
+mod rays;
 mod rebuild;
+mod sheets;
 mod shell;
+mod sight;
 mod soup;
 mod stitch;
 mod strays;
 mod topology;
 mod twins;
 mod unite;
+mod vessel;
 
 pub use account::Account;
 pub use diagnosis::Diagnosis;
@@ -48,7 +64,10 @@ pub use error::Error;
 #[doc(hidden)]
 pub use near::near_bonds;
 
-use crate::model::Surface;
+use crate::model::{Model, Surface};
+use budget::Budget;
+use grid::Grid;
+use rebuild::Rebuild;
 use soup::Soup;
 
 /// Options for repair.
@@ -74,41 +93,44 @@ impl Repair {
     }
 
     /// Takes the whole surface, closed or not, as the outside of a wall this thick, in the model's
-    /// units. It is how a cup, a pipe or a hollow vase that was modelled with one skin stays hollow.
+    /// units. The wall stays within the model's box. It is how a pipe with one skin stays hollow.
     #[must_use]
     pub fn thickness(mut self, thickness: f64) -> Self {
         self.thickness = Some(thickness);
         self
     }
 
-    /// Repairs a surface. The result depends on nothing but the surface and the options, unless
-    /// [`Account::is_united`] is false.
-    ///
-    /// The first call that needs the Boolean library wraps the process's panic hook, to keep that
-    /// library's panics off the terminal. All others still reach the hook.
+    /// Repairs a surface. The result depends on nothing but the surface and the options.
     ///
     /// # Errors
     ///
-    /// If the surface breaks the rules of [`Surface`] or has no area, or the thickness is not a
-    /// number that the model's precision can hold.
+    /// If the surface breaks the rules of [`Surface`] or has no area, if the thickness is not a
+    /// number that the model's precision can hold, or if the work would pass its limits.
     pub fn run(&self, surface: Surface) -> Result<Repaired, Error> {
-        let (diagnosis, mut welded) = Diagnosis::with_welding(&surface)?;
+        self.run_in(surface, &Model::default())
+    }
+
+    /// The same for the surface of a model, which gives the names and coordinates in messages.
+    pub(crate) fn run_in(&self, surface: Surface, model: &Model) -> Result<Repaired, Error> {
+        let (diagnosis, mut welded) = Diagnosis::with_welding(&surface, model.origin.into())?;
         let mut account = Account::of(&diagnosis, self.thickness);
-        if diagnosis.is_clean() && self.thickness.is_none() {
+        if !account.reshaped {
             return Ok(Repaired { surface, account });
         }
         let mut parts = strays::Parts::of(&welded);
         account.strays_dropped = parts.drop_strays(&mut welded);
-        let scale = welded.scale;
-        let least = 10.0 * scale.tolerance;
-        if let Some(given) = self.thickness.filter(|&given| !(least..=scale.size).contains(&given))
-        {
-            return Err(Error::Thickness { given, least, most: scale.size });
+        let grid = Grid::around(welded.bounds);
+        let (least, most) = (10.0 * grid.scale.tolerance * grid.step, grid.scale.size * grid.step);
+        if let Some(given) = self.thickness.filter(|given| !(least..=most).contains(given)) {
+            return Err(Error::Thickness { given, least, most });
         }
-        let solid = rebuild::solid(Soup::from(welded), self.thickness, scale, &mut account);
-        let surface = finish::surface(solid, &surface, scale, &mut account)
-            .ok_or_else(|| parts.why_nothing_is_left(scale.size))?;
-        Ok(Repaired { surface, account })
+        let budget = Budget::for_triangles(welded.triangles.len());
+        let rebuild = Rebuild { model, grid: &grid, budget: &budget, account: &mut account };
+        let solid = rebuild.run(Soup::on_grid(welded, &grid))?;
+        if account.parts == 0 {
+            return Err(parts.why_nothing_is_left(most, model.origin.into()));
+        }
+        Ok(Repaired { surface: paint::paint(&solid, &surface), account })
     }
 }
 
@@ -118,6 +140,5 @@ impl Repair {
 ///
 /// [`Error::NotClean`] with what is wrong, or as [`Diagnosis::of`].
 pub fn require_clean(surface: &Surface) -> Result<(), Error> {
-    let diagnosis = Diagnosis::of(surface)?;
-    if diagnosis.is_clean() { Ok(()) } else { Err(Error::NotClean(Box::new(diagnosis))) }
+    Diagnosis::of(surface)?.require_clean()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use super::budget::Budget;
 use super::bvh::{Bvh, box_of};
 use super::proximity;
 use super::topology::Groups;
@@ -44,11 +45,14 @@ pub fn near_bonds(
             indices.iter().filter_map(|&[a, b, c]| Some((fragment, [at(a)?, at(b)?, at(c)?]))),
         );
     }
-    let tree = Bvh::new(triangles.iter().map(|&(fragment, corners)| {
+    let corners = |triangle: u32| triangles[triangle as usize].1.map(widen);
+    let boxes = triangles.iter().map(|&(fragment, corners)| {
         (box_of(corners.map(widen)), parts.of_member[fragment as usize])
-    }));
+    });
+    let budget = Budget::unlimited();
+    let tree = Bvh::new(boxes, &budget);
     let mut gaps: BTreeMap<[u32; 2], Gap> = BTreeMap::new();
-    tree.pairs(reach, |a, b| {
+    tree.pairs(corners, reach, |a, b| {
         let [(low, first), (high, second)] = [a.min(b), a.max(b)].map(|k| triangles[k as usize]);
         let (first, second) = (first.map(widen), second.map(widen));
         if let Some(nearest) = proximity::within(first, second, reach) {

@@ -1,9 +1,13 @@
 //! Moving surfaces along their normals.
 
+use brisance::math::Aabb;
+
+use super::budget::Budget;
 use super::bvh::Bvh;
-use super::holes::border;
-use super::soup::{Kind, Scale, Soup, View};
-use super::topology::side_ends;
+use super::grid::Scale;
+use super::rays::Target;
+use super::soup::{Kind, Soup, View};
+use super::topology::{Edges, side_ends};
 use crate::model::{Point, triangle_vector};
 
 /// How many times further than its faces a sharp corner may move.
@@ -15,20 +19,25 @@ const DAMPING: f64 = 0.01;
 /// cover and has no room behind it.
 const BRIM: f64 = 0.1;
 
-/// For each vertex, the move that takes all its faces forward by one, or as near as can be.
-fn mitres(soup: &Soup) -> Vec<Point> {
+/// For each vertex, the move that takes each of its faces forward by its distance, or as near as
+/// can be. A face that has none may move any way.
+fn mitres(soup: &Soup, distance: impl Fn(u32) -> Option<f64>) -> Vec<Point> {
     // The normal equations of least squares: the three rows of a matrix, then the right side.
     let mut systems = vec![[Point::ZERO; 4]; soup.points.len()];
     for triangle in soup.view().all() {
         let corners = soup.view().corners(triangle);
-        let Some(normal) = triangle_vector(corners).normalized() else { continue };
+        let Some((normal, distance)) =
+            triangle_vector(corners).normalized().zip(distance(triangle))
+        else {
+            continue;
+        };
         for (k, vertex) in soup.triangles[triangle as usize].into_iter().enumerate() {
             let [a, b] = [1, 2].map(|step| (corners[(k + step) % 3] - corners[k]).normalized());
             // The chord stands in for the corner's angle, and needs no trigonometry. The sine
             // silences slivers, whose normals mean little.
             let weight =
                 a.zip(b).map_or(0.0, |(a, b)| (a - b).length() * a.cross(b).length().min(0.01));
-            let factors = [normal.x, normal.y, normal.z, 1.0];
+            let factors = [normal.x, normal.y, normal.z, distance];
             for (row, factor) in systems[vertex as usize].iter_mut().zip(factors) {
                 *row += normal * (factor * weight);
             }
@@ -53,17 +62,15 @@ fn solve([x, y, z, target]: [Point; 4]) -> Point {
     if step.is_finite() { step * (MITRE_LIMIT / step.length()).min(1.0) } else { Point::ZERO }
 }
 
-/// Moves the faces forward by the tolerance, so that solids that touch overlap.
-pub(super) fn grow(soup: &mut Soup, scale: Scale) {
-    for (mitre, point) in mitres(soup).into_iter().zip(&mut soup.points) {
-        // Round moves keep flush faces exactly in one plane, where they would cross in slivers.
-        let rounded = mitre.to_array().map(|value| (value * 4.0).round() / 4.0);
-        *point += Point::from(rounded) * scale.tolerance;
+/// Moves each face forward by its share of the tolerance, so that solids that touch overlap.
+pub(super) fn grow(soup: &mut Soup, share: impl Fn(u32) -> Option<f64>, scale: Scale) {
+    for (mitre, point) in mitres(soup, share).into_iter().zip(&mut soup.points) {
+        *point += mitre * scale.tolerance;
     }
 }
 
 /// For each vertex on a rim, the direction in which the covers face there.
-fn rim_normals(covers: View) -> Vec<Option<Point>> {
+pub(super) fn rim_normals(covers: View) -> Vec<Option<Point>> {
     let mut sums = vec![Point::ZERO; covers.points.len()];
     for (triangle, corners) in covers.all().zip(covers.triangles) {
         corners.iter().for_each(|&vertex| sums[vertex as usize] += covers.vector(triangle));
@@ -78,17 +85,24 @@ fn along_cover(step: Point, normal: Point) -> Point {
     if share > BRIM { level * (share.recip().min(MITRE_LIMIT) / share) } else { step }
 }
 
-/// A closed slab from `ahead` in front of a sheet to `behind` at its back. It stays behind the
-/// `covers`, which are triangles over the sheet's openings.
+/// The covers that a slab must stay behind.
+pub(super) struct Limits<'a> {
+    /// For each vertex of the sheet, from [`rim_normals`].
+    pub rims: Vec<Option<Point>>,
+    pub lids: Target<'a>,
+}
+
+/// A closed slab from `ahead` in front of a sheet to `behind` at its back. Its first half of points
+/// and its first triangles are the front. The back comes next, and then the rim.
 pub(super) fn thicken(
     sheet: &Soup,
-    covers: &[[u32; 3]],
-    ahead: f64,
-    behind: f64,
+    [ahead, behind]: [f64; 2],
+    limits: &Limits,
     scale: Scale,
+    budget: &Budget,
 ) -> Soup {
-    let covers = View { points: &sheet.points, triangles: covers };
-    let [tree, cover_tree] = [sheet.view(), covers].map(|view| Bvh::of_triangles(view, |_| 0));
+    let tree = Bvh::of_triangles(sheet.view(), budget);
+    let itself = Target { view: sheet.view(), tree: &tree };
     let moved = |point: Point, rim: Option<Point>, step: Point| {
         if step == Point::ZERO {
             return point;
@@ -100,31 +114,39 @@ pub(super) fn thicken(
         let start = point + (step.normalized().unwrap_or_default() + within) * scale.tolerance;
         // A layer stops just past half way to the sheet's far side, so that in a narrow part the
         // two layers merge and neither comes out through the other.
-        let mut share = 1.0_f64;
-        tree.cast(sheet.view(), (start, step, 2.0), None, |along, _| {
-            share = share.min(0.52 * along)
-        });
-        if rim.is_none() {
-            cover_tree.cast(covers, (start, step, 1.0), None, |along, _| {
-                share = share.min(along + scale.tolerance / step.length());
-            });
+        let mut share =
+            itself.nearest(start, step, 2.0, |_| true).map_or(1.0, |hit| 0.52 * hit.along);
+        if let Some(lid) =
+            rim.is_none().then(|| limits.lids.nearest(start, step, 1.0, |_| true)).flatten()
+        {
+            share = share.min(lid.along + scale.tolerance / step.length());
         }
         point + step * share.max(scale.tolerance * 4.0 / step.length()).min(1.0)
     };
-    let (count, mitres, rims) = (sheet.points.len() as u32, mitres(sheet), rim_normals(covers));
+    let (count, mitres) = (sheet.points.len() as u32, mitres(sheet, |_| Some(1.0)));
     let layer = |depth: f64| {
-        let (moved, vertices) = (&moved, sheet.points.iter().zip(&rims).zip(&mitres));
+        let (moved, vertices) = (&moved, sheet.points.iter().zip(&limits.rims).zip(&mitres));
         vertices.map(move |((&point, &rim), &mitre)| moved(point, rim, mitre * depth))
     };
     let mut slab = Soup { points: layer(ahead).chain(layer(-behind)).collect(), ..sheet.clone() };
     for (&[a, b, c], origin) in sheet.triangles.iter().zip(&sheet.origins) {
         slab.push([a + count, c + count, b + count], origin.turned());
     }
-    for side in border(sheet) {
+    for side in Edges::of(&sheet.triangles).border() {
         let [from, to] = side_ends(&sheet.triangles, side);
-        let origin = sheet.origins[side as usize / 3].as_kind(Kind::Rim);
+        let origin = sheet.origins[side as usize / 3].added(Kind::Rim);
         slab.push([to, from, from + count], origin);
         slab.push([to, from + count, to + count], origin);
     }
     slab
+}
+
+/// Moves the points of a slab into a box. Where one side would leave it, the other makes room.
+pub(super) fn keep_within(slab: &mut [Point], bounds: Aabb<f64>) {
+    let within = |point: Point| point.max(bounds.min).min(bounds.max);
+    let (fronts, backs) = slab.split_at_mut(slab.len() / 2);
+    for (front, back) in fronts.iter_mut().zip(backs) {
+        let shift = (within(*front) - *front) + (within(*back) - *back);
+        (*front, *back) = (within(*front + shift), within(*back + shift));
+    }
 }

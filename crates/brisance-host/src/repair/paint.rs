@@ -1,19 +1,52 @@
 //! Brings the model's attributes back onto a repaired solid.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::proximity::nearest_weights;
+use super::rays::Hit;
+use super::sight::{Scene, Sight, side_of};
 use super::soup::{Kind, Origin, Soup};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
+/// Gives each triangle that was no front the looks of the front that lies within `reach` under it.
+pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, origins: &[Origin], reach: f64) {
+    for triangle in solid.view().all() {
+        let (own, normal) = (solid.origins[triangle as usize], solid.view().normal(triangle));
+        if own.shows_front() || normal == Point::ZERO {
+            continue;
+        }
+        let is_front =
+            |hit: &Hit| matches!(scene.sight(side_of(hit)), Sight::Front | Sight::TwoSided);
+        let start = solid.view().centroid(triangle) + normal;
+        let Some(hit) = scene.walls.target().nearest(start, -normal, reach, is_front) else {
+            continue;
+        };
+        let layers = scene.walls.layers(hit.triangle).iter();
+        let looks = layers.map(|layer| {
+            origins[layer.triangle as usize].turned_if(layer.is_opposed != hit.is_from_behind)
+        });
+        if let Some(under) =
+            looks.filter(Origin::shows_front).min_by(|a, b| a.shell_area.total_cmp(&b.shell_area))
+        {
+            let is_parallel = scene.normal(side_of(&hit)).dot(normal) > 0.7;
+            solid.origins[triangle as usize] =
+                if is_parallel { under } else { under.added(Kind::Rim) };
+        }
+    }
+}
+
 /// Gives each corner the attributes of the nearest point on its source triangle.
 pub(super) fn paint(solid: &Soup, model: &Surface) -> Surface {
-    let mut painter =
-        Painter { model, surface: Surface::default(), known: HashMap::new(), key: Vec::new() };
+    let mut painter = Painter {
+        model,
+        surface: Surface::default(),
+        known: FxHashMap::default(),
+        key: Vec::new(),
+    };
     painter.surface.uvs.resize(model.uvs.len(), Vec::new());
     let lists = [model.normals.len(), model.colours.len(), model.tangents.len(), model.uvs.len()];
     if lists == [0; 4] {
-        let solid = solid.part(&solid.view().all().collect::<Vec<_>>());
+        let (solid, _) = solid.part(solid.view().all());
         painter.surface =
             Surface::new(solid.points.into_iter().map(narrow).collect(), solid.triangles);
     } else {
@@ -35,7 +68,7 @@ struct Painter<'a> {
     model: &'a Surface,
     surface: Surface,
     /// The vertices made so far, by the bits of all their values.
-    known: HashMap<Vec<u32>, u32>,
+    known: FxHashMap<Vec<u32>, u32>,
     key: Vec<u32>,
 }
 
@@ -44,7 +77,7 @@ impl Painter<'_> {
         let model = self.model;
         let corners = model.triangles[origin.source as usize].map(|vertex| vertex as usize);
         let source = corners.map(|vertex| widen(model.positions[vertex]));
-        let weights = if origin.kind == Kind::Patch {
+        let weights = if origin.kind == Kind::Cover {
             [1.0 / 3.0; 3]
         } else {
             nearest_weights(source, point)
@@ -57,13 +90,13 @@ impl Painter<'_> {
         let agrees = shading.dot(plane) * if origin.is_turned { -1.0 } else { 1.0 } >= 0.0;
         let side = if agrees { 1.0 } else { -1.0 };
         let normal = mix.of(&model.normals).map(|normal| match origin.kind {
-            Kind::Skin => normal.map(|value| value * side),
-            Kind::Rim | Kind::Patch => narrow(facing.normalized().unwrap_or_default()),
+            Kind::Face => normal.map(|value| value * side),
+            Kind::Rim | Kind::Cover => narrow(facing.normalized().unwrap_or_default()),
         });
         // A zero tangent is given a direction when the surface is tidied.
         let tangent = mix.of(&model.tangents).map(|[x, y, z, w]| match origin.kind {
-            Kind::Skin => [x, y, z, w * side],
-            Kind::Rim | Kind::Patch => [0.0; 4],
+            Kind::Face => [x, y, z, w * side],
+            Kind::Rim | Kind::Cover => [0.0; 4],
         });
         let (position, colour) = (narrow(point), mix.of(&model.colours));
         let uvs = || model.uvs.iter().map(|set| mix.of(set));

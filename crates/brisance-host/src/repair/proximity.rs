@@ -29,23 +29,25 @@ fn weights_within(triangle: [Point; 3], point: Point) -> Option<[f64; 3]> {
     (total > 0.0 && areas.iter().all(|&area| area >= 0.0)).then(|| areas.map(|area| area / total))
 }
 
-/// A point where an edge of `other` passes through `face`.
-fn piercing(face: [Point; 3], other: [Point; 3]) -> Option<Point> {
+/// The points where the edges of `other` pass through `face`.
+fn piercings(face: [Point; 3], other: [Point; 3]) -> impl Iterator<Item = Point> {
     let normal = triangle_vector(face);
     let heights = other.map(|corner| (corner - face[0]).dot(normal));
     [(0, 1), (1, 2), (2, 0)]
         .into_iter()
-        .filter(|&(from, to)| (heights[from] < 0.0) != (heights[to] < 0.0))
-        .map(|(from, to)| {
+        .filter(move |&(from, to)| (heights[from] < 0.0) != (heights[to] < 0.0))
+        .map(move |(from, to)| {
             other[from]
                 + (other[to] - other[from]) * (heights[from] / (heights[from] - heights[to]))
         })
-        .find(|&point| weights_within(face, point).is_some())
+        .filter(move |&point| weights_within(face, point).is_some())
 }
 
-/// Whether one triangle passes through the other.
-pub(super) fn cross(first: [Point; 3], second: [Point; 3]) -> bool {
-    piercing(first, second).or_else(|| piercing(second, first)).is_some()
+/// The middle of the line in which one triangle passes through the other, if it does.
+pub(super) fn crossing(first: [Point; 3], second: [Point; 3]) -> Option<Point> {
+    let ends = piercings(first, second).chain(piercings(second, first));
+    let (sum, count) = ends.fold((Point::ZERO, 0.0), |(sum, count), end| (sum + end, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }
 
 /// The nearest points of two triangles, if they are within `reach` of each other.
@@ -63,7 +65,7 @@ pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Optio
         if heights.iter().all(|&h| h > reach) || heights.iter().all(|&h| h < -reach) {
             return None;
         }
-        if let Some(point) = piercing(face, other) {
+        if let Some(point) = piercings(face, other).next() {
             return Some([point; 2]);
         }
         for (corner, height) in other.into_iter().zip(heights) {

@@ -1,66 +1,57 @@
-//! Splitting a soup into shells that are each wound one way.
+//! Winding each shell one way. A *shell* is triangles joined by edges that have just two.
 
-use super::soup::Soup;
+use std::ops::Range;
+
+use super::soup::{Front, Soup};
 use super::topology::{Edges, Groups, NONE, side_ends};
 
 /// The share of a shell's area that must agree for its winding to be taken as meant.
 const CLEAR_MAJORITY: f64 = 0.75;
 
-/// Triangles joined by edges that have just two.
-pub(super) struct Shell {
-    pub soup: Soup,
-    /// Whether the model says clearly which side is the front.
-    pub has_front: bool,
-    /// The share of its area that is double-sided.
-    pub double_sided: f64,
-    /// How many of its triangles now face against the way that they were read.
-    pub turned: usize,
+/// Puts the triangles that pass first, in their order, and returns how many those are.
+pub(super) fn put_first(soup: &mut Soup, passes: impl Fn(Front) -> bool) -> usize {
+    let all = soup.triangles.iter().copied().zip(soup.origins.iter().copied());
+    let (first, rest): (Vec<_>, Vec<_>) = all.partition(|(_, origin)| passes(origin.front));
+    let count = first.len();
+    (soup.triangles, soup.origins) = first.into_iter().chain(rest).unzip();
+    count
 }
 
-impl Shell {
-    pub(super) fn turn(&mut self) {
-        self.soup.turn_all();
-        self.turned = self.soup.triangles.len() - self.turned;
-    }
-}
-
-/// The shells, each wound as most of its area was.
-pub(super) fn split(soup: &Soup) -> Vec<Shell> {
-    let mates = Edges::of(&soup.triangles).mates();
-    let mut is_turned: Vec<Option<bool>> = vec![None; soup.triangles.len()];
-    let mut shells = Vec::new();
-    for group in Groups::of_mates(&mates).iter() {
-        let (mut area, mut turned_area, mut double_area) = (0.0, 0.0, 0.0);
-        for &triangle in group {
+/// Winds the shells of these triangles as most of each one's area was. Returns the shells, with
+/// triangles counted from the start of the range, and how many triangles were turned.
+pub(super) fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
+    let (first, triangles) = (range.start as u32, soup.triangles[range].to_vec());
+    let mates = Edges::of(&triangles).mates();
+    let shells = Groups::of_mates(&mates);
+    let mut is_against: Vec<Option<bool>> = vec![None; triangles.len()];
+    let mut turned = 0;
+    for shell in shells.iter() {
+        let (mut area, mut area_against) = (0.0, 0.0);
+        for &triangle in shell {
             let from_neighbour = (3 * triangle..3 * triangle + 3).find_map(|side| {
                 let mate = Some(mates[side as usize]).filter(|&mate| mate != NONE)?;
-                let clashes = side_ends(&soup.triangles, side) == side_ends(&soup.triangles, mate);
-                Some(is_turned[mate as usize / 3]? != clashes)
+                let clashes = side_ends(&triangles, side) == side_ends(&triangles, mate);
+                Some(is_against[mate as usize / 3]? != clashes)
             });
-            let turns = from_neighbour.unwrap_or(false);
-            is_turned[triangle as usize] = Some(turns);
-            let size = soup.view().vector(triangle).length();
+            is_against[triangle as usize] = from_neighbour.or(Some(false));
+            let size = soup.view().vector(first + triangle).length();
             area += size;
-            turned_area += if turns { size } else { 0.0 };
-            double_area += if soup.origins[triangle as usize].is_double_sided { size } else { 0.0 };
+            area_against += if from_neighbour == Some(true) { size } else { 0.0 };
         }
-        if area == 0.0 {
-            continue;
-        }
-        let mut shell = Shell {
-            soup: soup.part(group),
-            has_front: turned_area.max(area - turned_area) >= CLEAR_MAJORITY * area,
-            double_sided: double_area / area,
-            turned: 0,
-        };
-        let majority_turns = 2.0 * turned_area > area;
-        for (&triangle, place) in group.iter().zip(0..) {
-            if is_turned[triangle as usize] != Some(majority_turns) {
-                shell.soup.turn(place);
-                shell.turned += 1;
+        let is_clear = area_against.max(area - area_against) >= CLEAR_MAJORITY * area;
+        for &triangle in shell {
+            if is_against[triangle as usize] != Some(2.0 * area_against > area) {
+                soup.turn(first + triangle);
+                turned += 1;
+            }
+            let origin = &mut soup.origins[(first + triangle) as usize];
+            if origin.shell_area == 0.0 {
+                origin.shell_area = area as f32;
+            }
+            if !is_clear && origin.front != Front::Both {
+                origin.front = Front::Unknown;
             }
         }
-        shells.push(shell);
     }
-    shells
+    (shells, turned)
 }

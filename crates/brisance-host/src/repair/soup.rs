@@ -1,29 +1,12 @@
 //! Triangles in the course of repair, each remembering where it came from.
 
-use std::collections::HashMap;
-
 use brisance::math::Aabb;
+use rustc_hash::FxHashMap;
 
 use super::Error;
+use super::grid::Grid;
 use super::topology::{self, has_three_corners};
 use crate::model::{Point, Surface, triangle_vector, widen};
-
-/// The lengths that repair measures by.
-#[derive(Clone, Copy)]
-pub(super) struct Scale {
-    /// The diagonal of the model's box.
-    pub size: f64,
-    /// Points this close count as one: 1e-5 of the size, or more where `f32` is coarser than that.
-    pub tolerance: f64,
-}
-
-impl Scale {
-    fn of(bounds: Aabb<f64>) -> Self {
-        let size = bounds.size().length();
-        let reach = bounds.min.max_abs().max(bounds.max.max_abs()).max(f32::MIN_POSITIVE.into());
-        Self { size, tolerance: (1e-5 * size).max(2.0 * f64::from(f32::EPSILON) * reach) }
-    }
-}
 
 /// A surface's positions and triangles once equal positions are one vertex.
 pub(super) struct Welded {
@@ -33,7 +16,6 @@ pub(super) struct Welded {
     /// Each triangle's index in the surface.
     pub sources: Vec<u32>,
     pub bounds: Aabb<f64>,
-    pub scale: Scale,
 }
 
 impl Welded {
@@ -58,7 +40,7 @@ impl Welded {
         }
         let used = points.iter().zip(is_used).filter_map(|(&point, used)| used.then_some(point));
         let bounds = Aabb::around(used).ok_or(Error::NoVolume)?;
-        Ok(Self { points, triangles, sources, bounds, scale: Scale::of(bounds) })
+        Ok(Self { points, triangles, sources, bounds })
     }
 
     /// Keeps the triangles that pass, and measures them again.
@@ -68,7 +50,6 @@ impl Welded {
             kept.map(|index| (self.triangles[index], self.sources[index])).unzip();
         let used = self.triangles.iter().flatten().map(|&vertex| self.points[vertex as usize]);
         self.bounds = Aabb::around(used).unwrap_or(self.bounds);
-        self.scale = Scale::of(self.bounds);
     }
 
     pub(super) fn view(&self) -> View<'_> {
@@ -104,6 +85,11 @@ impl View<'_> {
         self.triangles[triangle as usize].map(|vertex| self.points[vertex as usize])
     }
 
+    pub(super) fn bounds(&self, triangles: impl IntoIterator<Item = u32>) -> Aabb<f64> {
+        let corners = triangles.into_iter().flat_map(|triangle| self.corners(triangle));
+        Aabb::around(corners).unwrap_or(Aabb::new(Point::ZERO, Point::ZERO))
+    }
+
     pub(super) fn all(&self) -> std::ops::Range<u32> {
         0..self.triangles.len() as u32
     }
@@ -116,6 +102,11 @@ impl View<'_> {
     /// The normal, with the length of the area.
     pub(super) fn vector(&self, triangle: u32) -> Point {
         triangle_vector(self.corners(triangle))
+    }
+
+    /// The unit normal, or zero if there is no area.
+    pub(super) fn normal(&self, triangle: u32) -> Point {
+        self.vector(triangle).normalized().unwrap_or_default()
     }
 
     /// The area of these triangles, and the signed volume that they enclose if they are closed.
@@ -150,30 +141,62 @@ pub(super) struct Origin {
     pub source: u32,
     /// What is seen from behind: another triangle, if the model has one there, or else the same.
     pub reverse: u32,
+    /// The area of the source's shell. Of two that lie in one place, the smaller is a decal.
+    pub shell_area: f32,
     /// Whether it faces against its source.
     pub is_turned: bool,
-    pub is_double_sided: bool,
+    pub front: Front,
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// The side from which a player sees a triangle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Front {
+    Ahead,
+    Behind,
+    Both,
+    /// Its shell is wound both ways, or the model did not have it.
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Kind {
-    /// On the source or parallel to it, and shaded as it is.
-    Skin,
+    /// Over a hole: flat, in the colour of the source's middle.
+    Cover,
     /// The edge of a thickened sheet: flat, in the colours of the source's edge.
     Rim,
-    /// Over a hole: flat, in the colour of the source's middle.
-    Patch,
+    /// On the source or parallel to it, and shaded as it is.
+    Face,
+}
+
+impl Front {
+    pub(super) fn turned(self) -> Self {
+        match self {
+            Self::Ahead => Self::Behind,
+            Self::Behind => Self::Ahead,
+            other => other,
+        }
+    }
 }
 
 impl Origin {
     pub(super) fn turned(self) -> Self {
         let is_turned = self.is_turned != (self.source == self.reverse);
-        Self { source: self.reverse, reverse: self.source, is_turned, ..self }
+        let (source, reverse) = (self.reverse, self.source);
+        Self { source, reverse, is_turned, front: self.front.turned(), ..self }
     }
 
-    pub(super) fn as_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
+    pub(super) fn turned_if(self, turns: bool) -> Self {
+        if turns { self.turned() } else { self }
+    }
+
+    /// That of a triangle which repair adds beside this one.
+    pub(super) fn added(self, kind: Kind) -> Self {
+        Self { kind, front: Front::Unknown, ..self }
+    }
+
+    pub(super) fn shows_front(&self) -> bool {
+        matches!(self.front, Front::Ahead | Front::Both)
     }
 }
 
@@ -184,20 +207,20 @@ pub(super) struct Soup {
     pub origins: Vec<Origin>,
 }
 
-impl From<Welded> for Soup {
-    fn from(Welded { points, triangles, sources, .. }: Welded) -> Self {
+impl Soup {
+    pub(super) fn on_grid(Welded { points, triangles, sources, .. }: Welded, grid: &Grid) -> Self {
         let origin = |source| Origin {
             source,
             reverse: source,
+            shell_area: 0.0,
             is_turned: false,
-            is_double_sided: false,
-            kind: Kind::Skin,
+            front: Front::Ahead,
+            kind: Kind::Face,
         };
+        let points = points.into_iter().map(|point| grid.place(point)).collect();
         Self { points, triangles, origins: sources.into_iter().map(origin).collect() }
     }
-}
 
-impl Soup {
     pub(super) fn view(&self) -> View<'_> {
         View { points: &self.points, triangles: &self.triangles }
     }
@@ -214,10 +237,6 @@ impl Soup {
     pub(super) fn turn(&mut self, triangle: u32) {
         self.triangles[triangle as usize].swap(1, 2);
         self.origins[triangle as usize] = self.origins[triangle as usize].turned();
-    }
-
-    pub(super) fn turn_all(&mut self) {
-        self.view().all().for_each(|triangle| self.turn(triangle));
     }
 
     /// Keeps the triangles that pass, and returns how many did not.
@@ -243,18 +262,20 @@ impl Soup {
         self.origins.extend(&other.origins);
     }
 
-    /// These triangles, with only the points that they use.
-    pub(super) fn part(&self, triangles: &[u32]) -> Self {
-        let (mut part, mut places) = (Self::default(), HashMap::new());
-        for &triangle in triangles {
+    /// These triangles with only the points that they use, and where each of those is here.
+    pub(super) fn part(&self, triangles: impl IntoIterator<Item = u32>) -> (Self, Vec<u32>) {
+        let (mut part, mut places, mut vertices) =
+            (Self::default(), FxHashMap::default(), Vec::new());
+        for triangle in triangles {
             let corners = self.triangles[triangle as usize].map(|vertex| {
                 *places.entry(vertex).or_insert_with(|| {
-                    part.points.push(self.points[vertex as usize]);
-                    part.points.len() as u32 - 1
+                    vertices.push(vertex);
+                    vertices.len() as u32 - 1
                 })
             });
             part.push(corners, self.origins[triangle as usize]);
         }
-        part
+        part.points = vertices.iter().map(|&vertex| self.points[vertex as usize]).collect();
+        (part, vertices)
     }
 }

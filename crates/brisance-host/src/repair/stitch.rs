@@ -1,13 +1,23 @@
-//! Closing hairline cracks: vertices that nearly meet, and vertices that lie on another face's edge.
+//! Closing seams: vertices that nearly meet, and vertices that lie on another face's edge.
 //!
 //! Only open edges are touched, so whatever is closed keeps its shape.
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
+use super::budget::Budget;
 use super::bvh::{Bvh, box_of, padded};
 use super::soup::Soup;
-use super::topology::{Edges, has_three_corners, side_ends};
+use super::topology::{Edges, Sets, has_three_corners, side_ends};
 use crate::model::Point;
+
+/// A seam is at most this share of the length of an edge that ends at it,
+const SEAM_OF_EDGE: f64 = 0.25;
+/// and this share of the length of an edge that runs along it.
+const SEAM_ALONG_EDGE: f64 = 0.02;
+/// How many others a vertex is tried with. Any more still join it by way of those.
+const MOST_AT_A_SEAM: usize = 8;
 
 /// The sides on edges that lack a triangle.
 fn open_sides(soup: &Soup) -> Vec<u32> {
@@ -15,51 +25,88 @@ fn open_sides(soup: &Soup) -> Vec<u32> {
     edges.iter().filter(|edge| edge.sides().len() % 2 == 1).flat_map(|edge| edge.sides()).collect()
 }
 
-fn open_vertices(soup: &Soup, sides: &[u32]) -> (Vec<u32>, Bvh) {
-    let mut vertices: Vec<u32> =
-        sides.iter().flat_map(|&side| side_ends(&soup.triangles, side)).collect();
-    vertices.sort_unstable();
-    vertices.dedup();
-    let tree = Bvh::new(vertices.iter().map(|&vertex| (box_of([soup.points[vertex as usize]]), 0)));
-    (vertices, tree)
-}
-
-/// Moves each open vertex onto the first one within `tolerance`, and returns how many moved.
-pub(super) fn weld_near(soup: &mut Soup, tolerance: f64) -> usize {
-    let (vertices, tree) = open_vertices(soup, &open_sides(soup));
-    let mut places: Vec<u32> = (0..soup.points.len() as u32).collect();
-    let mut moved = 0;
-    for &vertex in &vertices {
-        if places[vertex as usize] != vertex {
-            continue;
+/// Moves open vertices onto others, the nearest first, and returns how many moved. They must be
+/// within `tolerance`, or else within `reach`, near for the length of their edges, and in no one
+/// triangle, so that nothing collapses.
+pub(super) fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget) -> usize {
+    let point = |vertex: u32| soup.points[vertex as usize];
+    let mut reaches = vec![0.0_f64; soup.points.len()];
+    for [from, to] in open_sides(soup).into_iter().map(|side| side_ends(&soup.triangles, side)) {
+        let own = (SEAM_OF_EDGE * (point(to) - point(from)).length()).clamp(tolerance, reach);
+        for end in [from, to] {
+            reaches[end as usize] = reaches[end as usize].max(own);
         }
-        let point = soup.points[vertex as usize];
-        let around = padded(box_of([point]), tolerance);
+    }
+    let open: Vec<u32> = (0..reaches.len() as u32).filter(|&k| reaches[k as usize] > 0.0).collect();
+    let tree = Bvh::new(open.iter().map(|&vertex| (box_of([point(vertex)]), 0)), budget);
+    let (mut pairs, mut near) = (Vec::new(), Vec::new());
+    for &vertex in &open {
+        let around = padded(box_of([point(vertex)]), reaches[vertex as usize]);
+        near.clear();
         tree.search(
             |bounds| bounds.overlaps(&around),
-            None,
             |found| {
-                let other = vertices[found as usize];
-                let is_free = other > vertex && places[other as usize] == other;
-                if is_free && (soup.points[other as usize] - point).length() <= tolerance {
-                    places[other as usize] = vertex;
-                    moved += 1;
+                let other = open[found as usize];
+                let distance = (point(other) - point(vertex)).length();
+                if other > vertex
+                    && distance <= reaches[vertex as usize].min(reaches[other as usize])
+                {
+                    near.push((distance.to_bits(), vertex, other));
                 }
             },
         );
+        budget.spend(8 * near.len());
+        near.sort_unstable();
+        pairs.extend(near.iter().take(MOST_AT_A_SEAM));
     }
-    soup.triangles.iter_mut().flatten().for_each(|vertex| *vertex = places[*vertex as usize]);
+    pairs.sort_unstable();
+
+    // The triangles at each open vertex, and later at all that have moved onto it.
+    let mut triangles: FxHashMap<u32, Vec<u32>> =
+        pairs.iter().flat_map(|&(_, a, b)| [a, b]).map(|vertex| (vertex, Vec::new())).collect();
+    if triangles.is_empty() {
+        return 0;
+    }
+    for (corners, triangle) in soup.triangles.iter().zip(0..) {
+        for &vertex in corners {
+            triangles.entry(vertex).and_modify(|list| list.push(triangle));
+        }
+    }
+    let (mut places, mut moved) = (Sets::new(soup.points.len()), 0);
+    for (_, a, b) in pairs {
+        let [a, b] = [a, b].map(|vertex| places.root(vertex));
+        let (stays, moves, distance) = (a.min(b), a.max(b), (point(a) - point(b)).length());
+        let mut has_both = |&triangle: &u32| {
+            soup.triangles[triangle as usize].iter().any(|&corner| places.root(corner) == stays)
+        };
+        if a == b
+            || distance > reach
+            || (distance > tolerance && triangles[&moves].iter().any(&mut has_both))
+        {
+            continue;
+        }
+        places.join(a, b);
+        let list = triangles.remove(&moves).unwrap_or_default();
+        triangles.entry(stays).or_default().extend(list);
+        moved += 1;
+    }
+    soup.triangles.iter_mut().flatten().for_each(|vertex| *vertex = places.root(*vertex));
     soup.retain(|_, corners| has_three_corners(corners));
     moved
 }
 
 /// Splits each open edge at the ends of other open edges that run along it, and returns how many
 /// splits it made. Otherwise the two faces would be separate sheets.
-pub(super) fn split_at_junctions(soup: &mut Soup, tolerance: f64) -> usize {
+pub(super) fn split_at_junctions(
+    soup: &mut Soup,
+    tolerance: f64,
+    reach: f64,
+    budget: &Budget,
+) -> usize {
     let sides = open_sides(soup);
     let ends = |side: u32| side_ends(&soup.triangles, side);
     let segment = |side: u32| ends(side).map(|vertex| soup.points[vertex as usize]);
-    let tree = Bvh::new(sides.iter().map(|&side| (box_of(segment(side)), 0)));
+    let tree = Bvh::new(sides.iter().map(|&side| (box_of(segment(side)), 0)), budget);
 
     let mut splits: BTreeMap<u32, [Vec<u32>; 3]> = BTreeMap::new();
     // Many edges along one line would otherwise all split each other.
@@ -68,21 +115,26 @@ pub(super) fn split_at_junctions(soup: &mut Soup, tolerance: f64) -> usize {
         let [from, to] = segment(side);
         let (length, direction) =
             ((to - from).length(), (to - from).normalized().unwrap_or_default());
-        let is_on_line = |point: Point| (point - from).cross(direction).length() <= tolerance;
-        let around = padded(box_of([from, to]), tolerance);
+        let reach = (SEAM_ALONG_EDGE * length).clamp(tolerance, reach);
+        let runs_along = |ends: [Point; 2]| {
+            let gap = (SEAM_ALONG_EDGE * (ends[1] - ends[0]).length()).clamp(tolerance, reach);
+            ends.iter().all(|&end| (end - from).cross(direction).length() <= gap)
+        };
+        let around = padded(box_of([from, to]), reach);
         let meets = |bounds: &brisance::math::Aabb<f64>| {
             let off_line = (bounds.centre() - from).cross(direction).length();
-            bounds.overlaps(&around) && off_line <= bounds.size().length() / 2.0 + tolerance
+            bounds.overlaps(&around) && off_line <= bounds.size().length() / 2.0 + reach
         };
         let mut stops = Vec::new();
-        tree.search(meets, None, |found| {
+        tree.search(meets, |found| {
             let other = sides[found as usize];
-            if other / 3 != side / 3 && segment(other).into_iter().all(is_on_line) {
+            if other / 3 != side / 3 && runs_along(segment(other)) {
                 let along = |vertex: u32| (soup.points[vertex as usize] - from).dot(direction);
-                let inner = tolerance..length - tolerance;
-                stops.extend(
-                    ends(other).map(|v| (along(v), v)).into_iter().filter(|s| inner.contains(&s.0)),
-                );
+                let is_inner = |&(along, vertex): &(f64, u32)| {
+                    (tolerance..length - tolerance).contains(&along)
+                        && !soup.triangles[side as usize / 3].contains(&vertex)
+                };
+                stops.extend(ends(other).map(|v| (along(v), v)).into_iter().filter(is_inner));
             }
         });
         stops.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));

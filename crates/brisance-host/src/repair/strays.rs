@@ -6,7 +6,7 @@ use super::Error;
 use super::bvh::padded;
 use super::soup::Welded;
 use super::topology::{Edges, Groups};
-use crate::model::narrow;
+use crate::model::{Point, narrow};
 
 /// The share of the area that may be dropped.
 const MOST_AREA: f64 = 1e-3;
@@ -31,10 +31,14 @@ impl Parts {
     pub(super) fn of(welded: &Welded) -> Self {
         let (view, groups) = (welded.view(), Edges::of(&welded.triangles).connected());
         let part = |(index, group): (usize, &[u32])| {
-            let bounds = Aabb::around(group.iter().flat_map(|&triangle| view.corners(triangle)))?;
-            Some(Part { index, area: view.measure(group.iter().copied()).area, bounds })
+            let triangles = group.iter().copied();
+            Part {
+                index,
+                area: view.measure(triangles.clone()).area,
+                bounds: view.bounds(triangles),
+            }
         };
-        let mut list: Vec<Part> = groups.iter().enumerate().filter_map(part).collect();
+        let mut list: Vec<Part> = groups.iter().enumerate().map(part).collect();
         list.sort_by(|a, b| b.area.total_cmp(&a.area));
         Self { groups, list }
     }
@@ -62,7 +66,7 @@ impl Parts {
     }
 
     /// The error to give if nothing is left of a model of this size.
-    pub(super) fn why_nothing_is_left(&self, size: f64) -> Error {
+    pub(super) fn why_nothing_is_left(&self, size: f64, origin: Point) -> Error {
         let Some(largest) = self.list.first() else { return Error::NoVolume };
         let centre = largest.bounds.centre();
         let distance = |part: &&Part| (part.bounds.centre() - centre).length();
@@ -70,7 +74,9 @@ impl Parts {
         match farthest
             .filter(|_| largest.area > 0.0 && largest.bounds.size().length() < LOST * size)
         {
-            Some(far) => Error::Scattered { places: [centre, far.bounds.centre()].map(narrow) },
+            Some(far) => Error::Scattered {
+                places: [centre, far.bounds.centre()].map(|place| narrow(place + origin)),
+            },
             None => Error::NoVolume,
         }
     }

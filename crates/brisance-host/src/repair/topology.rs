@@ -60,6 +60,19 @@ impl<'a> Edges<'a> {
         mates
     }
 
+    /// The sides that have no opposite, as many times as that is so.
+    pub(super) fn border(&self) -> Vec<u32> {
+        let mut sides = Vec::new();
+        for edge in self.iter() {
+            let balance = edge.balance();
+            let start = edge.ends[usize::from(balance < 0)];
+            let unmatched =
+                edge.sides().filter(|&side| side_ends(self.triangles, side)[0] == start);
+            sides.extend(unmatched.take(balance.unsigned_abs() as usize));
+        }
+        sides
+    }
+
     /// The triangles that any edges join. Each group of a closed surface is closed by itself.
     pub(super) fn connected(&self) -> Groups {
         let mut next = vec![NONE; self.sides.len()];
@@ -99,7 +112,7 @@ pub(super) fn has_three_corners([a, b, c]: [u32; 3]) -> bool {
     a != b && b != c && c != a
 }
 
-/// Connected groups, numbered in the order of their lowest members.
+/// Members sorted into groups. Connected groups are numbered in the order of their lowest members.
 pub(super) struct Groups {
     pub of_member: Vec<u32>,
     members: Vec<u32>,
@@ -132,6 +145,20 @@ impl Groups {
         Self { of_member, members, starts }
     }
 
+    /// From each member's group.
+    pub(super) fn numbered(of_member: Vec<u32>, count: usize) -> Self {
+        let mut starts = vec![0; count + 2];
+        of_member.iter().for_each(|&group| starts[group as usize + 2] += 1);
+        (2..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        let mut members = vec![0; of_member.len()];
+        for (&group, member) in of_member.iter().zip(0..) {
+            members[starts[group as usize + 1]] = member;
+            starts[group as usize + 1] += 1;
+        }
+        starts.pop();
+        Self { of_member, members, starts }
+    }
+
     /// Triangles, joined where their sides are mates.
     pub(super) fn of_mates(mates: &[u32]) -> Self {
         let across = |side: u32| if side == NONE { NONE } else { side / 3 };
@@ -144,9 +171,49 @@ impl Groups {
         self.starts.len() - 1
     }
 
-    /// Each group's members. Every one but the first comes after one of its neighbours.
+    /// In groups that were found by links, every member but the first comes after a neighbour.
+    pub(super) fn members(&self, group: u32) -> &[u32] {
+        &self.members[self.starts[group as usize]..self.starts[group as usize + 1]]
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        self.starts.windows(2).map(|range| &self.members[range[0]..range[1]])
+        (0..self.count() as u32).map(|group| self.members(group))
+    }
+}
+
+/// Disjoint sets, each named by its lowest member.
+pub(super) struct Sets {
+    parents: Vec<u32>,
+}
+
+impl Sets {
+    pub(super) fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    pub(super) fn root(&mut self, mut member: u32) -> u32 {
+        while self.parents[member as usize] != member {
+            let above = self.parents[self.parents[member as usize] as usize];
+            self.parents[member as usize] = above;
+            member = above;
+        }
+        member
+    }
+
+    pub(super) fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+
+    pub(super) fn into_groups(self) -> Groups {
+        let (mut numbers, mut count) = (self.parents, 0);
+        for member in 0..numbers.len() {
+            // A parent is lower than its child, and so has its number already.
+            let parent = numbers[member] as usize;
+            numbers[member] = if parent == member { count } else { numbers[parent] };
+            count += u32::from(parent == member);
+        }
+        Groups::numbered(numbers, count as usize)
     }
 }
 

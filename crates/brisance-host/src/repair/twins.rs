@@ -1,8 +1,8 @@
 //! Faces that are there twice: repeated, or back to back.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use super::soup::Soup;
+use super::soup::{Front, Soup};
 use super::topology::{Edges, Groups, NONE, mix, side_ends};
 
 /// Two triangles whose normals are nearer to opposite than this are folded onto each other.
@@ -15,7 +15,7 @@ const BACK_TO_BACK: f64 = 0.025;
 const REPEATED: f64 = 1e-4;
 
 /// Keeps one of each set of like faces, and returns how many triangles it dropped. Where the two
-/// faced opposite ways, the one that stays is marked as double-sided.
+/// faced opposite ways, the one that stays is a front both ways.
 pub(super) fn merge(soup: &mut Soup) -> usize {
     let repeats = merge_groups(soup, &Groups::of(soup.triangles.len(), |_| None));
     // The two sides of a polygon are often cut into triangles differently.
@@ -25,7 +25,7 @@ pub(super) fn merge(soup: &mut Soup) -> usize {
 /// Groups that end at folds, and at edges that do not have two triangles.
 fn flat_patches(soup: &Soup) -> Groups {
     let mut mates = Edges::of(&soup.triangles).mates();
-    let normal = |side: u32| soup.view().vector(side / 3).normalized().unwrap_or_default();
+    let normal = |side: u32| soup.view().normal(side / 3);
     for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
         let agrees = side_ends(&soup.triangles, side) != side_ends(&soup.triangles, *mate);
         if !agrees || normal(side).dot(normal(*mate)) < FOLDED {
@@ -37,7 +37,7 @@ fn flat_patches(soup: &Soup) -> Groups {
 
 /// Groups are alike if they have the same vertices and the same border.
 fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
-    let mut first_seen: HashMap<(u64, u64), (&[u32], u64)> = HashMap::new();
+    let mut first_seen: FxHashMap<(u64, u64), (&[u32], u64)> = FxHashMap::default();
     let mut is_dropped = vec![false; soup.triangles.len()];
     let mut vertices = Vec::new();
     for group in groups.iter() {
@@ -63,11 +63,14 @@ fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
             continue;
         }
         group.iter().for_each(|&triangle| is_dropped[triangle as usize] = true);
+        if soup.origins[group[0] as usize].front == Front::Both {
+            first.iter().for_each(|&kept| soup.origins[kept as usize].front = Front::Both);
+        }
         if are_opposed {
             for (&front, &back) in first.iter().zip(group.iter().cycle()) {
                 let back = soup.origins[back as usize].source;
                 let origin = &mut soup.origins[front as usize];
-                origin.is_double_sided = true;
+                origin.front = Front::Both;
                 // Only a triangle with the same corners can lend its attributes.
                 origin.reverse = if group.len() == 1 { back } else { origin.reverse };
             }
@@ -85,25 +88,4 @@ fn enclose_volume(soup: &Soup, pair: [&[u32]; 2], are_opposed: bool) -> bool {
         false => (2.0 * first.volume - both.volume, REPEATED),
     };
     volume.abs() > limit * both.area * both.area.sqrt()
-}
-
-/// Drops double-sided patches that are walls between two solids, and returns how many triangles
-/// that was. Without such a wall, the faces around it close up into one shell.
-pub(super) fn drop_inner_walls(soup: &mut Soup) -> usize {
-    let is_double = |side: u32| soup.origins[side as usize / 3].is_double_sided;
-    let edges = Edges::of(&soup.triangles);
-    let patches = Groups::of_mates(&edges.mates());
-    let mut is_wall = vec![true; patches.count()];
-    let mut is_fenced = vec![false; patches.count()];
-    for edge in edges.iter() {
-        let singles = edge.sides().filter(|&side| !is_double(side)).count();
-        for side in edge.sides() {
-            let patch = patches.of_member[side as usize / 3] as usize;
-            let sides = edge.sides().len();
-            is_wall[patch] &= is_double(side) && sides > 1 && singles % 2 == 0;
-            is_fenced[patch] |= singles > 0;
-        }
-    }
-    let patch_of = |triangle: u32| patches.of_member[triangle as usize] as usize;
-    soup.retain(|triangle, _| !(is_wall[patch_of(triangle)] && is_fenced[patch_of(triangle)]))
 }

@@ -1,0 +1,131 @@
+//! Which sides of which walls look into one region of space.
+//!
+//! Side `2 w` is ahead of wall `w`, and side `2 w + 1` is behind it.
+
+use std::cmp::Ordering;
+
+use super::OUTSIDE;
+use super::exact::{Points, flattened, main_axis, whole};
+use crate::model::Point;
+use crate::repair::rays::{Hit, Sample, Target};
+use crate::repair::topology::{Edges, NONE, Sets, side_ends};
+
+/// Hits that are closer than this, in steps of the grid, may be out of order.
+const CLOSE: f64 = 1e-5;
+const TRIES: usize = 32;
+
+/// Joins the sides that face each other round an edge, which gives the cells of each connected set
+/// of walls as if it were alone. Also returns each wall's set.
+pub(super) fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> (Sets, Vec<u32>) {
+    let (mut cells, mut components) = (Sets::new(2 * walls.len() + 1), Sets::new(walls.len()));
+    let mut round = Vec::new();
+    for edge in Edges::of(walls).iter() {
+        // The side of each wall that looks anticlockwise round the edge, seen from its higher end.
+        round.clear();
+        round.extend(
+            edge.sides()
+                .map(|side| 2 * (side / 3) + u32::from(side_ends(walls, side) != edge.ends)),
+        );
+        if round.len() > 2 {
+            sort_round(&mut round, edge.ends, points, normals);
+        }
+        for (&side, &next) in round.iter().zip(round.iter().cycle().skip(1)) {
+            cells.join(side, next ^ 1);
+            components.join(side / 2, next / 2);
+        }
+    }
+    (cells, components.into_groups().of_member)
+}
+
+/// The normals are square to the edge, so they keep their order when seen down any axis that the
+/// edge rises along.
+fn sort_round(sides: &mut [u32], [low, high]: [u32; 2], points: &Points, normals: &[Point]) {
+    let longest = main_axis(points.rounded[high as usize] - points.rounded[low as usize]);
+    let mut rises = (longest..longest + 3).map(|k| (k % 3, points.compare([high, low], k % 3)));
+    let (axis, rise) = rises.find(|(_, rise)| rise.is_ne()).unwrap_or((0, Ordering::Greater));
+    let flat = |side: u32| {
+        let normal = normals[side as usize / 2];
+        flattened(whole(if side % 2 == 0 { normal } else { -normal }), axis)
+    };
+    sides.sort_unstable_by(|&a, &b| {
+        let [a, b] = [a, b].map(flat);
+        let is_past_half_turn = |[u, v]: [i128; 2]| (v, u) < (0, 0);
+        is_past_half_turn(a).cmp(&is_past_half_turn(b)).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
+    });
+    if rise.is_lt() {
+        sides.reverse();
+    }
+}
+
+/// Joins the cells of separate sets of walls, by a line through each set: from one hit to the next,
+/// a line stays in one region. Returns each wall's regions, and how many there are.
+pub(super) fn nest(
+    mut cells: Sets,
+    components: &[u32],
+    walls: Target,
+    normals: &[Point],
+    areas: &[f64],
+) -> (Vec<[u32; 2]>, usize) {
+    let count = components.iter().max().map_or(0, |&last| last as usize + 1);
+    let mut largest = vec![NONE; count];
+    for wall in walls.view.all() {
+        let best = &mut largest[components[wall as usize] as usize];
+        if *best == NONE || areas[wall as usize] > areas[*best as usize] {
+            *best = wall;
+        }
+    }
+    let (far_away, mut is_placed) = (2 * components.len() as u32, vec![false; count]);
+    let mut joins = Vec::new();
+    for (component, wall) in largest.into_iter().enumerate() {
+        if is_placed[component] {
+            continue;
+        }
+        let line = |attempt: usize| {
+            let sample = Sample::new(TRIES * component + attempt);
+            let direction = sample.direction_about(normals[wall as usize]);
+            walls.sorted(sample.point_on(walls.view.corners(wall)), direction)
+        };
+        let sound = (0..TRIES).map(line).find(|hits| is_sound(hits, wall, components, &mut cells));
+        let mut before = far_away;
+        for hit in sound.unwrap_or_else(|| line(0)) {
+            joins.push([before, entry(&hit)]);
+            before = entry(&hit) ^ 1;
+            is_placed[components[hit.triangle as usize] as usize] = true;
+        }
+        joins.push([before, far_away]);
+    }
+    joins.into_iter().for_each(|[a, b]| cells.join(a, b));
+
+    let (mut numbers, mut count) = (vec![NONE; far_away as usize + 1], 1);
+    numbers[cells.root(far_away) as usize] = OUTSIDE;
+    let mut region = |side: u32| {
+        let number = &mut numbers[cells.root(side) as usize];
+        if *number == NONE {
+            (*number, count) = (count, count + 1);
+        }
+        *number
+    };
+    let regions = walls.view.all().map(|wall| [2 * wall, 2 * wall + 1].map(&mut region)).collect();
+    (regions, count as usize)
+}
+
+/// The side on which a line arrives.
+fn entry(hit: &Hit) -> u32 {
+    2 * hit.triangle + u32::from(hit.is_from_behind)
+}
+
+/// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are in
+/// a clear order, and it leaves each cell of each set of walls that it enters.
+fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut Sets) -> bool {
+    let component = |hit: &Hit| components[hit.triangle as usize];
+    let is_clear = hits.windows(2).all(|pair| pair[1].along - pair[0].along > CLOSE);
+    let mut by_component = hits.to_vec();
+    by_component.sort_by_key(component);
+    let mut is_unbroken = |own: &[Hit]| {
+        let mut steps = own.iter().zip(own.iter().cycle().skip(1));
+        steps.all(|(hit, next)| cells.root(entry(hit) ^ 1) == cells.root(entry(next)))
+    };
+    is_clear
+        && hits.iter().any(|hit| hit.triangle == wall)
+        && by_component.chunk_by(|a, b| component(a) == component(b)).all(&mut is_unbroken)
+}

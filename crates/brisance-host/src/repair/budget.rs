@@ -1,0 +1,54 @@
+//! The limits of repair. They count work, so a model passes or is refused on every machine alike.
+
+use std::cell::Cell;
+
+use super::Error;
+
+/// Each takes a few microseconds and about half a kilobyte.
+const MAX_CROSSINGS: u64 = 3_000_000;
+/// A step is a visit to a box or a triangle in a search, and takes some nanoseconds.
+const BASE_STEPS: u64 = 500_000_000;
+const STEPS_PER_TRIANGLE: u64 = 2_000;
+
+/// What is left to spend on one model.
+pub(super) struct Budget {
+    steps: Cell<u64>,
+    step_limit: u64,
+    crossings: Cell<u64>,
+}
+
+impl Budget {
+    pub(super) fn for_triangles(count: usize) -> Self {
+        let step_limit = BASE_STEPS + STEPS_PER_TRIANGLE * count as u64;
+        Self { steps: Cell::new(0), step_limit, crossings: Cell::new(0) }
+    }
+
+    /// For searches whose cost the caller has accepted.
+    pub(super) fn unlimited() -> Self {
+        Self { step_limit: u64::MAX, ..Self::for_triangles(0) }
+    }
+
+    /// Counts steps. Searches end early once they are spent, so [`check`](Self::check) must pass
+    /// before their results are trusted.
+    #[inline]
+    pub(super) fn spend(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps as u64);
+    }
+
+    /// Counts two triangles that meet, or a point where three do.
+    pub(super) fn spend_crossing(&self) {
+        self.crossings.set(self.crossings.get() + 1);
+    }
+
+    #[inline]
+    pub(super) fn is_spent(&self) -> bool {
+        self.steps.get() > self.step_limit || self.crossings.get() > MAX_CROSSINGS
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.crossings.get() > MAX_CROSSINGS {
+            return Err(Error::TooTangled { limit: MAX_CROSSINGS });
+        }
+        if self.is_spent() { Err(Error::TooCrowded { limit: self.step_limit }) } else { Ok(()) }
+    }
+}

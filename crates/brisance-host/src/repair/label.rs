@@ -1,0 +1,207 @@
+//! Which regions are solid: what a player saw before, they see after, and what is plainly inside is
+//! solid.
+//!
+//! Lines go through each region. Each end of a line passes any covers, and meets the sky, a front or a
+//! back. How deep inside a region lies is told by its mean generalised winding number, after Jacobson,
+//! Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
+
+use super::arrangement::OUTSIDE;
+use super::grid::Scale;
+use super::holes::{Hole, Openings};
+use super::rays::Hit;
+use super::sight::{Line, Scene, Sight, side_of};
+use super::soup::View;
+use super::vessel;
+use crate::model::Point;
+
+/// A region gets the fewest lines, and its share by area of `SHARED_LINES`, up to the most.
+const FEWEST_LINES: usize = 16;
+const SHARED_LINES: f64 = 4096.0;
+const MOST_LINES: usize = 512;
+/// A share of the lines that does not count.
+const FEW: f64 = 0.01;
+/// A share of the walls that counts as all.
+const NEARLY_ALL: f64 = 0.9;
+/// Winding numbers: just behind a flat sheet it is 0.5.
+const INSIDE_A_LID: f64 = 0.45;
+const INSIDE: f64 = 0.52;
+const DEEP_INSIDE: f64 = 0.9;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Label {
+    Air,
+    /// The air in a cup that has one skin.
+    Vessel,
+    Solid,
+}
+
+pub(super) struct Judge<'a> {
+    pub scene: &'a Scene<'a>,
+    pub faces: View<'a>,
+    pub openings: &'a Openings,
+    /// The hole that a wall covers, if it is a cover.
+    pub hole_under: &'a dyn Fn(u32) -> Option<&'a Hole>,
+    /// Whether faces that rest on each other were pressed through each other.
+    pub is_pressed: bool,
+    pub scale: Scale,
+}
+
+/// The areas of what a region's walls show it.
+#[derive(Clone, Copy, Default)]
+struct Areas {
+    all: f64,
+    covers: f64,
+    flat_covers: f64,
+    fronts: f64,
+    backs: f64,
+}
+
+impl Areas {
+    /// Whether the region lies behind all the faces that have a back.
+    fn is_behind(&self) -> bool {
+        self.backs > NEARLY_ALL * (self.backs + self.fronts)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Sky,
+    Front,
+    TwoSided,
+    Back,
+}
+
+/// A line's way through a region.
+pub(super) struct Chord {
+    pub line: Line,
+    pub length: f64,
+    ends: [End; 2],
+}
+
+impl Chord {
+    /// A point of it. Taken from one chord after another, they fill the region evenly.
+    pub(super) fn point(&self, index: usize) -> Point {
+        let share = (0.5 + 0.618_033_988_75 * index as f64).fract();
+        self.line.start + self.line.direction * (self.length * (0.02 + 0.96 * share))
+    }
+}
+
+/// The mean over a region's volume of a value at its points.
+pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f64 {
+    let terms =
+        chords.iter().enumerate().map(|(k, chord)| chord.length * value(chord.point(k), chord));
+    terms.sum::<f64>() / chords.iter().map(|chord| chord.length).sum::<f64>().max(f64::MIN_POSITIVE)
+}
+
+impl Judge<'_> {
+    pub(super) fn labels(&self) -> Vec<Label> {
+        let areas: Vec<Areas> = self.scene.sides.iter().map(|sides| self.areas(sides)).collect();
+        let total: f64 = self.scene.walls.areas.iter().sum();
+        (0..areas.len() as u32).map(|region| self.label(region, &areas, total)).collect()
+    }
+
+    fn areas(&self, sides: &[u32]) -> Areas {
+        let mut areas = Areas::default();
+        for &side in sides {
+            let area = self.scene.area(side);
+            areas.all += area;
+            match self.scene.sight(side) {
+                Sight::Front => areas.fronts += area,
+                Sight::Back => areas.backs += area,
+                Sight::TwoSided => {}
+                Sight::Cover => {
+                    areas.covers += area;
+                    let is_flat = (self.hole_under)(side / 2).is_none_or(|hole| hole.is_flat);
+                    areas.flat_covers += if is_flat { area } else { 0.0 };
+                }
+            }
+        }
+        areas
+    }
+
+    fn label(&self, region: u32, all_areas: &[Areas], total_area: f64) -> Label {
+        let (areas, sides) = (all_areas[region as usize], self.scene.sides.members(region));
+        if region == OUTSIDE {
+            return Label::Air;
+        }
+        // With no cover, the lines would end on the walls, each as often as its area says.
+        if areas.covers == 0.0 && areas.fronts < NEARLY_ALL * areas.all {
+            return Label::Solid;
+        }
+        let shared = if areas.covers == 0.0 { 0.0 } else { SHARED_LINES * areas.all / total_area };
+        let lines = self
+            .scene
+            .lines(sides.iter().copied(), (FEWEST_LINES + shared as usize).min(MOST_LINES));
+        let chords: Vec<Chord> =
+            lines.into_iter().map(|line| self.chord(line, all_areas)).collect();
+        let share = |counts: &dyn Fn([End; 2]) -> bool| {
+            chords.iter().filter(|chord| counts(chord.ends)).count() as f64
+                / chords.len().max(1) as f64
+        };
+        let from_sky_to =
+            |end: End| share(&|ends| ends == [End::Sky, end] || ends == [end, End::Sky]);
+        let winding = || {
+            mean(&chords, |point, chord| {
+                f64::from(self.scene.double_winding(point, chord.line.direction)) / 2.0
+            })
+        };
+        let solid_if = |is_solid: bool| if is_solid { Label::Solid } else { Label::Air };
+
+        if share(&|ends| ends.contains(&End::Sky)) <= FEW {
+            let fronts =
+                (share(&|ends| ends[0] == End::Front) + share(&|ends| ends[1] == End::Front)) / 2.0;
+            let is_cavity = fronts >= NEARLY_ALL && winding().abs() <= 0.5;
+            return solid_if(!is_cavity);
+        }
+        // Fewer fronts than that are the parts that reach inside, seen through a deleted end.
+        let fronts = from_sky_to(End::Front) + from_sky_to(End::TwoSided);
+        let shows_fronts = fronts > FEW && fronts > from_sky_to(End::Back) / 2.0;
+        let is_lid = areas.is_behind() && areas.flat_covers > NEARLY_ALL * areas.covers;
+        let is_inside = match winding() {
+            winding if shows_fronts => winding > DEEP_INSIDE,
+            winding => winding.abs() > INSIDE || (is_lid && winding > INSIDE_A_LID),
+        };
+        if is_inside && vessel::is_vessel(self, sides, &chords) {
+            Label::Vessel
+        } else {
+            solid_if(is_inside)
+        }
+    }
+
+    fn chord(&self, line: Line, areas: &[Areas]) -> Chord {
+        let (wall, mut length) = (line.side / 2, f64::MAX);
+        let ahead = self
+            .scene
+            .first_face(line.start, line.direction, wall, |hit| length = length.min(hit.along));
+        let behind = match self.scene.sight(line.side) {
+            Sight::Cover => self.scene.first_face(line.start, -line.direction, wall, |_| ()),
+            _ => Some(Hit { triangle: wall, along: 0.0, is_from_behind: line.side % 2 == 1 }),
+        };
+        let ends = [(ahead, line.direction), (behind, -line.direction)].map(|(hit, way)| {
+            hit.map_or(End::Sky, |hit| self.end(side_of(&hit), line.start + way * hit.along, areas))
+        });
+        Chord { line, length: if length < f64::MAX { length } else { 0.0 }, ends }
+    }
+
+    /// The face of a neighbour that lies against the inside of a part does not count as a front.
+    fn end(&self, side: u32, point: Point, areas: &[Areas]) -> End {
+        let is_behind = |side: u32| {
+            let region = self.scene.region(side);
+            region != OUTSIDE && areas[region as usize].is_behind()
+        };
+        let is_backed = || {
+            let is_back = |hit: &Hit| self.scene.sight(side_of(hit)) == Sight::Back;
+            let reach = 4.0 * self.scale.tolerance;
+            self.scene
+                .walls
+                .target()
+                .nearest(point, -self.scene.normal(side), reach, is_back)
+                .is_some()
+        };
+        match self.scene.sight(side) {
+            Sight::Front if !(self.is_pressed && is_backed()) => End::Front,
+            Sight::TwoSided if !(is_behind(side) && is_behind(side ^ 1)) => End::TwoSided,
+            _ => End::Back,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What each side of each wall shows, and how large each region is.
+
+use super::arrangement::Arrangement;
+use super::rays::{FAR, Hit, Sample, by_area};
+use super::soup::{Front, Kind, Origin};
+use super::topology::Groups;
+use crate::model::Point;
+
+/// What is seen of one side of a wall.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sight {
+    /// Nothing: only covers lie there.
+    Cover,
+    Back,
+    Front,
+    /// A front that has another on its other side.
+    TwoSided,
+}
+
+/// The walls of a model and its covers. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
+pub(super) struct Scene<'a> {
+    pub walls: &'a Arrangement<'a>,
+    sights: Vec<Sight>,
+    /// How many one-sided faces lie on each wall, less those that face against it.
+    windings: Vec<i32>,
+    /// The sides that look into each region.
+    pub sides: Groups,
+}
+
+/// A line that starts on a wall.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub side: u32,
+    pub start: Point,
+    pub direction: Point,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(walls: &'a Arrangement<'a>, origins: &[Origin]) -> Self {
+        let (mut sights, mut windings) = (Vec::new(), Vec::new());
+        for wall in walls.view().all() {
+            let (mut fronts, mut winding, mut is_face) = ([false; 2], 0, false);
+            for layer in walls.layers(wall) {
+                let origin = origins[layer.triangle as usize].turned_if(layer.is_opposed);
+                if origin.kind != Kind::Cover {
+                    is_face = true;
+                    fronts[0] |= origin.shows_front();
+                    fronts[1] |= origin.turned().shows_front();
+                    winding += i32::from(origin.front != Front::Both)
+                        * if layer.is_opposed { -1 } else { 1 };
+                }
+            }
+            sights.extend(fronts.map(|is_front| match is_front {
+                true if fronts == [true; 2] => Sight::TwoSided,
+                true => Sight::Front,
+                false if is_face => Sight::Back,
+                false => Sight::Cover,
+            }));
+            windings.push(winding);
+        }
+        let sides = Groups::numbered(walls.regions.as_flattened().to_vec(), walls.region_count);
+        Self { walls, sights, windings, sides }
+    }
+
+    pub(super) fn sight(&self, side: u32) -> Sight {
+        self.sights[side as usize]
+    }
+
+    pub(super) fn area(&self, side: u32) -> f64 {
+        self.walls.areas[side as usize / 2]
+    }
+
+    pub(super) fn region(&self, side: u32) -> u32 {
+        self.walls.regions.as_flattened()[side as usize]
+    }
+
+    /// The unit normal that points away from the wall on this side.
+    pub(super) fn normal(&self, side: u32) -> Point {
+        self.walls.normals[side as usize / 2] * if side % 2 == 0 { 1.0 } else { -1.0 }
+    }
+
+    pub(super) fn line(&self, side: u32, sample: Sample) -> Line {
+        let start = sample.point_on(self.walls.view().corners(side / 2));
+        Line { side, start, direction: sample.direction_about(self.normal(side)) }
+    }
+
+    /// Lines that leave these sides, spread evenly.
+    pub(super) fn lines(
+        &self,
+        sides: impl Iterator<Item = u32> + Clone,
+        count: usize,
+    ) -> Vec<Line> {
+        let picks = by_area(sides, |side| self.area(side), count);
+        picks.into_iter().map(|(side, sample)| self.line(side, sample)).collect()
+    }
+
+    /// The first face on a ray that starts on the wall `from`. `passing` sees the covers before it.
+    pub(super) fn first_face(
+        &self,
+        start: Point,
+        direction: Point,
+        from: u32,
+        mut passing: impl FnMut(&Hit),
+    ) -> Option<Hit> {
+        self.walls.target().nearest(start, direction, FAR, |hit| {
+            if hit.triangle != from {
+                passing(hit);
+            }
+            hit.triangle != from && self.sight(side_of(hit)) != Sight::Cover
+        })
+    }
+
+    /// Twice the winding number of the faces about a point, as one line through it finds it. The mean
+    /// over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat sheet.
+    pub(super) fn double_winding(&self, point: Point, direction: Point) -> i32 {
+        let mut sum = 0;
+        self.walls.target().each(point, direction, -FAR..FAR, |hit| {
+            sum += hit.winding() * self.windings[hit.triangle as usize] * hit.along.signum() as i32;
+        });
+        sum
+    }
+}
+
+/// The side on which a ray arrives.
+pub(super) fn side_of(hit: &Hit) -> u32 {
+    2 * hit.triangle + u32::from(hit.is_from_behind)
+}
