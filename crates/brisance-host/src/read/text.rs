@@ -89,7 +89,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
         if rest.is_empty() {
             return None;
         }
-        let end = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes());
         let (line, tail) = rest.split_at(end.unwrap_or(rest.len()));
         rest = tail.strip_prefix("\r\n").or(tail.get(1..)).unwrap_or_default();
         Some((number, line))

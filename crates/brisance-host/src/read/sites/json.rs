@@ -3,7 +3,7 @@
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{malformed, too_many};
+use super::{malformed, table, too_many};
 use crate::read::error::one_line;
 use crate::read::{Error, MAX_SITES};
 
@@ -18,20 +18,28 @@ struct Site {
     z: f64,
 }
 
-/// `None` if the text is not a JSON array of sites. Python and NumPy print lists that nearly are.
-pub(super) fn parse(text: &str) -> Option<Result<Vec<[f64; 3]>, Error>> {
-    let inside = text.trim_ascii_start().strip_prefix('[')?;
-    inside.trim_ascii_start().strip_prefix(['[', '{'])?;
+/// Whether the text begins as an array of sites does.
+pub(super) fn is_array(text: &str) -> bool {
+    let inside = text.trim_ascii_start().strip_prefix('[');
+    inside.is_some_and(|inside| inside.trim_ascii_start().starts_with(['[', '{']))
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
     if text.matches(['[', '{']).count() > MAX_SITES + 1 {
-        return Some(Err(too_many()));
+        return Err(too_many());
     }
-    match serde_json::from_str::<Vec<Site>>(text) {
-        Ok(sites) => Some(Ok(sites.into_iter().map(|Site { x, y, z }| [x, y, z]).collect())),
-        Err(error) if error.is_syntax() => None,
-        Err(error) => {
+    let error = match serde_json::from_str::<Vec<Site>>(text) {
+        Ok(sites) => return Ok(sites.into_iter().map(|Site { x, y, z }| [x, y, z]).collect()),
+        Err(error) => error,
+    };
+    // Python and NumPy print lists that are nearly JSON.
+    match error.is_syntax().then(|| table::parse(text)) {
+        Some(Ok(sites)) => Ok(sites),
+        Some(Err(in_row)) if !text.contains('"') => Err(in_row),
+        _ => {
             let message =
                 format!("the JSON is not a list of sites: {}; correct it", one_line(&error));
-            Some(Err(malformed(message).at_line(error.line())))
+            Err(malformed(message).at_line(error.line()))
         }
     }
 }

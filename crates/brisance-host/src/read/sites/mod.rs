@@ -8,7 +8,6 @@ mod table;
 use super::error::quoted;
 use super::store::split_name;
 use super::{Error, ErrorKind, MAX_SITES, off, text};
-use table::Layout;
 
 /// What may part the numbers, in the order tried. A comma comes after the others that are never
 /// part of a number, and a space stands for any run of white space.
@@ -27,8 +26,8 @@ pub(super) fn check_start(start: &[u8]) -> Result<(), Error> {
 
 pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<Vec<[f64; 3]>, Error> {
     let text = &*text::plain(bytes);
-    if let Some(sites) = json::parse(text) {
-        return sites;
+    if json::is_array(text) {
+        return json::parse(text);
     }
     let keywords = || text::statements(text).map(|(_, line)| text::keyword(line).0);
     if keywords().next().is_some_and(|word| word.ends_with("OFF") && off::is_keyword(word)) {
@@ -41,15 +40,7 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<Vec<[f64; 3]>, Error> {
     {
         return obj_vertices(text);
     }
-    check_count(text)?;
-    table::parse(text, Layout::Plain).or_else(|error| {
-        match table::parse(text, Layout::Numbered) {
-            Ok(sites) if sites.len() > 1 => Ok(sites),
-            // The layout that got further is the one that was meant.
-            Err(later) if later.line() > error.line() && error.line().is_some() => Err(later),
-            _ => Err(error),
-        }
-    })
+    table::parse(text)
 }
 
 /// A vertex may have a weight or a colour after its position.
@@ -73,6 +64,10 @@ fn obj_vertices(text: &str) -> Result<Vec<[f64; 3]>, Error> {
 
 /// Counting is much quicker than parsing. A row that begins as a number does is no title.
 fn check_count(text: &str) -> Result<(), Error> {
+    let ends_row = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'[' | b']' | b'(' | b')');
+    if text.bytes().filter(ends_row).count() < MAX_SITES {
+        return Ok(());
+    }
     let mut numeric = 0;
     for (count, (_, row)) in rows(text).enumerate() {
         numeric += usize::from(row.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)));

@@ -2,20 +2,33 @@
 
 use super::fields::{MAX_COLUMNS, Splitter};
 use super::number::{DecimalMarks, value};
-use super::{SEPARATORS, malformed, rows, too_many};
+use super::{SEPARATORS, check_count, malformed, rows, too_many};
 use crate::read::error::quoted;
 use crate::read::{Error, ErrorKind, MAX_SITES, text};
 
 /// What a row holds where no header tells.
 #[derive(Clone, Copy)]
-pub(super) enum Layout {
+enum Layout {
     /// Three numbers, perhaps after a word.
     Plain,
     /// The row's number, counting from 0 or 1, and then three. Voro++ takes and writes these.
     Numbered,
 }
 
-pub(super) fn parse(text: &str, layout: Layout) -> Result<Vec<[f64; 3]>, Error> {
+pub(super) fn parse(text: &str) -> Result<Vec<[f64; 3]>, Error> {
+    check_count(text)?;
+    parse_as(text, Layout::Plain).or_else(|error| {
+        let Some(line) = error.line() else { return Err(error) };
+        match parse_as(text, Layout::Numbered) {
+            Ok(sites) if sites.len() > 1 => Ok(sites),
+            // The layout that got further is the one that was meant.
+            Err(later) if later.line() > Some(line) => Err(later),
+            _ => Err(error),
+        }
+    })
+}
+
+fn parse_as(text: &str, layout: Layout) -> Result<Vec<[f64; 3]>, Error> {
     let mut table = Table {
         layout,
         has_decimal_points: text.contains('.'),
@@ -92,6 +105,12 @@ impl Table {
             if let Some(word) = words.iter().zip([x, y, z]).find(|(_, value)| !value.is_finite()) {
                 return Err(malformed(format!("{} is not finite; correct it", quoted(word.0))));
             }
+            if ["total", "sum"].iter().any(|label| fields[0].eq_ignore_ascii_case(label)) {
+                return Err(malformed(format!(
+                    "{} is a total, not a site; delete it",
+                    quoted(row)
+                )));
+            }
             words.into_iter().for_each(|word| self.marks.note(line, word, separator));
             if self.sites.is_empty() {
                 self.first_number = fields[0].parse().ok();
@@ -151,6 +170,10 @@ impl Table {
         let has_many_commas =
             splitter.split(row, ',').len() > 3 && splitter.split(row, ' ').len() == 1;
         match fault {
+            _ if row.matches('"').count() % 2 == 1 => malformed(format!(
+                "{} has an unpaired quote; write each site on one line, with no line break in a cell",
+                quoted(row)
+            )),
             Some(fault) => fault,
             None if has_many_commas => malformed(format!(
                 "{} is ambiguous: its commas may part columns or mark decimals; write three \
