@@ -2,14 +2,17 @@
 
 use anyhow::Context;
 use brisance::Solid;
+use brisance::math::Aabb;
 use brisance_host::job::Subject;
-use brisance_host::model::Model;
-use brisance_host::repair::Diagnosis;
+use brisance_host::model::{Model, Palette, Surface};
+use brisance_host::preview::Preview;
+use brisance_host::repair::{Account, Diagnosis};
 use serde_json::{Value, json};
 
 use crate::console::{self, Progress};
+use crate::exit::Usage;
 use crate::facts::{self, attribute_names};
-use crate::options::{ModelOptions, names};
+use crate::options::{ModelOptions, PictureOptions, names};
 use crate::{asset, device};
 
 const NAMES_SHOWN: usize = 20;
@@ -18,7 +21,11 @@ const EXAMPLES: &str = "\
 Examples:
   brisance inspect barrel.glb
   brisance inspect cup.obj --thickness 0.004
+  brisance inspect sink.glb --preview repaired.png
   brisance inspect wall.brisance --json
+
+The picture shows the repaired model upright and upside down. Covers over holes are blue, the backs
+and edges of thickened sheets are yellow, and whatever could be seen and is lost is red.
 
 It also describes prepared solids and assets. It fails if a fracture with the same options would.";
 
@@ -32,6 +39,9 @@ pub struct Inspect {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    picture: PictureOptions,
 }
 
 /// The same facts as lines for people and as JSON.
@@ -46,33 +56,71 @@ impl Inspect {
         let in_file = || path.display().to_string();
 
         if asset::is_asset(path) {
-            self.model.check_unused(names::ASSET)?;
+            self.check_unused(names::ASSET)?;
             return console::print(asset::describe(path, self.json)?);
         }
         if let Some(bytes) = device::solid_bytes(path).with_context(in_file)? {
-            self.model.check_unused(names::SOLID)?;
+            self.check_unused(names::SOLID)?;
             return self.print(describe_solid(&Solid::open(&bytes).with_context(in_file)?));
         }
+        self.picture.preview.iter().try_for_each(|path| self.model.files().check(path))?;
         let model = self.model.read()?;
         let mut description = describe_model(&model).with_context(in_file)?;
         let subject = Progress::spinner("Making a solid")
             .during(|_| Subject::new(model, self.model.repair().as_ref()));
-        if let Ok(subject) = &subject {
-            add_outcome(&mut description, subject);
+        let subject = match subject {
+            Ok(subject) => subject,
+            Err(error) => return self.print(description).and(Err(error).with_context(in_file)),
+        };
+        add_outcome(&mut description, &subject);
+        let mut files = self.model.files();
+        if self.picture.preview.is_some() {
+            let untouched = Account::default();
+            let upright = subject.repair().unwrap_or(&untouched).coloured(&subject.model().surface);
+            let both = [&upright, &upside_down_beside(&upright, subject.solid().bounds())];
+            let preview = Preview::new().explode(0.0).view(20.0, 30.0);
+            self.picture.add_to(&mut files, preview, &both, &Palette::default())?;
         }
-        self.print(description)?;
-        subject.map(drop).with_context(in_file)
+        match self.json {
+            true => console::finish_with_json(files, self.text(description)),
+            false if files.paths().next().is_none() => self.print(description),
+            false => console::finish(files, self.text(description)),
+        }
     }
 
-    fn print(&self, Description { lines, json }: Description) -> anyhow::Result<()> {
+    fn check_unused(&self, contents: &str) -> Result<(), Usage> {
+        if self.picture.preview.is_some() {
+            let path = self.model.path.display();
+            return Err(Usage(format!(
+                "--preview is for a model, and {path} is {contents}; leave it out"
+            )));
+        }
+        self.model.check_unused(contents)
+    }
+
+    fn print(&self, description: Description) -> anyhow::Result<()> {
+        console::print(self.text(description))
+    }
+
+    fn text(&self, Description { lines, json }: Description) -> String {
         if self.json {
-            return console::print(format_args!("{json:#}"));
+            return format!("{json:#}");
         }
         let lines = lines.iter().filter(|(_, text)| !text.is_empty());
-        let lines = lines
-            .map(|(label, text)| format!("{label:<12}{}\n", text.replace('\n', "\n            ")));
-        console::print(lines.collect::<String>())
+        lines
+            .map(|(label, text)| format!("{label:<12}{}\n", text.replace('\n', "\n            ")))
+            .collect()
     }
+}
+
+/// A copy that shows the underside and the back, where most covers are.
+fn upside_down_beside(surface: &Surface, bounds: Aabb) -> Surface {
+    let (sum, size) = (bounds.min + bounds.max, bounds.size());
+    let mut copy = surface.clone();
+    for [x, y, z] in &mut copy.positions {
+        [*x, *y, *z] = [*x + size.x + 0.3 * size.max_abs(), sum.y - *y, sum.z - *z];
+    }
+    copy
 }
 
 fn describe_solid(solid: &Solid) -> Description {

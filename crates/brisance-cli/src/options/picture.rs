@@ -12,7 +12,7 @@ use crate::console::Progress;
 
 #[derive(clap::Args)]
 pub struct PictureOptions {
-    /// Draw an exploded view, as a PNG file
+    /// Draw the result, as a PNG file
     #[arg(long, value_name = "OUT.png", help_heading = "Picture")]
     #[arg(value_parser = PathBufValueParser::new().try_map(png))]
     pub preview: Option<PathBuf>,

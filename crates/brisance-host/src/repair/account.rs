@@ -92,7 +92,7 @@ impl Account {
     }
 
     /// The share of the surface that could be seen before and cannot be now, as those rays find it.
-    /// It is zero unless it is over 1%.
+    /// It is zero unless it is over 2%.
     pub fn lost_share(&self) -> f64 {
         self.lost.as_ref().map_or(0.0, |loss| loss.share)
     }

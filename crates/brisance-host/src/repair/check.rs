@@ -1,15 +1,15 @@
 //! Repair's check of its own work: rays that saw a front before must see the surface there after.
 
 use super::grid::Scale;
-use super::rays::{FAR, Sample, Target, by_area};
-use super::sight::{Line, Scene, Sight};
+use super::label::INSIDE;
+use super::rays::{FAR, Hit, Sample, Target, by_area};
+use super::sight::{Scene, Sight};
+use super::soup::{Kind, Origin};
 use crate::model::Point;
 
 const POINTS: usize = 1024;
 /// How many ways each point is looked at.
 const LOOKS: usize = 4;
-/// A front is inside the model, and seen only through a deleted end, from this winding number on.
-const INSIDE: f64 = 0.6;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -22,67 +22,93 @@ pub(super) struct Findings {
 pub(super) struct Lost {
     pub point: Point,
     pub wall: u32,
-    /// The triangles of the result that hide it. With none, it lies in the air.
+    /// The covers in the result that hide it. With none, it lies in the air.
     pub hidden_by: Vec<u32>,
 }
 
-/// `depth` is how far the surface may have moved.
-pub(super) fn compare(before: &Scene, after: Target, depth: f64, scale: Scale) -> Findings {
-    let sides = 0..2 * before.walls.areas.len() as u32;
-    let fronts = sides.filter(|&side| matches!(before.sight(side), Sight::Front | Sight::TwoSided));
-    let mut findings = Findings::default();
-    for (index, (side, sample)) in
-        by_area(fronts, |side| before.area(side), POINTS).into_iter().enumerate()
-    {
-        let line = before.line(side, sample);
-        let ways = (0..LOOKS).map(|look| {
-            Sample::new(POINTS + LOOKS * index + look).direction_about(before.normal(side))
-        });
-        let mut open = ways
-            .filter(|&way| before.first_face(line.start, way, side / 2, |_| ()).is_none())
-            .peekable();
-        let Some(&first) = open.peek() else { continue };
-        findings.overlaps |= index % 8 == 0 && overlaps(after, line.start, first, scale);
+pub(super) struct Check<'a> {
+    pub before: &'a Scene<'a>,
+    /// For each region of `before`.
+    pub is_solid: &'a [bool],
+    pub after: Target<'a>,
+    /// For each triangle of `after`.
+    pub origins: &'a [Origin],
+    /// How far the surface may have moved.
+    pub depth: f64,
+    pub scale: Scale,
+}
 
-        let mut hidden_by = Vec::new();
-        let is_kept = open.any(|way| {
-            let slack = depth / way.dot(before.normal(side)).max(0.1);
-            let mut last = None;
-            after.each(line.start, way, -slack..FAR, |hit| {
-                last = last
-                    .filter(|&(along, _)| along > hit.along)
-                    .or(Some((hit.along, hit.triangle)));
+impl Check<'_> {
+    pub(super) fn run(&self) -> Findings {
+        let before = self.before;
+        let sides = 0..2 * before.walls.areas.len() as u32;
+        let fronts =
+            sides.filter(|&side| matches!(before.sight(side), Sight::Front | Sight::TwoSided));
+        let mut findings = Findings::default();
+        for ((side, sample), index) in
+            by_area(fronts, |side| before.area(side), POINTS).into_iter().zip(0..)
+        {
+            let (point, normal) = (before.line(side, sample).start, before.normal(side));
+            let ways = (0..LOOKS)
+                .map(|look| Sample::new(POINTS + LOOKS * index + look).direction_about(normal));
+            let mut open = ways
+                .filter(|&way| before.first_face(point, way, side / 2, |_| ()).is_none())
+                .peekable();
+            let Some(&first) = open.peek() else { continue };
+            findings.overlaps |= index % 8 == 0 && self.overlaps(point, first);
+
+            let mut hidden_by = Vec::new();
+            let is_in_sight = open.any(|way| {
+                let cover = self.cover_on(point, way, self.depth / way.dot(normal).max(0.1));
+                hidden_by.extend(cover);
+                cover.is_none()
             });
-            hidden_by
-                .extend(last.filter(|&(along, _)| along > slack).map(|(_, triangle)| triangle));
-            last.is_some_and(|(along, _)| along <= slack)
-        });
-        if is_kept || !is_inside(before, line, scale) {
-            findings.seen += 1;
-            findings.lost.extend((!is_kept).then_some(Lost {
-                point: line.start,
-                wall: side / 2,
-                hidden_by,
-            }));
+            let mut is_there = false;
+            self.after.each(point, normal, -self.depth..self.depth, |_| is_there = true);
+            let is_kept = is_in_sight && (is_there || self.after.winding(point, |_| true) > 0);
+            if is_kept || !self.is_inside(side, point) {
+                findings.seen += 1;
+                findings.lost.extend((!is_kept).then_some(Lost {
+                    point,
+                    wall: side / 2,
+                    hidden_by,
+                }));
+            }
         }
+        findings
     }
-    findings
-}
 
-fn is_inside(before: &Scene, line: Line, scale: Scale) -> bool {
-    const LINES: usize = 16;
-    let normal = before.normal(line.side);
-    let point = line.start + normal * (4.0 * scale.tolerance);
-    let ways = (0..LINES).map(|k| Sample::new(k).direction_about(normal));
-    f64::from(ways.map(|way| before.double_winding(point, way)).sum::<i32>())
-        >= INSIDE * 2.0 * LINES as f64
-}
+    /// A cover on a ray, beyond `slack`. The thickness that a sheet must have is not held against it.
+    fn cover_on(&self, point: Point, way: Point, slack: f64) -> Option<u32> {
+        let hides = |hit: &Hit| {
+            self.origins[hit.triangle as usize].kind == Kind::Cover && hit.along > slack
+        };
+        self.after.nearest(point, way, FAR, hides).map(|hit| hit.triangle)
+    }
 
-/// Whether a line runs through space that is wrapped twice or inside out, further than rounding explains.
-fn overlaps(surface: Target, point: Point, direction: Point, scale: Scale) -> bool {
-    let mut winding = 0;
-    surface.sorted(point, direction).windows(2).any(|pair| {
-        winding -= pair[0].winding();
-        !(0..=1).contains(&winding) && pair[1].along - pair[0].along > 10.0 * scale.tolerance
-    })
+    /// Whether a front is inside the model, where only a deleted end lets it be seen.
+    fn is_inside(&self, side: u32, point: Point) -> bool {
+        const LINES: usize = 16;
+        let (before, hair) = (self.before, 4.0 * self.scale.tolerance);
+        let is_solid = |side: u32| self.is_solid[before.region(side) as usize];
+        let is_between_parts =
+            before.sight(side) == Sight::TwoSided || before.is_backed(side, point, hair);
+        let normal = before.normal(side);
+        let ways = (0..LINES).map(|k| Sample::new(k).direction_about(normal));
+        let winding =
+            ways.map(|way| before.double_winding(point + normal * hair, way)).sum::<i32>();
+        (is_between_parts && is_solid(side) && is_solid(side ^ 1))
+            || f64::from(winding) >= INSIDE * 2.0 * LINES as f64
+    }
+
+    /// Whether a line runs through space that is wrapped twice or inside out, further than rounding
+    /// explains.
+    fn overlaps(&self, point: Point, direction: Point) -> bool {
+        let mut winding = 0;
+        self.after.sorted(point, direction).windows(2).any(|pair| {
+            winding -= pair[0].winding();
+            !(0..=1).contains(&winding)
+                && pair[1].along - pair[0].along > 10.0 * self.scale.tolerance
+        })
+    }
 }

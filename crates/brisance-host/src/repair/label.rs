@@ -24,8 +24,8 @@ const FEW: f64 = 0.01;
 const NEARLY_ALL: f64 = 0.9;
 /// Winding numbers: just behind a flat sheet it is 0.5.
 const INSIDE_A_LID: f64 = 0.45;
-const INSIDE: f64 = 0.52;
-const DEEP_INSIDE: f64 = 0.9;
+pub(super) const INSIDE: f64 = 0.52;
+const DEEP_INSIDE: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Label {
@@ -189,15 +189,7 @@ impl Judge<'_> {
             let region = self.scene.region(side);
             region != OUTSIDE && areas[region as usize].is_behind()
         };
-        let is_backed = || {
-            let is_back = |hit: &Hit| self.scene.sight(side_of(hit)) == Sight::Back;
-            let reach = 4.0 * self.scale.tolerance;
-            self.scene
-                .walls
-                .target()
-                .nearest(point, -self.scene.normal(side), reach, is_back)
-                .is_some()
-        };
+        let is_backed = || self.scene.is_backed(side, point, 4.0 * self.scale.tolerance);
         match self.scene.sight(side) {
             Sight::Front if !(self.is_pressed && is_backed()) => End::Front,
             Sight::TwoSided if !(is_behind(side) && is_behind(side ^ 1)) => End::TwoSided,

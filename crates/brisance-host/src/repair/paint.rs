@@ -28,9 +28,8 @@ pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, origins: &[Ori
         if let Some(under) =
             looks.filter(Origin::shows_front).min_by(|a, b| a.shell_area.total_cmp(&b.shell_area))
         {
-            let is_parallel = scene.normal(side_of(&hit)).dot(normal) > 0.7;
             solid.origins[triangle as usize] =
-                if is_parallel { under } else { under.added(Kind::Rim) };
+                Origin { is_projected: true, ..under.added(own.kind) };
         }
     }
 }
@@ -77,7 +76,10 @@ impl Painter<'_> {
         let model = self.model;
         let corners = model.triangles[origin.source as usize].map(|vertex| vertex as usize);
         let source = corners.map(|vertex| widen(model.positions[vertex]));
-        let weights = if origin.kind == Kind::Cover {
+        let plane = triangle_vector(source);
+        let is_parallel = || plane.dot(facing).abs() > 0.7 * plane.length() * facing.length();
+        let is_flat = if origin.is_projected { !is_parallel() } else { origin.kind != Kind::Face };
+        let weights = if origin.kind == Kind::Cover && !origin.is_projected {
             [1.0 / 3.0; 3]
         } else {
             nearest_weights(source, point)
@@ -85,18 +87,17 @@ impl Painter<'_> {
         let mix = Mix { corners, weights };
 
         // A triangle that was turned, or is the back of a sheet, shows the other side's shading.
-        let plane = triangle_vector(source);
         let shading = Mix { corners, weights: [1.0; 3] }.of(&model.normals).map_or(plane, widen);
         let agrees = shading.dot(plane) * if origin.is_turned { -1.0 } else { 1.0 } >= 0.0;
         let side = if agrees { 1.0 } else { -1.0 };
-        let normal = mix.of(&model.normals).map(|normal| match origin.kind {
-            Kind::Face => normal.map(|value| value * side),
-            Kind::Rim | Kind::Cover => narrow(facing.normalized().unwrap_or_default()),
+        let normal = mix.of(&model.normals).map(|normal| match is_flat {
+            false => normal.map(|value| value * side),
+            true => narrow(facing.normalized().unwrap_or_default()),
         });
         // A zero tangent is given a direction when the surface is tidied.
-        let tangent = mix.of(&model.tangents).map(|[x, y, z, w]| match origin.kind {
-            Kind::Face => [x, y, z, w * side],
-            Kind::Rim | Kind::Cover => [0.0; 4],
+        let tangent = mix.of(&model.tangents).map(|[x, y, z, w]| match is_flat {
+            false => [x, y, z, w * side],
+            true => [0.0; 4],
         });
         let (position, colour) = (narrow(point), mix.of(&model.colours));
         let uvs = || model.uvs.iter().map(|set| mix.of(set));

@@ -22,7 +22,7 @@ use crate::model::{Model, Point, narrow};
 /// The widest seam that is closed, as a share of the model's size. Compression leaves them near 1e-4.
 const SEAM: f64 = 1e-3;
 /// A loss under this share of what could be seen is within the noise of the rays.
-const LOSS_TO_TELL: f64 = 0.01;
+const LOSS_TO_TELL: f64 = 0.02;
 
 pub(super) struct Rebuild<'a> {
     pub model: &'a Model,
@@ -147,7 +147,7 @@ impl Rebuild<'_> {
         finish::round(&mut solid, |point| self.grid.in_model(point));
         (self.account.specks_dropped, self.account.parts) =
             finish::drop_specks(&mut solid, 2.0 * scale.tolerance * self.grid.step);
-        self.check(&scene, &soup, &solid, depth);
+        self.check(&scene, &is_solid, &soup, &solid, depth);
         budget.check()?;
         Ok(solid)
     }
@@ -187,19 +187,18 @@ impl Rebuild<'_> {
         Openings::of(View { triangles: &soup.triangles[..count], ..soup.view() }, self.grid.scale)
     }
 
-    fn check(&mut self, before: &Scene, soup: &Soup, solid: &Soup, depth: f64) {
+    fn check(&mut self, before: &Scene, is_solid: &[bool], soup: &Soup, solid: &Soup, depth: f64) {
         let scale = self.grid.scale;
         let points: Vec<Point> = solid.points.iter().map(|&point| self.grid.place(point)).collect();
         let view = View { points: &points, ..solid.view() };
-        let findings =
-            with_target(view, self.budget, |after| check::compare(before, after, depth, scale));
+        let findings = with_target(view, self.budget, |after| {
+            check::Check { before, is_solid, after, origins: &solid.origins, depth, scale }.run()
+        });
         self.account.union_failed = findings.overlaps;
         let marks = solid.origins.iter().map(|origin| match origin.kind {
             Kind::Cover => Mark::Cover,
             Kind::Rim => Mark::Added,
-            Kind::Face if origin.front == Front::Behind && self.account.sheets_thickened > 0 => {
-                Mark::Added
-            }
+            Kind::Face if !origin.shows_front() && self.account.sheets_thickened > 0 => Mark::Added,
             Kind::Face => Mark::Kept,
         });
         self.account.marks.triangles = marks.collect();

@@ -184,6 +184,8 @@ impl Sheets<'_> {
         let usual = (SHEET_THICKNESS * size)
             .min(MOST_OF_OWN_SIZE * own_size)
             .max(10.0 * self.scale.tolerance);
+        // Any more would bury what lies beside it, since both its sides move.
+        let usual = if is_two_sided { usual / 2.0 } else { usual };
         let thickness = self.wall.map_or(usual, |(thickness, _)| thickness);
         let depths = if is_two_sided { [thickness / 2.0; 2] } else { [0.0, thickness] };
         let Some(component) = loose else { return depths };

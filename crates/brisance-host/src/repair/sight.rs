@@ -110,6 +110,12 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// Whether the back of another face lies within `reach` behind a point of this side.
+    pub(super) fn is_backed(&self, side: u32, point: Point, reach: f64) -> bool {
+        let is_back = |hit: &Hit| self.sight(side_of(hit)) == Sight::Back;
+        self.walls.target().nearest(point, -self.normal(side), reach, is_back).is_some()
+    }
+
     /// Twice the winding number of the faces about a point, as one line through it finds it. The mean
     /// over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat sheet.
     pub(super) fn double_winding(&self, point: Point, direction: Point) -> i32 {

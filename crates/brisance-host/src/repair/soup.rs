@@ -145,6 +145,8 @@ pub(super) struct Origin {
     pub shell_area: f32,
     /// Whether it faces against its source.
     pub is_turned: bool,
+    /// Whether it shows the front that lies just under it, as if that were projected onto it.
+    pub is_projected: bool,
     pub front: Front,
     pub kind: Kind,
 }
@@ -214,6 +216,7 @@ impl Soup {
             reverse: source,
             shell_area: 0.0,
             is_turned: false,
+            is_projected: false,
             front: Front::Ahead,
             kind: Kind::Face,
         };

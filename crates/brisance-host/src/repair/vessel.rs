@@ -14,8 +14,8 @@ const LONGEST: f64 = 4.0;
 /// The share of a cup, or of a mouth, that must be open to the sky, and have a floor.
 const MOST: f64 = 0.8;
 const PROBES: usize = 32;
-/// The least share of the area that a piece must have for a doubt about it to be told.
-const WORTH_A_WORD: f64 = 0.05;
+/// The least share of the model's area that a hole must have for a doubt about it to be told.
+const WORTH_A_WORD: f64 = 0.001;
 
 /// Whether a region, with these sides and chords, is open to the sky through a mouth and has a floor.
 pub(super) fn is_vessel(judge: &Judge, sides: &[u32], chords: &[Chord]) -> bool {
@@ -78,7 +78,7 @@ fn is_neck(judge: &Judge, mouth: &Hole) -> bool {
 pub(super) fn in_doubt<'a>(openings: &'a Openings, shown: &[f64]) -> Option<&'a Hole> {
     let area: f64 = openings.pieces.iter().map(|piece| piece.area).sum();
     let mouth_of = |piece: &Piece| {
-        let is_large = |&&hole: &&usize| openings.holes[hole].area() > 0.001 * piece.area;
+        let is_large = |&&hole: &&usize| openings.holes[hole].area() > WORTH_A_WORD * area;
         let large: Vec<usize> = piece.holes.iter().filter(is_large).copied().collect();
         let facing = |hole: usize| openings.holes[hole].facing();
         let is_like_a_vessel = match large[..] {
@@ -90,10 +90,6 @@ pub(super) fn in_doubt<'a>(openings: &'a Openings, shown: &[f64]) -> Option<&'a 
             large.iter().all(|&hole| shown[hole] > MOST * openings.holes[hole].area());
         (is_like_a_vessel && do_covers_show).then(|| (piece.area, &openings.holes[large[0]]))
     };
-    let doubts = openings
-        .pieces
-        .iter()
-        .filter(|piece| piece.area > WORTH_A_WORD * area)
-        .filter_map(mouth_of);
+    let doubts = openings.pieces.iter().filter_map(mouth_of);
     doubts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hole)| hole)
 }
