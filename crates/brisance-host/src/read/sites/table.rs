@@ -180,6 +180,11 @@ impl Table {
                  numbers parted by spaces or semicolons, or add a header that names x, y and z",
                 quoted(row)
             )),
+            None if matches!(self.layout, Layout::Numbered) => malformed(format!(
+                "{} is not the next row's number and three more; correct it, or add a header that \
+                 names the columns, such as `id x y z`",
+                quoted(row)
+            )),
             None => malformed(format!(
                 "{} is not three numbers; write one site a line, or add a header that names the \
                  columns, such as `id x y z`",
