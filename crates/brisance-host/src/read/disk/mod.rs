@@ -27,8 +27,8 @@ pub fn model(path: impl AsRef<Path>) -> Result<Model, Error> {
 ///
 /// # Errors
 ///
-/// If the file cannot be read, lists no points or over [`MAX_SITES`], or has a line that is not
-/// three finite numbers or can be taken in two ways. The error names that line.
+/// If the file cannot be read, lists no points or over [`MAX_SITES`](super::MAX_SITES), or has a
+/// line that is not three finite numbers or can be taken in two ways. The error names that line.
 pub fn sites(path: impl AsRef<Path>) -> Result<Vec<[f64; 3]>, Error> {
     let path = path.as_ref();
     file::read(path, |start, _| super::sites::check_start(start))
@@ -43,7 +43,8 @@ impl Reader {
     /// # Errors
     ///
     /// If the file cannot be read, is damaged, is not what its name says, needs a decoder that is
-    /// not here, has no triangles or no such node, or passes a limit. See [`ErrorKind`].
+    /// not here, has no triangles or no such node, or passes a limit. See
+    /// [`ErrorKind`](super::ErrorKind).
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
         let path = path.as_ref();
         let name = name_of(path);
