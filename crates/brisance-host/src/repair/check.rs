@@ -91,8 +91,7 @@ impl Check<'_> {
         const LINES: usize = 16;
         let (before, hair) = (self.before, 4.0 * self.scale.tolerance);
         let is_solid = |side: u32| self.is_solid[before.region(side) as usize];
-        let is_between_parts =
-            before.sight(side) == Sight::TwoSided || before.is_backed(side, point, hair);
+        let is_between_parts = before.sight(side) == Sight::TwoSided;
         let normal = before.normal(side);
         let ways = (0..LINES).map(|k| Sample::new(k).direction_about(normal));
         let winding =

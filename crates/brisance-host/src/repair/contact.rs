@@ -14,13 +14,13 @@ const OPPOSED: f64 = -0.999;
 
 /// Moves each face that rests on another forward by the tolerance, unless all of them lie exactly
 /// on each other already. Other faces stay in their planes, so the outline does not change. Returns
-/// whether anything moved.
+/// whether each triangle was moved so.
 pub(super) fn press(
     soup: &mut Soup,
     has_a_side: impl Fn(u32) -> bool,
     scale: Scale,
     budget: &Budget,
-) -> bool {
+) -> Vec<bool> {
     let view = soup.view();
     let normals: Vec<Point> =
         view.all().map(|t| if has_a_side(t) { view.normal(t) } else { Point::ZERO }).collect();
@@ -44,10 +44,12 @@ pub(super) fn press(
             ControlFlow::Continue(())
         },
     );
-    if !is_exact {
+    if is_exact {
+        rests.fill(false);
+    } else {
         offset::grow(soup, |t| has_a_side(t).then(|| f64::from(rests[t as usize])), scale);
     }
-    !is_exact
+    rests
 }
 
 /// How far the smaller of two opposed triangles strays from the plane of the larger, if that is

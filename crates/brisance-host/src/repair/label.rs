@@ -6,7 +6,6 @@
 //! Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
 
 use super::arrangement::OUTSIDE;
-use super::grid::Scale;
 use super::holes::{Hole, Openings};
 use super::rays::Hit;
 use super::sight::{Line, Scene, Sight, side_of};
@@ -41,9 +40,6 @@ pub(super) struct Judge<'a> {
     pub openings: &'a Openings,
     /// The hole that a wall covers, if it is a cover.
     pub hole_under: &'a dyn Fn(u32) -> Option<&'a Hole>,
-    /// Whether faces that rest on each other were pressed through each other.
-    pub is_pressed: bool,
-    pub scale: Scale,
 }
 
 /// The areas of what a region's walls show it.
@@ -177,21 +173,19 @@ impl Judge<'_> {
             Sight::Cover => self.scene.first_face(line.start, -line.direction, wall, |_| ()),
             _ => Some(Hit { triangle: wall, along: 0.0, is_from_behind: line.side % 2 == 1 }),
         };
-        let ends = [(ahead, line.direction), (behind, -line.direction)].map(|(hit, way)| {
-            hit.map_or(End::Sky, |hit| self.end(side_of(&hit), line.start + way * hit.along, areas))
-        });
+        let ends =
+            [ahead, behind].map(|hit| hit.map_or(End::Sky, |hit| self.end(side_of(&hit), areas)));
         Chord { line, length: if length < f64::MAX { length } else { 0.0 }, ends }
     }
 
-    /// The face of a neighbour that lies against the inside of a part does not count as a front.
-    fn end(&self, side: u32, point: Point, areas: &[Areas]) -> End {
+    /// The wall between two parts that touch has two fronts, which were never meant to be seen.
+    fn end(&self, side: u32, areas: &[Areas]) -> End {
         let is_behind = |side: u32| {
             let region = self.scene.region(side);
             region != OUTSIDE && areas[region as usize].is_behind()
         };
-        let is_backed = || self.scene.is_backed(side, point, 4.0 * self.scale.tolerance);
         match self.scene.sight(side) {
-            Sight::Front if !(self.is_pressed && is_backed()) => End::Front,
+            Sight::Front => End::Front,
             Sight::TwoSided if !(is_behind(side) && is_behind(side ^ 1)) => End::TwoSided,
             _ => End::Back,
         }

@@ -69,13 +69,19 @@ pub(super) fn grow(soup: &mut Soup, share: impl Fn(u32) -> Option<f64>, scale: S
     }
 }
 
-/// For each vertex on a rim, the direction in which the covers face there.
+/// For each vertex on a rim, the direction in which the covers face there, if they agree on it.
 pub(super) fn rim_normals(covers: View) -> Vec<Option<Point>> {
-    let mut sums = vec![Point::ZERO; covers.points.len()];
+    let mut sums = vec![(Point::ZERO, 0.0); covers.points.len()];
     for (triangle, corners) in covers.all().zip(covers.triangles) {
-        corners.iter().for_each(|&vertex| sums[vertex as usize] += covers.vector(triangle));
+        let vector = covers.vector(triangle);
+        for &vertex in corners {
+            let (sum, area) = &mut sums[vertex as usize];
+            (*sum, *area) = (*sum + vector, *area + vector.length());
+        }
     }
-    sums.into_iter().map(Point::normalized).collect()
+    sums.into_iter()
+        .map(|(sum, area)| sum.normalized().filter(|_| sum.length() > 0.99 * area))
+        .collect()
 }
 
 /// A move that would leave through a cover, turned to run along it and to give the same thickness.

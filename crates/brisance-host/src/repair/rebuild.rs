@@ -11,7 +11,7 @@ use super::label::{Judge, Label};
 use super::marks::Mark;
 use super::rays::with_target;
 use super::sheets::{SHEET_THICKNESS, Sheets};
-use super::sight::Scene;
+use super::sight::{Scene, Sight};
 use super::soup::{Front, Kind, Soup, View};
 use super::{
     Account, Error, boundary, check, contact, covers, facing, finish, offset, paint, shell, stitch,
@@ -49,7 +49,7 @@ impl Rebuild<'_> {
         budget.check()?;
 
         let walls = Arrangement::of(soup.view(), budget)?;
-        let scene = Scene::new(&walls, &soup.origins);
+        let scene = Scene::new(&walls, &soup.origins, &is_pressed, scale);
         let hole_under = |wall: u32| {
             walls
                 .layers(wall)
@@ -62,8 +62,6 @@ impl Rebuild<'_> {
             faces: soup.view(),
             openings: &openings,
             hole_under: &hole_under,
-            is_pressed,
-            scale,
         };
         let labels = judge.labels();
         let mut is_solid: Vec<bool> = labels.iter().map(|&label| label == Label::Solid).collect();
@@ -82,7 +80,9 @@ impl Rebuild<'_> {
                 let Some(hole) = hole_of(triangle) else { continue };
                 is_filled[hole] |= ahead || behind;
                 shown[hole] += if ahead == behind { 0.0 } else { walls.areas[index as usize] };
-                is_lid[triangle as usize] |= is_mouth || (wall.is_some() && ahead != behind);
+                let is_end = wall.is_some() && ahead != behind && openings.holes[hole].is_flat;
+                is_lid[triangle as usize] |=
+                    scene.sight(2 * index) == Sight::Cover && (is_mouth || is_end);
             }
         }
         let lids: Vec<[u32; 3]> = soup

@@ -137,8 +137,10 @@ impl Sheets<'_> {
                     reach,
                     is_way_out,
                 ) {
+                    let beyond = self.scene.sight(side_of(&hit) ^ 1);
+                    is_paired =
+                        beyond == Sight::Front || (!self.is_air(back) && beyond != Sight::Cover);
                     is_air = [true; 2];
-                    is_paired = matches!(self.scene.sight(side_of(&hit) ^ 1), Sight::Front);
                 }
             }
             for layer in walls.layers(wall) {

@@ -1,12 +1,31 @@
-//! Winding each shell one way. A *shell* is triangles joined by edges that have just two.
+//! Winding each shell one way. A *shell* is triangles joined by edges that have just two, and are
+//! no folds.
 
 use std::ops::Range;
 
-use super::soup::{Front, Soup};
+use super::soup::{Front, Soup, View};
 use super::topology::{Edges, Groups, NONE, side_ends};
+use crate::model::Point;
 
 /// The share of a shell's area that must agree for its winding to be taken as meant.
 const CLEAR_MAJORITY: f64 = 0.75;
+
+/// Two triangles whose normals are nearer to opposite than this lie on each other.
+const FOLDED: f64 = -0.95;
+
+/// Each side's mate, unless the cosine between their triangles, once wound alike, is under `least`.
+pub(super) fn unfolded_mates(view: View, least: f64) -> Vec<u32> {
+    let mut mates = Edges::of(view.triangles).mates();
+    let normals: Vec<Point> = view.all().map(|triangle| view.normal(triangle)).collect();
+    for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
+        let clashes = side_ends(view.triangles, side) == side_ends(view.triangles, *mate);
+        let cosine = normals[side as usize / 3].dot(normals[*mate as usize / 3]);
+        if (if clashes { -cosine } else { cosine }) < least {
+            *mate = NONE;
+        }
+    }
+    mates
+}
 
 /// Puts the triangles that pass first, in their order, and returns how many those are.
 pub(super) fn put_first(soup: &mut Soup, passes: impl Fn(Front) -> bool) -> usize {
@@ -21,7 +40,7 @@ pub(super) fn put_first(soup: &mut Soup, passes: impl Fn(Front) -> bool) -> usiz
 /// triangles counted from the start of the range, and how many triangles were turned.
 pub(super) fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
     let (first, triangles) = (range.start as u32, soup.triangles[range].to_vec());
-    let mates = Edges::of(&triangles).mates();
+    let mates = unfolded_mates(View { points: &soup.points, triangles: &triangles }, FOLDED);
     let shells = Groups::of_mates(&mates);
     let mut is_against: Vec<Option<bool>> = vec![None; triangles.len()];
     let mut turned = 0;

@@ -1,6 +1,7 @@
 //! What each side of each wall shows, and how large each region is.
 
 use super::arrangement::Arrangement;
+use super::grid::Scale;
 use super::rays::{FAR, Hit, Sample, by_area};
 use super::soup::{Front, Kind, Origin};
 use super::topology::Groups;
@@ -36,7 +37,12 @@ pub(super) struct Line {
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(walls: &'a Arrangement<'a>, origins: &[Origin]) -> Self {
+    pub(super) fn new(
+        walls: &'a Arrangement<'a>,
+        origins: &[Origin],
+        is_pressed: &[bool],
+        scale: Scale,
+    ) -> Self {
         let (mut sights, mut windings) = (Vec::new(), Vec::new());
         for wall in walls.view().all() {
             let (mut fronts, mut winding, mut is_face) = ([false; 2], 0, false);
@@ -59,7 +65,9 @@ impl<'a> Scene<'a> {
             windings.push(winding);
         }
         let sides = Groups::numbered(walls.regions.as_flattened().to_vec(), walls.region_count);
-        Self { walls, sights, windings, sides }
+        let mut scene = Self { walls, sights, windings, sides };
+        scene.hide_pressed_fronts(is_pressed, scale);
+        scene
     }
 
     pub(super) fn sight(&self, side: u32) -> Sight {
@@ -110,10 +118,26 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// Whether the back of another face lies within `reach` behind a point of this side.
-    pub(super) fn is_backed(&self, side: u32, point: Point, reach: f64) -> bool {
-        let is_back = |hit: &Hit| self.sight(side_of(hit)) == Sight::Back;
-        self.walls.target().nearest(point, -self.normal(side), reach, is_back).is_some()
+    /// A front that was pressed through the face that it rests on shows only inside the other part,
+    /// where it stands for that face's back.
+    fn hide_pressed_fronts(&mut self, is_pressed: &[bool], scale: Scale) {
+        let walls = self.walls;
+        let is_hidden = |&side: &u32| {
+            let is_back = |hit: &Hit| self.sight(side_of(hit)) == Sight::Back;
+            let behind = || {
+                walls.target().nearest(
+                    walls.view().centroid(side / 2),
+                    -self.normal(side),
+                    4.0 * scale.tolerance,
+                    is_back,
+                )
+            };
+            self.sight(side) == Sight::Front
+                && is_pressed[walls.layers(side / 2)[0].triangle as usize]
+                && behind().is_some()
+        };
+        let hidden: Vec<u32> = (0..self.sights.len() as u32).filter(is_hidden).collect();
+        hidden.into_iter().for_each(|side| self.sights[side as usize] = Sight::Back);
     }
 
     /// Twice the winding number of the faces about a point, as one line through it finds it. The mean

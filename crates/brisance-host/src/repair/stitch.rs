@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::bvh::{Bvh, box_of, padded};
-use super::soup::Soup;
-use super::topology::{Edges, Sets, has_three_corners, side_ends};
+use super::soup::{Front, Soup};
+use super::topology::{Edge, Edges, Sets, has_three_corners, side_ends};
 use crate::model::Point;
 
 /// A seam is at most this share of the length of an edge that ends at it,
@@ -19,10 +19,12 @@ const SEAM_ALONG_EDGE: f64 = 0.02;
 /// How many others a vertex is tried with. Any more still join it by way of those.
 const MOST_AT_A_SEAM: usize = 8;
 
-/// The sides on edges that lack a triangle.
+/// The sides on edges that lack a triangle. A two-sided one counts twice where it meets others.
 fn open_sides(soup: &Soup) -> Vec<u32> {
-    let edges = Edges::of(&soup.triangles);
-    edges.iter().filter(|edge| edge.sides().len() % 2 == 1).flat_map(|edge| edge.sides()).collect()
+    let is_one_sided = |&side: &u32| soup.origins[side as usize / 3].front != Front::Both;
+    let is_open =
+        |edge: &Edge| edge.sides().len() == 1 || edge.sides().filter(is_one_sided).count() % 2 == 1;
+    Edges::of(&soup.triangles).iter().filter(is_open).flat_map(|edge| edge.sides()).collect()
 }
 
 /// Moves open vertices onto others, the nearest first, and returns how many moved. They must be

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::shell::unfolded_mates;
 use super::soup::{Front, Soup};
-use super::topology::{Edges, Groups, NONE, mix, side_ends};
+use super::topology::{Groups, NONE, mix, side_ends};
 
 /// Two triangles whose normals are nearer to opposite than this are folded onto each other.
 const FOLDED: f64 = -0.5;
@@ -22,13 +23,13 @@ pub(super) fn merge(soup: &mut Soup) -> usize {
     repeats + merge_groups(soup, &flat_patches(soup))
 }
 
-/// Groups that end at folds, and at edges that do not have two triangles.
+/// Groups that end at folds, at two-sided triangles, and at edges that do not have two triangles.
 fn flat_patches(soup: &Soup) -> Groups {
-    let mut mates = Edges::of(&soup.triangles).mates();
-    let normal = |side: u32| soup.view().normal(side / 3);
+    let mut mates = unfolded_mates(soup.view(), FOLDED);
     for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
-        let agrees = side_ends(&soup.triangles, side) != side_ends(&soup.triangles, *mate);
-        if !agrees || normal(side).dot(normal(*mate)) < FOLDED {
+        let is_two_sided =
+            [side, *mate].iter().any(|side| soup.origins[*side as usize / 3].front == Front::Both);
+        if is_two_sided || side_ends(&soup.triangles, side) == side_ends(&soup.triangles, *mate) {
             *mate = NONE;
         }
     }
@@ -64,7 +65,7 @@ fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
         }
         group.iter().for_each(|&triangle| is_dropped[triangle as usize] = true);
         if soup.origins[group[0] as usize].front == Front::Both {
-            first.iter().for_each(|&kept| soup.origins[kept as usize].front = Front::Both);
+            soup.origins[first[0] as usize].front = Front::Both;
         }
         if are_opposed {
             for (&front, &back) in first.iter().zip(group.iter().cycle()) {

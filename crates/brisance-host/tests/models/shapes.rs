@@ -51,6 +51,40 @@ pub fn cloth(height: impl Fn(f32, f32) -> f32, keep: impl Fn(u8, u8) -> bool) ->
         .collect()
 }
 
+/// A profile of radii and heights, swept round the Y axis. One that runs out and then up faces out.
+pub fn lathe(profile: &[[f32; 2]], sides: u32) -> Vec<Polygon> {
+    let point = |[radius, height]: [f32; 2], side: u32| {
+        let angle = f64::from(side % sides) / f64::from(sides) * std::f64::consts::TAU;
+        [radius * angle.cos() as f32, height, -radius * angle.sin() as f32]
+    };
+    let quad = |pair: &[[f32; 2]], side: u32| {
+        let mut quad =
+            [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(k, step)| point(pair[k], side + step)).to_vec();
+        quad.dedup();
+        quad
+    };
+    profile.windows(2).flat_map(|pair| (0..sides).map(move |side| quad(pair, side))).collect()
+}
+
+fn mapped(polygons: &[Polygon], map: impl Fn([f32; 3]) -> [f32; 3]) -> Vec<Polygon> {
+    polygons.iter().map(|polygon| polygon.iter().copied().map(&map).collect()).collect()
+}
+
+pub fn moved(polygons: &[Polygon], by: [f32; 3]) -> Vec<Polygon> {
+    mapped(polygons, |point| [0, 1, 2].map(|axis| point[axis] + by[axis]))
+}
+
+/// Turned about each axis in turn.
+pub fn tumbled(polygons: &[Polygon], angles: [f32; 3]) -> Vec<Polygon> {
+    mapped(polygons, |mut point| {
+        for (axis, (sin, cos)) in angles.map(f32::sin_cos).into_iter().enumerate() {
+            let (u, v) = (point[(axis + 1) % 3], point[(axis + 2) % 3]);
+            (point[(axis + 1) % 3], point[(axis + 2) % 3]) = (u * cos - v * sin, u * sin + v * cos);
+        }
+        point
+    })
+}
+
 /// Seeded numbers from 0 up to but not including `limit`.
 pub fn numbers(mut state: u64) -> impl FnMut(u32) -> u32 {
     move |limit| {
