@@ -70,7 +70,8 @@ pub fn roll(state: &mut u32, limit: u32) -> u32 {
 }
 
 /// A node of the tree over some number of leaves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct Node {
     start: u32,
     level: u32,
@@ -124,6 +125,13 @@ impl Node {
     #[cfg_attr(target_pointer_width = "64", inline)]
     pub fn first_child(self) -> Option<Self> {
         Some(Self { level: self.level.checked_sub(1)?, ..self })
+    }
+
+    /// Its lower and its higher child, unless it is a leaf.
+    #[inline]
+    pub fn children(self) -> Option<[Self; 2]> {
+        let lower = self.first_child()?;
+        Some([lower, Self::at(self.start + (1 << lower.level), lower.level, self.leaves)?])
     }
 
     /// The largest node that begins where this one ends.

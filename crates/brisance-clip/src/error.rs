@@ -75,13 +75,15 @@ pub enum Error {
         /// The vertex at which it ends.
         to: u32,
     },
-    /// A shell is wound against the rest of the mesh, and is no cavity in it.
+    /// Part of the mesh is inside out: a shell is wound against the rest and is no cavity in it,
+    /// cavities overlap, or the surface passes through itself and comes out back to front.
     #[error(
-        "the shell of triangle {triangle} is wound against the others: turn it, or let the brisance command repair it"
+        "the mesh is inside out at triangle {triangle}: turn that shell or undo the crossing, \
+         or let the brisance command repair it"
     )]
     #[non_exhaustive]
     ShellInsideOut {
-        /// A triangle of the shell.
+        /// A triangle that bounds the inside-out region.
         triangle: u32,
     },
     /// The mesh is empty, or on average thinner than a millionth of its size.

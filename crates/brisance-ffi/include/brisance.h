@@ -541,7 +541,7 @@ typedef struct BrisancePick {
 // The mesh has a hole or a turned face. The error's `index` is a triangle at the open edge.
 #define BRISANCE_ERROR_NOT_CLOSED (-10)
 
-// A shell is wound against the others. The error's `index` is a triangle of the shell.
+// Part of the mesh is inside out. The error's `index` is a triangle that bounds that part.
 #define BRISANCE_ERROR_SHELL_INSIDE_OUT (-11)
 
 // The mesh is empty, or on average thinner than a millionth of its size.

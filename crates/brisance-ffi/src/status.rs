@@ -37,7 +37,7 @@ pub const BRISANCE_ERROR_INDEX_OUT_OF_RANGE: BrisanceStatus = -8;
 pub const BRISANCE_ERROR_NOT_FINITE: BrisanceStatus = -9;
 /// The mesh has a hole or a turned face. The error's `index` is a triangle at the open edge.
 pub const BRISANCE_ERROR_NOT_CLOSED: BrisanceStatus = -10;
-/// A shell is wound against the others. The error's `index` is a triangle of the shell.
+/// Part of the mesh is inside out. The error's `index` is a triangle that bounds that part.
 pub const BRISANCE_ERROR_SHELL_INSIDE_OUT: BrisanceStatus = -11;
 /// The mesh is empty, or on average thinner than a millionth of its size.
 pub const BRISANCE_ERROR_NO_VOLUME: BrisanceStatus = -12;
@@ -93,7 +93,7 @@ pub extern "C" fn brisance_status_message(status: BrisanceStatus) -> *const c_ch
         BRISANCE_ERROR_INDEX_OUT_OF_RANGE => c"an index is past the last: indices count from 0",
         BRISANCE_ERROR_NOT_FINITE => c"a value is not a finite number: correct or remove it",
         BRISANCE_ERROR_NOT_CLOSED => c"the mesh is not closed: let `brisance prepare` repair it",
-        BRISANCE_ERROR_SHELL_INSIDE_OUT => c"a shell is wound against the others: turn it",
+        BRISANCE_ERROR_SHELL_INSIDE_OUT => c"part of the mesh is inside out: turn or uncross it",
         BRISANCE_ERROR_NO_VOLUME => c"the mesh encloses no volume: give it a thickness",
         BRISANCE_ERROR_SCALE_OUT_OF_RANGE => c"the mesh is too small or too large: rescale it",
         BRISANCE_ERROR_MESH_TOO_LARGE => {

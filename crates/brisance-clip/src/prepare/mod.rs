@@ -1,8 +1,8 @@
-//! From a mesh to a solid: weld, order, pair the edges, split the fans, inset, and box.
+//! From a mesh to a solid: weld, order, pair the edges, split the fans, inset, box, and check.
 
 mod inset;
+mod inside_out;
 mod pairing;
-mod shells;
 mod weld;
 
 use brisance_arena::le::{F32, I32, U32};
@@ -115,10 +115,11 @@ impl<'a> Solid<'a> {
             grid,
             counts.attributes,
         );
+        // First, since a region that is inside out may cancel the volume of the rest.
+        inside_out::check(&solid, &surface, arena)?;
         if solid.six_volumes <= 0 {
             return Err(Error::NoVolume);
         }
-        shells::check_cavities(&solid, &surface, arena)?;
         Ok(solid)
     }
 }

@@ -139,7 +139,7 @@ impl<'a> Solid<'a> {
         let rounded = self.grid.round(point);
         point.iter().all(|value| value.is_finite())
             && tree::overlap(self.extent, [rounded; 2])
-            && self.winding(rounded, |_| true) > 0
+            && self.winding(rounded) > 0
     }
 
     /// A triangle's vertices.
@@ -164,11 +164,17 @@ impl<'a> Solid<'a> {
 
     /// The gap between neighbouring `f32` values at its farthest corner, in steps: 1 to 2^15.
     pub(crate) fn blur(&self) -> i32 {
+        1 << self.log2_float_gap().clamp(0, 15)
+    }
+
+    /// The binary logarithm of that gap, without its limits.
+    #[inline(always)]
+    pub(crate) fn log2_float_gap(&self) -> i32 {
         let Aabb { min, max } = self.bounds();
         let corners = [min.to_array(), max.to_array()];
         let farthest =
             corners.as_flattened().iter().fold(0, |most, value| value.abs().to_bits().max(most));
-        1 << ((farthest >> 23) as i32 - 127 - 23 - self.grid.to_parts().1).clamp(0, 15)
+        (farthest >> 23) as i32 - 127 - 23 - self.grid.to_parts().1
     }
 }
 

@@ -26,14 +26,14 @@ pub fn crossing(triangle: [Point; 3], point: Point) -> i32 {
 }
 
 impl Solid<'_> {
-    /// The winding number at `point` of the triangles that `counts` accepts.
-    pub(crate) fn winding(&self, point: Point, counts: impl Fn(u32) -> bool) -> i32 {
+    /// The winding number at `point`.
+    pub(crate) fn winding(&self, point: Point) -> i32 {
         let ray = [point, [i32::MAX, point[1], point[2]]];
         let (mut search, mut winding) = (self.search(1), 0);
         while let Some((run, _)) =
             search.next(&|bounds, open| tree::overlap(bounds, ray).then_some(open))
         {
-            for triangle in run.filter(|&triangle| counts(triangle)) {
+            for triangle in run {
                 winding += crossing(self.points(triangle), point);
             }
         }

@@ -68,6 +68,9 @@ impl Judge<'_> {
                     .add(corners);
             }
         }
+        if self.rigour == Rigour::Tangled {
+            return Ok(lonely);
+        }
         for bond in self.cut.bonds() {
             let pair = bond.fragments();
             let cut = shared

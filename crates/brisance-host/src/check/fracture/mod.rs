@@ -96,9 +96,6 @@ pub fn fracture(
     let pairs: BTreeSet<_> = cut.bonds().iter().map(|bond| bond.fragments()).collect();
     require!(pairs.len() == cut.bonds().len(), "a bond is listed twice");
     require!(cut.bonds().iter().all(|bond| bond.area() > 0.0), "a bond has no area");
-    if rigour == Rigour::Tangled {
-        return Ok(());
-    }
     let (whole, area) = measure(model());
     require!(
         (volume - whole.abs()).abs() <= slack * area.max(skin / 8.0),
@@ -106,6 +103,9 @@ pub fn fracture(
     );
     // A sliver that is dropped takes with it as much surface as it had cuts.
     let lost = judge.cuts_are_mirrored(&model().collect::<Vec<_>>())?;
+    if rigour == Rigour::Tangled {
+        return Ok(());
+    }
     let edges: f64 =
         model().map(|[a, b, c]| (b - a).length() + (c - b).length() + (a - c).length()).sum();
     require!(
