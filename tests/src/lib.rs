@@ -3,6 +3,7 @@
 mod dice;
 mod shape;
 pub mod soak;
+pub mod tangles;
 
 pub use dice::Dice;
 pub use shape::Shape;

@@ -6,6 +6,7 @@ use brisance::{Error, Solid};
 use brisance_delaunay::Delaunay;
 use brisance_host::check::{self, Rigour};
 
+use crate::tangles::{Blocks, crumpled};
 use crate::{Dice, Shape};
 
 /// A mesh, sites, and how much can be asked of the result.
@@ -21,18 +22,35 @@ pub struct Case {
     pub rigour: Rigour,
 }
 
-/// Runs the case of one seed, and gives the number of fragments that it checked.
+/// Runs the cases of one seed, and gives the number of fragments that it checked.
 pub fn run(seed: u64) -> Result<usize, String> {
     let dice = &mut Dice::new(seed);
-    let mut case = Case::new(dice);
+    let mut fragments = break_down(seed, Case::new(dice), dice)?;
+    if dice.one_in(4) {
+        tetrahedralize(dice).map_err(|fault| format!("seed {seed}, Delaunay: {fault}"))?;
+    }
+    if dice.one_in(4) {
+        let (kind, shape) = match dice.one_in(2) {
+            true => ("crumpled", crumpled(dice)),
+            false => ("stray cavities", Blocks::new(dice, 1).shape()),
+        };
+        fragments += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), dice)?;
+    }
+    Ok(fragments)
+}
+
+/// Fractures the case, and now and then its largest fragment again.
+fn break_down(seed: u64, mut case: Case, dice: &mut Dice) -> Result<usize, String> {
     let mut fragments = 0;
     for generation in 0.. {
         let explain =
             |fault| format!("seed {seed}, {:?}, generation {generation}: {fault}", case.kind);
         let storage = &mut Vec::new();
         match case.shape.prepare(storage) {
-            Err(Error::NoVolume | Error::ShellInsideOut { .. })
-                if case.rigour == Rigour::Tangled =>
+            Err(Error::NoVolume) if case.rigour == Rigour::Tangled => break,
+            // A fragment must prepare, unless it has the rounding of several grids.
+            Err(Error::ShellInsideOut { .. })
+                if case.rigour == Rigour::Tangled && generation != 1 =>
             {
                 break;
             }
@@ -53,16 +71,16 @@ pub fn run(seed: u64) -> Result<usize, String> {
         // A fragment's slivers may cross each other by a step, which is many on its finer grid.
         case.rigour = Rigour::Tangled;
     }
-    if dice.one_in(4) {
-        tetrahedralize(dice).map_err(|fault| format!("seed {seed}, Delaunay: {fault}"))?;
-    }
     Ok(fragments)
 }
 
 impl Case {
     /// The case that these dice give.
     pub fn new(dice: &mut Dice) -> Self {
-        let (shape_kind, mut shape, rigour) = shape(dice);
+        Self::of(shape(dice), dice)
+    }
+
+    fn of((shape_kind, mut shape, rigour): (&'static str, Shape, Rigour), dice: &mut Dice) -> Self {
         if dice.one_in(2) {
             dice.shuffle(&mut shape.triangles);
         }

@@ -6,6 +6,7 @@ mod awkward;
 mod checker;
 mod diagrams;
 mod errors;
+mod inside_out;
 mod memory;
 mod predicates;
 mod ratio;

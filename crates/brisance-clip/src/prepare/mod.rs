@@ -80,6 +80,11 @@ impl<'a> Solid<'a> {
     /// many shells, cavities, and edges or vertices where parts touch. Shells that overlap are
     /// accepted, and are cut as if each were alone.
     ///
+    /// A mesh with a region that is inside out is refused: a turned shell that is not wholly within
+    /// the solid, cavities that overlap, or a surface that passes through itself and comes out back
+    /// to front. A region thinner than 16 grid steps (one or two millionths of the mesh's size) or
+    /// four `f32` gaps is taken for rounding, and a fracture may drop it.
+    ///
     /// The solid is the start of the buffer, so [`Solid::open`] finds it there again. To have the
     /// rest back, split the buffer at the length of [`Solid::as_bytes`] and open the front.
     ///

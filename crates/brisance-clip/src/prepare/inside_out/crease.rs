@@ -8,11 +8,17 @@ use super::{to_floats, to_grid};
 type Triangle = [Point; 3];
 type Segment = [Vec3<f64>; 2];
 
-/// The ends of the crease of two triangles that have area, if there is one.
+/// The ends of the crease of two triangles that have area, if there is one worth a walk.
 pub fn between([one, other]: [Triangle; 2], margin: i32) -> Option<[Point; 2]> {
     let (normal, other_heights) = heights_over(&one, &other)?;
     let (other_normal, heights) = heights_over(&other, &one)?;
-    crossing([(&one, normal, heights), (&other, other_normal, other_heights)], margin.into())
+    let pair = [(&one, normal, heights), (&other, other_normal, other_heights)];
+    let ends @ [start, end] = crossing(pair, margin.into())?;
+    // A short crease at a shared corner only links the longer ones that meet there.
+    let way = exact::difference(end, start);
+    let is_link = exact::dot(way, way) < i64::from(margin).pow(2)
+        && one.iter().filter(|corner| other.contains(corner)).count() == 1;
+    (!is_link).then_some(ends)
 }
 
 /// The normal of `base`, and how far each corner is in front of it, times that normal's length.

@@ -12,6 +12,7 @@
 
 mod crease;
 mod opposed;
+mod rounding;
 mod walker;
 
 use core::cell::Cell;
@@ -25,9 +26,7 @@ use crate::{Error, Solid};
 use opposed::Opposed;
 use walker::Walker;
 
-/// The least radius of a ball that is more than rounding, in steps.
-const LEAST_RADIUS: i32 = 8;
-/// How much further than that radius faces move, since the ends and the middle of a walk are rounded.
+/// How much further than the ball's radius faces move, since a walk's ends and middle are rounded.
 const LEEWAY: i32 = 2;
 
 /// How many more boxes and triangles a search may look at. Long triangles that crowd together by
@@ -50,10 +49,10 @@ impl Budget {
 }
 
 /// Refuses a mesh that has an inside-out region, by a triangle on the region's boundary.
+/// It takes about eight words a triangle, of the ten that the earlier stages have left.
 #[inline(never)]
 pub fn check(solid: &Solid<'_>, surface: &Surface<'_>, arena: &mut Arena<'_>) -> Result<(), Error> {
-    // Two `f32` gaps, for as long as a moved face stays in the range of the exact predicates.
-    let radius = LEAST_RADIUS.max(2 << solid.log2_float_gap().clamp(0, 21));
+    let radius = rounding::radius(solid, surface);
     let (margin, budget) = (radius + LEEWAY, &Budget(Cell::new(0)));
     let opposed = &mut Opposed::new(surface, solid.sections.opposites, margin, arena)?;
     let mut walker = Walker::new(solid, surface, radius, budget, arena)?;

@@ -33,8 +33,7 @@ pub struct Opposed<'a> {
 }
 
 impl<'a> Opposed<'a> {
-    /// For pairs that might meet if each moved by `margin`. It takes under nine words a triangle,
-    /// and nine more.
+    /// For pairs that might meet if each moved by `margin`.
     #[inline(never)]
     pub fn new<'b: 'a>(
         surface: &'a Surface<'a>,
@@ -117,7 +116,8 @@ impl<'a> Opposed<'a> {
 
     fn in_leaf(&self, leaf: Node, facing: u32) -> impl Iterator<Item = u32> {
         let first = leaf.leaves().start * LEAF;
-        (first..first + LEAF).filter(move |&index| self.facings.get(index as usize) == Some(&facing))
+        (first..first + LEAF)
+            .filter(move |&index| self.facings.get(index as usize) == Some(&facing))
     }
 
     fn neighbours_of(&self, triangle: u32) -> [u32; 3] {

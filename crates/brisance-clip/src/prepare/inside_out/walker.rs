@@ -28,7 +28,6 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    /// It takes a word a triangle.
     pub fn new<'b: 'a>(
         solid: &'a Solid<'a>,
         surface: &'a Surface<'a>,
@@ -48,7 +47,8 @@ impl<'a> Walker<'a> {
             let way = exact::difference(end, self.place);
             exact::dot(way, way)
         };
-        let (start, end) = if distance(one) <= distance(other) { (one, other) } else { (other, one) };
+        let (start, end) =
+            if distance(one) <= distance(other) { (one, other) } else { (other, one) };
         self.walk_to(start);
         let mut winding = self.winding;
         let count = self.walk_to(end);
@@ -167,7 +167,8 @@ fn touches_ball(triangle: &[Point; 3], centre: Point, radius: f64) -> bool {
         let edge = to - from;
         let (along, whole) = (-from.dot(edge), edge.length_squared());
         // The edge's end is the next one's start.
-        let nearest = if 0.0 < along && along < whole { from + edge * (along / whole) } else { from };
+        let nearest =
+            if 0.0 < along && along < whole { from + edge * (along / whole) } else { from };
         if nearest.length_squared() < radius * radius {
             return true;
         }

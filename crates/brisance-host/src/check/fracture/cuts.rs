@@ -18,7 +18,16 @@ impl Judge<'_> {
                 corners.map(|corner| (corner - beyond).normalized().unwrap_or_default());
             2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
         };
+        // Where shells overlap, one may end there while another goes on.
+        let ends_on_the_way = |corners: &[Point; 3]| {
+            let [a, b, c] = corners.map(|corner| corner - point);
+            let turns = [(a, b), (b, c), (c, a)].map(|(from, to)| from.cross(to).dot(normal));
+            let whole: f64 = turns.iter().sum();
+            turns.iter().all(|turn| turn * whole >= 0.0)
+                && a.dot((b - a).cross(c - a)).abs() < 2.0 * self.slack * whole.abs()
+        };
         self.cut.sites().iter().any(|&site| distance(site.into()) < distance(self.site(cell)))
+            || self.rigour == Rigour::Tangled && model.iter().any(ends_on_the_way)
             || model.iter().map(solid_angle).sum::<f64>().abs() < 3.0 * std::f64::consts::PI
     }
 

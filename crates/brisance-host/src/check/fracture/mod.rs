@@ -18,10 +18,11 @@ const MOST_PAIRS: usize = 1 << 22;
 /// How much is asked of a fracture. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rigour {
-    /// For any closed mesh: fragments are closed, have volume, and stay in their cells.
+    /// For any mesh that prepares: fragments are closed, have volume, and stay in their cells.
+    /// Volume is kept and cuts are mirrored, all but for slivers as thin as the grid.
     Tangled,
-    /// For a mesh that does not cross itself: volume and surface are kept, cuts are mirrored and
-    /// not folded, and bonds match them, all but for slivers as thin as the grid.
+    /// For a mesh that does not cross itself: surface is kept, cuts are not folded, and bonds
+    /// match them, again but for slivers.
     Clean,
     /// For such a mesh and sites that leave no sliver: every cut triangle has its mirror image,
     /// no flap is left, and each fragment is one lump.
