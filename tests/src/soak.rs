@@ -32,7 +32,8 @@ pub fn run(seed: u64) -> Result<usize, String> {
     if dice.one_in(4) {
         let (kind, shape) = match dice.one_in(2) {
             true => ("crumpled", crumpled(dice)),
-            false => ("stray cavities", Blocks::new(dice, 1).shape()),
+            // The guarantees ask that a cavity lie in one shell, clear of its wall.
+            false => ("stray cavities", Blocks::new(dice, 1).shape(0.25)),
         };
         fragments += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), dice)?;
     }

@@ -25,16 +25,21 @@ impl Blocks {
         Self(blocks.collect())
     }
 
-    /// Their mesh.
-    pub fn shape(&self) -> Shape {
+    /// Their mesh, with each solid box grown by `wall`, which is under a half.
+    pub fn shape(&self, wall: f32) -> Shape {
         let shells = self.0.iter().map(|&(corners, sign)| {
             let [low, high] = corners.map(|corner| corner.map(|value| value as f32));
-            if sign > 0 { Shape::cuboid(low, high) } else { Shape::cuboid(low, high).turned() }
+            match sign > 0 {
+                true => {
+                    Shape::cuboid(low.map(|value| value - wall), high.map(|value| value + wall))
+                }
+                false => Shape::cuboid(low, high).turned(),
+            }
         });
         shells.fold(Shape::default(), Shape::and)
     }
 
-    /// The winding number in each unit cube.
+    /// The winding number at the centre of each unit cube.
     pub fn windings(&self) -> impl Iterator<Item = i32> {
         (0..Self::SIDE.pow(3)).map(|index| {
             let voxel: [i32; 3] = from_fn(|axis| index / Self::SIDE.pow(axis as u32) % Self::SIDE);

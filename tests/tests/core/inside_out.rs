@@ -209,7 +209,7 @@ fn seeded_blocks_are_refused_exactly_when_a_voxel_is_inside_out() {
     for seed in 0..600 {
         let dice = &mut Dice::new(seed);
         let blocks = Blocks::new(dice, 1 + seed as i32 % 3);
-        let (shape, is_inside_out) = (blocks.shape(), blocks.windings().any(|count| count < 0));
+        let (shape, is_inside_out) = (blocks.shape(0.0), blocks.windings().any(|count| count < 0));
         assert!(poses(&shape).all(|shape| fault(&shape).is_some() == is_inside_out), "seed {seed}");
         refused += u32::from(is_inside_out);
         if !is_inside_out {
@@ -246,8 +246,9 @@ fn seeded_crumpled_shells_are_refused_or_cut_as_guaranteed() {
 
 #[test]
 fn the_buffer_suffices_with_the_fewest_vertices() {
+    // A sheet on a slant, which its rounded centre misses, so that no quick proof holds.
     let mut shape = Shape::default();
-    shape.add_face(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+    shape.add_face(&[[0.0; 3], [1.0, 0.1, 0.2], [0.3, 1.0, 0.7]]);
     for sheets in 1..70 {
         shape.triangles = [[0, 1, 2], [0, 2, 1]].repeat(sheets);
         assert_eq!(shape.prepare(&mut Vec::new()).err(), Some(Error::NoVolume), "{sheets}");

@@ -4,7 +4,7 @@
 //! left is bounded by those faces moved forward by that margin. Seen from any one direction, its
 //! outline then runs along *creases*, where a moved face that looks towards the eye crosses one
 //! that looks away. So it is enough to walk along those, and a smooth mesh has them only at the
-//! hollow parts of its own outline. A convex one has none.
+//! hollow parts of its own outline.
 //!
 //! Floats only choose where to walk. A mesh is refused on the evidence of a ball that no triangle
 //! touches, and whose winding number is exact. The mesh is judged before its inset, which turns a
@@ -13,6 +13,7 @@
 mod crease;
 mod opposed;
 mod rounding;
+mod star;
 mod walker;
 
 use core::cell::Cell;
@@ -52,6 +53,9 @@ impl Budget {
 /// It takes about eight words a triangle, of the ten that the earlier stages have left.
 #[inline(never)]
 pub fn check(solid: &Solid<'_>, surface: &Surface<'_>, arena: &mut Arena<'_>) -> Result<(), Error> {
+    if arena.scope(|arena| star::all_shells_are_stars(solid, surface, arena))? {
+        return Ok(());
+    }
     let radius = rounding::radius(solid, surface);
     let (margin, budget) = (radius + LEEWAY, &Budget(Cell::new(0)));
     let opposed = &mut Opposed::new(surface, solid.sections.opposites, margin, arena)?;
