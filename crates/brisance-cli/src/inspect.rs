@@ -24,8 +24,8 @@ Examples:
   brisance inspect sink.glb --preview repaired.png
   brisance inspect wall.brisance --json
 
-The picture shows the repaired model upright and upside down. Covers over holes are blue, the backs
-and edges of thickened sheets are yellow, and whatever could be seen and is lost is red.
+The picture shows the repaired model upright and upside down. Covers over holes are blue, backs of
+faces and edges of sheets are yellow, and whatever could be seen and is lost is red.
 
 It also describes prepared solids and assets. It fails if a fracture with the same options would.";
 

@@ -97,8 +97,8 @@ impl Account {
         self.lost.as_ref().map_or(0.0, |loss| loss.share)
     }
 
-    /// The repaired surface in colours that show what was done: blue covers, yellow backs and edges of
-    /// sheets, and red where something that could be seen is lost.
+    /// The repaired surface in colours that show what was done: blue covers, yellow backs of faces and
+    /// edges of sheets, and red where something that could be seen is lost.
     pub fn coloured(&self, repaired: &Surface) -> Surface {
         self.marks.on(repaired)
     }

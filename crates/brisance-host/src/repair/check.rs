@@ -10,18 +10,35 @@ use crate::model::Point;
 const POINTS: usize = 1024;
 /// How many ways each point is looked at.
 const LOOKS: usize = 4;
+/// The share of the points that may seem lost in a sound result.
+const NOISE: f64 = 0.02;
 
 #[derive(Default)]
 pub(super) struct Findings {
     /// How many of the points could be seen.
-    pub seen: usize,
+    seen: usize,
     pub lost: Vec<Lost>,
     pub overlaps: bool,
 }
 
+impl Findings {
+    /// The share that is lost, if that is more than the noise of the rays, and the lost point that has
+    /// most others near it.
+    pub(super) fn loss(&self, scale: Scale) -> Option<(f64, &Lost)> {
+        let share = self.lost.len() as f64 / self.seen.max(1) as f64;
+        let company = |lost: &&Lost| {
+            self.lost
+                .iter()
+                .filter(|other| (other.point - lost.point).length() < 0.1 * scale.size)
+                .count()
+        };
+        self.lost.iter().max_by_key(company).filter(|_| share > NOISE).map(|worst| (share, worst))
+    }
+}
+
 pub(super) struct Lost {
     pub point: Point,
-    pub wall: u32,
+    pub side: u32,
     /// The covers in the result that hide it. With none, it lies in the air.
     pub hidden_by: Vec<u32>,
 }
@@ -41,9 +58,8 @@ pub(super) struct Check<'a> {
 impl Check<'_> {
     pub(super) fn run(&self) -> Findings {
         let before = self.before;
-        let sides = 0..2 * before.walls.areas.len() as u32;
-        let fronts =
-            sides.filter(|&side| matches!(before.sight(side), Sight::Front | Sight::TwoSided));
+
+        let fronts = before.all_sides().filter(|&side| before.sight(side).is_front());
         let mut findings = Findings::default();
         for ((side, sample), index) in
             by_area(fronts, |side| before.area(side), POINTS).into_iter().zip(0..)
@@ -68,11 +84,7 @@ impl Check<'_> {
             let is_kept = is_in_sight && (is_there || self.after.winding(point, |_| true) > 0);
             if is_kept || !self.is_inside(side, point) {
                 findings.seen += 1;
-                findings.lost.extend((!is_kept).then_some(Lost {
-                    point,
-                    wall: side / 2,
-                    hidden_by,
-                }));
+                findings.lost.extend((!is_kept).then_some(Lost { point, side, hidden_by }));
             }
         }
         findings

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::bvh::{Bvh, box_of};
 use super::grid::Scale;
 use super::offset;
-use super::soup::{Soup, View};
+use super::soup::{Front, Soup, View};
 use crate::model::Point;
 
 /// Faces whose normals are nearer to opposite than this may rest on each other.
@@ -15,15 +15,14 @@ const OPPOSED: f64 = -0.999;
 /// Moves each face that rests on another forward by the tolerance, unless all of them lie exactly
 /// on each other already. Other faces stay in their planes, so the outline does not change. Returns
 /// whether each triangle was moved so.
-pub(super) fn press(
-    soup: &mut Soup,
-    has_a_side: impl Fn(u32) -> bool,
-    scale: Scale,
-    budget: &Budget,
-) -> Vec<bool> {
+pub(super) fn press(soup: &mut Soup, scale: Scale, budget: &Budget) -> Vec<bool> {
     let view = soup.view();
-    let normals: Vec<Point> =
-        view.all().map(|t| if has_a_side(t) { view.normal(t) } else { Point::ZERO }).collect();
+    let normals: Vec<Point> = view
+        .all()
+        .map(|t| {
+            if soup.origins[t as usize].front == Front::Both { Point::ZERO } else { view.normal(t) }
+        })
+        .collect();
     // Opposed normals differ in their signs along any direction, but for those square to it.
     let side = |normal: &Point| u32::from(normal.dot(Point::new(0.53, 0.71, 0.46)) > 0.0);
     let tree =
@@ -47,7 +46,11 @@ pub(super) fn press(
     if is_exact {
         rests.fill(false);
     } else {
-        offset::grow(soup, |t| has_a_side(t).then(|| f64::from(rests[t as usize])), scale);
+        offset::grow(
+            soup,
+            |t| (normals[t as usize] != Point::ZERO).then(|| f64::from(rests[t as usize])),
+            scale,
+        );
     }
     rests
 }

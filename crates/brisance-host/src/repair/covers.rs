@@ -17,13 +17,21 @@ const MAX_EARED_RING: usize = 20_000;
 /// Two rims are joined by a strip if that has under this share of the area of their covers.
 const NARROW: f64 = 0.25;
 
-/// Adds covers to the soup, and returns the hole that each lies over. A strip has none.
-pub(super) fn add(
-    soup: &mut Soup,
-    openings: &Openings,
-    scale: Scale,
-    budget: &Budget,
-) -> Vec<Option<usize>> {
+/// The triangles at the end of a soup that span its openings.
+pub(super) struct Covers {
+    first: usize,
+    /// The hole that each lies over. A strip has none.
+    holes: Vec<Option<usize>>,
+}
+
+impl Covers {
+    pub(super) fn hole_under(&self, triangle: u32) -> Option<usize> {
+        self.holes[(triangle as usize).checked_sub(self.first)?]
+    }
+}
+
+pub(super) fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) -> Covers {
+    let first = soup.triangles.len();
     let holes = &openings.holes;
     let is_wanted = |hole: usize| !openings.piece_of(holes[hole].triangle).is_sheet;
     let wanted: Vec<usize> = (0..holes.len()).filter(|&hole| is_wanted(hole)).collect();
@@ -55,7 +63,7 @@ pub(super) fn add(
     }
     let alone: Vec<usize> = (0..holes.len()).filter(|&hole| faces[hole].len() == 1).collect();
     strips(holes, &alone, budget).into_iter().for_each(|(rims, strip)| add(&rims, None, strip));
-    over
+    Covers { first, holes: over }
 }
 
 /// For each flat hole, the smallest one around it in the same plane, if that runs the other way.

@@ -6,12 +6,9 @@
 //! Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
 
 use super::arrangement::OUTSIDE;
-use super::holes::{Hole, Openings};
 use super::rays::Hit;
-use super::sight::{Line, Scene, Sight, side_of};
-use super::soup::View;
-use super::vessel;
-use crate::model::Point;
+use super::sight::{Chord, Line, Scene, Sight, mean, side_of};
+use super::{boundary, vessel};
 
 /// A region gets the fewest lines, and its share by area of `SHARED_LINES`, up to the most.
 const FEWEST_LINES: usize = 16;
@@ -27,19 +24,33 @@ pub(super) const INSIDE: f64 = 0.52;
 const DEEP_INSIDE: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Label {
+enum Label {
     Air,
-    /// The air in a cup that has one skin.
     Vessel,
     Solid,
 }
 
-pub(super) struct Judge<'a> {
-    pub scene: &'a Scene<'a>,
-    pub faces: View<'a>,
-    pub openings: &'a Openings,
-    /// The hole that a wall covers, if it is a cover.
-    pub hole_under: &'a dyn Fn(u32) -> Option<&'a Hole>,
+/// The labels of a scene's regions.
+pub(super) struct Labels {
+    pub is_solid: Vec<bool>,
+    /// The air in a cup that has one skin.
+    pub is_vessel: Vec<bool>,
+}
+
+pub(super) fn label(scene: &Scene) -> Labels {
+    let areas = scene.sides.iter().map(|sides| Areas::of(scene, sides)).collect();
+    let judge = Judge { scene, areas, total_area: scene.walls.areas.iter().sum() };
+    let labels = (0..scene.walls.region_count as u32).map(|region| judge.label(region));
+    let (mut is_solid, is_vessel): (Vec<bool>, _) =
+        labels.map(|label| (label == Label::Solid, label == Label::Vessel)).unzip();
+    boundary::fill_small_voids(&scene.walls, &mut is_solid);
+    Labels { is_solid, is_vessel }
+}
+
+struct Judge<'a> {
+    scene: &'a Scene<'a>,
+    areas: Vec<Areas>,
+    total_area: f64,
 }
 
 /// The areas of what a region's walls show it.
@@ -53,6 +64,25 @@ struct Areas {
 }
 
 impl Areas {
+    fn of(scene: &Scene, sides: &[u32]) -> Self {
+        let mut areas = Self::default();
+        for &side in sides {
+            let area = scene.area(side);
+            areas.all += area;
+            match scene.sight(side) {
+                Sight::Front => areas.fronts += area,
+                Sight::Back => areas.backs += area,
+                Sight::TwoSided => {}
+                Sight::Cover => {
+                    areas.covers += area;
+                    let is_flat = scene.hole_under(side / 2).is_none_or(|hole| hole.is_flat);
+                    areas.flat_covers += if is_flat { area } else { 0.0 };
+                }
+            }
+        }
+        areas
+    }
+
     /// Whether the region lies behind all the faces that have a back.
     fn is_behind(&self) -> bool {
         self.backs > NEARLY_ALL * (self.backs + self.fronts)
@@ -67,56 +97,9 @@ enum End {
     Back,
 }
 
-/// A line's way through a region.
-pub(super) struct Chord {
-    pub line: Line,
-    pub length: f64,
-    ends: [End; 2],
-}
-
-impl Chord {
-    /// A point of it. Taken from one chord after another, they fill the region evenly.
-    pub(super) fn point(&self, index: usize) -> Point {
-        let share = (0.5 + 0.618_033_988_75 * index as f64).fract();
-        self.line.start + self.line.direction * (self.length * (0.02 + 0.96 * share))
-    }
-}
-
-/// The mean over a region's volume of a value at its points.
-pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f64 {
-    let terms =
-        chords.iter().enumerate().map(|(k, chord)| chord.length * value(chord.point(k), chord));
-    terms.sum::<f64>() / chords.iter().map(|chord| chord.length).sum::<f64>().max(f64::MIN_POSITIVE)
-}
-
 impl Judge<'_> {
-    pub(super) fn labels(&self) -> Vec<Label> {
-        let areas: Vec<Areas> = self.scene.sides.iter().map(|sides| self.areas(sides)).collect();
-        let total: f64 = self.scene.walls.areas.iter().sum();
-        (0..areas.len() as u32).map(|region| self.label(region, &areas, total)).collect()
-    }
-
-    fn areas(&self, sides: &[u32]) -> Areas {
-        let mut areas = Areas::default();
-        for &side in sides {
-            let area = self.scene.area(side);
-            areas.all += area;
-            match self.scene.sight(side) {
-                Sight::Front => areas.fronts += area,
-                Sight::Back => areas.backs += area,
-                Sight::TwoSided => {}
-                Sight::Cover => {
-                    areas.covers += area;
-                    let is_flat = (self.hole_under)(side / 2).is_none_or(|hole| hole.is_flat);
-                    areas.flat_covers += if is_flat { area } else { 0.0 };
-                }
-            }
-        }
-        areas
-    }
-
-    fn label(&self, region: u32, all_areas: &[Areas], total_area: f64) -> Label {
-        let (areas, sides) = (all_areas[region as usize], self.scene.sides.members(region));
+    fn label(&self, region: u32) -> Label {
+        let (areas, sides) = (self.areas[region as usize], self.scene.sides.members(region));
         if region == OUTSIDE {
             return Label::Air;
         }
@@ -124,15 +107,15 @@ impl Judge<'_> {
         if areas.covers == 0.0 && areas.fronts < NEARLY_ALL * areas.all {
             return Label::Solid;
         }
-        let shared = if areas.covers == 0.0 { 0.0 } else { SHARED_LINES * areas.all / total_area };
+        let shared =
+            if areas.covers == 0.0 { 0.0 } else { SHARED_LINES * areas.all / self.total_area };
         let lines = self
             .scene
             .lines(sides.iter().copied(), (FEWEST_LINES + shared as usize).min(MOST_LINES));
-        let chords: Vec<Chord> =
-            lines.into_iter().map(|line| self.chord(line, all_areas)).collect();
+        let (chords, ends): (Vec<Chord>, Vec<[End; 2]>) =
+            lines.into_iter().map(|line| self.follow(line)).unzip();
         let share = |counts: &dyn Fn([End; 2]) -> bool| {
-            chords.iter().filter(|chord| counts(chord.ends)).count() as f64
-                / chords.len().max(1) as f64
+            ends.iter().filter(|&&ends| counts(ends)).count() as f64 / ends.len().max(1) as f64
         };
         let from_sky_to =
             |end: End| share(&|ends| ends == [End::Sky, end] || ends == [end, End::Sky]);
@@ -157,14 +140,14 @@ impl Judge<'_> {
             winding if shows_fronts => winding > DEEP_INSIDE,
             winding => winding.abs() > INSIDE || (is_lid && winding > INSIDE_A_LID),
         };
-        if is_inside && vessel::is_vessel(self, sides, &chords) {
+        if is_inside && vessel::is_vessel(self.scene, sides, &chords) {
             Label::Vessel
         } else {
             solid_if(is_inside)
         }
     }
 
-    fn chord(&self, line: Line, areas: &[Areas]) -> Chord {
+    fn follow(&self, line: Line) -> (Chord, [End; 2]) {
         let (wall, mut length) = (line.side / 2, f64::MAX);
         let ahead = self
             .scene
@@ -173,16 +156,15 @@ impl Judge<'_> {
             Sight::Cover => self.scene.first_face(line.start, -line.direction, wall, |_| ()),
             _ => Some(Hit { triangle: wall, along: 0.0, is_from_behind: line.side % 2 == 1 }),
         };
-        let ends =
-            [ahead, behind].map(|hit| hit.map_or(End::Sky, |hit| self.end(side_of(&hit), areas)));
-        Chord { line, length: if length < f64::MAX { length } else { 0.0 }, ends }
+        let ends = [ahead, behind].map(|hit| hit.map_or(End::Sky, |hit| self.end(side_of(&hit))));
+        (Chord { line, length: if length < f64::MAX { length } else { 0.0 } }, ends)
     }
 
     /// The wall between two parts that touch has two fronts, which were never meant to be seen.
-    fn end(&self, side: u32, areas: &[Areas]) -> End {
+    fn end(&self, side: u32) -> End {
         let is_behind = |side: u32| {
             let region = self.scene.region(side);
-            region != OUTSIDE && areas[region as usize].is_behind()
+            region != OUTSIDE && self.areas[region as usize].is_behind()
         };
         match self.scene.sight(side) {
             Sight::Front => End::Front,

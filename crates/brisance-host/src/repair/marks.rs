@@ -1,15 +1,26 @@
 //! Colours that show what repair did.
 
+use super::soup::{Kind, Origin};
 use crate::model::Surface;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mark {
     Kept,
     Cover,
-    /// The back or the edge of a thickened sheet.
+    /// It could not be seen before: the back of a face, or the edge of a sheet.
     Added,
     /// It hides what could be seen.
     Lost,
+}
+
+impl Mark {
+    pub(super) fn of(origin: &Origin) -> Self {
+        match origin.kind {
+            Kind::Cover => Self::Cover,
+            Kind::Face if origin.shows_front() => Self::Kept,
+            Kind::Face | Kind::Rim => Self::Added,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

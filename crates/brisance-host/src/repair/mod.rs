@@ -9,7 +9,8 @@
 //! 2. `holes` finds the openings, and `covers` spans them. `contact` closes hairlines between parts.
 //! 3. `arrangement` cuts space into regions along the faces and the covers, and `label` finds by rays
 //!    which regions are solid. `boundary` is the surface between those and the air.
-//! 4. `sheets` thickens the faces that have no solid behind them, and `unite` joins them on.
+//! 4. `bare` finds the faces that have no solid behind them, `sheets` thickens them, and
+//!    `unite` joins them on.
 //! 5. `check` looks for what was lost, `finish` rounds, and `paint` brings the attributes back.
 //!
 //! ```
@@ -26,6 +27,7 @@
 
 mod account;
 mod arrangement;
+mod bare;
 mod boundary;
 mod budget;
 mod bvh;

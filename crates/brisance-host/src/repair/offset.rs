@@ -5,7 +5,7 @@ use brisance::math::Aabb;
 use super::budget::Budget;
 use super::bvh::Bvh;
 use super::grid::Scale;
-use super::rays::Target;
+use super::rays::{Hit, Target};
 use super::soup::{Kind, Soup, View};
 use super::topology::{Edges, side_ends};
 use crate::model::{Point, triangle_vector};
@@ -122,9 +122,10 @@ pub(super) fn thicken(
         // two layers merge and neither comes out through the other.
         let mut share =
             itself.nearest(start, step, 2.0, |_| true).map_or(1.0, |hit| 0.52 * hit.along);
-        if let Some(lid) =
-            rim.is_none().then(|| limits.lids.nearest(start, step, 1.0, |_| true)).flatten()
-        {
+        // A brim lies on its cover, and has no room behind that.
+        let is_beyond =
+            |hit: &Hit| rim.is_none() && hit.along * step.length() > 4.0 * scale.tolerance;
+        if let Some(lid) = limits.lids.nearest(start, step, 1.0, is_beyond) {
             share = share.min(lid.along + scale.tolerance / step.length());
         }
         point + step * share.max(scale.tolerance * 4.0 / step.length()).min(1.0)
@@ -147,12 +148,17 @@ pub(super) fn thicken(
     slab
 }
 
-/// Moves the points of a slab into a box. Where one side would leave it, the other makes room.
-pub(super) fn keep_within(slab: &mut [Point], bounds: Aabb<f64>) {
+/// Moves the points of a slab of this thickness into a box. Where the slab lies along the box's side,
+/// as a brim may, its other side makes room. Elsewhere that would move the sheet's edge.
+pub(super) fn keep_within(slab: &mut [Point], thickness: f64, bounds: Aabb<f64>) {
     let within = |point: Point| point.max(bounds.min).min(bounds.max);
     let (fronts, backs) = slab.split_at_mut(slab.len() / 2);
     for (front, back) in fronts.iter_mut().zip(backs) {
-        let shift = (within(*front) - *front) + (within(*back) - *back);
+        let push = ((within(*front) - *front) + (within(*back) - *back)).to_array();
+        let across = (*front - *back).to_array();
+        // None up to a slope of 45 degrees, and all from 18.
+        let share = |axis: usize| (4.0 * (across[axis].abs() / thickness - 0.7)).clamp(0.0, 1.0);
+        let shift = Point::from([0, 1, 2].map(|axis| push[axis] * share(axis)));
         (*front, *back) = (within(*front + shift), within(*back + shift));
     }
 }

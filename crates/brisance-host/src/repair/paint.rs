@@ -4,30 +4,24 @@ use rustc_hash::FxHashMap;
 
 use super::proximity::nearest_weights;
 use super::rays::Hit;
-use super::sight::{Scene, Sight, side_of};
+use super::sight::{Scene, side_of};
 use super::soup::{Kind, Origin, Soup};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
 /// Gives each triangle that was no front the looks of the front that lies within `reach` under it.
-pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, origins: &[Origin], reach: f64) {
+pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, reach: f64) {
     for triangle in solid.view().all() {
         let (own, normal) = (solid.origins[triangle as usize], solid.view().normal(triangle));
         if own.shows_front() || normal == Point::ZERO {
             continue;
         }
-        let is_front =
-            |hit: &Hit| matches!(scene.sight(side_of(hit)), Sight::Front | Sight::TwoSided);
+        let is_front = |hit: &Hit| scene.sight(side_of(hit)).is_front();
         let start = solid.view().centroid(triangle) + normal;
         let Some(hit) = scene.walls.target().nearest(start, -normal, reach, is_front) else {
             continue;
         };
-        let layers = scene.walls.layers(hit.triangle).iter();
-        let looks = layers.map(|layer| {
-            origins[layer.triangle as usize].turned_if(layer.is_opposed != hit.is_from_behind)
-        });
-        if let Some(under) =
-            looks.filter(Origin::shows_front).min_by(|a, b| a.shell_area.total_cmp(&b.shell_area))
-        {
+        let fronts = scene.looks(side_of(&hit)).filter(Origin::shows_front);
+        if let Some(under) = fronts.min_by(|a, b| a.shell_area.total_cmp(&b.shell_area)) {
             solid.origins[triangle as usize] =
                 Origin { is_projected: true, ..under.added(own.kind) };
         }

@@ -1,9 +1,15 @@
 //! What each side of each wall shows, and how large each region is.
 
 use super::arrangement::Arrangement;
+use std::ops::Range;
+
+use super::Error;
+use super::budget::Budget;
+use super::covers::Covers;
 use super::grid::Scale;
+use super::holes::{Hole, Openings};
 use super::rays::{FAR, Hit, Sample, by_area};
-use super::soup::{Front, Kind, Origin};
+use super::soup::{Front, Kind, Origin, Soup};
 use super::topology::Groups;
 use crate::model::Point;
 
@@ -18,9 +24,18 @@ pub(super) enum Sight {
     TwoSided,
 }
 
-/// The walls of a model and its covers. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
+impl Sight {
+    pub(super) fn is_front(self) -> bool {
+        matches!(self, Self::Front | Self::TwoSided)
+    }
+}
+
+/// A model and its covers, cut into walls. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
 pub(super) struct Scene<'a> {
-    pub walls: &'a Arrangement<'a>,
+    pub soup: &'a Soup,
+    pub openings: &'a Openings,
+    covers: &'a Covers,
+    pub walls: Arrangement<'a>,
     sights: Vec<Sight>,
     /// How many one-sided faces lie on each wall, less those that face against it.
     windings: Vec<i32>,
@@ -36,18 +51,40 @@ pub(super) struct Line {
     pub direction: Point,
 }
 
+/// A line's way through a region.
+pub(super) struct Chord {
+    pub line: Line,
+    pub length: f64,
+}
+
+/// The mean over a region's volume of a value, which is taken at one point of each chord.
+pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f64 {
+    let term = |(index, chord): (usize, &Chord)| {
+        // Steps of the golden ratio spread the points evenly. None is at an end.
+        let share = 0.02 + 0.96 * (0.5 + 0.618_033_988_75 * index as f64).fract();
+        chord.length
+            * value(chord.line.start + chord.line.direction * (chord.length * share), chord)
+    };
+    let length: f64 = chords.iter().map(|chord| chord.length).sum();
+    chords.iter().enumerate().map(term).sum::<f64>() / length.max(f64::MIN_POSITIVE)
+}
+
 impl<'a> Scene<'a> {
+    /// `is_pressed` tells which of the soup's triangles were pressed through those that they rest on.
     pub(super) fn new(
-        walls: &'a Arrangement<'a>,
-        origins: &[Origin],
+        soup: &'a Soup,
+        openings: &'a Openings,
+        covers: &'a Covers,
         is_pressed: &[bool],
         scale: Scale,
-    ) -> Self {
+        budget: &'a Budget,
+    ) -> Result<Self, Error> {
+        let walls = Arrangement::of(soup.view(), budget)?;
         let (mut sights, mut windings) = (Vec::new(), Vec::new());
         for wall in walls.view().all() {
             let (mut fronts, mut winding, mut is_face) = ([false; 2], 0, false);
             for layer in walls.layers(wall) {
-                let origin = origins[layer.triangle as usize].turned_if(layer.is_opposed);
+                let origin = soup.origins[layer.triangle as usize].turned_if(layer.is_opposed);
                 if origin.kind != Kind::Cover {
                     is_face = true;
                     fronts[0] |= origin.shows_front();
@@ -65,13 +102,36 @@ impl<'a> Scene<'a> {
             windings.push(winding);
         }
         let sides = Groups::numbered(walls.regions.as_flattened().to_vec(), walls.region_count);
-        let mut scene = Self { walls, sights, windings, sides };
+        let mut scene = Self { soup, openings, covers, walls, sights, windings, sides };
         scene.hide_pressed_fronts(is_pressed, scale);
-        scene
+        Ok(scene)
+    }
+
+    pub(super) fn all_sides(&self) -> Range<u32> {
+        0..self.sights.len() as u32
     }
 
     pub(super) fn sight(&self, side: u32) -> Sight {
         self.sights[side as usize]
+    }
+
+    /// The looks of each triangle that lies on a side's wall, as seen from that side.
+    pub(super) fn looks(&self, side: u32) -> impl Iterator<Item = Origin> {
+        let layers = self.walls.layers(side / 2).iter();
+        layers.map(move |layer| {
+            self.soup.origins[layer.triangle as usize]
+                .turned_if(layer.is_opposed != (side % 2 == 1))
+        })
+    }
+
+    /// Each cover that lies on a wall, with the place of its hole in the list.
+    pub(super) fn covers_on(&self, wall: u32) -> impl Iterator<Item = (u32, usize)> {
+        let triangles = self.walls.layers(wall).iter().map(|layer| layer.triangle);
+        triangles.filter_map(|triangle| Some((triangle, self.covers.hole_under(triangle)?)))
+    }
+
+    pub(super) fn hole_under(&self, wall: u32) -> Option<&'a Hole> {
+        self.covers_on(wall).next().map(|(_, hole)| &self.openings.holes[hole])
     }
 
     pub(super) fn area(&self, side: u32) -> f64 {
@@ -121,7 +181,7 @@ impl<'a> Scene<'a> {
     /// A front that was pressed through the face that it rests on shows only inside the other part,
     /// where it stands for that face's back.
     fn hide_pressed_fronts(&mut self, is_pressed: &[bool], scale: Scale) {
-        let walls = self.walls;
+        let walls = &self.walls;
         let is_hidden = |&side: &u32| {
             let is_back = |hit: &Hit| self.sight(side_of(hit)) == Sight::Back;
             let behind = || {
@@ -136,7 +196,7 @@ impl<'a> Scene<'a> {
                 && is_pressed[walls.layers(side / 2)[0].triangle as usize]
                 && behind().is_some()
         };
-        let hidden: Vec<u32> = (0..self.sights.len() as u32).filter(is_hidden).collect();
+        let hidden: Vec<u32> = self.all_sides().filter(is_hidden).collect();
         hidden.into_iter().for_each(|side| self.sights[side as usize] = Sight::Back);
     }
 

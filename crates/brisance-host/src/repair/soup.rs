@@ -228,6 +228,10 @@ impl Soup {
         View { points: &self.points, triangles: &self.triangles }
     }
 
+    pub(super) fn first(&self, count: usize) -> View<'_> {
+        View { points: &self.points, triangles: &self.triangles[..count] }
+    }
+
     pub(super) fn measure(&self) -> Measure {
         self.view().measure(self.view().all())
     }

@@ -1,8 +1,7 @@
 //! Telling a cup that has one skin from a solid whose top was deleted. Y is up.
 
-use super::holes::{Hole, Openings, Piece};
-use super::label::{Chord, Judge, mean};
-use super::sight::Sight;
+use super::holes::{Hole, Piece};
+use super::sight::{Chord, Scene, Sight, mean};
 use super::topology::NONE;
 use crate::model::Point;
 
@@ -18,11 +17,10 @@ const PROBES: usize = 32;
 const WORTH_A_WORD: f64 = 0.001;
 
 /// Whether a region, with these sides and chords, is open to the sky through a mouth and has a floor.
-pub(super) fn is_vessel(judge: &Judge, sides: &[u32], chords: &[Chord]) -> bool {
-    let scene = judge.scene;
+pub(super) fn is_vessel(scene: &Scene, sides: &[u32], chords: &[Chord]) -> bool {
     let is_lid = |&side: &u32| scene.sight(side) == Sight::Cover && scene.normal(side).y < 0.0;
     let lids = sides.iter().copied().filter(is_lid);
-    let holes = lids.clone().filter_map(|side| (judge.hole_under)(side / 2));
+    let holes = lids.clone().filter_map(|side| scene.hole_under(side / 2));
     let Some(mouth) =
         holes.max_by(|a, b| a.area().total_cmp(&b.area())).filter(|hole| is_mouth(hole))
     else {
@@ -40,7 +38,7 @@ pub(super) fn is_vessel(judge: &Judge, sides: &[u32], chords: &[Chord]) -> bool 
     };
     are_most_clear(UP, true)
         && are_most_clear(-UP, false)
-        && (is_neck(judge, mouth)
+        && (is_neck(scene, mouth)
             || mean(chords, |point, _| f64::from(is_clear(point, UP, NONE))) >= MOST)
 }
 
@@ -59,12 +57,13 @@ fn is_mouth(hole: &Hole) -> bool {
 
 /// Whether a mouth is that of a vase: the one hole of its piece, in the middle of its top, with walls
 /// that fall away from it. A hole in a flat or domed top is none.
-fn is_neck(judge: &Judge, mouth: &Hole) -> bool {
-    let piece = judge.openings.piece_of(mouth.triangle);
+fn is_neck(scene: &Scene, mouth: &Hole) -> bool {
+    let piece = scene.openings.piece_of(mouth.triangle);
     let (size, off_middle) = (piece.bounds.size(), mouth.bounds.centre() - piece.bounds.centre());
-    let others = piece.holes.iter().map(|&hole| judge.openings.holes[hole].area()).sum::<f64>()
+    let others = piece.holes.iter().map(|&hole| scene.openings.holes[hole].area()).sum::<f64>()
         - mouth.area();
-    let steep = mouth.sides.iter().filter(|&&side| judge.faces.normal(side / 3).y < 0.9).count();
+    let steep =
+        mouth.sides.iter().filter(|&&side| scene.soup.view().normal(side / 3).y < 0.9).count();
     others < 0.25 * mouth.area()
         && mouth.area() > 0.005 * size.x * size.z
         && mouth.bounds.max.y > piece.bounds.max.y - 0.05 * size.y
@@ -74,8 +73,15 @@ fn is_neck(judge: &Judge, mouth: &Hole) -> bool {
 }
 
 /// A hole of the largest piece that was filled though it may be a vessel: a tube with two open ends,
-/// or a cup that is open along Y or Z. `shown` is the area of each hole's covers that can be seen.
-pub(super) fn in_doubt<'a>(openings: &'a Openings, shown: &[f64]) -> Option<&'a Hole> {
+/// or a cup that is open along Y or Z.
+pub(super) fn in_doubt<'a>(scene: &Scene<'a>, is_solid: &[bool]) -> Option<&'a Hole> {
+    let openings = scene.openings;
+    let mut shown = vec![0.0; openings.holes.len()];
+    for (&[ahead, behind], wall) in scene.walls.regions.iter().zip(0..) {
+        if is_solid[ahead as usize] != is_solid[behind as usize] {
+            scene.covers_on(wall).for_each(|(_, hole)| shown[hole] += scene.area(2 * wall));
+        }
+    }
     let area: f64 = openings.pieces.iter().map(|piece| piece.area).sum();
     let mouth_of = |piece: &Piece| {
         let is_large = |&&hole: &&usize| openings.holes[hole].area() > WORTH_A_WORD * area;
