@@ -2,7 +2,7 @@
 
     check_models.py BRISANCE --shared FOLDER [--clean MODEL...]
 
---shared is a folder with `tools` (the outside checker), `cases` and `models`; run this script with
+--shared is a folder with `tools` (the outside checkers), `cases` and `models`; run this script with
 the Python that has the checker's requirements. Prints each fault and a summary, and exits with 1 if
 there was a fault. The --clean models are closed ones, which are checked with the folder's own at
 100 and 1,000 cells.
@@ -24,6 +24,8 @@ from running import EXTENSIONS, fracture
 
 FRAGMENTS = range(18, 65)
 MOST_GROWTH = 0.06
+PACKS = ("market", "platformer", "restaurant", "props")
+LEAST_UNCHANGED = 0.98
 
 
 def case_faults(tool: Path, shared: Path) -> Iterator[str]:
@@ -77,6 +79,17 @@ def prop_faults(tool: Path, shared: Path) -> Iterator[str]:
     )
 
 
+def look_faults(tool: Path, shared: Path) -> Iterator[str]:
+    checker = importlib.import_module("check_looks")
+    props = [prop for pack in PACKS for prop in sorted(shared.glob(f"models/{pack}/*.gl[bt]*"))]
+    changed = [(prop, faults) for prop in props if (faults := checker.judge(str(tool), prop))]
+    print(*(f"{prop.name}: {'; '.join(faults)}\n" for prop, faults in changed), sep="", end="")
+    summary = f"{len(props) - len(changed)} of {len(props)} props look as they did"
+    print(summary)
+    if not props or len(props) - len(changed) < LEAST_UNCHANGED * len(props):
+        yield f"only {summary}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path)
@@ -87,6 +100,7 @@ def main() -> int:
     sys.path.append(str(shared / "tools"))
     clean = [shared / "models/spot/spot_triangulated.obj", *arguments.clean]
     faults = [*case_faults(tool, shared), *clean_faults(tool, clean), *prop_faults(tool, shared)]
+    faults += look_faults(tool, shared)
     print(*faults, f"{len(faults)} faults", sep="\n")
     return bool(faults)
 

@@ -33,7 +33,7 @@ pub struct ModelOptions {
     #[arg(long, conflicts_with = "thickness", help_heading = "Model")]
     no_repair: bool,
 
-    /// Treat the surface as a wall this thick, for cups, pipes and hollow vases
+    /// Treat the surface as a wall this thick, as for a pipe or a hollow statue
     #[arg(long, value_name = "T", value_parser = numbers::positive::<f64>, help_heading = "Model")]
     thickness: Option<f64>,
 

@@ -48,7 +48,8 @@ pub(super) fn padded(bounds: Aabb<f64>, margin: f64) -> Aabb<f64> {
 /// The smallest box of `f32`s around a box.
 fn narrowed(bounds: Aabb<f64>) -> Aabb {
     let down = |x: f64| if f64::from(x as f32) > x { (x as f32).next_down() } else { x as f32 };
-    Aabb::new(bounds.min.to_array().map(down), bounds.max.to_array().map(|x| -down(-x)))
+    let down = |point: Point| Vec3::new(down(point.x), down(point.y), down(point.z));
+    Aabb::new(down(bounds.min), -down(-bounds.max))
 }
 
 fn widened(bounds: &Aabb) -> Aabb<f64> {
@@ -161,7 +162,8 @@ impl<'a> Bvh<'a> {
         // Finite, so that no product with zero is NaN.
         let inverse = Point::from(direction.to_array().map(|x| x.recip().clamp(-1e200, 1e200)));
         let entry = |bounds: &Aabb, range: &Range<f64>| {
-            let [low, high] = [bounds.min, bounds.max].map(|side| side.cast::<f64>() - origin);
+            let (low, high) =
+                (bounds.min.cast::<f64>() - origin, bounds.max.cast::<f64>() - origin);
             let (mut enter, mut leave) = (range.start, range.end);
             for (a, b) in [
                 (low.x * inverse.x, high.x * inverse.x),
@@ -189,8 +191,8 @@ impl<'a> Bvh<'a> {
                 self.items_of(node).iter().for_each(|item| range.end = visit(item.index));
                 continue;
             }
-            let [a, b] = [index + 1, node.second_child]
-                .map(|child| (entry(&self.nodes[child as usize].bounds, &range), child));
+            let enter = |child: u32| (entry(&self.nodes[child as usize].bounds, &range), child);
+            let (a, b) = (enter(index + 1), enter(node.second_child));
             for child in if a.0 < b.0 { [b, a] } else { [a, b] } {
                 pending[count] = child;
                 count += usize::from(child.0 < f64::INFINITY);
@@ -224,8 +226,13 @@ impl<'a> Bvh<'a> {
                 }
             };
             let mut follow = |first: u32, second: u32| {
-                let [a, b] = [first, second].map(|node| &self.nodes[node as usize].bounds);
-                pending.extend(are_near(a, b, gap).then_some((first, second)));
+                if are_near(
+                    &self.nodes[first as usize].bounds,
+                    &self.nodes[second as usize].bounds,
+                    gap,
+                ) {
+                    pending.push((first, second));
+                }
             };
             let ((first, a), (second, b)) = match girth(&a.bounds) < girth(&b.bounds) {
                 true => ((second, b), (first, a)),

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use brisance::math::Vec3;
+
 use super::budget::Budget;
 use super::grid::Scale;
 use super::rays::with_target;
@@ -42,10 +44,24 @@ pub(super) fn crosses_itself(
             points.any(|point| (point - middle).length() < scale.size && is_wrong(point))
         };
         let mut found = suspects.iter().any(|&triangle| is_wrong_beside(triangle));
-        arrangement::meetings(view, target.tree, |a, b| {
-            found = found || is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b);
-            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let normals: Vec<Vec3> = view.all().map(|triangle| view.normal(triangle).cast()).collect();
+        // Most pairs are these, and a surface that crosses itself does so at others too.
+        let are_smooth_neighbours = |a: u32, b: u32| {
+            let (first, second) = (&view.triangles[a as usize], &view.triangles[b as usize]);
+            normals[a as usize].dot(normals[b as usize]) > 0.7
+                && first.iter().any(|corner| second.contains(corner))
+        };
+        target.tree.pairs(
+            |triangle| view.corners(triangle),
+            0.0,
+            |a, b| {
+                if !are_smooth_neighbours(a, b) && arrangement::do_meet(view, a, b) {
+                    found =
+                        found || is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b);
+                }
+                if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
         found
     })
 }

@@ -16,6 +16,8 @@ const SHARED_LINES: f64 = 4096.0;
 const MOST_LINES: usize = 512;
 /// A share of the lines that does not count.
 const FEW: f64 = 0.01;
+/// If under this share of the lines reach the sky, and those show no fronts, a region is inside.
+const NEARLY_SEALED: f64 = 0.25;
 /// A share of the walls that counts as all.
 const NEARLY_ALL: f64 = 0.9;
 /// Winding numbers: just behind a flat sheet it is 0.5.
@@ -126,7 +128,8 @@ impl Judge<'_> {
         };
         let solid_if = |is_solid: bool| if is_solid { Label::Solid } else { Label::Air };
 
-        if share(&|ends| ends.contains(&End::Sky)) <= FEW {
+        let open = share(&|ends| ends.contains(&End::Sky));
+        if open <= FEW {
             let fronts =
                 (share(&|ends| ends[0] == End::Front) + share(&|ends| ends[1] == End::Front)) / 2.0;
             let is_cavity = fronts >= NEARLY_ALL && winding().abs() <= 0.5;
@@ -136,9 +139,10 @@ impl Judge<'_> {
         let fronts = from_sky_to(End::Front) + from_sky_to(End::TwoSided);
         let shows_fronts = fronts > FEW && fronts > from_sky_to(End::Back) / 2.0;
         let is_lid = areas.is_behind() && areas.flat_covers > NEARLY_ALL * areas.covers;
-        let is_inside = match winding() {
-            winding if shows_fronts => winding > DEEP_INSIDE,
-            winding => winding.abs() > INSIDE || (is_lid && winding > INSIDE_A_LID),
+        let is_inside = match shows_fronts {
+            true => winding() > DEEP_INSIDE,
+            false if open < NEARLY_SEALED => true,
+            false => winding().abs() > if is_lid { INSIDE_A_LID } else { INSIDE },
         };
         if is_inside && vessel::is_vessel(self.scene, sides, &chords) {
             Label::Vessel

@@ -53,11 +53,14 @@ impl Target<'_> {
         let (start, mut end) = (range.start, range.end);
         self.tree.along(origin, direction, range, |triangle| {
             // In a frame where the ray is the third axis.
-            let [a, b, c] = self.view.corners(triangle).map(|corner| {
+            let sheared = |corner: Point| {
                 let p = (corner - origin).to_array();
                 [p[x] - shear[0] * p[z], p[y] - shear[1] * p[z], p[z]]
-            });
-            let [u, v, w] = [(b, c), (c, a), (a, b)].map(|(p, q)| p[0] * q[1] - p[1] * q[0]);
+            };
+            let [a, b, c] = self.view.corners(triangle);
+            let [a, b, c] = [sheared(a), sheared(b), sheared(c)];
+            let area = |p: [f64; 3], q: [f64; 3]| p[0] * q[1] - p[1] * q[0];
+            let [u, v, w] = [area(b, c), area(c, a), area(a, b)];
             if (u >= 0.0) == (v >= 0.0) && (v >= 0.0) == (w >= 0.0) {
                 let along = (u * a[2] + v * b[2] + w * c[2]) / ((u + v + w) * way[z]);
                 if along > start && along <= end {

@@ -81,8 +81,10 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
+    #[inline(always)]
     pub(super) fn corners(&self, triangle: u32) -> [Point; 3] {
-        self.triangles[triangle as usize].map(|vertex| self.points[vertex as usize])
+        let [a, b, c] = self.triangles[triangle as usize];
+        [self.points[a as usize], self.points[b as usize], self.points[c as usize]]
     }
 
     pub(super) fn bounds(&self, triangles: impl IntoIterator<Item = u32>) -> Aabb<f64> {

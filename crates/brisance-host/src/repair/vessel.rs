@@ -78,7 +78,9 @@ pub(super) fn in_doubt<'a>(scene: &Scene<'a>, is_solid: &[bool]) -> Option<&'a H
     let openings = scene.openings;
     let mut shown = vec![0.0; openings.holes.len()];
     for (&[ahead, behind], wall) in scene.walls.regions.iter().zip(0..) {
-        if is_solid[ahead as usize] != is_solid[behind as usize] {
+        if is_solid[ahead as usize] != is_solid[behind as usize]
+            && scene.sight(2 * wall) == Sight::Cover
+        {
             scene.covers_on(wall).for_each(|(_, hole)| shown[hole] += scene.area(2 * wall));
         }
     }
@@ -88,7 +90,10 @@ pub(super) fn in_doubt<'a>(scene: &Scene<'a>, is_solid: &[bool]) -> Option<&'a H
         let large: Vec<usize> = piece.holes.iter().filter(is_large).copied().collect();
         let facing = |hole: usize| openings.holes[hole].facing();
         let is_like_a_vessel = match large[..] {
-            [mouth] => facing(mouth).y.max(facing(mouth).z) > UPRIGHT,
+            [mouth] => {
+                facing(mouth).y.max(facing(mouth).z) > UPRIGHT
+                    && openings.holes[mouth].area() > 0.005 * piece.area
+            }
             [first, second] => facing(first).dot(facing(second)) < 0.5,
             _ => false,
         };

@@ -34,7 +34,7 @@ pub(super) fn meet(points: &[Point], first: [u32; 3], second: [u32; 3]) -> Meeti
     let at = |vertex: u32| points[vertex as usize];
     // The sides of the plane that the corners are on, unless that shows the two to be apart.
     let sides = |triangle: [u32; 3], other: [u32; 3]| {
-        let plane = Plane::of(other.map(at));
+        let plane = Plane::of([at(other[0]), at(other[1]), at(other[2])]);
         let (mut sides, mut seen) = ([Ordering::Equal; 3], [false; 3]);
         for (side, vertex) in sides.iter_mut().zip(triangle) {
             if (vertex != other[0]) & (vertex != other[1]) & (vertex != other[2]) {

@@ -18,7 +18,7 @@ use triangulation::Triangulation;
 
 use super::Error;
 use super::budget::Budget;
-use super::bvh::{Bvh, box_of};
+use super::bvh::Bvh;
 use super::rays::Target;
 use super::soup::View;
 use super::topology::{NONE, Sets};
@@ -106,22 +106,12 @@ impl<'a> Arrangement<'a> {
     }
 }
 
-/// Visits the pairs of triangles, with corners as for an [`Arrangement`], that meet elsewhere than at
-/// the corners and the edge that they share. `tree` must be that of the triangles.
-pub(super) fn meetings(view: View, tree: &Bvh, mut visit: impl FnMut(u32, u32) -> ControlFlow<()>) {
-    let has_area: Vec<bool> =
-        view.all().map(|t| Plane::of(view.corners(t)).normal != Point::ZERO).collect();
-    tree.pairs(
-        |triangle| view.corners(triangle),
-        0.0,
-        |a, b| {
-            let [first, second] = [a, b].map(|triangle| view.triangles[triangle as usize]);
-            let do_meet = has_area[a as usize]
-                && has_area[b as usize]
-                && !matches!(meet(view.points, first, second), Meeting::Apart);
-            if do_meet { visit(a, b) } else { ControlFlow::Continue(()) }
-        },
-    );
+/// Whether two triangles, with corners as for an [`Arrangement`], meet elsewhere than at the corners
+/// and the edge that they share.
+pub(super) fn do_meet(view: View, a: u32, b: u32) -> bool {
+    let has_area = |triangle: u32| Plane::of(view.corners(triangle)).normal != Point::ZERO;
+    let (first, second) = (view.triangles[a as usize], view.triangles[b as usize]);
+    has_area(a) && has_area(b) && !matches!(meet(view.points, first, second), Meeting::Apart)
 }
 
 fn welded(view: View) -> (Points, Vec<[u32; 3]>) {
@@ -141,12 +131,17 @@ fn cut(points: &mut Points, triangles: &[[u32; 3]], budget: &Budget) -> Result<W
     let view = View { points: &grid_points, triangles };
     // All are counted before any is worked out, so that a refusal comes soon.
     let mut pairs = Vec::new();
-    let boxes = view.all().map(|triangle| (box_of(view.corners(triangle)), triangle));
-    meetings(view, &Bvh::new(boxes, budget), |a, b| {
-        pairs.push([a, b]);
-        budget.spend_crossing();
-        ControlFlow::Continue(())
-    });
+    Bvh::of_triangles(view, budget).pairs(
+        |triangle| view.corners(triangle),
+        0.0,
+        |a, b| {
+            if do_meet(view, a, b) {
+                pairs.push([a, b]);
+                budget.spend_crossing();
+            }
+            ControlFlow::Continue(())
+        },
+    );
     budget.check()?;
 
     // Triangles that overlap in one plane are cut together, so that they share their walls.

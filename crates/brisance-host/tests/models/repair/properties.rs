@@ -117,3 +117,22 @@ fn any_heap_of_triangles_becomes_a_solid() {
         Outcome::of(Repair::new(), surface(&[&polygons]));
     }
 }
+
+#[test]
+fn open_boxes_that_miss_each_other_by_hairlines_become_a_solid() {
+    for seed in 0..200 {
+        let mut next = numbers(seed);
+        let mut polygons = Vec::new();
+        for _ in 0..2 + seed % 5 {
+            let low =
+                [(); 3].map(|()| next(3) as f32 + [0.0, 0.0, 1e-6, 2e-5, 1e-3][next(5) as usize]);
+            let high = low.map(|start| start + [0.0, 1e-4, 1.0, 1.0, 2.0, -1.0][next(6) as usize]);
+            polygons.extend(block(low, high).into_iter().filter(|_| next(5) > 0));
+        }
+        polygons.extend(block([0.0; 3], [1.0; 3]));
+        let polygons =
+            if seed % 2 == 0 { polygons } else { tumbled(&polygons, [0.3, seed as f32, 0.2]) };
+        let repair = if seed % 7 == 0 { Repair::new().thickness(0.3) } else { Repair::new() };
+        assert!(Outcome::of(repair, surface(&[&polygons])).volume() > 0.7, "seed {seed}");
+    }
+}
