@@ -18,10 +18,11 @@ const MOST_PAIRS: usize = 1 << 22;
 /// How much is asked of a fracture. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rigour {
-    /// For any closed mesh: fragments are closed, have volume, and stay in their cells.
+    /// For any mesh that prepares: fragments are closed, have volume, and stay in their cells.
+    /// Volume is kept and cuts are mirrored, all but for slivers as thin as the grid.
     Tangled,
-    /// For a mesh that does not cross itself: volume and surface are kept, cuts are mirrored and
-    /// not folded, and bonds match them, all but for slivers as thin as the grid.
+    /// For a mesh that does not cross itself: surface is kept, cuts are not folded, and bonds
+    /// match them, again but for slivers.
     Clean,
     /// For such a mesh and sites that leave no sliver: every cut triangle has its mirror image,
     /// no flap is left, and each fragment is one lump.
@@ -96,9 +97,6 @@ pub fn fracture(
     let pairs: BTreeSet<_> = cut.bonds().iter().map(|bond| bond.fragments()).collect();
     require!(pairs.len() == cut.bonds().len(), "a bond is listed twice");
     require!(cut.bonds().iter().all(|bond| bond.area() > 0.0), "a bond has no area");
-    if rigour == Rigour::Tangled {
-        return Ok(());
-    }
     let (whole, area) = measure(model());
     require!(
         (volume - whole.abs()).abs() <= slack * area.max(skin / 8.0),
@@ -106,6 +104,9 @@ pub fn fracture(
     );
     // A sliver that is dropped takes with it as much surface as it had cuts.
     let lost = judge.cuts_are_mirrored(&model().collect::<Vec<_>>())?;
+    if rigour == Rigour::Tangled {
+        return Ok(());
+    }
     let edges: f64 =
         model().map(|[a, b, c]| (b - a).length() + (c - b).length() + (a - c).length()).sum();
     require!(
