@@ -7,8 +7,6 @@
 //! may change or go in any release.
 
 pub mod bake;
-#[doc(hidden)]
-pub mod check;
 pub mod cut;
 pub mod diagram;
 pub mod job;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use brisance::estimate::workspace_bytes;
 
 use crate::docs::{grouped, update_table};
-use crate::shapes::{Shape, load};
+use crate::shapes::{self, load};
 use crate::shell::{Run, artefact, command, root, scratch};
 
 /// Options of `cargo xtask estimate`.
@@ -21,7 +21,7 @@ pub fn run(args: &Args) -> Result<()> {
     let example = |name| {
         anyhow::Ok(load(&root(format!("examples/models/{name}.obj")))?.solid().as_bytes().to_vec())
     };
-    let torus = Shape::torus(32, 16).prepare(&mut Vec::new())?.as_bytes().to_vec();
+    let torus = shapes::torus(32, 16).prepare(&mut Vec::new())?.as_bytes().to_vec();
     let models = [
         ("block", example("block")?, &[16, 100][..]),
         ("pane", example("pane")?, &[32]),

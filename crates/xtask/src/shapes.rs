@@ -3,68 +3,47 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use brisance::Pattern;
-use brisance::{Mesh, Solid};
+use brisance::{Pattern, Solid};
 use brisance_host::job::Subject;
 use brisance_host::repair::Repair;
+pub use brisance_tests::Shape;
 
 use crate::setup::require;
 use crate::shell::{Run, command, scratch};
 
-/// A closed mesh without attributes.
-#[derive(Default)]
-pub struct Shape {
-    pub positions: Vec<[f32; 3]>,
-    pub triangles: Vec<[u32; 3]>,
+pub fn cube() -> Shape {
+    cuboid([0.0; 3], [1.0; 3])
 }
 
-impl Shape {
-    pub fn cube() -> Self {
-        let mut cube = Self::default();
-        cube.add_box([0.0; 3], [1.0; 3]);
-        cube
-    }
+/// A torus of `2 * around * across` triangles.
+pub fn torus(around: u32, across: u32) -> Shape {
+    let (positions, pairs): (_, Vec<_>) = suite::shapes::torus(around, across).unzip();
+    Shape { positions, triangles: pairs.into_flattened() }
+}
 
-    /// A torus of `2 * around * across` triangles.
-    pub fn torus(around: u32, across: u32) -> Self {
-        let (positions, pairs): (_, Vec<_>) = suite::shapes::torus(around, across).unzip();
-        Self { positions, triangles: pairs.into_flattened() }
-    }
+/// A unit cube with cavities, every one of which the plane z = 0.5 opens.
+pub fn honeycomb(cavities: u32) -> Shape {
+    let side = (cavities - 1).isqrt() + 1;
+    (0..cavities).fold(cube(), |shape, cavity| {
+        let corner = |inset: f32, z| {
+            let [x, y] = [cavity % side, cavity / side].map(|i| (i as f32 + inset) / side as f32);
+            [x, y, z]
+        };
+        // With its corners swapped, a box is inside out.
+        shape.and(cuboid(corner(0.75, 0.75), corner(0.25, 0.25)))
+    })
+}
 
-    /// A unit cube with cavities, every one of which the plane z = 0.5 opens.
-    pub fn honeycomb(cavities: u32) -> Self {
-        let mut shape = Self::cube();
-        let side = (cavities - 1).isqrt() + 1;
-        for cavity in 0..cavities {
-            let corner = |inset: f32, z| {
-                let [x, y] =
-                    [cavity % side, cavity / side].map(|i| (i as f32 + inset) / side as f32);
-                [x, y, z]
-            };
-            // With its corners swapped, a box is inside out.
-            shape.add_box(corner(0.75, 0.75), corner(0.25, 0.25));
-        }
-        shape
-    }
+/// One of the meshes in Debian's `libcgal-demo`, such as `elephant`.
+pub fn from_cgal(name: &str) -> Result<Shape> {
+    let model = brisance_host::read::model(cgal_mesh(name)?)?;
+    Ok(Shape { positions: model.surface.positions, triangles: model.surface.triangles })
+}
 
-    /// One of the meshes in Debian's `libcgal-demo`, such as `elephant`.
-    pub fn from_cgal(name: &str) -> Result<Self> {
-        let model = brisance_host::read::model(cgal_mesh(name)?)?;
-        Ok(Self { positions: model.surface.positions, triangles: model.surface.triangles })
-    }
-
-    fn add_box(&mut self, low: [f32; 3], high: [f32; 3]) {
-        let first = self.positions.len() as u32;
-        self.positions.extend(suite::shapes::box_corners(low, high));
-        self.triangles.extend(suite::shapes::BOX.map(|triangle| triangle.map(|v| first + v)));
-    }
-
-    /// Prepares the shape in `buffer`.
-    pub fn prepare<'a>(&self, buffer: &'a mut Vec<u8>) -> Result<Solid<'a>> {
-        let mesh = Mesh::new(&self.positions, &self.triangles);
-        buffer.resize(mesh.prepare_bytes(), 0);
-        Ok(Solid::prepare(&mesh, buffer)?)
-    }
+/// The box of the boards' suite, whose faces share their corners.
+fn cuboid(low: [f32; 3], high: [f32; 3]) -> Shape {
+    let positions = suite::shapes::box_corners(low, high).into_iter().collect();
+    Shape { positions, triangles: suite::shapes::BOX.to_vec() }
 }
 
 /// Unpacks one of the meshes in Debian's `libcgal-demo`.

@@ -8,7 +8,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::worker::{Job, Program};
-use crate::shapes::{Shape, scatter};
+use crate::shapes::{self, Shape, scatter};
 use crate::shell::scratch;
 use Input::{Halved, Points, Scattered};
 use Model::{Cgal, Cube, Honeycomb, Torus};
@@ -26,10 +26,10 @@ pub enum Model {
 impl Model {
     pub fn shape(self) -> Result<Shape> {
         Ok(match self {
-            Cube => Shape::cube(),
-            Cgal(name) => Shape::from_cgal(name)?,
-            Torus(around, across) => Shape::torus(around, across),
-            Honeycomb(cavities) => Shape::honeycomb(cavities),
+            Cube => shapes::cube(),
+            Cgal(name) => shapes::from_cgal(name)?,
+            Torus(around, across) => shapes::torus(around, across),
+            Honeycomb(cavities) => shapes::honeycomb(cavities),
         })
     }
 }

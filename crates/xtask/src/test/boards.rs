@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::suite::{check_against_host, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured};
 use crate::pins::{Instructions, Outcome, Pins, Results};
-use crate::shapes::{Shape, scatter};
+use crate::shapes::{self, Shape, scatter};
 
 /// For the whole of the firmware that only fractures.
 const STACK_LIMIT: u64 = 3 * 1024;
@@ -23,10 +23,10 @@ pub struct Fracture {
 }
 
 pub const FRACTURES: [Fracture; 4] = [
-    Fracture { name: "cube × 16", shape: Shape::cube, cells: 16, kib: 16 },
-    Fracture { name: "cube × 32", shape: Shape::cube, cells: 32, kib: 64 },
-    Fracture { name: "9 cavities × 4", shape: || Shape::honeycomb(9), cells: 4, kib: 64 },
-    Fracture { name: "torus × 100", shape: || Shape::torus(64, 32), cells: 100, kib: 128 },
+    Fracture { name: "cube × 16", shape: shapes::cube, cells: 16, kib: 16 },
+    Fracture { name: "cube × 32", shape: shapes::cube, cells: 32, kib: 64 },
+    Fracture { name: "9 cavities × 4", shape: || shapes::honeycomb(9), cells: 4, kib: 64 },
+    Fracture { name: "torus × 100", shape: || shapes::torus(64, 32), cells: 100, kib: 128 },
 ];
 
 impl Fracture {

@@ -22,7 +22,7 @@ pub fn in_other_programs() -> Result<()> {
 
 fn script(name: &str, environment: PathBuf) -> Result<Command> {
     let mut python = Command::new(environment.join("python"));
-    python.arg("-B").arg(root("tests/models").join(name)).arg(brisance()?).current_dir(root(""));
+    python.arg("-B").arg(root("tests/scripts").join(name)).arg(brisance()?).current_dir(root(""));
     Ok(python)
 }
 

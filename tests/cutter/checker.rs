@@ -1,7 +1,7 @@
 //! A share of the soak, and proof that its judge can say no.
 
 use brisance_delaunay::Delaunay;
-use brisance_host::check::{self, Rigour};
+use brisance_tests::check::{self, Rigour};
 use brisance_tests::{Shape, soak};
 
 use crate::{cube, scattered, strict};

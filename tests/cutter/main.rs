@@ -15,8 +15,8 @@ mod stored;
 use std::array::from_fn;
 
 use brisance::Fragment;
-use brisance_host::check::Rigour;
 use brisance_host::cut::Cut;
+use brisance_tests::check::Rigour;
 use brisance_tests::{Dice, Shape};
 
 /// One on each side of the plane x = 0.

@@ -1,4 +1,4 @@
-//! The invariants that every test holds its results to. It is no part of the API.
+//! The invariants that every test holds its results to.
 //!
 //! It works in floats from what a caller can see, and shares no geometry with the cutter.
 

@@ -1,8 +1,8 @@
 use brisance::bake::Options;
 use brisance::body::{Asset, Body, Error, Hit, Scope};
 use brisance::math::{Aabb, Vec3};
-
-use crate::kit::{Random, Shape, bake, body, strike};
+use brisance_tests::bodies::{bake, body, strike};
+use brisance_tests::{Dice, Shape};
 
 fn is_anchored_at(body: &Body<'_>, [x, y]: [f32; 2]) -> bool {
     let pick = body.pick([x, y, 9.0], [0.0, 0.0, -1.0], Scope::All).unwrap().unwrap();
@@ -102,7 +102,7 @@ fn a_small_hit_does_not_slip_between_centroids() {
             [vec![3], vec![2], vec![0, 1]]
         );
     }
-    let mut random = Random::new(1);
+    let mut random = Dice::new(1);
     for scale in [1e-6, 1.0, 1e6] {
         let mut body = body(Shape::block([scale; 3]).baked(40, 1, Options::new()));
         for _ in 0..200 {
@@ -118,7 +118,7 @@ fn health_is_in_proportion_to_area_and_damage_adds_up() {
     let cells =
         (0..6).flat_map(|x| (0..3).map(move |y| [x, y, 0])).filter(|&[x, y, _]| x < 3 || y == 0);
     let sites = [0.0, 3.0, 6.0].map(|x| [x, 0.5, 0.5]);
-    let mut body = body(bake(&Shape::voxels(cells, [1.0; 3]).solid(), &sites, Options::new()));
+    let mut body = body(bake(&Shape::cells(cells, [1.0; 3]).solid(), &sites, Options::new()));
     assert_eq!([body.health(0), body.health(1)], [Some(1.5), Some(0.5)]);
 
     let blow = Hit::sphere([0.0; 3], 9.0).damage(0.25);
@@ -181,7 +181,7 @@ fn a_hit_keeps_to_its_group() {
 
 #[test]
 fn parts_that_never_touched_start_as_groups_of_their_own() {
-    let solid = Shape::voxels([[0; 3], [0, 2, 0]], [1.0; 3]).solid();
+    let solid = Shape::cells([[0; 3], [0, 2, 0]], [1.0; 3]).solid();
     let mut body = body(bake(&solid, &[[0.5; 3]], Options::new().anchor_below(0.0)));
     assert!(body.split().is_none());
     for group in body.groups() {

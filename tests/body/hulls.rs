@@ -2,8 +2,8 @@ use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::{Aabb, MassProperties, Vec3};
 use brisance_host::bake::hulls;
-
-use crate::kit::{Point, Random, Shape, bake, wide};
+use brisance_tests::bodies::{Point, bake, wide};
+use brisance_tests::{Dice, Shape};
 
 struct Hull {
     vertices: Vec<Vec3<f64>>,
@@ -107,7 +107,7 @@ fn lumps_of_one_cell_do_not_overlap() {
     let walls = (0..125)
         .map(|at| [at % 5, at / 5 % 5, at / 25])
         .filter(|at| at.iter().any(|at| at % 4 == 0));
-    let nested = Shape::voxels(walls.chain([[2; 3]]), [1.0; 3]).baked(1, 0, Options::new());
+    let nested = Shape::cells(walls.chain([[2; 3]]), [1.0; 3]).baked(1, 0, Options::new());
     assert_eq!(nested.fragment_count(), 2);
     assert!(check(nested, 32) > 0.5);
 }
@@ -117,11 +117,11 @@ fn hulls_survive_thin_panes_and_any_place_or_scale() {
     let tilt = |at: Vec3| Vec3::new(0.8 * at.x - 0.6 * at.z, at.y, 0.6 * at.x + 0.8 * at.z);
     for shape in [
         Shape::block([1.0, 1.0, 1e-5]),
-        Shape::block([1.0, 1.0, 1e-4]).moved(tilt),
-        Shape::block([1.0, 1e-3, 1e-3]).moved(tilt),
-        Shape::ring().moved(|at| at + Vec3::new(3000.0, -3000.0, 0.0)),
-        Shape::ring().moved(|at| at * 1e-6),
-        Shape::ring().moved(|at| at * 1e6),
+        Shape::block([1.0, 1.0, 1e-4]).transformed(tilt),
+        Shape::block([1.0, 1e-3, 1e-3]).transformed(tilt),
+        Shape::ring().transformed(|at| at + Vec3::new(3000.0, -3000.0, 0.0)),
+        Shape::ring().transformed(|at| at * 1e-6),
+        Shape::ring().transformed(|at| at * 1e6),
     ] {
         assert!(check(shape.baked(25, 1, Options::new()), 32) > 0.6);
     }
@@ -159,7 +159,7 @@ fn a_finely_divided_box_keeps_its_eight_corners() {
 
 #[test]
 fn clouds_of_points_that_run_through_each_other_are_parted() {
-    let mut random = Random::new(3);
+    let mut random = Dice::new(3);
     for round in 0..150 {
         let cloud = |_| {
             let (centre, count) = (Vec3::from(random.point(0.0, 1.0)), 4 + random.below(40));

@@ -6,8 +6,8 @@ use std::f64::consts::PI;
 
 use brisance::Error;
 use brisance::math::Vec3;
-use brisance_host::check::{self, Rigour};
 use brisance_host::cut::Cutter;
+use brisance_tests::check::{self, Rigour};
 use brisance_tests::tangles::{Blocks, crumpled};
 use brisance_tests::{Dice, Shape};
 

@@ -6,14 +6,14 @@ use brisance::bake::Options;
 use brisance::body::{Asset, Body, Hit, Mass, Scope};
 use brisance::math::distance::{Linear, closest};
 use brisance::math::{MassProperties, Vec3};
-
-use crate::kit::{Point, Random, Shape, body, wide};
+use brisance_tests::bodies::{Point, body, wide};
+use brisance_tests::{Dice, Shape};
 
 type Triangle = [Vec3<f64>; 3];
 
-fn random_hit(random: &mut Random, fragments: u32) -> Hit {
+fn random_hit(random: &mut Dice, fragments: u32) -> Hit {
     let [a, b, c, d] = [(); 4].map(|()| random.point(-0.5, 3.5));
-    let (radius, towards) = (random.between(0.0, 0.8), random.point(-1.0, 1.0));
+    let (radius, towards) = (random.real(0.0, 0.8), random.point(-1.0, 1.0));
     let hit = match random.below(6) {
         0 => Hit::sphere(a, radius).falloff(0.3 * radius),
         1 => Hit::capsule(a, b, radius),
@@ -23,7 +23,7 @@ fn random_hit(random: &mut Random, fragments: u32) -> Hit {
         _ => Hit::fragment(random.below(fragments)),
     };
     let scopes = [Scope::All, Scope::All, Scope::Anchored, Scope::Group(random.below(fragments))];
-    hit.damage(random.between(0.0, 4.0)).scope(scopes[random.below(4) as usize])
+    hit.damage(random.real(0.0, 4.0)).scope(scopes[random.below(4) as usize])
 }
 
 /// The connected components of the whole bonds, by flooding.
@@ -78,7 +78,7 @@ fn groups_are_the_connected_components_and_conserve_mass_and_inertia() {
         let options =
             Options::new().density(DENSITY as f32).anchor_below(0.0).compact(seed % 2 == 0);
         let asset = shape.baked(2 + 3 * seed, seed as u64, options);
-        let (mut body, mut random) = (body(asset), Random::new(seed as u64));
+        let (mut body, mut random) = (body(asset), Dice::new(seed as u64));
         // What a game knows, from the reports alone.
         let mut known: BTreeMap<u32, Vec<u32>> = BTreeMap::from([(0, components(&body).remove(0))]);
 
@@ -123,7 +123,7 @@ fn groups_are_the_connected_components_and_conserve_mass_and_inertia() {
 
 #[test]
 fn the_state_does_not_depend_on_when_it_is_split() {
-    let (asset, mut random) = (Shape::ring().baked(50, 1, Options::new()), Random::new(5));
+    let (asset, mut random) = (Shape::ring().baked(50, 1, Options::new()), Dice::new(5));
     assert_eq!(
         Body::state_bytes(&asset) as u32,
         16 + 8 * asset.fragment_count() + 4 * asset.bond_count()
@@ -193,11 +193,11 @@ fn reach(asset: &Asset<'_>, bond: u32) -> Vec<Triangle> {
 fn damage_falls_off_with_the_true_distance_to_each_bond() {
     let asset = Shape::block([2.0; 3]).baked(14, 3, Options::new());
     let reaches: Vec<_> = (0..asset.bond_count()).map(|bond| reach(&asset, bond)).collect();
-    let (mut random, mut body, mut partly) = (Random::new(9), body(asset), 0);
+    let (mut random, mut body, mut partly) = (Dice::new(9), body(asset), 0);
     for round in 0..45 {
         let a = random.point(0.0, 2.0);
         let [b, c, d] = [(); 3].map(|()| random.point(-1.0, 3.0));
-        let (radius, damage) = (random.between(0.4, 0.9), random.between(0.1, 2.0));
+        let (radius, damage) = (random.real(0.4, 0.9), random.real(0.1, 2.0));
         let (hit, core) = match round % 9 {
             0 => (Hit::blade([a, b], [d, c], radius), vec![[a, b, c], [a, c, d]]),
             1..5 => (Hit::capsule(a, b, radius), vec![[a, b, b]]),
@@ -226,7 +226,7 @@ fn damage_falls_off_with_the_true_distance_to_each_bond() {
 
 #[test]
 fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
-    let (mut random, mut by_face_alone) = (Random::new(4), 0);
+    let (mut random, mut by_face_alone) = (Dice::new(4), 0);
     for (shape, compact) in
         [(Shape::block([3.0; 3]), false), (Shape::ring(), true), (Shape::comb(), false)]
     {
@@ -235,7 +235,7 @@ fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
         let mut body = body(asset);
         for round in 0..60 {
             // It starts near enough to a face to reach it, so that it is neither a miss nor too small.
-            let radius = random.between(0.02, 0.6);
+            let radius = random.real(0.02, 0.6);
             let corner = reaches[random.below(asset.bond_count()) as usize][0][0];
             let a: Point = (corner.cast() + Vec3::from(random.point(-0.5, 0.5)) * radius).into();
             let b = if round % 3 == 0 { a } else { random.point(-1.0, 4.0) };

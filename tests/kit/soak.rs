@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
+use crate::check::{self, Rigour};
 use brisance::{Error, Solid};
 use brisance_delaunay::Delaunay;
-use brisance_host::check::{self, Rigour};
 
 use crate::tangles::{Blocks, crumpled};
 use crate::{Dice, Shape};

@@ -3,5 +3,4 @@
 mod baking;
 mod hits;
 mod hulls;
-mod kit;
 mod properties;

@@ -1,13 +1,14 @@
 //! Closed meshes to test with.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
-use brisance::math::Aabb;
+use crate::check::{self, Rigour};
+use brisance::math::{Aabb, Vec3};
 use brisance::{Error, Mesh, Solid};
-use brisance_host::check::{self, Rigour};
 use brisance_host::cut::{Cut, Cutter};
 
-/// A mesh whose every face has its own corners.
+/// A mesh without attributes. The faces that are made here have their own corners.
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     /// The vertices.
@@ -52,6 +53,32 @@ impl Shape {
         shape
     }
 
+    /// These cells of a grid from the origin, each of this size.
+    pub fn cells(cells: impl IntoIterator<Item = [i32; 3]>, size: [f32; 3]) -> Self {
+        let cells: BTreeSet<_> = cells.into_iter().collect();
+        assert!(cells.iter().flatten().all(|&index| index >= 0));
+        let counts =
+            [0, 1, 2].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0));
+        Self::voxels(counts, |cell| cells.contains(&cell))
+            .moved(|corner| std::array::from_fn(|axis| corner[axis] * size[axis]))
+    }
+
+    /// A box from the origin.
+    pub fn block(size: [f32; 3]) -> Self {
+        Self::cuboid([0.0; 3], size)
+    }
+
+    /// A square of three units with a hole of one through it along z.
+    pub fn ring() -> Self {
+        Self::voxels([3, 3, 1], |cell| cell != [1, 1, 0])
+    }
+
+    /// A back with six teeth, so that a cell holds several lumps and concave ones.
+    pub fn comb() -> Self {
+        Self::voxels([11, 6, 1], |[x, y, _]| x % 2 == 0 || y == 0)
+            .moved(|[x, y, z]| [x / 4.0, y / 2.0, z])
+    }
+
     /// A box.
     pub fn cuboid(low: [f32; 3], high: [f32; 3]) -> Self {
         Self::voxels([1; 3], |_| true).moved(|corner| {
@@ -79,6 +106,11 @@ impl Shape {
     pub fn moved(mut self, place: impl Fn([f32; 3]) -> [f32; 3]) -> Self {
         self.positions.iter_mut().for_each(|position| *position = place(*position));
         self
+    }
+
+    /// As [`moved`](Self::moved), in vectors.
+    pub fn transformed(self, place: impl Fn(Vec3) -> Vec3) -> Self {
+        self.moved(|position| place(position.into()).into())
     }
 
     /// Inside out.

@@ -17,6 +17,16 @@ impl Dice {
         low + ((u64::from(self.0.next_u32()) * (u64::from(high.abs_diff(low)) + 1)) >> 32) as i32
     }
 
+    /// A whole number from zero up to `bound`, which is left out.
+    pub fn below(&mut self, bound: u32) -> u32 {
+        self.whole(0, bound as i32 - 1) as u32
+    }
+
+    /// A point in a cube.
+    pub fn point(&mut self, low: f32, high: f32) -> [f32; 3] {
+        [(); 3].map(|()| self.real(low, high))
+    }
+
     /// A number from `low` to `high`.
     pub fn real(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32

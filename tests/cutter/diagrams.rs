@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use brisance::math::exact::LIMIT;
 use brisance::math::{Aabb, Vec3};
 use brisance_delaunay::{Delaunay, Error};
-use brisance_host::check;
 use brisance_host::diagram::Diagram;
 use brisance_tests::Dice;
+use brisance_tests::check;
 
 use crate::{assert_near, bricks, lattice, scattered};
 

@@ -8,7 +8,7 @@ use brisance::math::{Aabb, Vec3};
 use brisance::{Fragment, Source};
 
 use super::require;
-use crate::cut::Cut;
+use brisance_host::cut::Cut;
 
 type Point = Vec3<f64>;
 

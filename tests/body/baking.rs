@@ -6,8 +6,8 @@ use brisance_host::cut::Cutter;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::repair::Repair;
-
-use crate::kit::{Shape, bake, bake_within, body, prepare, sites, strike, wide};
+use brisance_tests::Shape;
+use brisance_tests::bodies::{bake, bake_within, body, prepare, sites, strike, wide};
 
 #[test]
 fn an_asset_has_the_fragments_and_bonds_of_the_fracture() {
@@ -263,8 +263,10 @@ fn merged_pieces_keep_their_bonds_and_their_hulls_stay_apart() {
 #[test]
 fn parts_that_nearly_touch_are_one_body_until_struck_there() {
     let lift = |at: Vec3| if at.y > 1.5 { at - Vec3::new(0.0, 0.999, 0.0) } else { at };
-    let subject =
-        subject(Shape::voxels([[0; 3], [0, 2, 0]], [1.0; 3]).moved(lift), Some(&Repair::new()));
+    let subject = subject(
+        Shape::cells([[0; 3], [0, 2, 0]], [1.0; 3]).transformed(lift),
+        Some(&Repair::new()),
+    );
     let pieces = Job::new().run(&subject, &[[0.5; 3]]).unwrap();
     let bytes = brisance_host::bake::asset(&subject.solid(), &pieces, &Options::new()).unwrap();
     let mut body = body(Asset::open(bytes.leak()).unwrap());
@@ -274,7 +276,7 @@ fn parts_that_nearly_touch_are_one_body_until_struck_there() {
 
 #[test]
 fn a_mesh_of_over_65535_vertices_has_wide_indices() {
-    let shape = Shape::voxels((0..92 * 92).map(|at| [at % 92, at / 92, 0]), [1.0; 3]);
+    let shape = Shape::cells((0..92 * 92).map(|at| [at % 92, at / 92, 0]), [1.0; 3]);
     let uvs: Vec<_> = (0..shape.positions.len()).map(|vertex| [vertex as f32, 0.0]).collect();
     let solid = prepare(&shape.mesh().uvs(&uvs));
     let cut = Cutter::new().cut(&solid, &[[0.0; 3]]).unwrap();

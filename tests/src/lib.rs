@@ -1,9 +1,0 @@
-//! Shapes and seeded cases for the tests that cross crates, and for the soak.
-
-mod dice;
-mod shape;
-pub mod soak;
-pub mod tangles;
-
-pub use dice::Dice;
-pub use shape::Shape;
