@@ -56,7 +56,8 @@ def rocks(count: int) -> Iterator[Polygon]:
     def corner(ring: int, step: int) -> Point:
         down, round_ = math.pi * ring / 8, math.pi * (step % 12) / 6
         width = math.sin(down) if 0 < ring < 8 else 0.0
-        return 0.35 * width * math.sin(round_), 0.25 * math.cos(down), 0.3 * width * math.cos(round_)
+        x, z = width * math.sin(round_), width * math.cos(round_)
+        return 0.35 * x, 0.25 * math.cos(down), 0.3 * z
 
     quad = [(0, 0), (1, 0), (1, 1), (0, 1)]
     rock = [[corner(r + i, s + j) for i, j in quad] for r in range(8) for s in range(12)]
@@ -80,7 +81,8 @@ def terrain(triangles: int) -> Iterator[Polygon]:
 
     def corner(i: int, j: int) -> Point:
         x, z = i / side, j / side
-        return x, 0.03 * math.sin(9 * x + 1) * math.cos(13 * z) + 0.01 * math.sin(40 * x + 23 * z), z
+        hills = 0.03 * math.sin(9 * x + 1) * math.cos(13 * z)
+        return x, hills + 0.01 * math.sin(40 * x + 23 * z), z
 
     for i, j in (divmod(quad, side) for quad in range(side * side)):
         yield [corner(i, j), corner(i, j + 1), corner(i + 1, j + 1), corner(i + 1, j)]

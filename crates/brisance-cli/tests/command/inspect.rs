@@ -5,7 +5,7 @@ use std::process::Output;
 use brisance::{Mesh, Solid};
 use serde_json::{Value, json};
 
-use crate::Folder;
+use crate::{CUBE_CORNERS, Folder};
 
 const OPEN: &str = "o tent\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\n";
 
@@ -76,4 +76,17 @@ fn it_describes_a_prepared_solid_and_refuses_a_damaged_one() {
     let cut = inspect("a.bin", &bytes[..bytes.len() - 1], &[]);
     assert_eq!(cut.status.code(), Some(1));
     assert!(String::from_utf8(cut.stderr).unwrap().contains("cut short"));
+}
+
+#[test]
+fn a_doubt_names_its_part() {
+    let pipe = format!("o pipe\n{CUBE_CORNERS}f 1 2 6 5\nf 2 4 8 6\nf 4 3 7 8\nf 3 1 5 7\n");
+    let text = String::from_utf8(inspect("a.obj", &pipe, &[]).stdout).unwrap();
+    let doubts: Vec<_> = text.lines().filter(|line| line.contains("--thickness")).collect();
+    assert!(matches!(doubts[..], [line] if line.contains("\"pipe\"")), "{text}");
+    let told = json_of(&inspect("a.obj", &pipe, &["--json"]));
+    assert_eq!(
+        (&told["repair"]["in_doubt"]["part"], &told["repair"]["lost"]),
+        (&json!("pipe"), &Value::Null)
+    );
 }

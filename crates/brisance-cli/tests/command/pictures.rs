@@ -94,3 +94,18 @@ fn the_colour_of_cuts_is_chosen_from_the_model_and_not_from_its_pieces() {
         .map(|preview| preview.render(&[&piece], &model.palette));
     assert!(chosen == cream);
 }
+
+#[test]
+fn inspect_draws_covers_in_blue_and_thickened_sheets_in_yellow() {
+    let folder = Folder::new();
+    let draw = |obj: &str| {
+        folder.write("a.obj", obj);
+        folder.succeed("inspect a.obj --preview out.png --preview-size 200x150");
+        let image = Image::decode(&folder.read("out.png"));
+        [share(&image, 2, 0) > 0.01, share(&image, 1, 2) > 0.01]
+    };
+    let tent = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 4 3\nf 2 3 4\n";
+    assert_eq!(draw(&format!("{tent}f 1 2 4\n")), [false, false]);
+    assert_eq!(draw(tent), [true, false]);
+    assert_eq!(draw("v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n"), [false, true]);
+}

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use super::Error;
+use super::topology::mix;
 
-/// Each takes a few microseconds and about half a kilobyte.
+/// Each takes about ten microseconds and up to a kilobyte.
 const MAX_CROSSINGS: u64 = 3_000_000;
 /// A step is a visit to a box or a triangle in a search, and takes some nanoseconds.
 const BASE_STEPS: u64 = 500_000_000;
@@ -38,6 +39,25 @@ impl Budget {
     /// Counts two triangles that meet, or a point where three do.
     pub(super) fn spend_crossing(&self) {
         self.crossings.set(self.crossings.get() + 1);
+    }
+
+    /// Refuses at once a model that a sample shows to be far past the limit. `meet` tells whether two
+    /// of its `count` triangles do.
+    pub(super) fn foresee(
+        &self,
+        count: usize,
+        meet: impl Fn(u32, u32) -> bool,
+    ) -> Result<(), Error> {
+        const FEWEST_TO_TRUST: usize = 32;
+        let pick = |seed: usize| (mix(seed as u64) % count as u64) as u32;
+        let tries = count.min(100_000);
+        let pairs = (0..tries).map(|k| (pick(2 * k), pick(2 * k + 1)));
+        let found = pairs.filter(|&(a, b)| a != b && meet(a, b)).count();
+        let estimate = found as f64 / tries as f64 * (count as f64 * count as f64 / 2.0);
+        if found >= FEWEST_TO_TRUST && estimate > 2.0 * MAX_CROSSINGS as f64 {
+            return Err(Error::TooTangled { limit: MAX_CROSSINGS });
+        }
+        Ok(())
     }
 
     #[inline]

@@ -120,12 +120,14 @@ impl<'a> Bvh<'a> {
 
     /// Visits the items whose boxes pass `meets`.
     pub(super) fn search(&self, meets: impl Fn(&Aabb<f64>) -> bool, mut visit: impl FnMut(u32)) {
-        self.search_below(0, meets, |item| visit(item.index));
+        self.search_below(0, NONE, meets, |item| visit(item.index));
     }
 
+    /// The same within one node, passing over nodes that hold only the group `except`.
     fn search_below(
         &self,
         top: u32,
+        except: u32,
         meets: impl Fn(&Aabb<f64>) -> bool,
         mut visit: impl FnMut(&Item),
     ) {
@@ -135,12 +137,12 @@ impl<'a> Bvh<'a> {
             count -= 1;
             let index = pending[count];
             let node = &self.nodes[index as usize];
-            self.budget.spend(1);
-            if !meets(&widened(&node.bounds)) {
+            self.budget.spend(3);
+            if (node.group == except && except != NONE) || !meets(&widened(&node.bounds)) {
                 continue;
             }
             if node.second_child == NONE {
-                self.budget.spend(node.items.len());
+                self.budget.spend(3 * node.items.len());
                 let items = self.items_of(node).iter();
                 items.filter(|item| meets(&widened(&item.bounds))).for_each(&mut visit);
             } else {
@@ -221,7 +223,7 @@ impl<'a> Bvh<'a> {
             }
             let mut offer = |one: &Item, other: &Item| {
                 if one.group != other.group && !is_over {
-                    self.budget.spend(4);
+                    self.budget.spend(5);
                     is_over = visit(one.index, other.index).is_break();
                 }
             };
@@ -259,29 +261,31 @@ impl<'a> Bvh<'a> {
                     self.items_of(a).iter().filter(|one| are_near(&one.bounds, &b.bounds, gap))
                 {
                     let meets = near_triangle(corners(one.index), reach);
-                    self.search_below(second, meets, |other| offer(one, other));
+                    self.search_below(second, one.group, meets, |other| offer(one, other));
                 }
             }
         }
     }
 }
 
-/// Puts the items that lie low along their longest axis first, and returns how many those are.
+/// Puts first the items that are low in whichever of their six bounds varies most, and returns how
+/// many those are. Unlike a split by middles, that parts long items from short ones.
 fn split(items: &mut [Item], depth: usize) -> usize {
-    let middle = |item: &Item| item.bounds.min + item.bounds.max;
-    let start = (middle(&items[0]), middle(&items[0]));
-    let least = |a: f32, b: f32| if a < b { a } else { b };
-    let most = |a: f32, b: f32| if a > b { a } else { b };
-    let (low, high) = items.iter().map(middle).fold(start, |(low, high), p| {
-        (
-            Vec3::new(least(low.x, p.x), least(low.y, p.y), least(low.z, p.z)),
-            Vec3::new(most(high.x, p.x), most(high.y, p.y), most(high.z, p.z)),
-        )
-    });
-    let size = (high - low).to_array();
-    let axis = (1..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
-    let plane = low.to_array()[axis] + size[axis] / 2.0;
-    let key = |item: &Item| middle(item).to_array()[axis];
+    let sides = |item: &Item| {
+        let Aabb { min, max } = item.bounds;
+        [min.x, min.y, min.z, max.x, max.y, max.z]
+    };
+    let (mut low, mut high) = (sides(&items[0]), sides(&items[0]));
+    for values in items.iter().map(sides) {
+        for (k, value) in values.into_iter().enumerate() {
+            low[k] = if value < low[k] { value } else { low[k] };
+            high[k] = if value > high[k] { value } else { high[k] };
+        }
+    }
+    let spread = |k: usize| high[k] - low[k];
+    let side = (1..6).fold(0, |best, k| if spread(k) > spread(best) { k } else { best });
+    let plane = low[side] + spread(side) / 2.0;
+    let key = |item: &Item| sides(item)[side];
     let mut count = 0;
     for index in 0..items.len() {
         let is_low = key(&items[index]) < plane;

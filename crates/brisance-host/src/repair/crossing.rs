@@ -6,7 +6,7 @@ use brisance::math::Vec3;
 
 use super::budget::Budget;
 use super::grid::Scale;
-use super::rays::with_target;
+use super::rays::Target;
 use super::soup::View;
 use super::{arrangement, proximity};
 use crate::model::Point;
@@ -24,44 +24,42 @@ pub(super) fn crosses_itself(
     budget: &Budget,
 ) -> bool {
     let depth = DEPTH * scale.rounding;
-    with_target(view, budget, |target| {
-        let is_wrong = |point: Point| !(0..=1).contains(&(side * target.winding(point, |_| true)));
-        let mut is_tried = vec![false; view.triangles.len()];
-        let mut is_wrong_beside = |triangle: u32| {
-            let (middle, normal) = (view.centroid(triangle), view.normal(triangle));
-            !std::mem::replace(&mut is_tried[triangle as usize], true)
-                && normal != Point::ZERO
-                && [depth, -depth].into_iter().any(|depth| is_wrong(middle + normal * depth))
+    let target = Target { view, tree: &arrangement::pair_tree(view, budget) };
+    let is_wrong = |point: Point| !(0..=1).contains(&(side * target.winding(point, |_| true)));
+    let mut is_tried = vec![false; view.triangles.len()];
+    let mut is_wrong_beside = |triangle: u32| {
+        let (middle, normal) = (view.centroid(triangle), view.normal(triangle));
+        !std::mem::replace(&mut is_tried[triangle as usize], true)
+            && normal != Point::ZERO
+            && [depth, -depth].into_iter().any(|depth| is_wrong(middle + normal * depth))
+    };
+    let is_wrong_between = |a: u32, b: u32| {
+        let Some(middle) = proximity::crossing(view.corners(a), view.corners(b)) else {
+            return false;
         };
-        let is_wrong_between = |a: u32, b: u32| {
-            let Some(middle) = proximity::crossing(view.corners(a), view.corners(b)) else {
-                return false;
-            };
-            // Into each of the four wedges, as far as it takes to be that deep in it.
-            let ways = [view.normal(a) + view.normal(b), view.normal(a) - view.normal(b)];
-            let steps = ways.map(|way| way * (2.0 * depth / way.length_squared()));
-            let mut points = steps.into_iter().flat_map(|step| [middle + step, middle - step]);
-            points.any(|point| (point - middle).length() < scale.size && is_wrong(point))
-        };
-        let mut found = suspects.iter().any(|&triangle| is_wrong_beside(triangle));
-        let normals: Vec<Vec3> = view.all().map(|triangle| view.normal(triangle).cast()).collect();
-        // Most pairs are these, and a surface that crosses itself does so at others too.
-        let are_smooth_neighbours = |a: u32, b: u32| {
-            let (first, second) = (&view.triangles[a as usize], &view.triangles[b as usize]);
-            normals[a as usize].dot(normals[b as usize]) > 0.7
-                && first.iter().any(|corner| second.contains(corner))
-        };
-        target.tree.pairs(
-            |triangle| view.corners(triangle),
-            0.0,
-            |a, b| {
-                if !are_smooth_neighbours(a, b) && arrangement::do_meet(view, a, b) {
-                    found =
-                        found || is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b);
-                }
-                if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            },
-        );
-        found
-    })
+        // Into each of the four wedges, as far as it takes to be that deep in it.
+        let ways = [view.normal(a) + view.normal(b), view.normal(a) - view.normal(b)];
+        let steps = ways.map(|way| way * (2.0 * depth / way.length_squared()));
+        let mut points = steps.into_iter().flat_map(|step| [middle + step, middle - step]);
+        points.any(|point| (point - middle).length() < scale.size && is_wrong(point))
+    };
+    let mut found = suspects.iter().any(|&triangle| is_wrong_beside(triangle));
+    let normals: Vec<Vec3> = view.all().map(|triangle| view.normal(triangle).cast()).collect();
+    // Most pairs are these, and a surface that crosses itself does so at others too.
+    let are_smooth_neighbours = |a: u32, b: u32| {
+        let (first, second) = (&view.triangles[a as usize], &view.triangles[b as usize]);
+        normals[a as usize].dot(normals[b as usize]) > 0.7
+            && first.iter().any(|corner| second.contains(corner))
+    };
+    target.tree.pairs(
+        |triangle| view.corners(triangle),
+        0.0,
+        |a, b| {
+            if !are_smooth_neighbours(a, b) && arrangement::do_meet(view, a, b) {
+                found = found || is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b);
+            }
+            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    found
 }

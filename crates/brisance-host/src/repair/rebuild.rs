@@ -12,8 +12,8 @@ use super::sheets::{SHEET_THICKNESS, Sheets};
 use super::sight::Scene;
 use super::soup::{Front, Soup, View};
 use super::{
-    Account, Error, boundary, contact, covers, facing, finish, paint, shell, stitch, twins, unite,
-    vessel,
+    Account, Error, arrangement, boundary, contact, covers, facing, finish, paint, shell, stitch,
+    twins, unite, vessel,
 };
 use crate::model::{Model, Point, narrow};
 
@@ -36,6 +36,9 @@ impl Rebuild<'_> {
     pub(super) fn run(mut self, mut soup: Soup) -> Result<Soup, Error> {
         let (scale, budget) = (self.grid.scale, self.budget);
         let bounds = soup.view().bounds(soup.view().all());
+        // Twins go first as well as after seams: until then, they hide each other's open edges.
+        self.account.triangles_dropped = twins::merge(&mut soup);
+        budget.foresee(soup.triangles.len(), |a, b| arrangement::do_meet(soup.view(), a, b))?;
         self.close_seams(&mut soup);
         let openings = self.wind(&mut soup);
         let covers = covers::add(&mut soup, &openings, scale, budget);
@@ -75,8 +78,6 @@ impl Rebuild<'_> {
     fn close_seams(&mut self, soup: &mut Soup) {
         let (tolerance, budget) = (self.grid.scale.tolerance, self.budget);
         let seam = (SEAM * self.grid.scale.size).max(tolerance);
-        // Twins go first as well as last: until then, they hide each other's open edges.
-        self.account.triangles_dropped = twins::merge(soup);
         for reach in [tolerance, seam] {
             let welded = stitch::weld(soup, tolerance, reach, budget);
             if welded > 0 {

@@ -18,6 +18,8 @@ use crate::model::Point;
 pub(super) const SHEET_THICKNESS: f64 = 0.01;
 /// The most, as a share of its own size, so that a leaf does not become a block.
 const MOST_OF_OWN_SIZE: f64 = 0.05;
+/// With over this share of the area solid, sheets are trimmings.
+const SOME_SOLID: f64 = 0.1;
 /// How far a loose sheet reaches for what it lies on, as shares of the model's size and its own.
 const DECAL_REACH: f64 = 0.025;
 const DECAL_REACH_OF_OWN_SIZE: f64 = 0.5;
@@ -71,6 +73,13 @@ impl Sheets<'_> {
         for side in self.scene.all_sides().filter(|&side| self.is_solid(side)) {
             is_held[walls.components[side as usize / 2] as usize] = true;
         }
+        let solid_area: f64 = self
+            .scene
+            .all_sides()
+            .filter(|&side| self.is_solid(side))
+            .map(|side| self.scene.area(side))
+            .sum();
+        let is_trimming = solid_area > SOME_SOLID * walls.areas.iter().sum::<f64>();
         let lids = View { points: &self.scene.soup.points, triangles: &self.lids() };
         let (rims, lid_tree) = (offset::rim_normals(lids), Bvh::of_triangles(lids, self.budget));
 
@@ -84,7 +93,7 @@ impl Sheets<'_> {
                 rims: own.iter().map(|&vertex| rims[vertices[vertex as usize] as usize]).collect(),
                 lids: Target { view: lids, tree: &lid_tree },
             };
-            let depths = self.depths(&sheet, is_two_sided, loose);
+            let depths = self.depths(&sheet, is_two_sided, is_trimming, loose);
             let mut slab = offset::thicken(&sheet, depths, &limits, self.scale, self.budget);
             room.into_iter().for_each(|room| {
                 offset::keep_within(&mut slab.points, depths[0] + depths[1], room)
@@ -135,17 +144,20 @@ impl Sheets<'_> {
 
     /// How far a sheet's slab reaches ahead of it and behind it. A sheet in a `loose` set of walls
     /// reaches for what it lies on.
-    fn depths(&self, sheet: &Soup, is_two_sided: bool, loose: Option<u32>) -> [f64; 2] {
+    fn depths(
+        &self,
+        sheet: &Soup,
+        is_two_sided: bool,
+        is_trimming: bool,
+        loose: Option<u32>,
+    ) -> [f64; 2] {
         let (size, own_size) =
             (self.scale.size, sheet.view().bounds(sheet.view().all()).size().length());
-        let usual = (SHEET_THICKNESS * size)
-            .min(MOST_OF_OWN_SIZE * own_size)
-            .max(10.0 * self.scale.tolerance);
-        // Both sides of a two-sided sheet move, and any further would bury what lies beside it.
-        let depths = match is_two_sided {
-            true => [self.thickness.unwrap_or(usual / 2.0) / 2.0; 2],
-            false => [0.0, self.thickness.unwrap_or(usual)],
-        };
+        // Any thicker, and these would bury what lies beside them.
+        let share = if is_two_sided || is_trimming { 0.5 } else { 1.0 };
+        let usual = share * (SHEET_THICKNESS * size).min(MOST_OF_OWN_SIZE * own_size);
+        let thickness = self.thickness.unwrap_or(usual.max(10.0 * self.scale.tolerance));
+        let depths = if is_two_sided { [thickness / 2.0; 2] } else { [0.0, thickness] };
         let Some(component) = loose else { return depths };
         let reach = (DECAL_REACH * size)
             .min(DECAL_REACH_OF_OWN_SIZE * own_size)

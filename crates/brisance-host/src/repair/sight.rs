@@ -144,7 +144,7 @@ impl<'a> Scene<'a> {
 
     /// The unit normal that points away from the wall on this side.
     pub(super) fn normal(&self, side: u32) -> Point {
-        self.walls.normals[side as usize / 2] * if side % 2 == 0 { 1.0 } else { -1.0 }
+        self.walls.normals[side as usize / 2] * if side.is_multiple_of(2) { 1.0 } else { -1.0 }
     }
 
     pub(super) fn line(&self, side: u32, sample: Sample) -> Line {

@@ -39,6 +39,12 @@ pub(super) fn flattened<T: Copy>(point: [T; 3], axis: usize) -> [T; 2] {
     [point[(axis + 1) % 3], point[(axis + 2) % 3]]
 }
 
+/// The order of two directions, anticlockwise from the first axis.
+pub(super) fn by_angle(a: [i128; 2], b: [i128; 2]) -> Ordering {
+    let is_past_half_turn = |[u, v]: [i128; 2]| (v, u) < (0, 0);
+    is_past_half_turn(a).cmp(&is_past_half_turn(b)).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
     pub through: Point,

@@ -6,6 +6,7 @@
 //! the rest are closed.
 
 mod exact;
+mod fans;
 mod meeting;
 mod regions;
 mod triangulation;
@@ -18,7 +19,7 @@ use triangulation::Triangulation;
 
 use super::Error;
 use super::budget::Budget;
-use super::bvh::Bvh;
+use super::bvh::{Bvh, box_of};
 use super::rays::Target;
 use super::soup::View;
 use super::topology::{NONE, Sets};
@@ -106,6 +107,14 @@ impl<'a> Arrangement<'a> {
     }
 }
 
+/// A tree in which to look for the pairs of triangles that [meet](do_meet).
+pub(super) fn pair_tree<'a>(view: View, budget: &'a Budget) -> Bvh<'a> {
+    Bvh::new(
+        view.all().map(|triangle| box_of(view.corners(triangle))).zip(fans::groups(view)),
+        budget,
+    )
+}
+
 /// Whether two triangles, with corners as for an [`Arrangement`], meet elsewhere than at the corners
 /// and the edge that they share.
 pub(super) fn do_meet(view: View, a: u32, b: u32) -> bool {
@@ -131,7 +140,7 @@ fn cut(points: &mut Points, triangles: &[[u32; 3]], budget: &Budget) -> Result<W
     let view = View { points: &grid_points, triangles };
     // All are counted before any is worked out, so that a refusal comes soon.
     let mut pairs = Vec::new();
-    Bvh::of_triangles(view, budget).pairs(
+    pair_tree(view, budget).pairs(
         |triangle| view.corners(triangle),
         0.0,
         |a, b| {

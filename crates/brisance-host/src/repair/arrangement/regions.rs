@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 
 use super::OUTSIDE;
-use super::exact::{Points, flattened, main_axis, whole};
+use super::exact::{Points, by_angle, flattened, main_axis, whole};
 use crate::model::Point;
 use crate::repair::rays::{Hit, Sample, Target};
 use crate::repair::topology::{Edges, NONE, Sets, side_ends};
@@ -45,13 +45,9 @@ fn sort_round(sides: &mut [u32], [low, high]: [u32; 2], points: &Points, normals
     let (axis, rise) = rises.find(|(_, rise)| rise.is_ne()).unwrap_or((0, Ordering::Greater));
     let flat = |side: u32| {
         let normal = normals[side as usize / 2];
-        flattened(whole(if side % 2 == 0 { normal } else { -normal }), axis)
+        flattened(whole(if side.is_multiple_of(2) { normal } else { -normal }), axis)
     };
-    sides.sort_unstable_by(|&a, &b| {
-        let [a, b] = [a, b].map(flat);
-        let is_past_half_turn = |[u, v]: [i128; 2]| (v, u) < (0, 0);
-        is_past_half_turn(a).cmp(&is_past_half_turn(b)).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
-    });
+    sides.sort_unstable_by(|&a, &b| by_angle(flat(a), flat(b)));
     if rise.is_lt() {
         sides.reverse();
     }

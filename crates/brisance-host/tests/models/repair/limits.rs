@@ -1,9 +1,9 @@
 //! Large models are united, and those beyond the limits are refused.
 
-use brisance_host::repair::{Error, Repair};
+use brisance_host::repair::{Error, Repair, require_clean};
 
 use super::repaired;
-use crate::shapes::{Polygon, block, surface, tumbled};
+use crate::shapes::{Polygon, block, lathe, surface, tumbled};
 
 #[test]
 fn a_wall_of_bricks_is_one_solid() {
@@ -18,15 +18,31 @@ fn a_wall_of_bricks_is_one_solid() {
 }
 
 #[test]
+fn a_grille_of_long_bars_is_one_solid() {
+    repaired(&[&bars(40)]).has_volume(2.0 * 40.0 * 21.0 - 1600.0 * 0.175).says("1 solid");
+}
+
+#[test]
+fn a_cylinder_of_many_sides_is_examined_and_repaired() {
+    let mut drum = lathe(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]], 30_000);
+    assert_eq!(require_clean(&surface(&[&drum])), Ok(()));
+    drum.truncate(drum.len() - 1);
+    repaired(&[&drum]).has_volume(std::f64::consts::PI);
+}
+
+/// Two layers of bars that cross and overlap.
+fn bars(count: u16) -> Vec<Polygon> {
+    let end = f32::from(count) + 1.0;
+    let pair = |at: f32| {
+        [block([-1.0, at, 0.0], [end, at + 0.5, 1.0]), block([at, -1.0, 0.3], [at + 0.5, end, 1.3])]
+            .concat()
+    };
+    (0..count).map(f32::from).flat_map(pair).collect()
+}
+
+#[test]
 fn a_tangle_is_refused_with_its_cause_and_cure() {
-    let bars = (0..1000_u16).map(f32::from).flat_map(|at| {
-        [
-            block([-1.0, at, 0.0], [1001.0, at + 0.5, 1.0]),
-            block([at, -1.0, 0.3], [at + 0.5, 1001.0, 1.3]),
-        ]
-        .concat()
-    });
-    let error = Repair::new().run(surface(&[&bars.collect::<Vec<_>>()])).unwrap_err();
+    let error = Repair::new().run(surface(&[&bars(1000)])).unwrap_err();
     assert!(matches!(error, Error::TooTangled { .. }), "{error}");
     assert!(error.to_string().contains("too tangled") && error.to_string().contains("simplify"));
 }

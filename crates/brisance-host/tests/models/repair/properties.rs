@@ -136,3 +136,22 @@ fn open_boxes_that_miss_each_other_by_hairlines_become_a_solid() {
         assert!(Outcome::of(repair, surface(&[&polygons])).volume() > 0.7, "seed {seed}");
     }
 }
+
+#[test]
+fn a_closed_shell_with_corners_pushed_anywhere_becomes_a_solid() {
+    let drum = lathe(&[[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0], [0.0, 2.0]], 4);
+    for seed in 0..300 {
+        let (mut next, mut polygons) = (numbers(seed), drum.clone());
+        for _ in 0..1 + seed % 4 {
+            let from = polygons[next(16) as usize][next(3) as usize];
+            let to =
+                [(); 3].map(|()| next(7) as f32 - 3.0 + [0.0, 0.0, 1e-5, 0.3][next(4) as usize]);
+            polygons
+                .iter_mut()
+                .flatten()
+                .filter(|corner| **corner == from)
+                .for_each(|corner| *corner = to);
+        }
+        assert!(Outcome::of(Repair::new(), surface(&[&polygons])).volume() > 0.0, "seed {seed}");
+    }
+}

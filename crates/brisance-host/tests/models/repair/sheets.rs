@@ -65,7 +65,7 @@ fn a_brim_is_kept_at_any_angle() {
     let hat = [brim, without(block([0.25, 0.25, 0.0], [0.75, 0.75, 1.0]), &[4])].concat();
     for turn in [0.3, 1.1, 2.9] {
         let volume = repaired(&[&tumbled(&hat, [turn, 0.4, 1.0])]).says("1 solid").volume();
-        assert!((0.258..0.268).contains(&volume), "{volume}");
+        assert!((0.254..0.259).contains(&volume), "{volume}");
     }
 }
 
