@@ -7,7 +7,7 @@ use brisance_delaunay::Delaunay;
 use brisance_host::check::{self, Rigour};
 
 use crate::tangles::{Blocks, crumpled};
-use crate::{Dice, Shape};
+use crate::{Dice, Shape, merged};
 
 /// A mesh, sites, and how much can be asked of the result.
 #[derive(Clone, Debug)]
@@ -61,6 +61,10 @@ fn break_down(seed: u64, mut case: Case, dice: &mut Dice) -> Result<usize, Strin
             }
         }
         let cut = case.shape.fracture(&case.sites, case.rigour, storage).map_err(explain)?;
+        if seed.is_multiple_of(3) {
+            let share = [0.02, 0.5, 2.0][(seed / 3 % 3) as usize];
+            merged::check(&cut, share).map_err(|fault| explain(fault.to_string()))?;
+        }
         fragments += cut.fragments().len();
         let largest = cut.fragments().max_by(|a, b| a.volume().total_cmp(&b.volume()));
         let Some(largest) = largest.filter(|_| generation < 4 && dice.one_in(5)) else { break };

@@ -1,13 +1,18 @@
-//! The asset's records, which the reader here shares with the writer in `brisance::bake`.
-//! They are no part of the public API. `docs/formats.md` explains each field.
+//! An asset's bytes as records, for a program that writes one, as `brisance::bake` does.
+//!
+//! `docs/formats.md` specifies the format under the same names, with each field's offset.
+#![expect(missing_docs, reason = "the specification gives the fields, and is not repeated here")]
 
 use brisance_arena::le::{F32, U16, U32};
 use brisance_math::Vec3;
 use bytemuck::{Pod, Zeroable};
 use crc::{CRC_32_ISO_HDLC, Crc};
 
+/// The first bytes of every asset.
 pub const MAGIC: [u8; 8] = *b"BRSASSET";
+/// The version that this release writes.
 pub const VERSION: u32 = 1;
+/// The checksum of assets and of saved bodies.
 pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 /// A body keeps flags in the bits above a fragment's index.
@@ -19,6 +24,7 @@ pub const UNIT_HEALTH: f32 = 65536.0;
 /// The material of cut faces.
 pub const INTERIOR: u32 = u32::MAX;
 
+/// The name of a section.
 pub type Tag = [u8; 4];
 pub const INFO: Tag = *b"INFO";
 pub const MESHES: Tag = *b"MESH";
@@ -28,6 +34,7 @@ pub const BONDS: Tag = *b"BOND";
 pub const FRAGMENTS: Tag = *b"FRAG";
 pub const NAMES: Tag = *b"NAME";
 
+/// The start of an asset. The table of sections follows it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
@@ -43,6 +50,7 @@ pub fn checksum(asset: &[u8]) -> u32 {
     CRC.checksum(asset.get(core::mem::offset_of!(Header, section_count)..).unwrap_or_default())
 }
 
+/// An entry of the table of sections.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Section {
@@ -57,6 +65,7 @@ impl Section {
     pub const REQUIRED: u32 = 1;
 }
 
+/// The `INFO` section: what holds for the whole asset.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Info {
@@ -81,6 +90,7 @@ impl Info {
     pub const MAX_UV_SETS: u32 = 8;
 }
 
+/// An entry of the `FRAG` section.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct FragmentRecord {
@@ -111,11 +121,12 @@ impl FragmentRecord {
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
 
-    pub fn has(&self, flag: u32) -> bool {
+    pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0
     }
 }
 
+/// An entry of the `BOND` section.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct BondRecord {
@@ -143,16 +154,18 @@ pub struct Span {
 }
 
 impl Span {
+    /// `count` items from `first` on.
     pub fn new(first: u32, count: u32) -> Self {
         Self { first: U32::new(first), count: U32::new(count) }
     }
 
     #[inline]
-    pub fn of<T>(self, items: &[T]) -> Option<&[T]> {
+    pub(crate) fn of<T>(self, items: &[T]) -> Option<&[T]> {
         items.get(self.first.get() as usize..)?.get(..self.count.get() as usize)
     }
 }
 
+/// Consecutive triangles of a mesh that have one material.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct PartRecord {
@@ -174,11 +187,13 @@ pub const fn index_size(vertex_count: u32) -> usize {
     if vertex_count <= 0xffff { 2 } else { 4 }
 }
 
+/// A stored vector.
 #[inline(always)]
 pub fn load([x, y, z]: [F32; 3]) -> Vec3 {
     Vec3::new(x.get(), y.get(), z.get())
 }
 
+/// The stored form of a vector.
 pub fn store(vector: Vec3) -> [F32; 3] {
     vector.to_array().map(F32::new)
 }

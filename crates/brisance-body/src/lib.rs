@@ -30,7 +30,6 @@
 mod asset;
 mod body;
 mod error;
-#[doc(hidden)]
 pub mod format;
 mod hit;
 mod mass;

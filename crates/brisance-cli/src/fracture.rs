@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use brisance_host::job::{Piece, Pieces};
-use brisance_host::write::{self, Engine, Export, Files, Format};
+use brisance_host::job::{Job, Piece, Pieces, Stage};
+use brisance_host::write::{Engine, Export, Files, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::console::{self, Progress, counted};
@@ -67,7 +67,7 @@ impl Fracture {
             self.cut.files().check(path)?;
         }
         let subject = self.cut.load()?;
-        let pieces = self.cut.run(&subject, 0.0)?;
+        let pieces = self.cut.run(&subject, Job::new())?;
         if self.engine == Some(Engine::Godot) && self.density.is_none() {
             console::note(
                 "note: masses are for a density of 1; in kilograms and metres, pass --density 600 for wood or 2400 for stone",
@@ -80,7 +80,7 @@ impl Fracture {
                 .during(|_| self.export(format).add_to(&mut files, path, &subject, &pieces))?;
         }
         if let Some(path) = &self.report {
-            files.add(path, |out| write::report(out, &subject, &pieces))?;
+            files.add(path, |out| self.cut.report(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
         let preview = self.cut.interior.preview(subject.model());
@@ -140,7 +140,7 @@ impl Fracture {
             counted(pieces.bonds().len(), "bond"),
             counted(list.iter().map(|piece| piece.triangles().len()).sum(), "triangle"),
             counted(pieces.sites().len(), "site"),
-            pieces.cut_time().as_secs_f64() * 1e3,
+            self.cut.model.stopwatch.seconds(Stage::Fracture) * 1e3,
         )];
         let specks = specks(pieces);
         if specks > 0 && self.cut.min_size.is_none() {
@@ -161,7 +161,7 @@ fn specks(pieces: &Pieces) -> usize {
     let volumes = pieces.list().iter().map(|piece| piece.mass_properties().volume());
     let least = SPECK * volumes.clone().sum::<f64>() / volumes.len() as f64;
     let mut is_bonded = vec![false; volumes.len()];
-    for piece in pieces.bonds().iter().flat_map(|bond| bond.fragments) {
+    for piece in pieces.bonds().iter().flat_map(|bond| bond.fragments()) {
         is_bonded[piece as usize] = true;
     }
     volumes.zip(is_bonded).filter(|&(volume, is_bonded)| is_bonded && volume < least).count()

@@ -9,6 +9,7 @@ mod facts;
 mod fracture;
 mod inspect;
 mod options;
+mod stopwatch;
 
 use std::process::ExitCode;
 

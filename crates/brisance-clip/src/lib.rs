@@ -13,6 +13,7 @@
 mod cell;
 mod error;
 mod mesh;
+mod origin;
 mod plan;
 mod prepare;
 mod snap;
@@ -22,6 +23,7 @@ mod triangulate;
 pub use cell::Contact;
 pub use error::Error;
 pub use mesh::{Attributes, Mesh};
+pub use origin::Origin;
 pub use solid::Solid;
 
 /// Shared with the `brisance` crate, and no part of the API.

@@ -1,6 +1,6 @@
 //! A mesh as the caller has it.
 
-use crate::Error;
+use crate::{Error, Origin};
 
 const MAX_UV_SETS: usize = 8;
 
@@ -18,6 +18,7 @@ pub struct Mesh<'a> {
     pub(crate) uvs: [&'a [[f32; 2]]; MAX_UV_SETS],
     uv_sets: usize,
     pub(crate) materials: &'a [u32],
+    pub(crate) origins: &'a [Origin],
 }
 
 impl<'a> Mesh<'a> {
@@ -40,6 +41,7 @@ impl<'a> Mesh<'a> {
             uvs: [&[]; MAX_UV_SETS],
             uv_sets: 0,
             materials: &[],
+            origins: &[],
         }
     }
 
@@ -71,6 +73,12 @@ impl<'a> Mesh<'a> {
     /// Gives each triangle a material number, or [`Mesh::INTERIOR`].
     pub const fn materials(self, materials: &'a [u32]) -> Self {
         Self { materials, ..self }
+    }
+
+    /// Gives each triangle of an earlier fragment its origin, which the new fragments then carry
+    /// in place of the triangle's index in this mesh.
+    pub const fn origins(self, origins: &'a [Origin]) -> Self {
+        Self { origins, ..self }
     }
 
     pub(crate) fn attributes(&self) -> Attributes {
@@ -115,8 +123,11 @@ impl<'a> Mesh<'a> {
         if self.uv_sets > MAX_UV_SETS {
             return invalid("UVs", "at most 8 sets");
         }
-        if !self.materials.is_empty() && self.materials.len() != self.triangles.len() {
-            return invalid("materials", "one for each triangle");
+        for (name, length) in [("materials", self.materials.len()), ("origins", self.origins.len())]
+        {
+            if length != 0 && length != self.triangles.len() {
+                return invalid(name, "one for each triangle");
+            }
         }
         let is_bare = self.attributes().floats() == 0;
         for (vertex, position) in self.positions.iter().enumerate() {

@@ -747,8 +747,8 @@ BrisanceStatus brisance_closest(const struct BrisanceLinear *first,
 struct BrisanceBakeOptions brisance_bake_options_default(void);
 
 // Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
-// `20 * hull_vertices + 88` bytes for each fragment and 16 for each cut triangle, with some
-// scratch. Neither may be the fracture's workspace.
+// `20 * hull_vertices + 88` bytes for each fragment and 56 for each patch that two share, with
+// some scratch. Neither may be the fracture's workspace.
 BrisanceStatus brisance_baker_begin(struct BrisanceBaker *baker,
                                     const struct BrisanceSolid *solid,
                                     const struct BrisanceBakeOptions *options,

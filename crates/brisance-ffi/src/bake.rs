@@ -115,8 +115,8 @@ unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
 }
 
 /// Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
-/// `20 * hull_vertices + 88` bytes for each fragment and 16 for each cut triangle, with some
-/// scratch. Neither may be the fracture's workspace.
+/// `20 * hull_vertices + 88` bytes for each fragment and 56 for each patch that two share, with
+/// some scratch. Neither may be the fracture's workspace.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_baker_begin(
     baker: *mut BrisanceBaker,

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
 use brisance_arena::{Arena, Full, Span, bytes_for_words, sort, warm};
 use brisance_clip::internal::{Island, Plan, Planner};
+use rayon::prelude::*;
 
 use crate::workspace::Workspace;
 
@@ -35,7 +36,7 @@ impl<'a> Cutter<'a> {
         Self::default()
     }
 
-    /// Uses at most this many threads, the caller's included. Zero means one for each core.
+    /// Uses at most this many threads of rayon's pool. Zero means all, and one the caller's alone.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -52,17 +53,40 @@ impl<'a> Cutter<'a> {
     /// Those of [`brisance::Fracture::new`]. [`Error::WorkspaceTooSmall`] means that the diagram or
     /// one cell needs over 8 GiB, or more than the system will give.
     pub fn cut<'s>(&self, solid: &Solid<'s>, sites: &[[f32; 3]]) -> Result<Cut<'s>, Error> {
+        // Once the diagram has served, its memory is warm, and takes the bonds.
         let mut shared = Workspace::for_points(sites.len())?;
+        let kept = self.keep_fragments(solid, sites, &mut shared)?;
+        let patches = kept.stores.iter().map(|store| store.contacts_upwards).sum();
+        let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(patches))?);
+        let mut coming = kept.fragments(solid).skip(2);
+        for fragment in kept.fragments(solid) {
+            // The order of cells jumps about in the stores.
+            let contacts = coming.next().map_or(&[][..], |fragment| fragment.contacts());
+            contacts.iter().for_each(|contact| warm(Some(contact)));
+            bonds.add(&fragment)?;
+        }
+        drop(coming);
+        Ok(Cut { solid: *solid, bonds: bonds.finish().to_vec(), kept })
+    }
+
+    /// The fragments alone. `shared` takes the diagram.
+    pub(crate) fn keep_fragments(
+        &self,
+        solid: &Solid<'_>,
+        sites: &[[f32; 3]],
+        shared: &mut Workspace,
+    ) -> Result<Kept, Error> {
         let planner = shared.retry(Error::WorkspaceTooSmall, |words| {
             let mut planner = Planner::new(solid, sites, words)?;
             while !planner.advance(usize::MAX, words)? {}
             Ok(planner)
         })?;
         let threads = match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
+            0 => rayon::current_num_threads(),
+            1 => 1,
+            threads => threads.min(rayon::current_num_threads()),
         };
-        let threads = threads.min(sites.len()).min(256);
+        let threads = threads.min(sites.len());
         let plan = planner.plan(solid, shared.words());
         let mut cells = Vec::with_capacity(sites.len());
         plan.dual.spatial_order().for_each(|cell| cells.push(cell));
@@ -76,46 +100,18 @@ impl<'a> Cutter<'a> {
             failed: AtomicBool::new(false),
             progress: self.progress,
         };
-        let stores = std::thread::scope(|scope| {
-            // If the system has no more threads, those that it gave do the work.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work.run()).ok();
-            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = work.run();
-            let others = others
-                .into_iter()
-                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            std::iter::once(own).chain(others).collect::<Result<Vec<_>, Error>>()
-        })?;
-
-        let order = in_order_of_cells(&stores, sites.len());
-        let patches = stores.iter().map(|store| store.contacts_upwards).sum();
-        let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
-        let mut cut = Cut {
-            solid: *solid,
-            sites: sites.iter().map(|&site| planner.rounded(site)).collect(),
-            workspace_bytes: bytes_for_words(
-                planner.peak_words().max(planner.kept_words() + cell_words),
-            ),
-            stores,
-            order,
-            bonds: (Workspace::default(), Span::default()),
+        let stores = match threads {
+            1 => vec![work.run()?],
+            _ => (0..threads).into_par_iter().map(|_| work.run()).collect::<Result<_, _>>()?,
         };
-        // The diagram has served, and its memory is warm.
-        let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(patches))?);
-        let mut coming = cut.fragments().skip(2);
-        for fragment in cut.fragments() {
-            // The order of cells jumps about in the stores.
-            let contacts = coming.next().map_or(&[][..], |fragment| fragment.contacts());
-            contacts.iter().for_each(|contact| warm(Some(contact)));
-            bonds.add(&fragment)?;
-        }
-        drop(coming);
-        let bonds = bonds.finish();
-        let (start, count) = (bonds.as_ptr().addr(), bonds.len());
-        let span =
-            Span::new::<Bond>(start.saturating_sub(shared.words().as_ptr().addr()) / 4, count);
-        cut.bonds = (shared, span);
-        Ok(cut)
+        let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
+        let words = planner.peak_words().max(planner.kept_words() + cell_words);
+        Ok(Kept {
+            sites: sites.iter().map(|&site| planner.rounded(site)).collect(),
+            workspace_bytes: bytes_for_words(words),
+            order: in_order_of_cells(&stores, sites.len()),
+            stores,
+        })
     }
 }
 
@@ -174,7 +170,7 @@ impl Work<'_> {
 }
 
 /// The fragments that one thread cut, end to end.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Store {
     words: Vec<u32>,
     entries: Vec<Entry>,
@@ -182,7 +178,7 @@ struct Store {
     peak_words: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Entry {
     cell: u32,
     positions: Span,
@@ -232,22 +228,21 @@ fn in_order_of_cells(stores: &[Store], cells: usize) -> Vec<(usize, usize)> {
     order
 }
 
-/// All the fragments and bonds of a fracture.
-#[derive(Debug)]
-pub struct Cut<'a> {
-    solid: Solid<'a>,
-    sites: Vec<[f64; 3]>,
+/// The fragments of a fracture, apart from their solid.
+#[derive(Clone, Debug)]
+pub(crate) struct Kept {
+    pub sites: Vec<[f64; 3]>,
+    pub workspace_bytes: usize,
     stores: Vec<Store>,
     /// Each fragment's store, and its entry there.
     order: Vec<(usize, usize)>,
-    /// They stay in the memory that they were collected in.
-    bonds: (Workspace, Span),
-    workspace_bytes: usize,
 }
 
-impl<'a> Cut<'a> {
-    /// The fragments, in the order of their cells.
-    pub fn fragments(&self) -> impl ExactSizeIterator<Item = Fragment<'_>> + Clone {
+impl Kept {
+    pub fn fragments<'a>(
+        &'a self,
+        solid: &'a Solid<'a>,
+    ) -> impl ExactSizeIterator<Item = Fragment<'a>> + Clone {
         self.order.iter().map(|&(store, entry)| {
             let store = &self.stores[store];
             let entry = &store.entries[entry];
@@ -258,13 +253,28 @@ impl<'a> Cut<'a> {
                 contacts: entry.contacts.of(&store.words),
                 six_volumes: entry.six_volumes,
             };
-            Fragment::from_island(&self.solid, entry.cell, island)
+            Fragment::from_island(solid, entry.cell, island)
         })
+    }
+}
+
+/// All the fragments and bonds of a fracture.
+#[derive(Debug)]
+pub struct Cut<'a> {
+    solid: Solid<'a>,
+    kept: Kept,
+    bonds: Vec<Bond>,
+}
+
+impl<'a> Cut<'a> {
+    /// The fragments, in the order of their cells.
+    pub fn fragments(&self) -> impl ExactSizeIterator<Item = Fragment<'_>> + Clone {
+        self.kept.fragments(&self.solid)
     }
 
     /// One bond for each pair of fragments that share a cut.
     pub fn bonds(&self) -> &[Bond] {
-        self.bonds.1.of(self.bonds.0.words())
+        &self.bonds
     }
 
     /// The solid that was cut.
@@ -274,7 +284,7 @@ impl<'a> Cut<'a> {
 
     /// The sites as they were rounded, in the caller's order.
     pub fn sites(&self) -> &[[f64; 3]] {
-        &self.sites
+        &self.kept.sites
     }
 
     /// Works out the digest of the fragments.
@@ -286,6 +296,6 @@ impl<'a> Cut<'a> {
 
     /// The smallest workspace in which a [`brisance::Fracture`] does the same, on any target.
     pub fn workspace_bytes(&self) -> usize {
-        self.workspace_bytes
+        self.kept.workspace_bytes
     }
 }

@@ -5,7 +5,7 @@ use brisance_arena::Full;
 /// 8 GiB, or a quarter of a 32-bit address space.
 const MOST_WORDS: usize = 1 << if usize::BITS > 32 { 31 } else { 28 };
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Workspace(Vec<u32>);
 
 impl Workspace {

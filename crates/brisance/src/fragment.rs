@@ -1,10 +1,13 @@
 //! One piece of a fractured solid.
 
-use brisance_arena::Slots;
+use core::ops::Range;
+
+use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
 use brisance_clip::internal::{CUT, Island, Skin};
 use brisance_math::MassProperties;
+use bytemuck::Pod;
 
-use crate::{Contact, Interior, Mesh, Solid, Vertex};
+use crate::{Contact, Error, Interior, Mesh, Solid, Vertex};
 
 /// One connected lump of the solid within one cell, with its cavities.
 ///
@@ -14,6 +17,7 @@ use crate::{Contact, Interior, Mesh, Solid, Vertex};
 /// To fracture its shape again, prepare `Mesh::new(fragment.positions(), fragment.triangles())`.
 /// To keep its looks as well, give each triangle three vertices of its own from
 /// [`Fragment::triangle_vertices`], and the material `material(triangle).unwrap_or(Mesh::INTERIOR)`.
+/// To keep track of its cut faces, give [`Mesh::origins`] each [`Graph::origin`](crate::Graph::origin).
 ///
 /// ```
 /// use brisance::{Fracture, Interior, Mesh, Solid};
@@ -46,7 +50,7 @@ pub enum Source {
     /// It is all or part of one of the model's triangles.
     #[non_exhaustive]
     Surface {
-        /// That triangle's index in the mesh that was prepared.
+        /// That triangle's index in the mesh that was prepared, or the one that its origin names.
         triangle: u32,
     },
     /// It is part of a cut.
@@ -55,13 +59,52 @@ pub enum Source {
         /// The cell on the other side.
         neighbour: u32,
     },
+    /// It is part of a cut of an earlier fracture, as [`Mesh::origins`] told.
+    #[non_exhaustive]
+    EarlierCut {
+        /// The number of that face in that fracture's [`Graph`](crate::Graph).
+        face: u32,
+    },
 }
 
 impl<'a> Fragment<'a> {
-    /// For the host crate, which cuts cells on many threads.
-    #[doc(hidden)]
+    /// An island that `brisance-clip` cut from this cell of `solid`, for a caller that spreads the
+    /// cells over threads itself.
     pub fn from_island(solid: &'a Solid<'a>, cell: u32, island: Island<'a>) -> Self {
         Self { solid, cell, island }
+    }
+
+    /// Copies it to the start of `memory`, so that it outlasts the fracture's next step, and leaves
+    /// the rest in `memory`. It takes 3 bytes, and 12 a vertex, 16 a triangle and 36 a contact.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`], or [`Error::InvalidArgument`] unless it was cut from `solid`.
+    /// Either way `memory` is unchanged.
+    pub fn keep<'k>(
+        &self,
+        solid: &'k Solid<'k>,
+        memory: &mut &'k mut [u8],
+    ) -> Result<Fragment<'k>, Error> {
+        fn copy<'k, T: Pod>(items: &[T], arena: &mut Arena<'k>) -> Result<&'k [T], Full> {
+            let copies = arena.take(items.len())?;
+            copies.iter_mut().zip(items).for_each(|(copy, item)| *copy = *item);
+            Ok(copies)
+        }
+        self.check_follows(solid.checksum(), None)?;
+        let Island { positions, triangles, sources, contacts, six_volumes } = self.island;
+        let mesh = size_of_val(positions) + size_of_val(triangles) + size_of_val(sources);
+        let needed = bytes_for_words((mesh + size_of_val(contacts)) / 4);
+        let room = (needed <= memory.len()).then(|| memory.split_off_mut(..needed)).flatten();
+        let arena = &mut Arena::new(words_in(room.ok_or(Error::buffer_too_small(needed))?));
+        let island = Island {
+            positions: copy(positions, arena)?,
+            triangles: copy(triangles, arena)?,
+            sources: copy(sources, arena)?,
+            contacts: copy(contacts, arena)?,
+            six_volumes,
+        };
+        Ok(Fragment::from_island(solid, self.cell, island))
     }
 
     /// The index of its site. A cell may have several fragments, or none.
@@ -98,10 +141,12 @@ impl<'a> Fragment<'a> {
 
     /// Where a triangle comes from, or `None` past the last.
     pub fn source(&self, triangle: usize) -> Option<Source> {
-        match self.contact(triangle) {
-            Some(contact) => Some(Source::Cut { neighbour: contact.neighbour() }),
-            None => self.skin(triangle).map(|skin| Source::Surface { triangle: skin.origin }),
+        if let Some(contact) = self.contact(triangle) {
+            return Some(Source::Cut { neighbour: contact.neighbour() });
         }
+        let origin = self.skin(triangle)?.origin;
+        let earlier = origin.face().map(|face| Source::EarlierCut { face });
+        earlier.or(origin.triangle().map(|triangle| Source::Surface { triangle }))
     }
 
     /// The material of a triangle of the surface, which is zero if the mesh had none.
@@ -145,23 +190,41 @@ impl<'a> Fragment<'a> {
         Some(())
     }
 
-    /// What no other fragment of its cell has: its first patch, or with none its first triangle.
-    pub(crate) fn mark(&self) -> [u32; 2] {
+    /// What no other fragment has: its cell, and its first patch or with none its first triangle.
+    pub(crate) fn mark(&self) -> [u32; 3] {
         match self.contacts().first() {
-            Some(contact) => [contact.neighbour(), contact.patch()],
-            None => [u32::MAX, self.island.sources.first().copied().unwrap_or_default()],
+            Some(contact) => [self.cell, contact.neighbour(), contact.patch()],
+            None => [self.cell, u32::MAX, self.island.sources.first().copied().unwrap_or_default()],
         }
     }
 
-    fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
+    /// Refuses it unless it is of the solid with this checksum, and may follow the `last` mark.
+    pub(crate) fn check_follows(&self, solid: u32, last: Option<[u32; 3]>) -> Result<(), Error> {
+        let refuse = |expected| Err(Error::invalid_argument("fragment", expected));
+        if self.solid.checksum() != solid {
+            return refuse("one of the same solid");
+        }
+        if last.is_some_and(|last| self.cell < last[0] || self.mark() == last) {
+            return refuse("each fragment once, in the order of their cells");
+        }
+        Ok(())
+    }
+
+    /// The triangles of one of its contacts, which follow those of the contact before.
+    pub(crate) fn triangles_of_contact(&self, contact: u32) -> Range<u32> {
+        let start = |contact| self.island.sources.partition_point(|&at| at < CUT | contact) as u32;
+        start(contact)..start(contact + 1)
+    }
+
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
         triangle.map(|vertex| self.positions().at(vertex))
     }
 
-    fn contact(&self, triangle: usize) -> Option<&'a Contact> {
+    pub(crate) fn contact(&self, triangle: usize) -> Option<&'a Contact> {
         self.contacts().get((self.island.sources.get(triangle)? ^ CUT) as usize)
     }
 
-    fn skin(&self, triangle: usize) -> Option<Skin<'a>> {
+    pub(crate) fn skin(&self, triangle: usize) -> Option<Skin<'a>> {
         Skin::of(self.solid, *self.island.sources.get(triangle)?)
     }
 }

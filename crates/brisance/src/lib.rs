@@ -20,26 +20,27 @@
 //! 2. Sites are given, or a [`Pattern`] scatters them.
 //! 3. A [`Fracture`] cuts the solid with each site's Voronoi cell, and yields one [`Fragment`] at a
 //!    time. [`Fragment::triangle_vertices`] gives normals, UVs and colours for drawing.
-//! 4. [`Bonds`] ties the fragments together, and [`bake`] makes of them an asset that a [`body`]
-//!    breaks at run time.
+//! 4. A [`Graph`] ties kept fragments together and merges specks. [`Bonds`] only ties them, and
+//!    keeps none.
+//! 5. [`bake`] makes of them an asset that a [`body`] breaks at run time.
 #![no_std]
 #![forbid(unsafe_code)]
 
 pub mod bake;
-mod bonds;
 mod digest;
 pub mod estimate;
 mod fracture;
 mod fragment;
+mod graph;
 mod pattern;
 mod vertex;
 
-pub use bonds::{Bond, Bonds};
 pub use brisance_body as body;
-pub use brisance_clip::{Attributes, Contact, Error, Mesh, Solid};
+pub use brisance_clip::{Attributes, Contact, Error, Mesh, Origin, Solid};
 pub use brisance_math as math;
 pub use digest::Digest;
 pub use fracture::{Fracture, Step};
 pub use fragment::{Fragment, Source};
+pub use graph::{Bond, Bonds, Graph, Piece};
 pub use pattern::Pattern;
 pub use vertex::{Interior, Vertex};

@@ -13,11 +13,11 @@ use crate::{Attributes, Mesh};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Vertex {
-    position: [f32; 3],
-    normal: [f32; 3],
-    tangent: [f32; 4],
-    colour: [f32; 4],
-    uvs: [[f32; 2]; Mesh::MAX_UV_SETS],
+    pub(crate) position: [f32; 3],
+    pub(crate) normal: [f32; 3],
+    pub(crate) tangent: [f32; 4],
+    pub(crate) colour: [f32; 4],
+    pub(crate) uvs: [[f32; 2]; Mesh::MAX_UV_SETS],
 }
 
 impl Vertex {
@@ -28,6 +28,11 @@ impl Vertex {
         colour: [1.0; 4],
         uvs: [[0.0; 2]; Mesh::MAX_UV_SETS],
     };
+
+    /// A vertex with nothing but a position.
+    pub(crate) fn at(position: [f32; 3]) -> Self {
+        Self { position, ..Self::BLANK }
+    }
 
     /// Where it is, in the model's coordinates.
     pub fn position(&self) -> [f32; 3] {
@@ -72,7 +77,7 @@ impl Vertex {
                 .zip(&mut values)
                 .for_each(|(slot, value)| *slot = value);
         };
-        let mut vertex = Self { position, ..Self::BLANK };
+        let mut vertex = Self::at(position);
         fill(&mut vertex.normal, attributes.has_normals());
         fill(&mut vertex.tangent, attributes.has_tangents());
         fill(&mut vertex.colour, attributes.has_colours());

@@ -1,13 +1,13 @@
 use brisance::bake::{Baker, Options};
 use brisance::body::{Asset, Hit};
 use brisance::math::{Aabb, MassProperties, Vec3};
-use brisance::{Error, Interior, Mesh, Vertex};
+use brisance::{Bond, Error, Interior, Mesh, Vertex};
 use brisance_host::cut::Cutter;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::repair::Repair;
 
-use crate::kit::{Shape, bake, bake_within, body, prepare, sites, strike, wide};
+use crate::kit::{Shape, bake, bake_within, body, prepare, sites, strike};
 
 #[test]
 fn an_asset_has_the_fragments_and_bonds_of_the_fracture() {
@@ -32,9 +32,10 @@ fn an_asset_has_the_fragments_and_bonds_of_the_fracture() {
         let pairs: Vec<_> = asset.bonds().map(|bond| bond.fragments()).collect();
         assert_eq!(pairs, bonds.iter().map(|bond| bond.fragments()).collect::<Vec<_>>());
         for (baked, bond) in asset.bonds().zip(bonds) {
-            assert!((f64::from(baked.area()) - f64::from(bond.area())).abs() < 1e-5);
-            assert!((wide(baked.centroid()) - Vec3::from(bond.centroid()).cast()).length() < 1e-4);
-            assert!((wide(baked.normal()) - Vec3::from(bond.normal()).cast()).length() < 1e-3);
+            assert_eq!(
+                Bond::new(baked.fragments(), baked.area(), baked.centroid(), baked.normal()),
+                bond
+            );
         }
     }
 }
@@ -252,8 +253,10 @@ fn merged_pieces_keep_their_bonds_and_their_hulls_stay_apart() {
         let asset = Asset::open(&bytes).unwrap();
         assert_eq!(asset.bond_count() as usize, pieces.bonds().len());
         for (baked, bond) in asset.bonds().zip(pieces.bonds()) {
-            assert_eq!(baked.fragments(), bond.fragments);
-            assert!((f64::from(baked.area()) - bond.area).abs() < 1e-5);
+            assert_eq!(
+                Bond::new(baked.fragments(), baked.area(), baked.centroid(), baked.normal()),
+                *bond
+            );
         }
         let filled = crate::hulls::check(asset, 32);
         assert!(filled > 0.75, "{filled}");

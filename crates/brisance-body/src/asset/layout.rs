@@ -27,7 +27,7 @@ pub enum Attribute {
 pub struct Layout(u32);
 
 impl Layout {
-    #[doc(hidden)]
+    /// The layout that an asset's [`Info`] states, for a writer.
     #[inline]
     pub fn of(info: &Info) -> Self {
         Self(info.layout.get() & Info::KNOWN_LAYOUT)

@@ -45,8 +45,8 @@ impl Part {
 }
 
 impl<'a> Mesh<'a> {
-    /// The fragment's mesh, and where in `section` it ends.
-    #[doc(hidden)]
+    /// The fragment's mesh, and where in the `MESH` section it ends, for a writer that has no whole
+    /// asset yet. `None` if the section is too short. Indices and numbers are not checked.
     #[inline]
     pub fn read(
         info: &'a Info,

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::Aabb;
-use brisance_host::job::Piece;
-use brisance_host::{bake, embed, write};
+use brisance_host::job::{Job, Piece};
+use brisance_host::{bake, embed};
 
 use super::describe::Facts;
 use crate::console::{self, counted};
@@ -78,7 +78,8 @@ impl Bake {
         let in_file = || self.cut.model.path.display().to_string();
         subject.model().check_f32_pieces().with_context(in_file)?;
         let subject = self.cut.model.place(subject)?;
-        let pieces = self.cut.run(&subject, SPECK)?;
+        let job = Job::new().min_size(SPECK).surfaces(self.picture.preview.is_some());
+        let pieces = self.cut.run(&subject, job)?;
 
         let origin = self.cut.model.origin_of(&subject);
         let anchor_boxes: Vec<_> = (self.anchor_box.iter())
@@ -105,7 +106,7 @@ impl Bake {
             out.write_all(&embed::contents(&self.output, "asset", &bytes))
         })?;
         if let Some(path) = &self.report {
-            files.add(path, |out| write::report(out, &subject, &pieces))?;
+            files.add(path, |out| self.cut.report(out, &subject, &pieces))?;
         }
         let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
         let preview = self.cut.interior.preview(subject.model());

@@ -1,8 +1,10 @@
 //! All that decides the pieces.
 
+use std::io::{self, Write};
+
 use anyhow::{Context, ensure};
 use brisance_host::job::{Job, Pieces, Subject};
-use brisance_host::write::Files;
+use brisance_host::write::{self, Files};
 
 use super::interior::InteriorOptions;
 use super::{ModelOptions, SiteOptions, numbers};
@@ -47,7 +49,7 @@ impl CutOptions {
         self.sites.check()?;
         self.sites.cells.map_or(Ok(()), check_memory)?;
         let threads = self.threads.unwrap_or(0);
-        // Repair and pictures use the shared pool, which gains nothing from more threads than cores.
+        // The one pool gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores));
         pool.build_global().context("cannot start threads; try --threads 1")?;
@@ -56,15 +58,30 @@ impl CutOptions {
         Ok(subject)
     }
 
-    /// Cuts it, with a progress bar on a terminal.
-    pub fn run(&self, subject: &Subject, default_min_size: f64) -> anyhow::Result<Pieces> {
+    /// Cuts it, with a progress bar on a terminal. The options override those of `job`.
+    pub fn run(&self, subject: &Subject, job: Job<'_>) -> anyhow::Result<Pieces> {
         let sites = self.sites.sites(&subject.solid(), self.model.origin_of(subject))?;
-        let job = Job::new()
-            .min_size(self.min_size.unwrap_or(default_min_size))
+        let job = self
+            .min_size
+            .into_iter()
+            .fold(job, Job::min_size)
             .threads(self.threads.unwrap_or(0))
             .interior(self.interior.mapping());
-        Ok(Progress::bar("Cutting")
-            .during(|bar| job.progress(&|done, total| bar.set(done, total)).run(subject, &sites))?)
+        Ok(Progress::bar("Cutting").during(|bar| {
+            let progress = |done, total| bar.set(done, total);
+            let stopwatch = &self.model.stopwatch;
+            stopwatch.time(|on| job.progress(&progress).on_stage(on).run(subject, &sites))
+        })?)
+    }
+
+    /// Writes the JSON of `--report`.
+    pub fn report(
+        &self,
+        out: &mut dyn Write,
+        subject: &Subject,
+        pieces: &Pieces,
+    ) -> io::Result<()> {
+        write::report(out, subject, pieces, |stage| self.model.stopwatch.seconds(stage))
     }
 }
 

@@ -14,6 +14,7 @@ use brisance_host::write::Files;
 use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::exit::Usage;
+use crate::stopwatch::Stopwatch;
 
 #[derive(clap::Args)]
 pub struct ModelOptions {
@@ -46,6 +47,10 @@ pub struct ModelOptions {
     /// The files that the model turned out to refer to.
     #[arg(skip)]
     sources: RefCell<Vec<PathBuf>>,
+
+    /// How long the work on the model took.
+    #[arg(skip)]
+    pub stopwatch: Stopwatch,
 }
 
 impl ModelOptions {
@@ -85,8 +90,9 @@ impl ModelOptions {
     /// Reads, repairs and prepares the model, and says what repair did.
     pub fn load(&self) -> anyhow::Result<Subject> {
         let model = self.read()?;
+        let repair = self.repair();
         let subject = Progress::spinner("Making a solid")
-            .during(|_| Subject::new(model, self.repair().as_ref()))
+            .during(|_| self.stopwatch.time(|on| Subject::with_stages(model, repair.as_ref(), on)))
             .with_context(|| self.path.display().to_string())?;
         subject.repair().into_iter().for_each(console::note);
         Ok(subject)

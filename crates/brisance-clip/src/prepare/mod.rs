@@ -183,7 +183,7 @@ fn write_boxes(sections: &mut SectionsMut<'_>) {
 
 fn write_attributes(mesh: &Mesh<'_>, surface: &Surface<'_>, sections: &mut SectionsMut<'_>) {
     for (stored, &origin) in sections.origins.iter_mut().zip(surface.origins) {
-        *stored = U32::new(origin);
+        *stored = U32::new(mesh.origins.get(origin as usize).map_or(origin, |given| given.0));
     }
     for (stored, &origin) in sections.materials.iter_mut().zip(surface.origins) {
         *stored = U32::new(mesh.materials.at(origin));

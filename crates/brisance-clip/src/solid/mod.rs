@@ -206,8 +206,8 @@ pub(crate) fn volume(six_volumes: i128, grid: &Grid) -> f64 {
 /// One of a solid's triangles with what it carries, for the layer that interpolates attributes.
 #[derive(Clone, Copy, Debug)]
 pub struct Skin<'a> {
-    /// Its index in the mesh that was prepared.
-    pub origin: u32,
+    /// Its index in the mesh that was prepared, or what that mesh gave in its place.
+    pub origin: crate::Origin,
     /// Its material, or zero.
     pub material: u32,
     /// Its corners on the grid.
@@ -226,7 +226,7 @@ impl<'a> Skin<'a> {
         let (sections, floats) = (&solid.sections, solid.attributes.floats());
         let corners = sections.attribute_corners.get(index as usize).copied().unwrap_or_default();
         Some(Self {
-            origin: sections.origins.get(index as usize)?.get(),
+            origin: crate::Origin(sections.origins.get(index as usize)?.get()),
             material: sections.materials.get(index as usize).map_or(0, |material| material.get()),
             points: solid.points(index),
             values: corners.map(|vertex| {

@@ -1,8 +1,9 @@
 //! From a model to pieces: the pipeline behind `brisance fracture`.
 //!
 //! A [`Subject`] is a model that has been repaired and prepared. A [`Job`] cuts it at some sites,
-//! bonds parts that only come near each other, merges small fragments, and gives [`Pieces`], which
-//! [`write`](crate::write) and [`preview`](crate::preview) take.
+//! makes their [`Graph`], with bonds between parts that only come near each other, and merges its
+//! specks. It gives [`Pieces`], which [`write`](crate::write), [`preview`](crate::preview) and
+//! [`bake`](crate::bake) take.
 //!
 //! Points here are measured from [`Model::origin`](crate::model::Model::origin). That is zero, and
 //! they are in the model's coordinates, unless the model was read with
@@ -32,23 +33,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bond;
-mod merge;
 mod piece;
 mod subject;
 
-pub use bond::Bond;
+pub use brisance::Bond;
 pub use piece::{INTERIOR, Piece};
 pub use subject::Subject;
 
-use std::time::{Duration, Instant};
-
-use brisance::{Fragment, Interior};
+use brisance::{Digest, Fragment, Graph, Interior, Solid};
 use rayon::prelude::*;
 
-use crate::cut::Cutter;
+use crate::cut::{Cutter, Kept};
 use crate::model::TooFar;
 use crate::repair;
+use crate::workspace::Workspace;
 
 /// Why a model was not fractured.
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +69,20 @@ pub enum Error {
     MinSize,
 }
 
+/// A part of the work, for a caller that shows or times them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Examining and repairing the model.
+    Repair,
+    /// Making a solid of it.
+    Prepare,
+    /// From a solid and sites to fragments and bonds in memory.
+    Fracture,
+    /// Bonding parts that nearly touch, merging, and building the pieces' surfaces.
+    Assemble,
+}
+
 /// How to turn a [`Subject`] into [`Pieces`].
 #[derive(Clone, Copy)]
 #[must_use]
@@ -78,12 +90,21 @@ pub struct Job<'a> {
     min_size: f64,
     threads: usize,
     interior: Interior,
+    surfaces: bool,
     progress: &'a (dyn Fn(usize, usize) + Sync),
+    on_stage: &'a (dyn Fn(Stage) + Sync),
 }
 
 impl Default for Job<'_> {
     fn default() -> Self {
-        Self { min_size: 0.0, threads: 0, interior: Interior::planar(1.0), progress: &|_, _| () }
+        Self {
+            min_size: 0.0,
+            threads: 0,
+            interior: Interior::planar(1.0),
+            surfaces: true,
+            progress: &|_, _| (),
+            on_stage: &|_| (),
+        }
     }
 }
 
@@ -109,9 +130,20 @@ impl<'a> Job<'a> {
         Self { interior, ..self }
     }
 
+    /// Whether pieces get a [`Piece::surface`], as they do by default. Files and pictures need it;
+    /// an [asset](crate::bake::asset) does not, and is made sooner without.
+    pub fn surfaces(self, surfaces: bool) -> Self {
+        Self { surfaces, ..self }
+    }
+
     /// Is told, from any thread, how many cells are cut and how many there are.
     pub fn progress(self, progress: &'a (dyn Fn(usize, usize) + Sync)) -> Self {
         Self { progress, ..self }
+    }
+
+    /// Is told as [`Stage::Fracture`] and [`Stage::Assemble`] begin.
+    pub fn on_stage(self, on_stage: &'a (dyn Fn(Stage) + Sync)) -> Self {
+        Self { on_stage, ..self }
     }
 
     /// Cuts the subject into the cells of `sites`.
@@ -124,46 +156,66 @@ impl<'a> Job<'a> {
             return Err(Error::MinSize);
         }
         let solid = subject.solid();
-        let started = Instant::now();
-        let cut = Cutter::new().threads(self.threads).progress(self.progress).cut(&solid, sites)?;
-        let time = started.elapsed();
-
-        let fragments: Vec<Fragment<'_>> = cut.fragments().collect();
+        (self.on_stage)(Stage::Fracture);
+        let cutter = Cutter::new().threads(self.threads).progress(self.progress);
+        let mut memory = Workspace::for_points(sites.len()).map_err(brisance::Error::from)?;
+        let kept = cutter.keep_fragments(&solid, sites, &mut memory)?;
+        let fragments: Vec<Fragment<'_>> = kept.fragments(&solid).collect();
         if fragments.is_empty() {
             return Err(Error::NoFragments);
         }
-        let mut bonds: Vec<Bond> = cut.bonds().iter().map(Bond::of_cut).collect();
+        let mut graph = graph_of(&fragments, &[], &mut memory)?;
+
+        (self.on_stage)(Stage::Assemble);
+        let mut gaps = Vec::new();
         if subject.repair().is_some() {
             let meshes: Vec<_> = fragments.iter().map(|f| (f.positions(), f.triangles())).collect();
-            let bonded = bonds.iter().map(|bond| bond.fragments);
             let size = solid.bounds().size().cast::<f64>().length();
-            let near = repair::near_bonds(&meshes, bonded, size);
-            bonds.extend(near);
+            gaps = repair::near_bonds(&meshes, graph.bonds().map(|bond| bond.fragments()), size);
         }
-        let volumes: Vec<f64> = fragments.iter().map(Fragment::volume).collect();
-        let owners = merge::owners(&volumes, &bonds, self.min_size);
-        let (groups, bonds) = (merge::groups(&owners), bond::between_owners(bonds, &owners));
-
-        let stem = piece::plain_name(&subject.model().name, "piece");
-        let digits = (groups.len() - 1).to_string().len().max(3);
-        let build = |(index, group): (usize, &Vec<u32>)| {
-            let parts: Vec<_> = group.iter().map(|&part| &fragments[part as usize]).collect();
-            let name = format!("{stem}_{index:0digits$}");
-            Piece::new(name, &parts, solid.attributes(), &self.interior)
-        };
-        let list = match self.threads {
-            1 => groups.iter().enumerate().map(build).collect(),
-            _ => groups.par_iter().enumerate().map(build).collect(),
-        };
+        if !gaps.is_empty() {
+            graph = graph_of(&fragments, &gaps, &mut memory)?;
+        }
+        merge_specks(&mut graph, self.min_size)?;
+        let mut digest = Digest::new();
+        fragments.iter().for_each(|fragment| digest.add(fragment));
         Ok(Pieces {
-            list,
-            bonds,
-            sites: cut.sites().to_vec(),
-            digest: cut.digest().value(),
-            workspace_bytes: cut.workspace_bytes(),
-            time,
+            list: self.pieces(&graph, &subject.model().name, &solid),
+            bonds: graph.bonds().collect(),
+            digest: digest.value(),
+            solid_checksum: solid.checksum(),
+            min_size: self.min_size,
+            interior: self.interior,
+            gaps,
+            kept,
         })
     }
+
+    fn pieces(&self, graph: &Graph<'_>, model_name: &str, solid: &Solid<'_>) -> Vec<Piece> {
+        let pieces: Vec<_> = graph.pieces().collect();
+        let stem = piece::plain_name(model_name, "piece");
+        let digits = (pieces.len() - 1).to_string().len().max(3);
+        let build = |(index, piece)| {
+            let name = format!("{stem}_{index:0digits$}");
+            Piece::new(name, piece, solid.attributes(), self.surfaces.then_some(&self.interior))
+        };
+        match self.threads {
+            1 => pieces.into_iter().enumerate().map(build).collect(),
+            _ => pieces.into_par_iter().enumerate().map(build).collect(),
+        }
+    }
+}
+
+fn graph_of<'a>(
+    fragments: &'a [Fragment<'a>],
+    gaps: &[Bond],
+    memory: &'a mut Workspace,
+) -> Result<Graph<'a>, brisance::Error> {
+    Graph::new(fragments, gaps, memory.at_least(Graph::bytes_for(fragments, gaps.len()))?)
+}
+
+fn merge_specks(graph: &mut Graph<'_>, share: f64) -> Result<(), brisance::Error> {
+    if share == 0.0 { Ok(()) } else { graph.merge_specks(share, &mut vec![0; graph.merge_bytes()]) }
 }
 
 /// A broken model. There is at least one piece.
@@ -171,10 +223,13 @@ impl<'a> Job<'a> {
 pub struct Pieces {
     list: Vec<Piece>,
     bonds: Vec<Bond>,
-    sites: Vec<[f64; 3]>,
     digest: u64,
-    workspace_bytes: usize,
-    time: Duration,
+    interior: Interior,
+    // A graph borrows its fragments and their solid, so these stand in for it.
+    kept: Kept,
+    solid_checksum: u32,
+    gaps: Vec<Bond>,
+    min_size: f64,
 }
 
 impl Pieces {
@@ -190,10 +245,10 @@ impl Pieces {
 
     /// Every site in the caller's order, as rounded to the grid.
     pub fn sites(&self) -> &[[f64; 3]] {
-        &self.sites
+        &self.kept.sites
     }
 
-    /// The [`Digest`](brisance::Digest) of the fragments as cut, before any merging: what a device
+    /// The [`Digest`] of the fragments as cut, before any merging: what a device
     /// gets from the same solid and sites.
     pub fn digest(&self) -> u64 {
         self.digest
@@ -201,12 +256,26 @@ impl Pieces {
 
     /// The smallest workspace in which a device makes the same cut.
     pub fn workspace_bytes(&self) -> usize {
-        self.workspace_bytes
+        self.kept.workspace_bytes
     }
 
-    /// How long the cut took, from a solid and sites to fragments and bonds in memory.
-    #[doc(hidden)]
-    pub fn cut_time(&self) -> Duration {
-        self.time
+    pub(crate) fn interior(&self) -> Interior {
+        self.interior
+    }
+
+    /// Lends `read` the graph that the list and the bonds were read from.
+    pub(crate) fn read_graph<T>(
+        &self,
+        solid: &Solid<'_>,
+        read: impl FnOnce(&Graph<'_>) -> Result<T, brisance::Error>,
+    ) -> Result<T, brisance::Error> {
+        if solid.checksum() != self.solid_checksum {
+            return Err(brisance::Error::invalid_argument("solid", "the one that was cut"));
+        }
+        let fragments: Vec<_> = self.kept.fragments(solid).collect();
+        let mut buffer = vec![0; Graph::bytes_for(&fragments, self.gaps.len())];
+        let mut graph = Graph::new(&fragments, &self.gaps, &mut buffer)?;
+        merge_specks(&mut graph, self.min_size)?;
+        read(&graph)
     }
 }

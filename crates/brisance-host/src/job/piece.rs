@@ -1,9 +1,9 @@
-//! One fragment, or several merged, with all that a file or a picture needs.
+//! A piece of the graph, with all that a file or a picture needs.
 
 use std::collections::HashMap;
 
 use brisance::math::MassProperties;
-use brisance::{Attributes, Fragment, Interior, Source, Vertex};
+use brisance::{Attributes, Interior, Vertex};
 
 use crate::model::Surface;
 
@@ -21,47 +21,46 @@ pub struct Piece {
     surface: Surface,
 }
 
-/// A triangle of one of a piece's fragments.
-#[derive(Clone, Copy)]
-struct Face {
-    part: usize,
-    index: usize,
-    corners: [u32; 3],
-}
-
 impl Piece {
+    /// Without an `interior` it gets no surface.
     pub(super) fn new(
         name: String,
-        parts: &[&Fragment<'_>],
+        piece: brisance::Piece<'_>,
         attributes: Attributes,
-        interior: &Interior,
+        interior: Option<&Interior>,
     ) -> Self {
-        let (positions, faces) = match parts {
-            [only] => {
-                let face = |(index, &corners)| Face { part: 0, index, corners };
-                (only.positions().to_vec(), only.triangles().iter().enumerate().map(face).collect())
-            }
-            _ => join(parts),
-        };
-        let mut dresser = Dresser::new(attributes, positions.len(), faces.len());
-        for &Face { part, index, corners } in &faces {
-            let vertices =
-                parts[part].triangle_vertices(index, interior).expect("its own triangle");
-            let triangle = [0, 1, 2].map(|k| dresser.vertex(corners[k], &vertices[k]));
-            dresser.surface.triangles.push(triangle);
-            dresser.surface.material_ids.push(parts[part].material(index).unwrap_or(INTERIOR));
+        let is_merged = piece.fragments().count() > 1;
+        let mut welder = Welder::default();
+        if !is_merged {
+            welder.positions.extend(piece.fragments().flat_map(|only| only.positions()));
         }
-        let mut cells: Vec<u32> = parts.iter().map(|part| part.cell()).collect();
+        let most = piece.fragments().map(|fragment| fragment.triangles().len()).sum();
+        let mut builder = SurfaceBuilder::new(attributes, interior.map_or(0, |_| most));
+        let mut triangles = Vec::with_capacity(most);
+        piece.triangles().for_each(|(fragment, index)| {
+            let mut corners = fragment.triangles()[index];
+            if is_merged {
+                let positions = corners.map(|vertex| fragment.positions()[vertex as usize]);
+                let Some(welded) = welder.triangle(positions) else { return };
+                corners = welded;
+            }
+            triangles.push(corners);
+            if let Some(vertices) = interior.and_then(|it| fragment.triangle_vertices(index, it)) {
+                let drawn = [0, 1, 2].map(|k| builder.vertex(corners[k], &vertices[k]));
+                builder.surface.triangles.push(drawn);
+                builder.surface.material_ids.push(fragment.material(index).unwrap_or(INTERIOR));
+            }
+        });
+        let mut cells: Vec<u32> = piece.fragments().map(|fragment| fragment.cell()).collect();
         cells.dedup();
-        let mass = parts.iter().map(|part| part.mass_properties()).reduce(|a, b| a.combined(&b));
-
+        let mass = piece.mass_properties();
         Self {
             name,
             cells,
-            mass: mass.unwrap_or_default(),
-            positions,
-            triangles: faces.iter().map(|face| face.corners).collect(),
-            surface: dresser.finish(),
+            mass,
+            positions: welder.positions,
+            triangles,
+            surface: builder.finish(),
         }
     }
 
@@ -94,58 +93,35 @@ impl Piece {
     ///
     /// It always has normals, one UV set or more, and material ids, and has whatever else the model
     /// has. Cut faces have the id [`INTERIOR`]; a model without materials gives the others 0.
+    /// It is empty if [`Job::surfaces`](super::Job::surfaces) was turned off.
     pub fn surface(&self) -> &Surface {
         &self.surface
     }
 }
 
-/// Welds fragments and leaves out each pair of cut triangles that face each other.
-fn join(parts: &[&Fragment<'_>]) -> (Vec<[f32; 3]>, Vec<Face>) {
-    let (mut numbers, mut welded) = (HashMap::new(), Vec::new());
-    let mut faces: Vec<Option<Face>> = Vec::new();
-    let mut unmatched: HashMap<[u32; 3], Vec<usize>> = HashMap::new();
-    for (part, fragment) in parts.iter().enumerate() {
-        let weld = |&position: &[f32; 3]| {
-            *numbers.entry(position.map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
-                welded.push(position);
-                welded.len() as u32 - 1
-            })
-        };
-        let numbers: Vec<u32> = fragment.positions().iter().map(weld).collect();
-        for (index, triangle) in fragment.triangles().iter().enumerate() {
-            let corners @ [a, b, c] = triangle.map(|vertex| numbers[vertex as usize]);
-            if a == b || b == c || c == a {
-                continue;
-            }
-            if matches!(fragment.source(index), Some(Source::Cut { .. })) {
-                let mirror = unmatched.get_mut(&lowest_first([c, b, a])).and_then(Vec::pop);
-                if let Some(mirror) = mirror {
-                    faces[mirror] = None;
-                    continue;
-                }
-                unmatched.entry(lowest_first(corners)).or_default().push(faces.len());
-            }
-            faces.push(Some(Face { part, index, corners }));
-        }
-    }
-    let (mut kept, mut positions) = (vec![None; welded.len()], Vec::new());
-    let mut keep = |vertex: u32| {
-        *kept[vertex as usize].get_or_insert_with(|| {
-            positions.push(welded[vertex as usize]);
-            positions.len() as u32 - 1
-        })
-    };
-    let faces = faces.into_iter().flatten();
-    let faces = faces.map(|face| Face { corners: face.corners.map(&mut keep), ..face }).collect();
-    (positions, faces)
+/// Gives merged fragments one vertex in each place.
+#[derive(Default)]
+struct Welder {
+    positions: Vec<[f32; 3]>,
+    indices: HashMap<[u32; 3], u32>,
 }
 
-fn lowest_first([a, b, c]: [u32; 3]) -> [u32; 3] {
-    [a, b, c].min([b, c, a]).min([c, a, b])
+impl Welder {
+    /// `None` if rounding to `f32` has put two of its corners in one place.
+    fn triangle(&mut self, corners @ [a, b, c]: [[f32; 3]; 3]) -> Option<[u32; 3]> {
+        let weld = |position: [f32; 3]| {
+            // Adding zero turns −0 into 0.
+            *self.indices.entry(position.map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
+                self.positions.push(position);
+                self.positions.len() as u32 - 1
+            })
+        };
+        (a != b && b != c && c != a).then(|| corners.map(weld))
+    }
 }
 
 /// Builds a surface in which corners share a vertex if they share a position and all attributes.
-struct Dresser {
+struct SurfaceBuilder {
     surface: Surface,
     attributes: Attributes,
     /// For each position its latest vertex, and for each vertex the one before it there.
@@ -153,15 +129,15 @@ struct Dresser {
     before: Vec<Option<u32>>,
 }
 
-impl Dresser {
+impl SurfaceBuilder {
     /// The tip of a cone can have thousands of normals, and a repeated vertex does no harm.
     const MOST_COMPARED: usize = 16;
 
-    fn new(attributes: Attributes, positions: usize, faces: usize) -> Self {
+    fn new(attributes: Attributes, faces: usize) -> Self {
         let uvs = vec![Vec::new(); attributes.uv_sets().max(1)];
         let (triangles, material_ids) = (Vec::with_capacity(faces), Vec::with_capacity(faces));
         let surface = Surface { uvs, triangles, material_ids, ..Surface::default() };
-        Self { surface, attributes, latest: vec![None; positions], before: Vec::new() }
+        Self { surface, attributes, latest: Vec::new(), before: Vec::new() }
     }
 
     /// There may be a million pieces, so none keeps spare room.
@@ -185,6 +161,7 @@ impl Dresser {
                 && surface.colours.get(known).is_none_or(|&colour| colour == vertex.colour())
                 && surface.tangents.get(known).is_none_or(|&tangent| tangent == vertex.tangent())
         };
+        latest.resize(latest.len().max(position as usize + 1), None);
         let latest = &mut latest[position as usize];
         let earlier = std::iter::successors(*latest, |&known| before[known as usize]);
         if let Some(known) = earlier.take(Self::MOST_COMPARED).find(is_same) {

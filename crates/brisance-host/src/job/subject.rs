@@ -1,10 +1,8 @@
 //! A model made ready for cutting.
 
-use std::time::{Duration, Instant};
-
 use brisance::Solid;
 
-use super::Error;
+use super::{Error, Stage};
 use crate::model::Model;
 use crate::repair::{Account, Diagnosis, Repair};
 
@@ -14,8 +12,6 @@ pub struct Subject {
     model: Model,
     account: Option<Account>,
     solid: Vec<u8>,
-    repair_time: Duration,
-    prepare_time: Duration,
 }
 
 impl Subject {
@@ -23,8 +19,20 @@ impl Subject {
     ///
     /// # Errors
     /// If repair fails or, with `None`, if the model is not a clean solid already.
-    pub fn new(mut model: Model, repair: Option<&Repair>) -> Result<Self, Error> {
-        let started = Instant::now();
+    pub fn new(model: Model, repair: Option<&Repair>) -> Result<Self, Error> {
+        Self::with_stages(model, repair, &|_| ())
+    }
+
+    /// As [`Subject::new`], and tells `on_stage` as [`Stage::Repair`] and [`Stage::Prepare`] begin.
+    ///
+    /// # Errors
+    /// Those of [`Subject::new`].
+    pub fn with_stages(
+        mut model: Model,
+        repair: Option<&Repair>,
+        on_stage: &dyn Fn(Stage),
+    ) -> Result<Self, Error> {
+        on_stage(Stage::Repair);
         let mut account = None;
         if let Some(repair) = repair {
             let repaired = repair.run_in(std::mem::take(&mut model.surface), &model)?;
@@ -34,11 +42,10 @@ impl Subject {
             Diagnosis::of_model(&model)?.require_clean()?;
         }
         model.node_runs = Vec::new();
-        let repair_time = started.elapsed();
 
+        on_stage(Stage::Prepare);
         let solid = prepare(&model)?;
-        let prepare_time = started.elapsed() - repair_time;
-        Ok(Self { model, account, solid, repair_time, prepare_time })
+        Ok(Self { model, account, solid })
     }
 
     /// The same with no [`Model::origin`], so that its solid is in the model's coordinates.
@@ -66,18 +73,6 @@ impl Subject {
     /// The solid. Each call reads all of its bytes, so keep the result.
     pub fn solid(&self) -> Solid<'_> {
         Solid::open(&self.solid).expect("a solid that was just prepared opens")
-    }
-
-    /// How long it took to examine and repair the model.
-    #[doc(hidden)]
-    pub fn repair_time(&self) -> Duration {
-        self.repair_time
-    }
-
-    /// How long it took to prepare the solid.
-    #[doc(hidden)]
-    pub fn prepare_time(&self) -> Duration {
-        self.prepare_time
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use brisance::Bond;
+
 use super::budget::Budget;
 use super::bvh::{Bvh, box_of};
 use super::proximity;
 use super::topology::Groups;
-use crate::job::Bond;
 use crate::model::{Point, triangle_vector, widen};
 
 /// Parts are bonded if they come within this share of the diagonal of the solid's box.
@@ -103,12 +104,10 @@ impl Gap {
         let (_, middle, across) = self.narrowest.unwrap_or_default();
         let is_broad = self.area > reach * reach;
         let facing = self.facing.normalized().filter(|_| is_broad);
-        Bond {
-            fragments,
-            area: self.area.max(reach * reach),
-            centroid: if is_broad { self.moment / self.area } else { middle }.into(),
-            normal: facing.or(across.normalized()).map_or([0.0, 1.0, 0.0], Point::to_array),
-        }
+        let centroid = if is_broad { self.moment / self.area } else { middle };
+        let normal = facing.or(across.normalized()).unwrap_or(Point::new(0.0, 1.0, 0.0));
+        let area = self.area.max(reach * reach) as f32;
+        Bond::new(fragments, area, centroid.cast().into(), normal.cast().into())
     }
 }
 

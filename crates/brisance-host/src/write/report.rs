@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::job::{Bond, Pieces, Subject};
+use crate::job::{Pieces, Stage, Subject};
 use crate::repair::Account;
 
 #[derive(Serialize)]
@@ -26,6 +26,14 @@ struct Seconds {
 }
 
 #[derive(Serialize)]
+struct Bond {
+    fragments: [u32; 2],
+    area: f64,
+    centroid: [f64; 3],
+    normal: [f64; 3],
+}
+
+#[derive(Serialize)]
 struct Fragment<'a> {
     name: &'a str,
     cells: &'a [u32],
@@ -35,9 +43,19 @@ struct Fragment<'a> {
 }
 
 /// Writes the JSON of `brisance fracture --report`: sites, fragments, bonds, digest and times.
-pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
+pub fn report(
+    out: &mut dyn Write,
+    subject: &Subject,
+    pieces: &Pieces,
+    seconds: impl Fn(Stage) -> f64,
+) -> io::Result<()> {
     let model = subject.model();
-    let placed = |bond: &Bond| Bond { centroid: model.placed(bond.centroid), ..*bond };
+    let placed = |bond: &brisance::Bond| Bond {
+        fragments: bond.fragments(),
+        area: bond.area().into(),
+        centroid: model.placed(bond.centroid().map(f64::from)),
+        normal: bond.normal().map(f64::from),
+    };
     let fragments = pieces.list().iter().map(|piece| {
         let mass = piece.mass_properties();
         Fragment {
@@ -52,9 +70,9 @@ pub fn report(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Re
         digest: format!("{:016x}", pieces.digest()),
         workspace_bytes: pieces.workspace_bytes(),
         seconds: Seconds {
-            repair: subject.repair_time().as_secs_f64(),
-            prepare: subject.prepare_time().as_secs_f64(),
-            fracture: pieces.cut_time().as_secs_f64(),
+            repair: seconds(Stage::Repair),
+            prepare: seconds(Stage::Prepare),
+            fracture: seconds(Stage::Fracture),
         },
         repair: subject.repair(),
         sites: pieces.sites().iter().map(|&site| model.placed(site)).collect(),

@@ -1,11 +1,21 @@
 //! Decides which fragments are fixed to the world.
 
+use brisance_arena::Slots;
 use brisance_math::{Aabb, Vec3};
 
 use super::Options;
+use crate::Piece;
 
-/// Whether a triangle of an object with these `bounds` touches a place that `options` anchors.
-pub(super) fn touches(options: &Options<'_>, bounds: &Aabb, triangle: [Vec3; 3]) -> bool {
+/// Whether a piece of an object with these `bounds` touches a place that `options` anchors.
+#[inline(never)]
+pub(super) fn holds(options: &Options<'_>, bounds: &Aabb, piece: &Piece<'_>) -> bool {
+    piece.triangles().any(|(fragment, index)| {
+        let corners = fragment.corners(fragment.triangles().at(index as u32));
+        touches(options, bounds, corners.map(Vec3::from))
+    })
+}
+
+fn touches(options: &Options<'_>, bounds: &Aabb, triangle: [Vec3; 3]) -> bool {
     // The cutter moves the surface inwards by a few steps of its grid.
     let farthest = Vec3::new(bounds.min.max_abs(), bounds.max.max_abs(), 0.0).max_abs();
     let slack = bounds.size().max_abs() * 4e-6 + farthest * 3e-7;

@@ -1,23 +1,24 @@
-//! Feeds a fracture's fragments to the writer.
+//! Feeds the writer with fragments as they are cut, or with the pieces of a graph.
 
 use brisance_body::Asset;
-use brisance_math::MassProperties;
 
 use super::Options;
-use super::writer::{Contents, Corner, Fault, Piece, Writer};
-use crate::{Error, Fragment, Interior, Solid, Vertex};
+use super::writer::{self, BondFace, Writer};
+use crate::graph::Pairing;
+use crate::{Error, Fragment, Graph, Piece, Solid};
 
-/// Bakes an asset from fragments as they are cut. It finds the bonds by itself.
+/// Bakes an asset from fragments as they are cut. Its bonds are those that
+/// [`Bonds`](crate::Bonds) would find.
 ///
 /// The asset grows in `output`. The `workspace` holds about `20 · hull_vertices + 88` bytes for each
-/// fragment and 16 for each cut triangle, with some scratch, and is free again afterwards.
+/// fragment and 56 for each patch that two share, with some scratch, and is free again afterwards.
 #[derive(Debug)]
 pub struct Baker<'a, 'w> {
     writer: Writer<'a, 'w>,
-    interior: Interior,
+    pairing: Pairing,
     solid_checksum: u32,
-    /// The cell and the mark of the fragment that was added last.
-    last: Option<(u32, [u32; 2])>,
+    /// The mark of the fragment that was added last.
+    last: Option<[u32; 3]>,
 }
 
 /// A finished bake.
@@ -40,18 +41,9 @@ impl<'a, 'w> Baker<'a, 'w> {
         output: &'a mut [u8],
         workspace: &'w mut [u8],
     ) -> Result<Self, Error> {
-        let attributes = solid.attributes();
-        let contents = Contents {
-            normals: true,
-            colours: attributes.has_colours(),
-            tangents: attributes.has_tangents(),
-            // Cut faces have UVs even if the model has none.
-            uv_sets: attributes.uv_sets().max(1) as u32,
-        };
-        let writer = Writer::new(options, contents, solid.bounds(), output, workspace)?;
         Ok(Self {
-            writer,
-            interior: options.interior,
+            writer: Writer::new(options, solid, output, workspace)?,
+            pairing: Pairing::default(),
             solid_checksum: solid.checksum(),
             last: None,
         })
@@ -71,35 +63,77 @@ impl<'a, 'w> Baker<'a, 'w> {
     /// [`Error::OutputTooSmall`], [`Error::BakerWorkspaceTooSmall`], or [`Error::InvalidArgument`]
     /// if the density takes its inertia beyond an `f32`. The bake cannot go on after these.
     pub fn add(&mut self, fragment: &Fragment<'_>) -> Result<u32, Error> {
-        let refuse = |expected| Err(Error::invalid_argument("fragment", expected));
-        let this = (fragment.cell(), fragment.mark());
-        if fragment.solid.checksum() != self.solid_checksum {
-            return refuse("one of the solid that the baker was started with");
-        }
-        if self.last.is_some_and(|last| this.0 < last.0 || this == last) {
-            return refuse("each fragment once, in the order of their cells");
-        }
-        let index = self.writer.add(&Cut { fragment, interior: self.interior })?;
-        self.last = Some(this);
+        fragment.check_follows(self.solid_checksum, self.last)?;
+        self.add_faces(fragment)?;
+        let index = self.writer.add(&Piece::lone(fragment))?;
+        self.last = Some(fragment.mark());
         Ok(index)
     }
 
-    /// Finds the bonds, parts the hulls, and completes the asset. It cannot be spread over frames.
+    // Out of line, so that its locals are off the stack while the mesh is written.
+    #[inline(never)]
+    fn add_faces(&mut self, fragment: &Fragment<'_>) -> Result<(), Error> {
+        let faces = self.writer.grow_faces(Pairing::begun_by(fragment))?;
+        // A lone fragment's cut triangles keep their indices in the asset.
+        self.pairing.add(fragment, faces, &mut [], |face, contact| {
+            BondFace::new(face, fragment.triangles_of_contact(contact))
+        });
+        Ok(())
+    }
+
+    /// Parts the hulls and completes the asset. It cannot be spread over frames.
     ///
     /// # Errors
     ///
     /// Those of [`Baker::add`], and [`Error::InvalidArgument`] if no fragment was added.
     pub fn finish(self) -> Result<Baked<'a>, Error> {
-        let (asset, workspace_bytes) = self.writer.finish(&[])?;
-        Ok(Baked { asset, workspace_bytes })
+        let mut names = self.writer.options.material_names.iter().copied();
+        self.finish_named(&mut names)
     }
 
-    /// For the C API, which has no room to make a slice of its materials' names.
-    #[doc(hidden)]
+    /// As [`Baker::finish`], with these names of materials in place of the options', for a caller
+    /// that has no slice of them.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Baker::finish`].
     pub fn finish_named(self, names: &mut dyn Iterator<Item = &str>) -> Result<Baked<'a>, Error> {
-        let (asset, workspace_bytes) = self.writer.finish_named(&[], names)?;
+        let (asset, workspace_bytes) = self.writer.finish(names)?;
         Ok(Baked { asset, workspace_bytes })
     }
+}
+
+/// Bakes an asset whose fragments are the graph's pieces, and whose bonds are the graph's.
+///
+/// With nothing merged and no gaps, the bytes are those that a [`Baker`] makes.
+///
+/// # Errors
+///
+/// Those of [`Baker::new`] and [`Baker::finish`].
+pub fn graph<'a>(
+    graph: &Graph<'_>,
+    options: &Options<'_>,
+    output: &'a mut [u8],
+    workspace: &mut [u8],
+) -> Result<Baked<'a>, Error> {
+    let solid = graph.solid().ok_or(writer::NO_FRAGMENTS)?;
+    let mut baker = Baker::new(solid, options, output, workspace)?;
+    for piece in graph.pieces() {
+        // The mesh is stored with its cut triangles last, in the piece's order.
+        let surface: u32 = piece.fragments().map(|part| part.triangles_of_contact(0).start).sum();
+        piece.upward_faces(&mut |face, cuts| {
+            baker.writer.add_face(BondFace::new(face, surface + cuts.start..surface + cuts.end))
+        })?;
+        baker.writer.add(&piece)?;
+    }
+    graph.gaps().try_for_each(|gap| baker.writer.add_face(BondFace::new(gap, 0..0)))?;
+    baker.finish()
+}
+
+/// Bytes of output and of workspace that are enough for [`graph()`]. The output is far more than
+/// it takes, as it allows for no shared vertex.
+pub fn graph_bytes(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
+    writer::room_for(graph, options)
 }
 
 impl<'a> Baked<'a> {
@@ -112,68 +146,4 @@ impl<'a> Baked<'a> {
     pub fn workspace_bytes(&self) -> usize {
         self.workspace_bytes
     }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Output => Self::OUTPUT_TOO_SMALL,
-            Fault::Workspace => Self::BAKER_WORKSPACE_TOO_SMALL,
-            Fault::Invalid(name, expected) => Self::invalid_argument(name, expected),
-        }
-    }
-}
-
-struct Cut<'a> {
-    fragment: &'a Fragment<'a>,
-    interior: Interior,
-}
-
-impl Piece for Cut<'_> {
-    fn cell(&self) -> u32 {
-        self.fragment.cell()
-    }
-
-    fn mass(&self) -> MassProperties {
-        self.fragment.mass_properties()
-    }
-
-    fn positions(&self) -> &[[f32; 3]] {
-        self.fragment.positions()
-    }
-
-    fn triangle_count(&self) -> u32 {
-        self.fragment.triangles().len() as u32
-    }
-
-    fn material(&self, triangle: u32) -> Option<u32> {
-        self.fragment.material(triangle as usize)
-    }
-
-    fn corners(&self, triangle: u32, attributes: bool, corners: &mut [Corner; 3]) {
-        if !attributes {
-            let indices = self.fragment.triangles().get(triangle as usize).into_iter().flatten();
-            for (corner, &index) in corners.iter_mut().zip(indices) {
-                corner.position = self.positions().get(index as usize).copied().unwrap_or_default();
-            }
-        } else {
-            let mut corners = corners.iter_mut();
-            self.fragment.each_vertex(triangle as usize, &self.interior, |vertex| {
-                if let Some(corner) = corners.next() {
-                    copy_vertex(vertex, corner);
-                }
-            });
-        }
-    }
-}
-
-#[inline(never)]
-fn copy_vertex(vertex: &Vertex, corner: &mut Corner) {
-    *corner = Corner {
-        position: vertex.position(),
-        normal: vertex.normal(),
-        colour: vertex.colour(),
-        tangent: vertex.tangent(),
-        uvs: core::array::from_fn(|set| vertex.uv(set)),
-    };
 }

@@ -1,6 +1,9 @@
 //! Turns a fracture into an [`Asset`](crate::body::Asset), without `std` or a heap, so that a
 //! device can cut an object where it is struck and then play the result.
 //!
+//! A [`Baker`] takes fragments as they are cut. [`graph()`] takes a [`Graph`](crate::Graph), whose
+//! fragments may have been merged.
+//!
 //! ```
 //! use brisance::bake::{Baker, Options};
 //! use brisance::{Fracture, Mesh, Solid};
@@ -23,11 +26,10 @@
 
 mod anchor;
 mod baker;
-#[doc(hidden)]
-pub mod hull;
+mod hull;
 mod options;
-#[doc(hidden)]
-pub mod writer;
+mod writer;
 
-pub use baker::{Baked, Baker};
+pub use baker::{Baked, Baker, graph, graph_bytes};
+pub use hull::{Hull, hulls, hulls_bytes};
 pub use options::Options;

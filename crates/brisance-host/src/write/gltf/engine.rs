@@ -58,7 +58,7 @@ impl Document {
     ) {
         let name = format!("UCX_{}_00", piece.name());
         let mesh = self.hull(&name, hull, pivot);
-        let node = json!({"name": name, "mesh": mesh, "translation": translation});
+        let node = json!({"name": name, "mesh": mesh, "translation": translation.map(f64::from)});
         self.roots.push(self.nodes.push(node));
     }
 

@@ -57,7 +57,7 @@ impl Document {
         let mut document = Self::default();
         let mut bonds = vec![Vec::new(); pieces.list().len()];
         for bond in pieces.bonds().iter().flat_map(|&bond| [bond, bond.reversed()]) {
-            bonds[bond.fragments[0] as usize].push(bond);
+            bonds[bond.fragments()[0] as usize].push(bond);
         }
         let uv_sets: Vec<usize> = materials.list().iter().map(|m| uv_sets_used(&m.gltf)).collect();
         let pivots = Pivots::new(model);
@@ -71,12 +71,13 @@ impl Document {
             let (pivot, translation) = pivots.near(mass.centroid());
             let mesh = document.mesh(piece, pivot, model, materials, &uv_sets);
             let bonds = bonds.iter().map(|bond| {
-                let (area, centroid, normal) = (bond.area, model.placed(bond.centroid), bond.normal);
-                json!({"fragment": bond.fragments[1], "area": area, "centroid": centroid, "normal": normal})
+                let (area, normal) = (f64::from(bond.area()), bond.normal().map(f64::from));
+                let centroid = model.placed(bond.centroid().map(f64::from));
+                json!({"fragment": bond.fragments()[1], "area": area, "centroid": centroid, "normal": normal})
             });
             let mut node = json!({
                 "name": piece.name(),
-                "translation": translation,
+                "translation": translation.map(f64::from),
                 "mesh": mesh,
                 "extras": {
                     "fragment": index,

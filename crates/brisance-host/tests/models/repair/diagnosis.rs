@@ -91,9 +91,13 @@ fn parts_that_nearly_touch_are_bonded() {
         near_bonds(&fragments, bonded.iter().copied(), 4.0)
     };
     let [bond] = bonds(0.001, &[])[..] else { panic!("not one bond") };
-    assert_eq!((bond.fragments, bond.normal), ([0, 1], [0.0, 1.0, 0.0]));
-    assert_near(bond.area, 0.5, 1e-6);
-    bond.centroid.into_iter().zip([1.0, 2.0005, 1.75]).for_each(|(a, b)| assert_near(a, b, 1e-6));
+    assert_eq!((bond.fragments(), bond.normal()), ([0, 1], [0.0, 1.0, 0.0]));
+    assert_near(bond.area().into(), 0.5, 1e-6);
+    bond.centroid()
+        .map(f64::from)
+        .into_iter()
+        .zip([1.0, 2.0005, 1.75])
+        .for_each(|(a, b)| assert_near(a, b, 1e-6));
     assert!(bonds(0.005, &[]).is_empty() && bonds(0.001, &[[1, 0]]).is_empty());
 
     let model = surface(&[&parts(0.001).concat()]);

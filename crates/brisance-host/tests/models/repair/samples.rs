@@ -80,7 +80,7 @@ fn groups_of_twenty_cells(subject: &Subject, solid: &Solid) -> (usize, f64) {
         Job::new().run(subject, Pattern::uniform().scatter(solid, &mut sites).unwrap()).unwrap();
     let mut groups: Vec<usize> = (0..pieces.list().len()).collect();
     for bond in pieces.bonds() {
-        let [a, b] = bond.fragments.map(|piece| groups[piece as usize]);
+        let [a, b] = bond.fragments().map(|piece| groups[piece as usize]);
         groups.iter_mut().filter(|group| **group == a).for_each(|group| *group = b);
     }
     groups.sort_unstable();

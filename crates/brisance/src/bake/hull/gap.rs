@@ -2,7 +2,7 @@
 
 use brisance_math::Vec3;
 
-use super::Shape;
+use super::Hull;
 
 /// Measures heights from a point near two hulls, so that rounding depends on their size alone.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(super) struct Ruler {
 }
 
 impl Ruler {
-    pub(super) fn new(a: Shape<'_>, b: Shape<'_>) -> Self {
+    pub(super) fn new(a: Hull<'_>, b: Hull<'_>) -> Self {
         let origin = a.points().next().unwrap_or_default();
         let (low, high) = (a.points().chain(b.points()))
             .fold((origin, origin), |(low, high), point| (low.min(point), high.max(point)));
@@ -27,14 +27,14 @@ impl Ruler {
     }
 
     /// The highest vertex and its height.
-    pub(super) fn top(&self, shape: Shape<'_>, up: Vec3) -> (Vec3, f32) {
+    pub(super) fn top(&self, shape: Hull<'_>, up: Vec3) -> (Vec3, f32) {
         shape.points().fold((Vec3::ZERO, f32::NEG_INFINITY), |top, point| {
             let height = self.height(point, up);
             if height > top.1 { (point, height) } else { top }
         })
     }
 
-    pub(super) fn bottom(&self, shape: Shape<'_>, up: Vec3) -> f32 {
+    pub(super) fn bottom(&self, shape: Hull<'_>, up: Vec3) -> f32 {
         -self.top(shape, -up).1
     }
 
@@ -43,8 +43,8 @@ impl Ruler {
     ///
     /// This is the search of Gilbert, Johnson and Keerthi for a simplex of differences of vertices
     /// that holds the origin. Where it fails by rounding, a hull is trimmed that need not have been.
-    pub(super) fn overlap(&self, a: Shape<'_>, b: Shape<'_>) -> Option<Vec3> {
-        let middle = |shape: Shape<'_>| {
+    pub(super) fn overlap(&self, a: Hull<'_>, b: Hull<'_>) -> Option<Vec3> {
+        let middle = |shape: Hull<'_>| {
             let sum = shape.points().fold(Vec3::ZERO, |sum, point| sum + (point - self.origin));
             sum / shape.vertices.len() as f32
         };

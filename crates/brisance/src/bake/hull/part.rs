@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::gap::Ruler;
 use super::trim::{Cut, trim};
-use super::{HEAD, Shape};
+use super::{HEAD, Hull};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -18,7 +18,7 @@ struct Extent {
 
 /// Parts `count` hulls, whose slots start every `stride` words of `slots`.
 #[inline(never)]
-pub fn part(
+pub(in crate::bake) fn part(
     slots: &mut [u32],
     stride: usize,
     count: u32,
@@ -28,7 +28,7 @@ pub fn part(
     arena.scope(|arena| {
         let extents = arena.take::<Extent>(count as usize)?;
         for (extent, hull) in extents.iter_mut().zip(0..) {
-            let shape = Shape::read(slots.get(hull as usize * stride..).unwrap_or_default());
+            let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
             let bounds = Aabb::around(shape.points()).ok_or(Full)?;
             *extent = Extent { min: bounds.min.into(), max: bounds.max.into(), hull };
         }
@@ -58,7 +58,7 @@ pub fn part(
 }
 
 fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) -> Result<(), Full> {
-    let (shape_a, shape_b) = (Shape::read(a), Shape::read(b));
+    let (shape_a, shape_b) = (Hull::read(a), Hull::read(b));
     let Some((ruler, up)) = overlap(shape_a, shape_b) else { return Ok(()) };
     let (cut_a, loss_a) = gentlest_cut(ruler, shape_a, shape_b, up);
     let (cut_b, loss_b) = gentlest_cut(ruler, shape_b, shape_a, -up);
@@ -74,7 +74,7 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
     // They all but coincide, or are too thin to lose a side: each keeps one end.
     for up in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(Vec3::from) {
         for up in [up, -up] {
-            let (low, high) = (ruler.bottom(Shape::read(a), up), ruler.top(Shape::read(b), up).1);
+            let (low, high) = (ruler.bottom(Hull::read(a), up), ruler.top(Hull::read(b), up).1);
             let level = 0.5 * (low + high);
             if trim(a, Cut { ruler, up, level })? && trim(b, Cut { ruler, up: -up, level: -level })?
             {
@@ -90,7 +90,7 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
 
 // This and `gentlest_cut` are out of line, so that their locals are off the stack during a trim.
 #[inline(never)]
-fn overlap(a: Shape<'_>, b: Shape<'_>) -> Option<(Ruler, Vec3)> {
+fn overlap(a: Hull<'_>, b: Hull<'_>) -> Option<(Ruler, Vec3)> {
     let ruler = Ruler::new(a, b);
     Some((ruler, ruler.overlap(a, b)?))
 }
@@ -98,7 +98,7 @@ fn overlap(a: Shape<'_>, b: Shape<'_>) -> Option<(Ruler, Vec3)> {
 /// The cut that takes `shape` clear of `other`, along a face of that or across `hint`, for the
 /// least share of its height. Returns that share too.
 #[inline(never)]
-fn gentlest_cut(ruler: Ruler, shape: Shape<'_>, other: Shape<'_>, hint: Vec3) -> (Cut, f32) {
+fn gentlest_cut(ruler: Ruler, shape: Hull<'_>, other: Hull<'_>, hint: Vec3) -> (Cut, f32) {
     let judge = |up: Vec3| {
         let (level, (_, top)) = (ruler.bottom(other, up), ruler.top(shape, up));
         let loss = (top + ruler.slack - level) / (top + ruler.slack - ruler.bottom(shape, up));

@@ -5,7 +5,7 @@ use brisance_math::Vec3;
 
 use super::gap::Ruler;
 use super::grow::{self, Candidate, Point};
-use super::{Shape, snap, store};
+use super::{Hull, snap, store};
 
 /// A plane, and the side of it to keep: what is below `level` along `up`.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub(super) fn trim(
     limit: u32,
     arena: &mut Arena<'_>,
 ) -> Result<bool, Full> {
-    let shape = Shape::read(slot);
+    let shape = Hull::read(slot);
     let step = shape.step;
     let clearance = |point: Vec3| cut.level - cut.ruler.slack - cut.ruler.height(point, cut.up);
     let on_grid = |vertex: [f32; 3]| snap(Vec3::from(vertex) / step);

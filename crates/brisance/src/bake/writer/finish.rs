@@ -3,18 +3,18 @@
 use core::ops::Range;
 
 use brisance_arena::le::{F32, U16, U32};
-use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut, words_of};
+use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut};
 use brisance_body::Asset;
 use brisance_body::format::{
     self, BondRecord, FragmentRecord, Header, Info, Section, Span, UNIT_HEALTH, load, store,
 };
 use brisance_math::{Aabb, Vec3};
 
-use super::bonds::{self, Face, Key, Link};
+use super::bonds::{self, BondFace};
 use super::output::Output;
 use super::{
-    Fault, INFO_START, MESHES_START, RECORD_WORDS, SECTION_COUNT, TOO_HEAVY, Writer, hull, larger,
-    radius_about, require, split_keys, stored_mesh,
+    Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS, SECTION_COUNT, TOO_HEAVY, Writer,
+    hull, larger, radius_about, require, split_back, stored_mesh,
 };
 
 /// What the workspace keeps of the pieces.
@@ -24,9 +24,20 @@ struct Staged<'a> {
     count: u32,
 }
 
-impl Staged<'_> {
-    fn hull(&self, piece: u32) -> hull::Shape<'_> {
-        hull::Shape::read(self.words.get(piece as usize * self.stride..).unwrap_or_default())
+impl<'a> Staged<'a> {
+    /// Puts the pieces in order. They were kept from the back, so the last is first in `words`.
+    fn new(words: &'a mut [u32], stride: usize, count: u32) -> Self {
+        for piece in 0..count / 2 {
+            let [early, late] = [piece, count - 1 - piece].map(|piece| piece as usize * stride);
+            let (front, back) = words.split_at_mut_checked(late).unwrap_or_default();
+            let pairs = front.iter_mut().skip(early).zip(back).take(stride);
+            pairs.for_each(|(a, b)| core::mem::swap(a, b));
+        }
+        Self { words, stride, count }
+    }
+
+    fn hull(&self, piece: u32) -> hull::Hull<'_> {
+        hull::Hull::read(self.words.get(piece as usize * self.stride..).unwrap_or_default())
     }
 
     fn record_start(&self, piece: u32) -> usize {
@@ -44,39 +55,29 @@ impl Staged<'_> {
 }
 
 impl<'a> Writer<'a, '_> {
-    /// The asset, and the least workspace that would have done. `links` are sorted by
-    /// their fragments; each becomes a bond unless those share a face.
-    #[inline(always)]
-    pub fn finish(self, links: &[Link]) -> Result<(Asset<'a>, usize), Fault> {
-        let mut names = self.options.material_names.iter().copied();
-        self.finish_named(links, &mut names)
-    }
-
-    /// As [`Writer::finish`], with these names in place of the options'.
+    /// The asset with these names of materials, and the least workspace that would have done.
     #[inline(never)]
-    pub fn finish_named(
+    pub fn finish(
         mut self,
-        links: &[Link],
         mut names: &mut dyn Iterator<Item = &str>,
     ) -> Result<(Asset<'a>, usize), Fault> {
-        self.fault.map_or(Ok(()), Err)?;
-        require(self.count > 0, "number of fragments", "at least one")?;
+        self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
         let (stride, count, output) = (self.stride(), self.count, &mut self.output);
-        let (front, keys) = split_keys(self.words, self.keys)?;
+        let (front, back) = split_back(self.words, count as usize * stride)?;
+        let mut staged = Staged::new(back, stride, count);
         let mut arena = Arena::new(front);
-        let mut staged = Staged { words: arena.take(count as usize * stride)?, stride, count };
+        let faces = bonds::in_order(arena.take(self.faces)?);
         hull::part(staged.words, stride, count, self.options.hull_vertices, &mut arena)?;
-        let peak = self.peak.max(arena.peak() + self.keys * words_of::<Key>());
+        let peak = self.peak.max(arena.peak() + staged.words.len());
         let bounds = measure_meshes(&mut staged, &self.info, output.written())?;
-        let faces = bonds::find_faces(keys);
 
         let meshes = MESHES_START..output.used();
         let hulls = section(output, |output| write_hulls(&mut staged, output))?;
         let face_list = section(output, |output| {
-            faces.iter().try_for_each(|face| output.push(U32::new(face.triangle)))
+            let mut triangles = faces.iter().flat_map(BondFace::triangles);
+            triangles.try_for_each(|triangle| output.push(U32::new(triangle)))
         })?;
-        let bonds =
-            section(output, |output| write_bonds(&mut staged, &self.info, faces, links, output))?;
+        let bonds = section(output, |output| write_bonds(&mut staged, &self.info, faces, output))?;
         let fragments = section(output, |output| {
             (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))
         })?;
@@ -161,11 +162,11 @@ fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), F
     let start = output.used();
     for piece in 0..staged.count {
         let (shape, offset) = (staged.hull(piece), output.used() - start);
-        shape.vertices.iter().try_for_each(|vertex| output.push(vertex.map(F32::new)))?;
+        shape.vertices().iter().try_for_each(|vertex| output.push(vertex.map(F32::new)))?;
         shape.triangles().try_for_each(|triangle| output.push(triangle))?;
         output.align()?;
-        let (vertices, triangles) = (shape.vertices.len(), shape.triangles().len());
-        let flag = if shape.overlaps { FragmentRecord::HULL_OVERLAPS } else { 0 };
+        let (vertices, triangles) = (shape.vertices().len(), shape.triangles().len());
+        let flag = if shape.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
         let record = staged.record_mut(piece)?;
         record.hull_offset = U32::new(offset as u32);
         record.hull_vertex_count = U16::new(vertices as u16);
@@ -178,8 +179,7 @@ fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), F
 fn write_bonds(
     staged: &mut Staged<'_>,
     info: &Info,
-    mut faces: &[Face],
-    mut links: &[Link],
+    mut faces: &[BondFace],
     output: &mut Output<'_>,
 ) -> Result<(), Fault> {
     let start = output.used();
@@ -187,32 +187,23 @@ fn write_bonds(
     for low in 0..staged.count {
         let (first_bond, mut fragment_reach) = (count, 0.0);
         while let Some(pair @ [_, high]) =
-            next_pair(faces, links).filter(|&[first, _]| first == low)
+            faces.first().map(BondFace::fragments).filter(|pair| pair[0] == low)
         {
             let (lower, upper) = (staged.record(low)?, staged.record(high)?);
-            let (own_faces, own_links) = (
-                take_while(&mut faces, |face| face.fragments == pair),
-                take_while(&mut links, |link| link.fragments == pair),
-            );
-            let mut bond = match (own_faces, own_links) {
-                ([], [link, ..]) => {
-                    bonds::describe(link.area, link.centroid.into(), link.normal.into())
-                }
-                _ => {
-                    let mesh = stored_mesh(info, lower, output.written()).ok_or(Fault::Output)?;
-                    bonds::measure(own_faces, &mesh, load(upper.centre) - load(lower.centre))
-                }
-            };
+            let run = faces.iter().take_while(|face| face.fragments() == pair).count();
+            let own = faces.split_off(..run).unwrap_or_default();
+            let triangles: u32 = own.iter().map(|face| face.triangles().len() as u32).sum();
+            let mesh = stored_mesh(info, lower, output.written()).ok_or(Fault::Output)?;
+            let mut bond = bonds::record(own, &mesh);
             let centres = [load(lower.centre), load(upper.centre)];
             let reach = larger(bond.radius.get(), radius_about(bond.centroid, centres.into_iter()));
-            bond.fragments = pair.map(U32::new);
             bond.reach = F32::new(reach);
-            bond.faces = Span::new(first_face, own_faces.len() as u32);
+            bond.faces = Span::new(first_face, triangles);
             output.push(bond)?;
 
             let ends = [load(bond.centroid), load(upper.centre)].into_iter();
             fragment_reach = larger(fragment_reach, radius_about(lower.centre, ends));
-            (count, first_face) = (count + 1, first_face + own_faces.len() as u32);
+            (count, first_face) = (count + 1, first_face + triangles);
             total_area += f64::from(bond.area.get());
         }
         let record = staged.record_mut(low)?;
@@ -226,14 +217,4 @@ fn write_bonds(
         bond.health = U32::new(health.max(1));
     }
     Ok(())
-}
-
-fn next_pair(faces: &[Face], links: &[Link]) -> Option<[u32; 2]> {
-    let pairs = faces.first().map(|face| face.fragments).into_iter();
-    pairs.chain(links.first().map(|link| link.fragments)).min()
-}
-
-fn take_while<'a, T>(items: &mut &'a [T], belongs: impl Fn(&T) -> bool) -> &'a [T] {
-    let count = items.iter().take_while(|item| belongs(item)).count();
-    items.split_off(..count).unwrap_or_default()
 }

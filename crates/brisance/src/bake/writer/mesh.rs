@@ -8,55 +8,59 @@ use brisance_math::{Aabb, Vec3};
 use bytemuck::Zeroable;
 
 use super::output::Output;
-use super::{Corner, Fault, MESHES_START, Piece, vertex};
+use super::{Fault, MESHES_START, vertex};
+use crate::{Interior, Piece, Vertex};
 
-/// The most scratch words for each triangle: its place in the order, its indices, and the table.
-pub(super) const SCRATCH_WORDS: usize = 2 + 3 + 8;
-const MAX_STRIDE: usize = size_of::<Corner>();
+/// The most scratch words for each triangle: its entry, and the table.
+pub(super) const SCRATCH_WORDS: usize = 3 + 8;
+const MAX_STRIDE: usize = size_of::<Vertex>();
 const EMPTY: u32 = u32::MAX;
+/// Set on the fragment of a cut triangle's entry, so that cuts sort last.
+const CUT: u32 = 1 << 31;
 
-/// Appends the mesh, and describes it in `record`. `visit` is told of each triangle: its index as
-/// stored, whether it is a cut face, and its corners before any rounding.
+/// A triangle's material, its fragment within the piece, and its index there.
+type Entry = [u32; 3];
+
+/// Appends the mesh, and describes it in `record`. The cut triangles come last, in their order.
 #[inline(never)]
 pub(super) fn write(
-    piece: &dyn Piece,
+    piece: &Piece<'_>,
     info: &Info,
+    interior: &Interior,
     record: &mut FragmentRecord,
     output: &mut Output<'_>,
     arena: &mut Arena<'_>,
-    visit: &mut dyn FnMut(u32, bool, [Vec3; 3]),
 ) -> Result<(), Fault> {
-    let (layout, count) = (Layout::of(info), piece.triangle_count() as usize);
-    let order = arena.take::<[u32; 2]>(count)?;
-    sort_by_material(piece, order);
-
+    let entries = sort_by_material(piece, arena)?;
+    let (layout, count) = (Layout::of(info), entries.len());
     record.mesh_offset = U32::new((output.used() - MESHES_START) as u32);
     record.triangle_count = U32::new(count as u32);
-    let mut corners = [Corner::default(); 3];
     let mut uv_ranges = [UvRange::zeroed(); Info::MAX_UV_SETS as usize];
     if layout.is_compact() {
         for (range, set) in uv_ranges.iter_mut().zip(0..layout.uv_sets()) {
-            *range = uv_range(piece, set, &mut corners);
+            *range = uv_range(piece, entries, interior, set);
             output.push(*range)?;
         }
     }
-    record.part_count = U32::new(write_parts(order, output)?);
+    record.part_count = U32::new(write_parts(entries, output)?);
 
-    let indices = arena.take::<[u32; 3]>(count)?;
     let table = arena.filled((4 * count).checked_next_power_of_two().ok_or(Full)?, EMPTY)?;
     let mut vertices = Vertices { table, start: output.used(), count: 0 };
-    let has_attributes = layout.attributes().count() > 1;
-    for ((&[_, triangle], indices), stored) in order.iter().zip(indices.iter_mut()).zip(0..) {
-        piece.corners(triangle, has_attributes, &mut corners);
-        for (index, corner) in indices.iter_mut().zip(&corners) {
-            *index = vertices.add(corner, info, &uv_ranges, output)?;
-        }
-        let positions = corners.each_ref().map(|corner| corner.position.into());
-        visit(stored, piece.material(triangle).is_none(), positions);
+    let interior = Some(interior).filter(|_| layout.attributes().count() > 1);
+    // Each entry is replaced by the triangle's three indices.
+    for entry in entries.iter_mut() {
+        let (triangle, mut indices, mut outcome) = (*entry, entry.iter_mut(), Ok(()));
+        each_vertex(piece, triangle, interior, &mut |vertex| match vertices
+            .add(vertex, info, &uv_ranges, output)
+        {
+            Ok(index) => indices.next().into_iter().for_each(|place| *place = index),
+            Err(fault) => outcome = outcome.and(Err(fault)),
+        });
+        outcome?;
     }
 
     record.vertex_count = U32::new(vertices.count);
-    for &triangle in indices.iter() {
+    for &triangle in entries.iter() {
         match format::index_size(vertices.count) {
             2 => output.push(triangle.map(|index| U16::new(index as u16)))?,
             _ => output.push(triangle.map(U32::new))?,
@@ -65,21 +69,56 @@ pub(super) fn write(
     output.align()
 }
 
-// This and the others that `write` calls are kept out of line, so that their locals are off the
-// stack while the piece works out its corners, which is the deepest call of a bake.
-#[inline(never)]
-fn sort_by_material(piece: &dyn Piece, order: &mut [[u32; 2]]) {
-    for (entry, triangle) in order.iter_mut().zip(0..) {
-        *entry = [piece.material(triangle).unwrap_or(INTERIOR), triangle];
+/// Visits a triangle's corners: with attributes, or with positions only if there is no `interior`.
+fn each_vertex(
+    piece: &Piece<'_>,
+    [_, fragment, triangle]: Entry,
+    interior: Option<&Interior>,
+    visit: &mut dyn FnMut(&Vertex),
+) {
+    let Some(fragment) = piece.fragment(fragment & !CUT) else { return };
+    match interior {
+        Some(interior) => _ = fragment.each_vertex(triangle as usize, interior, visit),
+        None => each_bare_vertex(&fragment.corners(fragment.triangles().at(triangle)), visit),
     }
-    sort::by_key(order, |&[material, triangle]| (material, triangle));
 }
 
-fn uv_range(piece: &dyn Piece, set: u32, corners: &mut [Corner; 3]) -> UvRange {
+// This and the others that `write` calls are kept out of line, so that their locals are off the
+// stack while a fragment works out its vertices, which is the deepest call of a bake.
+#[inline(never)]
+fn each_bare_vertex(corners: &[[f32; 3]; 3], visit: &mut dyn FnMut(&Vertex)) {
+    corners.iter().for_each(|&position| visit(&Vertex::at(position)));
+}
+
+#[inline(never)]
+fn sort_by_material<'a>(piece: &Piece<'_>, arena: &mut Arena<'a>) -> Result<&'a mut [Entry], Full> {
+    let entries = arena.collect(|entries| {
+        for (fragment, number) in piece.fragments().zip(0..) {
+            for triangle in (0..fragment.triangles().len()).filter(|&at| piece.shows(fragment, at))
+            {
+                let cut = if fragment.contact(triangle).is_some() { CUT } else { 0 };
+                let material = fragment.material(triangle).unwrap_or(INTERIOR);
+                entries.push([material, cut | number, triangle as u32])?;
+            }
+        }
+        Ok(())
+    })?;
+    let key = |&[material, fragment, triangle]: &Entry| (material, fragment, triangle);
+    if !entries.is_sorted_by_key(key) {
+        sort::by_key(entries, key);
+    }
+    Ok(entries)
+}
+
+#[inline(never)]
+fn uv_range(piece: &Piece<'_>, entries: &[Entry], interior: &Interior, set: u32) -> UvRange {
     let mut around: Option<Aabb> = None;
-    for triangle in 0..piece.triangle_count() {
-        piece.corners(triangle, true, corners);
-        include_uvs(&mut around, corners, set);
+    for &entry in entries {
+        each_vertex(piece, entry, Some(interior), &mut |vertex| {
+            let [u, v] = vertex.uv(set as usize);
+            let uv = Vec3::new(u, v, 0.0);
+            around = Some(around.unwrap_or(Aabb::new(uv, uv)).including(uv));
+        });
     }
     around.map_or(UvRange::zeroed(), |around| UvRange {
         min: [around.min.x, around.min.y].map(F32::new),
@@ -88,19 +127,10 @@ fn uv_range(piece: &dyn Piece, set: u32, corners: &mut [Corner; 3]) -> UvRange {
 }
 
 #[inline(never)]
-fn include_uvs(around: &mut Option<Aabb>, corners: &[Corner; 3], set: u32) {
-    for corner in corners {
-        let [u, v] = corner.uvs.at(set);
-        let uv = Vec3::new(u, v, 0.0);
-        *around = Some(around.unwrap_or(Aabb::new(uv, uv)).including(uv));
-    }
-}
-
-#[inline(never)]
-fn write_parts(mut order: &[[u32; 2]], output: &mut Output<'_>) -> Result<u32, Fault> {
+fn write_parts(mut order: &[Entry], output: &mut Output<'_>) -> Result<u32, Fault> {
     let mut parts = 0;
-    while let Some(&[material, _]) = order.first() {
-        let run = order.iter().take_while(|&&[other, _]| other == material).count();
+    while let Some(&[material, ..]) = order.first() {
+        let run = order.iter().take_while(|&&[other, ..]| other == material).count();
         let triangle_count = U32::new(run as u32);
         output.push(PartRecord { material: U32::new(material), triangle_count })?;
         (order, parts) = (order.get(run..).unwrap_or_default(), parts + 1);
@@ -120,7 +150,7 @@ impl Vertices<'_> {
     #[inline(never)]
     fn add(
         &mut self,
-        corner: &Corner,
+        corner: &Vertex,
         info: &Info,
         uv_ranges: &[UvRange],
         output: &mut Output<'_>,

@@ -1,7 +1,7 @@
-//! Writes an asset from pieces that arrive one at a time. The device and the host both use it.
+//! Writes an asset from pieces that arrive one at a time.
 //!
 //! Meshes go straight to the output. The workspace keeps the rest until [`Writer::finish`]: from
-//! its front a hull and a record for each piece, and from its back a key for each cut triangle.
+//! its front the faces between pieces, and from its back a hull and a record for each piece.
 //! What lies between is scratch.
 
 mod bonds;
@@ -11,26 +11,27 @@ mod output;
 mod vertex;
 
 use brisance_arena::le::{F32, U32};
-use brisance_arena::{Arena, Full, view_mut, words_in, words_of};
+use brisance_arena::{Arena, Full, bytes_for_words, view_mut, words_in, words_of};
 use brisance_body::format::{self, FragmentRecord, Header, Info, Section, in_range, load, store};
 use brisance_body::{Layout, Mesh};
 use brisance_math::{Aabb, MassProperties, Vec3};
 use bytemuck::Zeroable;
 
 use super::{Options, anchor, hull};
-use bonds::Key;
-pub use bonds::Link;
+use crate::{Error, Graph, Piece, Solid};
+pub(super) use bonds::BondFace;
 use output::Output;
-pub use vertex::{Contents, Corner};
 
 const SECTION_COUNT: usize = 7;
 const INFO_START: usize = size_of::<Header>() + SECTION_COUNT * size_of::<Section>();
 const MESHES_START: usize = INFO_START + size_of::<Info>();
 const RECORD_WORDS: usize = words_of::<FragmentRecord>();
+const FACE_WORDS: usize = words_of::<BondFace>();
+pub(super) const NO_FRAGMENTS: Fault = Fault::Invalid("number of fragments", "at least one");
 
 /// Why a bake failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub(super) enum Fault {
     Output,
     Workspace,
     /// A name, and what it must be.
@@ -40,6 +41,16 @@ pub enum Fault {
 impl From<Full> for Fault {
     fn from(_: Full) -> Self {
         Self::Workspace
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Output => Self::OUTPUT_TOO_SMALL,
+            Fault::Workspace => Self::BAKER_WORKSPACE_TOO_SMALL,
+            Fault::Invalid(name, expected) => Self::invalid_argument(name, expected),
+        }
     }
 }
 
@@ -57,59 +68,62 @@ pub(super) fn check_points(points: &[[f32; 3]]) -> Result<(), Fault> {
     require(valid, "model", "coordinates between -1e9 and 1e9 in an asset")
 }
 
-/// A closed mesh that becomes one fragment of the asset.
-pub trait Piece {
-    fn cell(&self) -> u32;
-    fn mass(&self) -> MassProperties;
-    /// All its vertices.
-    fn positions(&self) -> &[[f32; 3]];
-    fn triangle_count(&self) -> u32;
-    /// `None` for a cut face. Two pieces are bonded where they have the same cut triangles.
-    fn material(&self, triangle: u32) -> Option<u32>;
-    /// Sets the positions, and if `attributes` the rest.
-    fn corners(&self, triangle: u32, attributes: bool, corners: &mut [Corner; 3]);
-}
-
 #[derive(Debug)]
-pub struct Writer<'a, 'w> {
-    options: Options<'w>,
+pub(super) struct Writer<'a, 'w> {
+    pub options: Options<'w>,
     bounds: Aabb,
     info: Info,
     output: Output<'a>,
     words: &'w mut [u32],
     count: u32,
-    keys: usize,
+    faces: usize,
     peak: usize,
     /// Kept, so that an asset with a piece missing cannot be finished.
     fault: Option<Fault>,
 }
 
 impl<'a, 'w> Writer<'a, 'w> {
-    /// `bounds` holds the pieces to come, to within the cutter's rounding.
     pub fn new(
         options: &Options<'w>,
-        contents: Contents,
-        bounds: Aabb,
+        solid: &Solid<'_>,
         output: &'a mut [u8],
         workspace: &'w mut [u8],
     ) -> Result<Self, Fault> {
         options.check()?;
+        let bounds = solid.bounds();
         check_points(&[bounds.min.into(), bounds.max.into()])?;
         let info = Info {
             origin: store(bounds.min),
             step: store(bounds.size() / 65535.0),
             density: F32::new(options.density),
-            layout: U32::new(contents.layout(options)),
+            layout: U32::new(vertex::layout(solid.attributes(), options)),
             ..Info::zeroed()
         };
         let mut output = Output::new(output);
         output.skip(MESHES_START)?;
         let (options, words) = (*options, words_in(workspace));
-        Ok(Self { options, bounds, info, output, words, count: 0, keys: 0, peak: 0, fault: None })
+        Ok(Self { options, bounds, info, output, words, count: 0, faces: 0, peak: 0, fault: None })
     }
 
-    /// Adds the next fragment, and returns its index.
-    pub fn add(&mut self, piece: &dyn Piece) -> Result<u32, Fault> {
+    /// All the faces, of which the last `count` are new and are for the caller to set.
+    pub fn grow_faces(&mut self, count: usize) -> Result<&mut [BondFace], Fault> {
+        self.fault.map_or(Ok(()), Err)?;
+        self.faces += count;
+        let (faces, staged) = (self.faces * FACE_WORDS, self.count as usize * self.stride());
+        self.peak = self.peak.max(faces + staged);
+        if self.peak > self.words.len() {
+            return Err(*self.fault.insert(Fault::Workspace));
+        }
+        Ok(view_mut(self.words.get_mut(..faces).ok_or(Full)?))
+    }
+
+    pub fn add_face(&mut self, face: BondFace) -> Result<(), Fault> {
+        *self.grow_faces(1)?.last_mut().ok_or(Full)? = face;
+        Ok(())
+    }
+
+    /// Adds the asset's next fragment, and returns its index.
+    pub fn add(&mut self, piece: &Piece<'_>) -> Result<u32, Fault> {
         self.fault.map_or(Ok(()), Err)?;
         self.try_add(piece).inspect_err(|&fault| self.fault = Some(fault))?;
         self.count += 1;
@@ -118,32 +132,26 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     // Each stage is kept out of line, so that the stack holds only one stage's locals at a time.
     #[inline(never)]
-    fn try_add(&mut self, piece: &dyn Piece) -> Result<(), Fault> {
-        check_points(piece.positions())?;
-        let limit = self.options.hull_vertices;
-        let cuts = (0..piece.triangle_count()).filter(|&at| piece.material(at).is_none()).count();
-        let (staged, stride) = (self.count as usize * self.stride(), self.stride());
-        self.keys += cuts;
-        let (front, keys) = split_keys(self.words, self.keys)?;
+    fn try_add(&mut self, piece: &Piece<'_>) -> Result<(), Fault> {
+        piece.fragments().try_for_each(|fragment| check_points(fragment.positions()))?;
+        let (options, stride) = (&self.options, self.stride());
+        let (front, staged) = split_back(self.words, (self.count as usize + 1) * stride)?;
+        let staged_words = staged.len();
+        let (slot, rest) = staged.split_at_mut_checked(stride - RECORD_WORDS).ok_or(Full)?;
+        let record = view_mut::<FragmentRecord>(rest).first_mut().ok_or(Full)?;
         let mut arena = Arena::new(front);
-        arena.take::<u32>(staged)?;
-        let slot = arena.take::<u32>(stride - RECORD_WORDS)?;
-        let record = arena.take::<FragmentRecord>(1)?.first_mut().ok_or(Full)?;
-        *record = FragmentRecord { cell: U32::new(piece.cell()), ..FragmentRecord::zeroed() };
+        arena.take::<BondFace>(self.faces)?;
 
-        hull::wrap(piece.positions(), limit, slot, &mut arena)?;
-        weigh(piece, hull::Shape::read(slot), self.options.density, record)?;
-        let mut keys = keys.iter_mut().take(cuts);
-        let mut anchored = false;
-        let mut visit = |index, is_cut, corners: [Vec3; 3]| {
-            anchored = anchored || anchor::touches(&self.options, &self.bounds, corners);
-            if is_cut && let Some(key) = keys.next() {
-                *key = Key::new(corners, self.count, index);
-            }
-        };
-        mesh::write(piece, &self.info, record, &mut self.output, &mut arena, &mut visit)?;
-        record.flags = U32::new(if anchored { FragmentRecord::ANCHORED } else { 0 });
-        self.peak = self.peak.max(arena.peak() + self.keys * words_of::<Key>());
+        *record = FragmentRecord::zeroed();
+        record.cell = U32::new(piece.fragment(0).map_or(0, |first| first.cell()));
+        if anchor::holds(options, &self.bounds, piece) {
+            record.flags = U32::new(FragmentRecord::ANCHORED);
+        }
+        let points = piece.fragments().flat_map(|fragment| fragment.positions()).copied();
+        let bounds = hull::wrap(points, options.hull_vertices, slot, &mut arena)?;
+        weigh(piece, &bounds, hull::Hull::read(slot), options.density, record)?;
+        mesh::write(piece, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
+        self.peak = self.peak.max(arena.peak() + staged_words);
         Ok(())
     }
 
@@ -153,50 +161,43 @@ impl<'a, 'w> Writer<'a, 'w> {
     }
 }
 
-/// Bytes of output and of workspace that are enough for these pieces and this many links.
-pub fn room_for<'p, P: Piece + 'p>(
-    options: &Options<'_>,
-    contents: Contents,
-    pieces: impl Iterator<Item = &'p P>,
-    links: usize,
-) -> [usize; 2] {
-    let info = Info { layout: U32::new(contents.layout(options)), ..Info::zeroed() };
-    let (limit, stride) = (options.hull_vertices.min(255), Layout::of(&info).stride());
+/// Bytes of output and of workspace that are enough for a graph.
+pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
+    let attributes = graph.solid().map(Solid::attributes).unwrap_or_default();
+    let info = Info { layout: U32::new(vertex::layout(attributes, options)), ..Info::zeroed() };
+    let (limit, stride) = (options.hull_vertices.clamp(4, 255), Layout::of(&info).stride());
     let names: usize = options.material_names.iter().map(|name| 4 + name.len()).sum();
-    let bond = size_of::<format::BondRecord>();
-    let mut output = MESHES_START + names + 4 + links * bond;
-    let (mut count, mut keys, mut points, mut most) = (0, 0, 0, 0);
-    for piece in pieces {
-        let triangles = piece.triangle_count() as usize;
-        let cuts = (0..piece.triangle_count()).filter(|&at| piece.material(at).is_none()).count();
-        output += 256 + 18 * limit as usize + triangles * (3 * stride + 20) + cuts * (bond / 2 + 2);
-        (count, keys) = (count + 1, keys + cuts);
-        (points, most) = (points.max(piece.positions().len()), most.max(triangles));
+    let (count, faces) = (graph.pieces().len(), graph.bonding_faces());
+    let mut output = MESHES_START + names + 4 + faces * size_of::<format::BondRecord>();
+    let (mut most_points, mut most_triangles) = (0, 0);
+    for piece in graph.pieces() {
+        let triangles: usize = piece.fragments().map(|part| part.triangles().len()).sum();
+        output += 256 + 18 * limit as usize + triangles * (3 * stride + 24);
+        most_points = most_points.max(piece.fragments().map(|part| part.positions().len()).sum());
+        most_triangles = most_triangles.max(triangles);
     }
-    let staged = count * (hull::slot_words(limit.max(4)) + RECORD_WORDS) + keys * words_of::<Key>();
-    let scratch = hull::scratch_words(limit, points, count) + mesh::SCRATCH_WORDS * (most + 1);
-    [output, brisance_arena::bytes_for_words(staged + scratch)]
+    let kept = count * (hull::slot_words(limit) + RECORD_WORDS) + faces * FACE_WORDS;
+    let scratch = hull::scratch_words(limit, most_points, count);
+    [output, bytes_for_words(kept + scratch + mesh::SCRATCH_WORDS * (most_triangles + 1))]
 }
 
-/// The workspace before the last `count` keys, and those keys, the latest first.
-fn split_keys(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [Key]), Full> {
-    let start = words.len().checked_sub(count.saturating_mul(words_of::<Key>())).ok_or(Full)?;
-    let (front, keys) = words.split_at_mut_checked(start).ok_or(Full)?;
-    Ok((front, view_mut(keys)))
+/// The words before the last `count`, and those.
+fn split_back(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [u32]), Full> {
+    words.split_at_mut_checked(words.len().checked_sub(count).ok_or(Full)?).ok_or(Full)
 }
 
 #[inline(never)]
 fn weigh(
-    piece: &dyn Piece,
-    hull: hull::Shape<'_>,
+    piece: &Piece<'_>,
+    bounds: &Aabb,
+    hull: hull::Hull<'_>,
     density: f32,
     record: &mut FragmentRecord,
 ) -> Result<(), Fault> {
-    let mut mass = piece.mass();
+    let mut mass = piece.mass_properties();
     let centre = |mass: &MassProperties| Vec3::from(mass.centroid()).cast::<f32>();
-    let around = Aabb::around(piece.positions().iter().copied());
     // Rounding can leave a sliver no volume, and no physics engine takes a body without mass.
-    if !(mass.volume() > 0.0 && around.is_some_and(|around| around.contains(centre(&mass)))) {
+    if !(mass.volume() > 0.0 && bounds.contains(centre(&mass))) {
         mass = MassProperties::of_triangles(hull.faces());
     }
     // Flushed, as a thread that flushes subnormal numbers to zero would do.

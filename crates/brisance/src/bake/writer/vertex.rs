@@ -6,47 +6,25 @@ use brisance_body::{Attribute, Layout};
 
 use super::super::Options;
 use super::{Fault, require};
-
-const MAX_UV_SETS: usize = Info::MAX_UV_SETS as usize;
+use crate::{Attributes, Vertex};
 
 /// The least value and the step of each component of a compact attribute.
 type Grid<'a> = (&'a [F32], &'a [F32]);
 
-/// The attributes that the pieces have.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Contents {
-    pub normals: bool,
-    pub colours: bool,
-    pub tangents: bool,
-    pub uv_sets: u32,
-}
-
-impl Contents {
-    /// The asset's layout word.
-    pub(super) fn layout(self, options: &Options<'_>) -> u32 {
-        let kept = if options.positions_only { Self::default() } else { self };
-        let flag = |on: bool, flag: u32| if on { flag } else { 0 };
-        flag(options.compact, Info::COMPACT)
-            | flag(kept.normals, Info::NORMALS)
-            | flag(kept.colours, Info::COLOURS)
-            | flag(kept.tangents, Info::TANGENTS)
-            | kept.uv_sets.min(Info::MAX_UV_SETS) << Info::UV_SHIFT
-    }
-}
-
-/// A corner of a triangle. Attributes that the pieces lack are ignored.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Corner {
-    pub position: [f32; 3],
-    pub normal: [f32; 3],
-    pub colour: [f32; 4],
-    pub tangent: [f32; 4],
-    pub uvs: [[f32; 2]; MAX_UV_SETS],
+/// The asset's layout word, for a solid with these attributes.
+pub(super) fn layout(attributes: Attributes, options: &Options<'_>) -> u32 {
+    let flag = |on: bool, flag: u32| if on { flag } else { 0 };
+    // Fragments have normals, and cut faces UVs, even if the model has none.
+    let looks = Info::NORMALS
+        | flag(attributes.has_colours(), Info::COLOURS)
+        | flag(attributes.has_tangents(), Info::TANGENTS)
+        | (attributes.uv_sets().max(1) as u32) << Info::UV_SHIFT;
+    flag(options.compact, Info::COMPACT) | flag(!options.positions_only, looks)
 }
 
 /// Writes `corner` to `vertex`, which is zeroed and as long as the layout's stride.
 pub(super) fn encode(
-    corner: &Corner,
+    corner: &Vertex,
     info: &Info,
     uv_ranges: &[UvRange],
     vertex: &mut [u8],

@@ -1,5 +1,6 @@
 //! The `brisance-body` crate.
 
+use brisance::body::format::Span;
 use brisance::body::*;
 use no_panic::{any, drain, keep, use_up};
 
@@ -12,12 +13,14 @@ pub fn link() {
     keep!(Fragment::mesh, Fragment::hull);
     keep!(Hull::may_overlap);
     drain!(Hull::vertices, Hull::triangles);
-    keep!(Layout::is_compact, Layout::uv_sets, Layout::stride, Layout::offset);
+    keep!(Layout::is_compact, Layout::uv_sets, Layout::stride, Layout::offset, Layout::of);
     drain!(Layout::attributes);
     keep!(Mass::mass, Mass::volume, Mass::centroid, Mass::inertia);
     keep!(Mesh::vertex_count, Mesh::triangle_count, Mesh::triangle, Mesh::corners, Mesh::position);
     keep!(Mesh::normal, Mesh::colour, Mesh::tangent, Mesh::uv, Mesh::layout, Mesh::vertex_bytes);
     keep!(Mesh::index_bytes, Mesh::index_size, Mesh::position_grid, Mesh::uv_grid);
+    keep!(Mesh::read, format::checksum, format::index_size, format::load, format::store);
+    keep!(format::in_range, Span::new);
     drain!(Mesh::triangles, Mesh::parts);
     keep!(Part::material, Part::triangles);
     keep!(Body::hit, Body::pick, Body::saved_bytes, Body::save, Body::checksum);

@@ -1,12 +1,12 @@
 //! The `brisance` crate.
 
-use brisance::bake::{Baked, Baker, Options};
+use brisance::bake::{Baked, Baker, Hull, Options};
 use brisance::*;
-use no_panic::keep;
+use no_panic::{any, drain, keep, use_up};
 
 pub fn link() {
     keep!(Mesh::new, Mesh::normals, Mesh::tangents, Mesh::colours, Mesh::uvs, Mesh::materials);
-    keep!(Mesh::prepare_bytes);
+    keep!(Mesh::origins, Mesh::prepare_bytes, Origin::of_face, Origin::triangle, Origin::face);
     keep!(Solid::prepare, Solid::open, Solid::as_bytes, Solid::bounds, Solid::volume);
     keep!(Solid::attributes, Solid::triangle_count, Solid::triangle, Solid::contains);
     keep!(Attributes::has_normals, Attributes::has_tangents, Attributes::has_colours);
@@ -19,16 +19,22 @@ pub fn link() {
     keep!(Fracture::site, Fracture::into_workspace);
     keep!(Fragment::cell, Fragment::positions, Fragment::triangles, Fragment::contacts);
     keep!(Fragment::volume, Fragment::mass_properties, Fragment::source, Fragment::material);
-    keep!(Fragment::triangle_vertices);
+    keep!(Fragment::triangle_vertices, Fragment::keep, Fragment::from_island);
     keep!(Contact::neighbour, Contact::patch, Contact::area, Contact::centroid, Contact::normal);
     keep!(Vertex::position, Vertex::normal, Vertex::tangent, Vertex::colour, Vertex::uv);
     keep!(Interior::planar, Interior::atlas);
     keep!(Digest::new, Digest::add, Digest::value);
     keep!(Bonds::bytes_for, Bonds::new, Bonds::add, Bonds::finish);
-    keep!(Bond::fragments, Bond::area, Bond::centroid, Bond::normal);
+    keep!(Bond::fragments, Bond::area, Bond::centroid, Bond::normal, Bond::new, Bond::reversed);
+    keep!(Graph::bytes_for, Graph::new, Graph::merge_bytes, Graph::merge_specks, Graph::origin);
+    keep!(Graph::face, Graph::face_numbers, Graph::number_faces_from, Piece::mass_properties);
+    drain!(Graph::pieces, Graph::bonds, Piece::fragments, Piece::triangles);
     keep!(Options::new, Options::density, Options::hull_vertices, Options::compact);
     keep!(Options::positions_only, Options::interior, Options::anchor_below, Options::anchor_boxes);
     keep!(Options::material_names);
-    keep!(Baker::new, Baker::add, Baker::finish);
+    keep!(Baker::new, Baker::add, Baker::finish, Baker::finish_named);
+    keep!(bake::graph, bake::graph_bytes, bake::hulls_bytes, Hull::vertices, Hull::may_overlap);
+    bake::hulls(any(), any(), any()).into_iter().flatten().for_each(use_up);
+    drain!(Hull::triangles);
     keep!(Baked::asset, Baked::workspace_bytes);
 }

@@ -1,0 +1,84 @@
+//! Bakes the pieces of a [`Job`](crate::job::Job) into an asset, as a device would bake its graph,
+//! and makes hulls for other formats.
+
+use brisance::bake::{self, Options};
+use brisance::{Error, Solid};
+
+use crate::job::Pieces;
+
+/// The bytes of an asset that has a fragment for each piece that was cut from `solid`, in order.
+///
+/// Where no pieces were merged and no parts bonded by nearness, they are the bytes that
+/// [`Baker`](brisance::bake::Baker) makes. Cut faces keep the UVs that the job gave them.
+///
+/// It is in the solid's coordinates. Where a model has an origin, cut its
+/// [`placed`](crate::job::Subject::placed) subject for an asset in the model's.
+///
+/// # Errors
+///
+/// [`Error::InvalidArgument`] for an option out of range, a model that reaches beyond ±10⁹, an
+/// asset of 4 GiB or more, or a solid that the pieces were not cut from.
+pub fn asset(solid: &Solid<'_>, pieces: &Pieces, options: &Options<'_>) -> Result<Vec<u8>, Error> {
+    let options = options.interior(pieces.interior());
+    pieces.read_graph(solid, |graph| {
+        let [mut room, workspace] = bake::graph_bytes(graph, &options);
+        let mut workspace = vec![0; workspace];
+        // The bound allows for no shared vertex, which for a large model is far too much to ask for.
+        if room > 64 << 20 {
+            room /= 4;
+        }
+        loop {
+            let mut output = vec![0; room];
+            match bake::graph(graph, &options, &mut output, &mut workspace) {
+                Err(Error::OutputTooSmall { .. }) => room *= 2,
+                baked => {
+                    let length = baked?.asset().as_bytes().len();
+                    output.truncate(length);
+                    output.shrink_to_fit();
+                    return Ok(output);
+                }
+            }
+        }
+    })
+}
+
+/// A convex shape that stands for a piece in a physics engine. It always has volume.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hull {
+    vertices: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+    may_overlap: bool,
+}
+
+impl Hull {
+    /// The corners.
+    pub fn vertices(&self) -> &[[f32; 3]] {
+        &self.vertices
+    }
+
+    /// The faces, anticlockwise seen from outside.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// As [`brisance::body::Hull::may_overlap`].
+    pub fn may_overlap(&self) -> bool {
+        self.may_overlap
+    }
+}
+
+/// A hull of at most `max_vertices` for each set of points, trimmed so that no two overlap.
+///
+/// # Errors
+///
+/// [`Error::InvalidArgument`] unless `max_vertices` is from 4 to 255, and each set has a point and
+/// lies within ±10⁹.
+pub fn hulls(pieces: &[&[[f32; 3]]], max_vertices: u32) -> Result<Vec<Hull>, Error> {
+    let mut buffer = vec![0; bake::hulls_bytes(pieces, max_vertices)];
+    let owned = |hull: bake::Hull<'_>| Hull {
+        vertices: hull.vertices().to_vec(),
+        triangles: hull.triangles().map(|triangle| triangle.map(u32::from)).collect(),
+        may_overlap: hull.may_overlap(),
+    };
+    Ok(bake::hulls(pieces, max_vertices, &mut buffer)?.map(owned).collect())
+}
