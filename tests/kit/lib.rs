@@ -4,6 +4,7 @@
 pub mod bodies;
 pub mod check;
 mod dice;
+mod merged;
 mod shape;
 pub mod soak;
 pub mod tangles;

@@ -12,6 +12,7 @@ mod fracture;
 mod inspect;
 mod options;
 mod report;
+mod stopwatch;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use brisance_host::job::{Bond, Pieces, Subject};
+use brisance_host::job::{Pieces, Stage, Subject};
 use brisance_host::repair::Account;
 use serde::Serialize;
 
@@ -25,6 +25,14 @@ struct Seconds {
 }
 
 #[derive(Serialize)]
+struct Bond {
+    fragments: [u32; 2],
+    area: f64,
+    centroid: [f64; 3],
+    normal: [f64; 3],
+}
+
+#[derive(Serialize)]
 struct Fragment<'a> {
     name: &'a str,
     cells: &'a [u32],
@@ -34,11 +42,18 @@ struct Fragment<'a> {
 }
 
 /// Writes the sites, fragments, bonds, digest and times.
-pub fn write(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    subject: &Subject,
+    pieces: &Pieces,
+    seconds: impl Fn(Stage) -> f64,
+) -> io::Result<()> {
     let model = subject.model();
-    let placed = |&(mut bond): &Bond| {
-        bond.centroid = model.placed(bond.centroid);
-        bond
+    let placed = |bond: &brisance::Bond| Bond {
+        fragments: bond.fragments(),
+        area: bond.area().into(),
+        centroid: model.placed(bond.centroid().map(f64::from)),
+        normal: bond.normal().map(f64::from),
     };
     let fragments = pieces.list().iter().map(|piece| {
         let mass = piece.mass_properties();
@@ -54,9 +69,9 @@ pub fn write(out: &mut dyn Write, subject: &Subject, pieces: &Pieces) -> io::Res
         digest: format!("{:016x}", pieces.digest()),
         workspace_bytes: pieces.workspace_bytes(),
         seconds: Seconds {
-            repair: subject.repair_time().as_secs_f64(),
-            prepare: subject.prepare_time().as_secs_f64(),
-            fracture: pieces.cut_time().as_secs_f64(),
+            repair: seconds(Stage::Repair),
+            prepare: seconds(Stage::Prepare),
+            fracture: seconds(Stage::Fracture),
         },
         repair: subject.repair(),
         sites: pieces.sites().iter().map(|&site| model.placed(site)).collect(),

@@ -15,6 +15,7 @@ use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::cure;
 use crate::exit::Usage;
+use crate::stopwatch::Stopwatch;
 
 #[derive(clap::Args)]
 pub struct ModelOptions {
@@ -47,6 +48,10 @@ pub struct ModelOptions {
     /// The files that the model turned out to refer to.
     #[arg(skip)]
     sources: RefCell<Vec<PathBuf>>,
+
+    /// How long the work on the model took.
+    #[arg(skip)]
+    pub stopwatch: Stopwatch,
 }
 
 impl ModelOptions {
@@ -88,8 +93,9 @@ impl ModelOptions {
     /// Reads, repairs and prepares the model, and says what repair did.
     pub fn load(&self) -> anyhow::Result<Subject> {
         let model = self.read()?;
+        let repair = self.repair();
         let subject = Progress::spinner("Making a solid")
-            .during(|_| Subject::new(model, self.repair().as_ref()))
+            .during(|_| self.stopwatch.time(|on| Subject::with_stages(model, repair.as_ref(), on)))
             .with_context(|| self.path.display().to_string())?;
         subject.repair().into_iter().for_each(console::note);
         Ok(subject)
