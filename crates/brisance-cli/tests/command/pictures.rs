@@ -100,7 +100,7 @@ fn inspect_draws_covers_in_blue_and_thickened_sheets_in_yellow() {
     let folder = Folder::new();
     let draw = |obj: &str| {
         folder.write("a.obj", obj);
-        folder.succeed("inspect a.obj --preview out.png --preview-size 200x150");
+        folder.outputs("inspect a.obj --preview out.png --preview-size 200x150");
         let image = Image::decode(&folder.read("out.png"));
         [share(&image, 2, 0) > 0.01, share(&image, 1, 2) > 0.01]
     };

@@ -97,6 +97,12 @@ impl Account {
         self.lost.as_ref().map_or(0.0, |loss| loss.share)
     }
 
+    /// Whether a part was filled that may need a [`thickness`](super::Repair::thickness) instead. The
+    /// last line of the display then names it.
+    pub fn is_in_doubt(&self) -> bool {
+        self.in_doubt.is_some()
+    }
+
     /// The repaired surface in colours that show what was done: blue covers, yellow backs of faces and
     /// edges of sheets, and red where something that could be seen is lost.
     pub fn coloured(&self, repaired: &Surface) -> Surface {
@@ -135,24 +141,23 @@ impl fmt::Display for Account {
         let steps: Vec<String> = wall.into_iter().chain(steps).collect();
         let colon = if steps.is_empty() { "" } else { ": " };
         write!(out, "Repaired into {}{colon}{}.", counted(self.parts, "solid"), steps.join(", "))?;
-        if let Some(Loss { share, place }) = &self.lost {
-            write!(
-                out,
-                "\n{:.0}% of the surface that could be seen is lost, most of it on {place}; `inspect \
-                 --preview` shows it in red.",
-                100.0 * share
-            )?;
-        }
         if self.union_failed {
             write!(
                 out,
                 "\nThe result overlaps itself, so pieces may; unite its parts in a modeller."
             )?;
         }
+        if let Some(Loss { share, place }) = &self.lost {
+            let percent = 100.0 * share;
+            write!(
+                out,
+                "\n{percent:.0}% of the surface that could be seen is lost, most of it on {place}."
+            )?;
+        }
         if let Some(place) = &self.in_doubt {
             write!(
                 out,
-                "\nFilled {place}; if it should stay hollow, like a cup or a pipe, pass --thickness T."
+                "\nFilled {place}, which may be meant to stay hollow, like a cup or a pipe."
             )?;
         }
         Ok(())

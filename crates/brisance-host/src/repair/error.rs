@@ -33,7 +33,7 @@ pub enum Error {
     /// The parts are so far apart that each is a speck beside the whole.
     #[error(
         "the model's parts are too far apart for their size, as at {:?} and {:?}; delete what has \
-         strayed, or take one part with --node", places[0], places[1]
+         strayed", places[0], places[1]
     )]
     #[non_exhaustive]
     Scattered {
@@ -42,7 +42,7 @@ pub enum Error {
     },
     /// The thickness is too small for the model's precision, larger than the model, or NaN.
     #[error(
-        "a thickness of {given} does not suit this model; give --thickness a value from {least:.1e} to {most:.1e}"
+        "a thickness of {given} does not suit this model; it must be from {least:.1e} to {most:.1e}"
     )]
     #[non_exhaustive]
     Thickness {
@@ -56,7 +56,7 @@ pub enum Error {
     /// Too many triangles cross or touch others.
     #[error(
         "the model is too tangled to repair: its triangles cross or touch each other in over {limit} \
-         places; delete hidden and repeated parts, simplify it, or take one part with --node"
+         places; delete hidden and repeated parts, or simplify it"
     )]
     #[non_exhaustive]
     TooTangled {
@@ -66,8 +66,7 @@ pub enum Error {
     /// Too many triangles lie in one place, so that searching among them takes too long.
     #[error(
         "the model is too crowded to repair: so many of its triangles lie in one place that \
-         searching them takes over {limit} steps; delete hidden and repeated parts, simplify it, or \
-         take one part with --node"
+         searching them takes over {limit} steps; delete hidden and repeated parts, or simplify it"
     )]
     #[non_exhaustive]
     TooCrowded {
@@ -75,6 +74,6 @@ pub enum Error {
         limit: u64,
     },
     /// The surface needs repair, which was not allowed.
-    #[error("the model is {0}; leave out --no-repair to have it repaired")]
+    #[error("the model is {0}")]
     NotClean(Box<Diagnosis>),
 }

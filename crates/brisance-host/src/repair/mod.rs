@@ -63,8 +63,7 @@ mod vessel;
 pub use account::Account;
 pub use diagnosis::Diagnosis;
 pub use error::Error;
-#[doc(hidden)]
-pub use near::near_bonds;
+pub(crate) use near::near_bonds;
 
 use crate::model::{Model, Surface};
 use budget::Budget;

@@ -22,28 +22,25 @@ type Mesh<'a> = (&'a [[f32; 3]], &'a [[u32; 3]]);
 ///
 /// A bond has the area over which its fragments face each other within that reach. Where only edges
 /// or corners come near, it has the square of the reach.
-///
-/// Pairs and triangles with an index out of range are passed over.
-pub fn near_bonds(
+pub(crate) fn near_bonds(
     fragments: &[Mesh],
     bonded: impl IntoIterator<Item = [u32; 2]>,
     size: f64,
 ) -> Vec<Bond> {
     let mut links = vec![Vec::new(); fragments.len()];
-    for [a, b] in bonded.into_iter().filter(|&[a, b]| (a.max(b) as usize) < fragments.len()) {
+    for [a, b] in bonded {
         links[a as usize].push(b);
         links[b as usize].push(a);
     }
     let parts = Groups::of(fragments.len(), |fragment| links[fragment as usize].iter().copied());
     let reach = NEARNESS * size;
-    if parts.count() < 2 || !(reach > 0.0 && reach.is_finite()) {
+    if parts.count() < 2 {
         return Vec::new();
     }
     let mut triangles: Vec<(u32, [[f32; 3]; 3])> = Vec::new();
     for (&(positions, indices), fragment) in fragments.iter().zip(0..) {
-        let at = |vertex: u32| positions.get(vertex as usize).copied();
         triangles.extend(
-            indices.iter().filter_map(|&[a, b, c]| Some((fragment, [at(a)?, at(b)?, at(c)?]))),
+            indices.iter().map(|corners| (fragment, corners.map(|k| positions[k as usize]))),
         );
     }
     let corners = |triangle: u32| triangles[triangle as usize].1.map(widen);

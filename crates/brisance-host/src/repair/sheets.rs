@@ -98,7 +98,7 @@ impl Sheets<'_> {
             room.into_iter().for_each(|room| {
                 offset::keep_within(&mut slab.points, depths[0] + depths[1], room)
             });
-            let shown = sheet.triangles.len() * if is_two_sided { 2 } else { 1 };
+            let shown = sheet.triangles.len() * if depths[0] > 0.0 { 2 } else { 1 };
             slabs.is_shown.extend((0..slab.triangles.len()).map(|triangle| triangle < shown));
             slabs.soup.append(&slab);
             slabs.count += 1;
@@ -163,7 +163,10 @@ impl Sheets<'_> {
             .min(DECAL_REACH_OF_OWN_SIZE * own_size)
             .max(SHEET_THICKNESS * size);
         let gap = |side: f64| self.gap_to_support(sheet, side, component, reach).unwrap_or(0.0);
-        [if is_two_sided { depths[0].max(gap(1.0)) } else { 0.0 }, depths[1].max(gap(-1.0))]
+        match gap(-1.0) {
+            0.0 => [depths[0].max(gap(1.0)), depths[1]],
+            behind => [depths[0], depths[1].max(behind)],
+        }
     }
 
     /// How thick a sheet must be on one side to reach the solid, or the far larger sheet, that lies

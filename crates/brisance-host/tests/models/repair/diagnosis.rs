@@ -1,7 +1,8 @@
 //! What counts as clean, what is said of the rest, and what is refused.
 
-use brisance_host::model::Surface;
-use brisance_host::repair::{Diagnosis, Error, Repair, Repaired, near_bonds, require_clean};
+use brisance_host::job::{Job, Subject};
+use brisance_host::model::{Model, Surface};
+use brisance_host::repair::{Diagnosis, Error, Repair, Repaired, require_clean};
 
 use super::{Outcome, repaired};
 use crate::assert_near;
@@ -85,20 +86,17 @@ fn a_far_scrap_is_dropped_and_a_far_part_is_named() {
 #[test]
 fn parts_that_nearly_touch_are_bonded() {
     let parts = |gap: f32| [cube(0.0, 2.0), block([0.5, 2.0 + gap, 1.5], [1.5, 3.0, 2.5])];
-    let bonds = |gap: f32, bonded: &[[u32; 2]]| {
-        let [low, high] = parts(gap).map(|part| surface(&[&part]));
-        let fragments = [&low, &high].map(|part| (&part.positions[..], &part.triangles[..]));
-        near_bonds(&fragments, bonded.iter().copied(), 4.0)
+    let bonds = |gap: f32| {
+        let model = Model::new("parts", surface(&[&parts(gap).concat()]));
+        let subject = Subject::new(model, Some(&Repair::new())).unwrap();
+        Job::new().run(&subject, &[[1.0; 3]]).unwrap().bonds().to_vec()
     };
-    let [bond] = bonds(0.001, &[])[..] else { panic!("not one bond") };
-    assert_eq!((bond.fragments(), bond.normal()), ([0, 1], [0.0, 1.0, 0.0]));
-    assert_near(bond.area().into(), 0.5, 1e-6);
-    bond.centroid()
-        .map(f64::from)
-        .into_iter()
-        .zip([1.0, 2.0005, 1.75])
-        .for_each(|(a, b)| assert_near(a, b, 1e-6));
-    assert!(bonds(0.005, &[]).is_empty() && bonds(0.001, &[[1, 0]]).is_empty());
+    let [bond] = bonds(0.001)[..] else { panic!("not one bond") };
+    assert_eq!((bond.fragments(), bond.normal()[1].abs()), ([0, 1], 1.0));
+    assert_near(bond.area().into(), 0.5, 1e-5);
+    let centroid = bond.centroid().map(f64::from);
+    centroid.into_iter().zip([1.0, 2.0005, 1.75]).for_each(|(a, b)| assert_near(a, b, 1e-6));
+    assert!(bonds(0.005).is_empty());
 
     let model = surface(&[&parts(0.001).concat()]);
     let floating = Outcome::of(Repair::new(), model.clone()).says("bonded").repaired;

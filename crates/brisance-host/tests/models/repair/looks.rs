@@ -94,7 +94,7 @@ fn a_doubt_is_told_of_tubes_and_of_cups_that_are_not_upright() {
     ];
     for (missing, is_told) in cases {
         let account = repaired(&[&without(cube(0.0, 2.0), missing)]).repaired.account;
-        assert_eq!(account.to_string().contains("--thickness"), is_told, "{missing:?}: {account}");
+        assert_eq!(account.is_in_doubt(), is_told, "{missing:?}: {account}");
     }
 }
 

@@ -65,7 +65,8 @@ fn a_brim_is_kept_at_any_angle() {
     let hat = [brim, without(block([0.25, 0.25, 0.0], [0.75, 0.75, 1.0]), &[4])].concat();
     for turn in [0.3, 1.1, 2.9] {
         let volume = repaired(&[&tumbled(&hat, [turn, 0.4, 1.0])]).says("1 solid").volume();
-        assert!((0.254..0.259).contains(&volume), "{volume}");
+        // The crown, and a brim of 0.005 of a diagonal that is 1.7 to 2.7 at these angles.
+        assert!((0.256..0.26).contains(&volume), "{volume}");
     }
 }
 
@@ -89,12 +90,9 @@ fn a_decal_holds_on_to_its_wall_and_stays_on_its_side() {
     let wall = block([-2.0, -1.5, -0.01], [2.0, 1.5, 0.0]);
     for (side, gap) in [(0.01, 0.02), (0.1, 0.001), (0.1, 0.04), (1.0, 0.002), (1.0, 0.1)] {
         let front = decal(side, gap);
-        for decal in [front.clone(), [reversed(&front), front].concat()] {
+        for decal in [front.clone(), reversed(&front), [reversed(&front), front].concat()] {
             let outcome = repaired(&[&wall, &decal]).says("1 solid");
-            assert!(
-                decal.len() == 2 || !outcome.holds([side / 2.0, side / 2.0, -0.011]),
-                "{side}, {gap}"
-            );
+            assert!(!outcome.holds([side / 2.0, side / 2.0, -0.011]), "{side}, {gap}");
         }
     }
     repaired(&[&wall, &decal(1.0, 0.5)]).says("2 solids");
