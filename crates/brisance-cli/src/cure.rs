@@ -1,7 +1,7 @@
 //! The flags that cure what the library reports. Its own messages name only causes.
 
 use brisance_host::model::{Remedy, TooFar};
-use brisance_host::{job, read, write};
+use brisance_host::{job, read, repair, write};
 
 /// What to add to an error's message, if a flag or another subcommand would help.
 pub fn of_error(error: &anyhow::Error) -> Option<String> {
@@ -11,6 +11,9 @@ pub fn of_error(error: &anyhow::Error) -> Option<String> {
         }
         if let Some(write::Error::Io { cause, .. }) = cause.downcast_ref() {
             return cause.get_ref()?.downcast_ref().map(of_distance);
+        }
+        if let Some(error) = cause.downcast_ref() {
+            return of_repair(error);
         }
         cause.downcast_ref().map(of_distance).or_else(|| of_job(cause.downcast_ref()?))
     })
@@ -34,9 +37,31 @@ pub fn of_remedy(remedy: Remedy) -> Option<&'static str> {
 fn of_job(error: &job::Error) -> Option<String> {
     match error {
         job::Error::NoFragments => Some("give it a wall with --thickness".into()),
+        job::Error::Repair(error) => of_repair(error),
         job::Error::TooFar(error) => Some(of_distance(error)),
         _ => None,
     }
+}
+
+fn of_repair(error: &repair::Error) -> Option<String> {
+    use repair::Error::{NotClean, Scattered, Thickness, TooCrowded, TooTangled};
+    Some(String::from(match error {
+        Scattered { .. } | TooTangled { .. } | TooCrowded { .. } => "--node takes one part alone",
+        Thickness { .. } => "change --thickness",
+        NotClean(_) => "leave out --no-repair to have it repaired",
+        _ => return None,
+    }))
+}
+
+/// What repair did, with what to do about a doubt or a loss.
+pub fn with_account(account: &repair::Account) -> String {
+    let doubt = if account.is_in_doubt() { " If so, pass --thickness T." } else { "" };
+    let loss = if account.lost_share() > 0.0 {
+        "\n`brisance inspect --preview` draws the loss in red."
+    } else {
+        ""
+    };
+    format!("{account}{doubt}{loss}")
 }
 
 fn of_distance(error: &TooFar) -> String {

@@ -13,7 +13,7 @@ use crate::console::{self, Progress};
 use crate::exit::Usage;
 use crate::facts::{self, attribute_names};
 use crate::options::{ModelOptions, PictureOptions, names};
-use crate::{asset, device};
+use crate::{asset, cure, device};
 
 const NAMES_SHOWN: usize = 20;
 
@@ -177,7 +177,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
 }
 
 fn add_outcome(description: &mut Description, subject: &Subject) {
-    let repair = subject.repair().map_or_else(|| "none needed".into(), ToString::to_string);
+    let repair = subject.repair().map_or_else(|| "none needed".into(), cure::with_account);
     let solid = subject.solid();
     description.lines.extend([("repair", repair), ("solid", solid_line(&solid))]);
     description.json["repair"] = json!(subject.repair());

@@ -97,7 +97,7 @@ impl ModelOptions {
         let subject = Progress::spinner("Making a solid")
             .during(|_| self.stopwatch.time(|on| Subject::with_stages(model, repair.as_ref(), on)))
             .with_context(|| self.path.display().to_string())?;
-        subject.repair().into_iter().for_each(console::note);
+        subject.repair().map(cure::with_account).into_iter().for_each(console::note);
         Ok(subject)
     }
 

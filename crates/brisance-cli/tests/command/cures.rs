@@ -22,3 +22,15 @@ fn a_file_outside_the_folder_is_met_with_its_flag() {
     assert!(folder.notes(line).contains("pass --allow-outside-files"));
     assert_eq!(folder.notes(&format!("{line} --allow-outside-files")), "");
 }
+
+#[test]
+fn what_repair_refuses_is_met_with_its_flag() {
+    let folder = Folder::new();
+    folder.fail("cube.obj --thickness 99 --cells 2 -o a.glb", 1, "; change --thickness");
+    folder.write(
+        "far.obj",
+        folder.text("cube.obj") + "v 2e5 0 0\nv 200002 0 0\nv 2e5 2 0\nf -3 -2 -1\n",
+    );
+    folder.fail("far.obj --cells 2 -o a.glb", 1, "strayed; --node takes one part");
+    folder.fail("far.obj --no-repair --cells 2 -o a.glb", 1, "; leave out --no-repair");
+}

@@ -4,7 +4,6 @@
 //! seen from outside, UV (0, 0) is the **top left** corner of an image (OBJ's `v` is `1 - v`), and
 //! colours are linear RGBA. Axes and units are the file's own.
 
-pub(crate) mod guard;
 mod material;
 pub(crate) mod origin;
 pub(crate) mod polygon;
