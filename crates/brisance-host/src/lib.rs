@@ -2,9 +2,6 @@
 //!
 //! [`read`] gives a [`model`], a [`job`] takes it through [`repair`] and [`cut`], and the pieces go
 //! to [`write`](mod@write), [`preview`] or [`bake`]. Start with the example of [`job`].
-//!
-//! Items that are hidden from these pages serve the `brisance` command. They carry no promise, and
-//! may change or go in any release.
 
 pub mod bake;
 pub mod cut;

@@ -8,7 +8,8 @@ use super::Diagnosis;
 use super::marks::Marks;
 use crate::model::Surface;
 
-/// What repair did. It displays as a line, with one more for each doubt or loss, and serialises as the counts behind them.
+/// What repair did. It displays as a line, with one more for each doubt or loss, and serialises as
+/// the counts behind them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Account {
     pub(super) reshaped: bool,
@@ -86,7 +87,8 @@ impl Account {
         self.reshaped || self.has_near_parts
     }
 
-    /// Whether the rays with which repair checks its work found no space that the result wraps twice.
+    /// Whether the rays with which repair checks its work found no space that the result wraps
+    /// twice.
     pub fn is_united(&self) -> bool {
         !self.union_failed
     }
@@ -97,14 +99,14 @@ impl Account {
         self.lost.as_ref().map_or(0.0, |loss| loss.share)
     }
 
-    /// Whether a part was filled that may need a [`thickness`](super::Repair::thickness) instead. The
-    /// last line of the display then names it.
+    /// Whether a part was filled that may need a [`thickness`](super::Repair::thickness) instead.
+    /// The last line of the display then names it.
     pub fn is_in_doubt(&self) -> bool {
         self.in_doubt.is_some()
     }
 
-    /// The repaired surface in colours that show what was done: blue covers, yellow backs of faces and
-    /// edges of sheets, and red where something that could be seen is lost.
+    /// The repaired surface in colours that show what was done: blue covers, yellow backs of faces
+    /// and edges of sheets, and red where something that could be seen is lost.
     pub fn coloured(&self, repaired: &Surface) -> Surface {
         self.marks.on(repaired)
     }

@@ -22,8 +22,8 @@ pub(super) struct Bare {
     pub turns: bool,
 }
 
-/// The areas of a face that have air on both sides, only ahead and only behind, and the area that is
-/// one side of a thin pair.
+/// The areas of a face that have air on both sides, only ahead and only behind, and the area that
+/// is one side of a thin pair.
 #[derive(Clone, Copy, Default)]
 struct Exposure {
     both: f64,
@@ -69,8 +69,8 @@ pub(super) fn faces(scene: &Scene, is_solid: &[bool], is_hollow: bool, scale: Sc
     exposures.into_iter().zip(0..).filter_map(bare).collect()
 }
 
-/// Whether there is air ahead of a wall and behind it, with a film counting as air, and whether it is
-/// one side of a thin pair.
+/// Whether there is air ahead of a wall and behind it, with a film counting as air, and whether it
+/// is one side of a thin pair.
 fn surroundings(scene: &Scene, is_solid: &[bool], wall: u32, scale: Scale) -> ([bool; 2], bool) {
     let is_air = |side: u32| !is_solid[scene.region(side) as usize];
     let sides = [2 * wall, 2 * wall + 1].map(is_air);

@@ -41,8 +41,8 @@ impl Budget {
         self.crossings.set(self.crossings.get() + 1);
     }
 
-    /// Refuses at once a model that a sample shows to be far past the limit. `meet` tells whether two
-    /// of its `count` triangles do.
+    /// Refuses at once a model that a sample shows to be far past the limit. `meet` tells whether
+    /// two of its `count` triangles do.
     pub(super) fn foresee(
         &self,
         count: usize,

@@ -152,8 +152,8 @@ impl<'a> Bvh<'a> {
         }
     }
 
-    /// Visits the items of the leaves that a line passes between `range.start` and `range.end` times
-    /// its direction, roughly from near to far. Each visit returns the end from then on.
+    /// Visits the items of the leaves that a line passes between `range.start` and `range.end`
+    /// times its direction, roughly from near to far. Each visit returns the end from then on.
     pub(super) fn along(
         &self,
         origin: Point,

@@ -22,8 +22,8 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// The share that is lost, if that is more than the noise of the rays, and the lost point that has
-    /// most others near it.
+    /// The share that is lost, if that is more than the noise of the rays, and the lost point that
+    /// has most others near it.
     pub(super) fn loss(&self, scale: Scale) -> Option<(f64, &Lost)> {
         let share = self.lost.len() as f64 / self.seen.max(1) as f64;
         let company = |lost: &&Lost| {
@@ -90,7 +90,8 @@ impl Check<'_> {
         findings
     }
 
-    /// A cover on a ray, beyond `slack`. The thickness that a sheet must have is not held against it.
+    /// A cover on a ray, beyond `slack`. The thickness that a sheet must have is not held against
+    /// it.
     fn cover_on(&self, point: Point, way: Point, slack: f64) -> Option<u32> {
         let hides = |hit: &Hit| {
             self.origins[hit.triangle as usize].kind == Kind::Cover && hit.along > slack

@@ -1,4 +1,5 @@
-//! Pressing together faces that are meant to touch, where rounding has left a hairline between them.
+//! Pressing together faces that are meant to touch, where rounding has left a hairline between
+//! them.
 
 use std::ops::ControlFlow;
 

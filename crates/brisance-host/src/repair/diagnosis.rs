@@ -74,7 +74,8 @@ impl Diagnosis {
     }
 
     /// Whether the surface is closed once equal positions are welded, and its shells neither touch,
-    /// overlap nor cross themselves, and are wound as their nesting needs. It may be inside out as a whole.
+    /// overlap nor cross themselves, and are wound as their nesting needs. It may be inside out as
+    /// a whole.
     pub fn is_clean(&self) -> bool {
         self.clean
     }

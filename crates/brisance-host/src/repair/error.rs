@@ -55,8 +55,8 @@ pub enum Error {
     },
     /// Too many triangles cross or touch others.
     #[error(
-        "the model is too tangled to repair: its triangles cross or touch each other in over {limit} \
-         places; delete hidden and repeated parts, or simplify it"
+        "the model is too tangled to repair: its triangles cross or touch each other in over \
+         {limit} places; delete hidden and repeated parts, or simplify it"
     )]
     #[non_exhaustive]
     TooTangled {

@@ -11,8 +11,8 @@ const BACKS: f64 = 0.9;
 /// How much a look from below counts, since props are left open there.
 const FROM_BELOW: f64 = 0.25;
 
-/// Whether nearly all looks from outside meet backs, and turning it would plug no way through it, as
-/// it would a tunnel. `view` has the soup's one-sided triangles.
+/// Whether nearly all looks from outside meet backs, and turning it would plug no way through it,
+/// as it would a tunnel. `view` has the soup's one-sided triangles.
 pub(super) fn is_inside_out(soup: &Soup, view: View, openings: &Openings, budget: &Budget) -> bool {
     let bodies = || openings.pieces.iter().filter(|piece| !piece.is_sheet);
     let inward = || bodies().filter(|piece| piece.faces_in);

@@ -31,8 +31,8 @@ pub(super) fn drop_specks(solid: &mut Soup, thickness: f64) -> (usize, usize) {
     (dropped, solids)
 }
 
-/// Moves each point, rounds it to `f32` and welds. Merging vertices cannot open a closed mesh, but it
-/// can fold a sliver into two triangles back to back, which cancel.
+/// Moves each point, rounds it to `f32` and welds. Merging vertices cannot open a closed mesh, but
+/// it can fold a sliver into two triangles back to back, which cancel.
 pub(super) fn round(solid: &mut Soup, moved: impl Fn(Point) -> Point) {
     let (positions, places) =
         topology::weld(&solid.points.iter().map(|&point| narrow(moved(point))).collect::<Vec<_>>());

@@ -1,9 +1,9 @@
 //! Which regions are solid: what a player saw before, they see after, and what is plainly inside is
 //! solid.
 //!
-//! Lines go through each region. Each end of a line passes any covers, and meets the sky, a front or a
-//! back. How deep inside a region lies is told by its mean generalised winding number, after Jacobson,
-//! Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
+//! Lines go through each region. Each end of a line passes any covers, and meets the sky, a front
+//! or a back. How deep inside a region lies is told by its mean generalised winding number, after
+//! Jacobson, Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
 
 use super::arrangement::OUTSIDE;
 use super::rays::Hit;

@@ -1,14 +1,15 @@
 //! Turning the models that artists ship into closed solids, by one principle: what a player saw
 //! before, they see after, and what is plainly inside is solid.
 //!
-//! A [clean](Diagnosis::is_clean) surface is passed through as it is. Any other goes through the steps
-//! in `rebuild`:
+//! A [clean](Diagnosis::is_clean) surface is passed through as it is. Any other goes through the
+//! steps in `rebuild`:
 //!
-//! 1. `strays`, `twins` and `stitch` drop far scraps and repeated faces, and close seams. `shell` and
-//!    `facing` wind the rest.
-//! 2. `holes` finds the openings, and `covers` spans them. `contact` closes hairlines between parts.
-//! 3. `arrangement` cuts space into regions along the faces and the covers, and `label` finds by rays
-//!    which regions are solid. `boundary` is the surface between those and the air.
+//! 1. `strays`, `twins` and `stitch` drop far scraps and repeated faces, and close seams. `shell`
+//!    and `facing` wind the rest.
+//! 2. `holes` finds the openings, and `covers` spans them. `contact` closes hairlines between
+//!    parts.
+//! 3. `arrangement` cuts space into regions along the faces and the covers, and `label` finds by
+//!    rays which regions are solid. `boundary` is the surface between those and the air.
 //! 4. `bare` finds the faces that have no solid behind them, `sheets` thickens them, and
 //!    `unite` joins them on.
 //! 5. `check` looks for what was lost, `finish` rounds, and `paint` brings the attributes back.

@@ -148,8 +148,8 @@ pub(super) fn thicken(
     slab
 }
 
-/// Moves the points of a slab of this thickness into a box. Where the slab lies along the box's side,
-/// as a brim may, its other side makes room. Elsewhere that would move the sheet's edge.
+/// Moves the points of a slab of this thickness into a box. Where the slab lies along the box's
+/// side, as a brim may, its other side makes room. Elsewhere that would move the sheet's edge.
 pub(super) fn keep_within(slab: &mut [Point], thickness: f64, bounds: Aabb<f64>) {
     let within = |point: Point| point.max(bounds.min).min(bounds.max);
     let (fronts, backs) = slab.split_at_mut(slab.len() / 2);

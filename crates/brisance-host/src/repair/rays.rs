@@ -38,7 +38,8 @@ pub(super) struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// Visits the hits within `range`, in no order. Each visit returns the range's end from then on.
+    /// Visits the hits within `range`, in no order. Each visit returns the range's end from then
+    /// on.
     fn cast(
         &self,
         origin: Point,
@@ -157,7 +158,8 @@ impl Sample {
     }
 }
 
-/// Picks `count` of the items, each as often as its share of the area, and gives each pick a sample.
+/// Picks `count` of the items, each as often as its share of the area, and gives each pick a
+/// sample.
 pub(super) fn by_area<T: Copy>(
     items: impl Iterator<Item = T> + Clone,
     area: impl Fn(T) -> f64,

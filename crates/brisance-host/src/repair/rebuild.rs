@@ -17,7 +17,8 @@ use super::{
 };
 use crate::model::{Model, Point, narrow};
 
-/// The widest seam that is closed, as a share of the model's size. Compression leaves them near 1e-4.
+/// The widest seam that is closed, as a share of the model's size. Compression leaves them near
+/// 1e-4.
 const SEAM: f64 = 1e-3;
 /// How far the surface may move, as a share of the model's size: a little over a sheet's thickness.
 const DEPTH: f64 = 1.1 * SHEET_THICKNESS;
@@ -153,7 +154,8 @@ impl Rebuild<'_> {
         }
     }
 
-    /// A point of the grid, to about a thousandth of the model's size, on this triangle of the model.
+    /// A point of the grid, to about a thousandth of the model's size, on this triangle of the
+    /// model.
     fn place(&self, point: Point, source: u32) -> Place {
         let digits = 3 - libm::log10(self.grid.scale.size * self.grid.step).floor() as i32;
         let rounded = |value: f64| {

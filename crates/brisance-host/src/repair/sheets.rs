@@ -109,8 +109,8 @@ impl Sheets<'_> {
         self.labels.is_solid[self.scene.region(side) as usize]
     }
 
-    /// The covers that a slab must stay behind: the mouths of vessels, and the flat ends of a hollow
-    /// model.
+    /// The covers that a slab must stay behind: the mouths of vessels, and the flat ends of a
+    /// hollow model.
     fn lids(&self) -> Vec<[u32; 3]> {
         let (scene, mut lids) = (self.scene, Vec::new());
         for side in scene.all_sides().filter(|&side| scene.sight(side) == Sight::Cover) {

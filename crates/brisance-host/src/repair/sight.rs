@@ -30,7 +30,8 @@ impl Sight {
     }
 }
 
-/// A model and its covers, cut into walls. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
+/// A model and its covers, cut into walls. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind
+/// it.
 pub(super) struct Scene<'a> {
     pub soup: &'a Soup,
     pub openings: &'a Openings,
@@ -70,7 +71,8 @@ pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f6
 }
 
 impl<'a> Scene<'a> {
-    /// `is_pressed` tells which of the soup's triangles were pressed through those that they rest on.
+    /// `is_pressed` tells which of the soup's triangles were pressed through those that they rest
+    /// on.
     pub(super) fn new(
         soup: &'a Soup,
         openings: &'a Openings,
@@ -200,8 +202,9 @@ impl<'a> Scene<'a> {
         hidden.into_iter().for_each(|side| self.sights[side as usize] = Sight::Back);
     }
 
-    /// Twice the winding number of the faces about a point, as one line through it finds it. The mean
-    /// over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat sheet.
+    /// Twice the winding number of the faces about a point, as one line through it finds it. The
+    /// mean over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat
+    /// sheet.
     pub(super) fn double_winding(&self, point: Point, direction: Point) -> i32 {
         let mut sum = 0;
         self.walls.target().each(point, direction, -FAR..FAR, |hit| {

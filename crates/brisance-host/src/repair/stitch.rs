@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use brisance::math::Aabb;
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
@@ -123,7 +124,7 @@ pub(super) fn split_at_junctions(
             ends.iter().all(|&end| (end - from).cross(direction).length() <= gap)
         };
         let around = padded(box_of([from, to]), reach);
-        let meets = |bounds: &brisance::math::Aabb<f64>| {
+        let meets = |bounds: &Aabb<f64>| {
             let off_line = (bounds.centre() - from).cross(direction).length();
             bounds.overlaps(&around) && off_line <= bounds.size().length() / 2.0 + reach
         };

@@ -16,7 +16,8 @@ const PROBES: usize = 32;
 /// The least share of the model's area that a hole must have for a doubt about it to be told.
 const WORTH_A_WORD: f64 = 0.001;
 
-/// Whether a region, with these sides and chords, is open to the sky through a mouth and has a floor.
+/// Whether a region, with these sides and chords, is open to the sky through a mouth and has a
+/// floor.
 pub(super) fn is_vessel(scene: &Scene, sides: &[u32], chords: &[Chord]) -> bool {
     let is_lid = |&side: &u32| scene.sight(side) == Sight::Cover && scene.normal(side).y < 0.0;
     let lids = sides.iter().copied().filter(is_lid);
@@ -55,8 +56,8 @@ fn is_mouth(hole: &Hole) -> bool {
     hole.facing().y.abs() > UPRIGHT && length * length <= LONGEST * hole.area() * 1.01
 }
 
-/// Whether a mouth is that of a vase: the one hole of its piece, in the middle of its top, with walls
-/// that fall away from it. A hole in a flat or domed top is none.
+/// Whether a mouth is that of a vase: the one hole of its piece, in the middle of its top, with
+/// walls that fall away from it. A hole in a flat or domed top is none.
 fn is_neck(scene: &Scene, mouth: &Hole) -> bool {
     let piece = scene.openings.piece_of(mouth.triangle);
     let (size, off_middle) = (piece.bounds.size(), mouth.bounds.centre() - piece.bounds.centre());
@@ -72,8 +73,8 @@ fn is_neck(scene: &Scene, mouth: &Hole) -> bool {
         && steep as f64 >= MOST * mouth.sides.len() as f64
 }
 
-/// A hole of the largest piece that was filled though it may be a vessel: a tube with two open ends,
-/// or a cup that is open along Y or Z.
+/// A hole of the largest piece that was filled though it may be a vessel: a tube with two open
+/// ends, or a cup that is open along Y or Z.
 pub(super) fn in_doubt<'a>(scene: &Scene<'a>, is_solid: &[bool]) -> Option<&'a Hole> {
     let openings = scene.openings;
     let mut shown = vec![0.0; openings.holes.len()];

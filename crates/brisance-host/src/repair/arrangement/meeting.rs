@@ -1,8 +1,8 @@
 //! Where two triangles of the grid meet, beyond the corners and the edge that they share.
 //!
-//! Each crosses the other's plane in a stretch of one line, and they meet where those overlap. As in
-//! Guigue and Devillers, "Fast and Robust Triangle-Triangle Overlap Test" (2003), the ends of the
-//! stretches are put in order by the signs of tetrahedra, without being computed.
+//! Each crosses the other's plane in a stretch of one line, and they meet where those overlap. As
+//! in Guigue and Devillers, "Fast and Robust Triangle-Triangle Overlap Test" (2003), the ends of
+//! the stretches are put in order by the signs of tetrahedra, without being computed.
 
 use std::cmp::Ordering;
 
@@ -77,8 +77,8 @@ pub(super) fn meet(points: &[Point], first: [u32; 3], second: [u32; 3]) -> Meeti
     if ends.iter().all(is_shared) { Meeting::Apart } else { Meeting::Between(ends) }
 }
 
-/// Where a triangle's border rises to a plane, and where it falls to it. Some corner must be off the
-/// plane, and some other not on the same side.
+/// Where a triangle's border rises to a plane, and where it falls to it. Some corner must be off
+/// the plane, and some other not on the same side.
 fn stretch(triangle: [u32; 3], sides: [Ordering; 3], is_of_second: bool) -> [End; 2] {
     let starts_above = sides.contains(&Ordering::Greater);
     let side = if starts_above { Ordering::Greater } else { Ordering::Less };

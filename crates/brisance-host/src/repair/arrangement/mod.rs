@@ -1,9 +1,9 @@
 //! Cuts triangles along each other, so that they become the walls between regions of space.
 //!
 //! This is the mesh arrangement of Zhou, Grinspun, Zorin and Jacobson, "Mesh Arrangements for Solid
-//! Geometry" (2016). The triangles may be open, cross, touch or lie on each other. Their corners are
-//! on a grid, and all that follows from them is exact, so the walls between any choice of regions and
-//! the rest are closed.
+//! Geometry" (2016). The triangles may be open, cross, touch or lie on each other. Their corners
+//! are on a grid, and all that follows from them is exact, so the walls between any choice of
+//! regions and the rest are closed.
 
 mod exact;
 mod fans;
@@ -115,8 +115,8 @@ pub(super) fn pair_tree<'a>(view: View, budget: &'a Budget) -> Bvh<'a> {
     )
 }
 
-/// Whether two triangles, with corners as for an [`Arrangement`], meet elsewhere than at the corners
-/// and the edge that they share.
+/// Whether two triangles, with corners as for an [`Arrangement`], meet elsewhere than at the
+/// corners and the edge that they share.
 pub(super) fn do_meet(view: View, a: u32, b: u32) -> bool {
     let has_area = |triangle: u32| Plane::of(view.corners(triangle)).normal != Point::ZERO;
     let (first, second) = (view.triangles[a as usize], view.triangles[b as usize]);

@@ -110,8 +110,8 @@ fn entry(hit: &Hit) -> u32 {
     2 * hit.triangle + u32::from(hit.is_from_behind)
 }
 
-/// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are in
-/// a clear order, and it leaves each cell of each set of walls that it enters.
+/// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are
+/// in a clear order, and it leaves each cell of each set of walls that it enters.
 fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut Sets) -> bool {
     let component = |hit: &Hit| components[hit.triangle as usize];
     let is_clear = hits.windows(2).all(|pair| pair[1].along - pair[0].along > CLOSE);

@@ -171,7 +171,8 @@ impl<'a> Triangulation<'a> {
         self.make_delaunay();
     }
 
-    /// Makes an edge the other diagonal of its two triangles, and returns the four edges round them.
+    /// Makes an edge the other diagonal of its two triangles, and returns the four edges round
+    /// them.
     fn flip(&mut self, half: u32) -> [u32; 4] {
         let [left, right] = [half, half ^ 1].map(|side| self.next(side));
         let ring = [left, self.next(left), right, self.next(right)];
@@ -192,7 +193,8 @@ impl<'a> Triangulation<'a> {
         }
     }
 
-    /// Whether the corner across an edge is in its triangle's circle by more than rounding explains.
+    /// Whether the corner across an edge is in its triangle's circle by more than rounding
+    /// explains.
     fn is_surely_in_circle(&self, half: u32) -> bool {
         let far = self.vertices[self.apex(half ^ 1) as usize].at;
         let arms = [self.start(half), self.start(half ^ 1), self.apex(half)]
@@ -223,8 +225,8 @@ impl<'a> Triangulation<'a> {
         }
     }
 
-    /// The first vertex on the way from one to another, and the edges that cross the way until then.
-    /// Or else the first of those edges that may not be flipped.
+    /// The first vertex on the way from one to another, and the edges that cross the way until
+    /// then. Or else the first of those edges that may not be flipped.
     fn way(&self, from: u32, goal: u32) -> Result<(u32, VecDeque<u32>), u32> {
         let side_of = |vertex: u32| {
             if vertex == goal { Ordering::Equal } else { self.turn([from, goal, vertex]) }
