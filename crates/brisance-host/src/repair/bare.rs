@@ -6,7 +6,7 @@ use super::sight::{Scene, Sight, side_of};
 use super::soup::{Front, Kind};
 
 /// Faces that are back to back within this share of the model's size are the two sides of a sheet.
-const BACK_TO_BACK: f64 = 1e-3;
+pub(super) const BACK_TO_BACK: f64 = 1e-3;
 /// Solid that is thinner than this many tolerances is a film, which would not survive rounding.
 const FILM: f64 = 4.0;
 /// A face is thickened if a strip of it that is this share of the model's size wide needs it.

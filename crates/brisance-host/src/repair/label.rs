@@ -6,9 +6,12 @@
 //! Jacobson, Kavan and Sorkine-Hornung, "Robust Inside-Outside Segmentation" (2013).
 
 use super::arrangement::OUTSIDE;
+use super::bare::BACK_TO_BACK;
+use super::grid::Scale;
 use super::rays::Hit;
 use super::sight::{Chord, Line, Scene, Sight, mean, side_of};
 use super::{boundary, vessel};
+use crate::model::Point;
 
 /// A region gets the fewest lines, and its share by area of `SHARED_LINES`, up to the most.
 const FEWEST_LINES: usize = 16;
@@ -20,6 +23,9 @@ const FEW: f64 = 0.01;
 const NEARLY_SEALED: f64 = 0.25;
 /// A share of the walls that counts as all.
 const NEARLY_ALL: f64 = 0.9;
+/// With under this share of backs among the faces met, a region that shows fronts is a recess, such
+/// as a window, however deep it lies.
+const RECESS: f64 = 0.25;
 /// Winding numbers: just behind a flat sheet it is 0.5.
 const INSIDE_A_LID: f64 = 0.45;
 pub(super) const INSIDE: f64 = 0.52;
@@ -39,9 +45,9 @@ pub(super) struct Labels {
     pub is_vessel: Vec<bool>,
 }
 
-pub(super) fn label(scene: &Scene) -> Labels {
+pub(super) fn label(scene: &Scene, scale: Scale) -> Labels {
     let areas = scene.sides.iter().map(|sides| Areas::of(scene, sides)).collect();
-    let judge = Judge { scene, areas, total_area: scene.walls.areas.iter().sum() };
+    let judge = Judge { scene, scale, areas, total_area: scene.walls.areas.iter().sum() };
     let labels = (0..scene.walls.region_count as u32).map(|region| judge.label(region));
     let (mut is_solid, is_vessel): (Vec<bool>, _) =
         labels.map(|label| (label == Label::Solid, label == Label::Vessel)).unzip();
@@ -51,6 +57,7 @@ pub(super) fn label(scene: &Scene) -> Labels {
 
 struct Judge<'a> {
     scene: &'a Scene<'a>,
+    scale: Scale,
     areas: Vec<Areas>,
     total_area: f64,
 }
@@ -97,6 +104,9 @@ enum End {
     Front,
     TwoSided,
     Back,
+    /// A back with a front just beyond it, which tells nothing: one copy of a doubled face may lie
+    /// on either side of the other.
+    Doubled,
 }
 
 impl Judge<'_> {
@@ -121,6 +131,8 @@ impl Judge<'_> {
         };
         let from_sky_to =
             |end: End| share(&|ends| ends == [End::Sky, end] || ends == [end, End::Sky]);
+        let ending =
+            |end: End| (share(&|ends| ends[0] == end) + share(&|ends| ends[1] == end)) / 2.0;
         let winding = || {
             mean(&chords, |point, chord| {
                 f64::from(self.scene.double_winding(point, chord.line.direction)) / 2.0
@@ -130,17 +142,17 @@ impl Judge<'_> {
 
         let open = share(&|ends| ends.contains(&End::Sky));
         if open <= FEW {
-            let fronts =
-                (share(&|ends| ends[0] == End::Front) + share(&|ends| ends[1] == End::Front)) / 2.0;
-            let is_cavity = fronts >= NEARLY_ALL && winding().abs() <= 0.5;
+            let is_cavity = ending(End::Front) >= NEARLY_ALL && winding().abs() <= 0.5;
             return solid_if(!is_cavity);
         }
         // Fewer fronts than that are the parts that reach inside, seen through a deleted end.
         let fronts = from_sky_to(End::Front) + from_sky_to(End::TwoSided);
         let shows_fronts = fronts > FEW && fronts > from_sky_to(End::Back) / 2.0;
         let is_lid = areas.is_behind() && areas.flat_covers > NEARLY_ALL * areas.covers;
+        let [backs, all_fronts] = [ending(End::Back), ending(End::Front) + ending(End::TwoSided)];
+        let is_recess = backs < RECESS * (backs + all_fronts);
         let is_inside = match shows_fronts {
-            true => winding() > DEEP_INSIDE,
+            true => !is_recess && winding() > DEEP_INSIDE,
             false if open < NEARLY_SEALED => true,
             false => winding().abs() > if is_lid { INSIDE_A_LID } else { INSIDE },
         };
@@ -160,12 +172,20 @@ impl Judge<'_> {
             Sight::Cover => self.scene.first_face(line.start, -line.direction, wall, |_| ()),
             _ => Some(Hit { triangle: wall, along: 0.0, is_from_behind: line.side % 2 == 1 }),
         };
-        let ends = [ahead, behind].map(|hit| hit.map_or(End::Sky, |hit| self.end(side_of(&hit))));
+        let end = |hit: Option<Hit>, way: Point| {
+            hit.map_or(End::Sky, |hit| self.end(side_of(&hit), line.start + way * hit.along))
+        };
+        let ends = [end(ahead, line.direction), end(behind, -line.direction)];
         (Chord { line, length: if length < f64::MAX { length } else { 0.0 } }, ends)
     }
 
     /// The wall between two parts that touch has two fronts, which were never meant to be seen.
-    fn end(&self, side: u32) -> End {
+    fn end(&self, side: u32, point: Point) -> End {
+        let is_doubled = || {
+            let (way, reach) = (-self.scene.normal(side), BACK_TO_BACK * self.scale.size);
+            let is_front = |hit: &Hit| self.scene.sight(side_of(hit)) == Sight::Front;
+            self.scene.walls.target().nearest(point, way, reach, is_front).is_some()
+        };
         let is_behind = |side: u32| {
             let region = self.scene.region(side);
             region != OUTSIDE && self.areas[region as usize].is_behind()
@@ -173,6 +193,7 @@ impl Judge<'_> {
         match self.scene.sight(side) {
             Sight::Front => End::Front,
             Sight::TwoSided if !(is_behind(side) && is_behind(side ^ 1)) => End::TwoSided,
+            Sight::Back if is_doubled() => End::Doubled,
             _ => End::Back,
         }
     }

@@ -48,7 +48,7 @@ impl Rebuild<'_> {
         budget.check()?;
 
         let scene = Scene::new(&soup, &openings, &covers, &is_pressed, scale, budget)?;
-        let labels = label(&scene);
+        let labels = label(&scene, scale);
         budget.check()?;
         let thickness = self.account.thickness.map(|thickness| thickness / self.grid.step);
         let mut solid =

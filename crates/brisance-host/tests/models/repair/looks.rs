@@ -4,7 +4,7 @@ use brisance::math::Vec3;
 use brisance_host::repair::Repair;
 
 use super::{Outcome, repaired};
-use crate::shapes::{block, cloth, cube, lathe, reversed, surface, without};
+use crate::shapes::{block, cloth, cube, lathe, moved, reversed, surface, without};
 
 #[test]
 fn a_window_stays_open() {
@@ -138,4 +138,26 @@ fn a_loss_is_told_and_drawn_in_red() {
         .repaired;
     assert!((0.06..0.08).contains(&lossy.account.lost_share()), "{}", lossy.account);
     assert!(lossy.account.coloured(&lossy.surface).colours.iter().any(|colour| is_red(&colour)));
+}
+
+#[test]
+fn a_window_that_is_set_back_in_a_wall_is_not_paved_over() {
+    let front = cloth(|_, _| 1.0, |x, y| !(3..5).contains(&x) || !(3..5).contains(&y));
+    let house = [without(cube(0.0, 1.0), &[2, 5]), front].concat();
+    let recess = without(block([0.375, 0.375, 0.9], [0.625, 0.625, 1.0]), &[5]);
+    // Compression shifts the two sides of a face, so that either may be the nearer.
+    let shifted = [reversed(&recess), moved(&recess, [2e-4, -2e-4, 2e-4])].concat();
+    let two_sided = [reversed(&recess), recess].concat();
+    // A pane and four bars of a frame, each closed, which reach behind the wall's edges.
+    let boxes = [
+        block([0.3, 0.3, 0.85], [0.7, 0.7, 0.9]),
+        block([0.3, 0.3, 0.88], [0.38, 0.7, 1.02]),
+        block([0.62, 0.3, 0.88], [0.7, 0.7, 1.02]),
+        block([0.3, 0.3, 0.88], [0.7, 0.38, 1.02]),
+        block([0.3, 0.62, 0.88], [0.7, 0.7, 1.02]),
+    ];
+    for window in [two_sided, shifted, boxes.concat()] {
+        let outcome = repaired(&[&house, &window]).says("1 solid");
+        assert!(!outcome.holds([0.5, 0.5, 0.95]) && outcome.holds([0.5, 0.5, 0.5]));
+    }
 }
