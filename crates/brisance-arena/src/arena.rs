@@ -12,7 +12,7 @@ pub struct Full;
 const PADDING: usize = 3;
 
 /// The aligned words of a buffer. Their number depends on its length alone.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn words_in(bytes: &mut [u8]) -> &mut [u32] {
     let count = bytes.len().saturating_sub(PADDING) / 4;
     let start = bytes.as_ptr().addr().wrapping_neg() % 4;
@@ -34,8 +34,8 @@ pub const fn words_of<T>() -> usize {
 }
 
 /// As many whole items as the words hold.
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn view<T: Pod>(words: &[u32]) -> &[T] {
     let whole = words.len() / const { words_of::<T>() } * words_of::<T>();
     bytemuck::try_cast_slice(words.get(..whole.min(words.len())).unwrap_or_default())
@@ -43,8 +43,8 @@ pub fn view<T: Pod>(words: &[u32]) -> &[T] {
 }
 
 /// As many whole items as the words hold.
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn view_mut<T: Pod>(words: &mut [u32]) -> &mut [T] {
     let whole = (words.len() / const { words_of::<T>() } * words_of::<T>()).min(words.len());
     bytemuck::try_cast_slice_mut(words.get_mut(..whole).unwrap_or_default()).unwrap_or_default()
@@ -59,31 +59,31 @@ pub struct Span {
 
 impl Span {
     /// The place of `count` items that begin `start` words into the buffer.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn new<T>(start: usize, count: usize) -> Self {
         Self { start, end: start + count * words_of::<T>() }
     }
 
     /// The offset of its first word.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn start(self) -> usize {
         self.start
     }
 
     /// The offset of the first word after it.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn end(self) -> usize {
         self.end
     }
 
     /// Its items.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn of<T: Pod>(self, words: &[u32]) -> &[T] {
         view(self.words(words))
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     fn words(self, words: &[u32]) -> &[u32] {
         words.get(self.start..self.end).unwrap_or_default()
     }
@@ -101,37 +101,37 @@ pub struct Arena<'a> {
 
 impl<'a> Arena<'a> {
     /// An arena over `words`.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn new(words: &'a mut [u32]) -> Self {
         Self { free: words, used: 0, peak: 0 }
     }
 
     /// An arena over `words`, which follow `used` words that are taken.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn after(used: usize, words: &'a mut [u32]) -> Self {
         Self { free: words, used, peak: used }
     }
 
     /// The words handed out, which is the offset of the next slice.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn used(&self) -> usize {
         self.used
     }
 
     /// The most words that were ever in use.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn peak(&self) -> usize {
         self.peak
     }
 
     /// The words not handed out.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn into_free(self) -> &'a mut [u32] {
         self.free
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     fn take_words(&mut self, items: usize, size: usize) -> Result<&'a mut [u32], Full> {
         let count = items.saturating_mul(size);
         if count > self.free.len() {
@@ -146,15 +146,15 @@ impl<'a> Arena<'a> {
     }
 
     /// `count` items that hold whatever the buffer held: write before reading.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], Full> {
         let words = self.take_words(count, words_of::<T>())?;
         bytemuck::try_cast_slice_mut(words).map_err(|_| Full)
     }
 
     /// As [`Arena::take`], and notes in `span` where they lie.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn take_at<T: Pod>(&mut self, count: usize, span: &mut Span) -> Result<&'a mut [T], Full> {
         let (start, items) = (self.used, self.take(count)?);
         *span = Span { start, end: self.used };
@@ -162,8 +162,8 @@ impl<'a> Arena<'a> {
     }
 
     /// `count` copies of `value`.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn filled<T: Pod>(&mut self, count: usize, value: T) -> Result<&'a mut [T], Full> {
         let items = self.take(count)?;
         items.fill(value);
@@ -174,7 +174,7 @@ impl<'a> Arena<'a> {
     /// are needed, so no result may depend on how many there are. Nothing more can be taken.
     #[inline]
     pub fn take_rest<T: Pod>(&mut self, count: usize, wanted: usize) -> Result<&'a mut [T], Full> {
-        if !cfg!(target_pointer_width = "64") {
+        if cfg!(small) {
             let items = self.take(count);
             self.free = &mut [];
             return items;
@@ -187,13 +187,13 @@ impl<'a> Arena<'a> {
     }
 
     /// An empty stack with room for `capacity` items.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn stack<T: Pod>(&mut self, capacity: usize) -> Result<Stack<'a, T>, Full> {
         self.take(capacity).map(Stack::new)
     }
 
     /// Lets `fill` grow a stack into all the free space, and keeps what it leaves there.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn collect<T: Pod, E: From<Full>>(
         &mut self,
         fill: impl FnOnce(&mut Stack<'_, T>) -> Result<(), E>,
@@ -206,7 +206,7 @@ impl<'a> Arena<'a> {
     }
 
     /// Runs `work` on the free space, and takes back all that it carved.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn scope<R>(&mut self, work: impl FnOnce(&mut Arena<'_>) -> R) -> R {
         let mut inner = Arena { free: self.free, used: self.used, peak: self.peak };
         let result = work(&mut inner);

@@ -36,7 +36,7 @@ pub fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {
 }
 
 /// Splits `count` items off the front of `bytes`, or gives `None` if there are too few.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn take_mut<'a, T: Pod>(bytes: &mut &'a mut [u8], count: usize) -> Option<&'a mut [T]> {
     let length = count.checked_mul(size_of::<T>())?;
     let (items, rest) = core::mem::take(bytes).split_at_mut_checked(length)?;

@@ -13,7 +13,6 @@ mod map;
 pub mod sets;
 mod slots;
 pub mod sort;
-pub mod spatial;
 mod stack;
 
 pub use arena::{Arena, Full, Span, bytes_for_words, view, view_mut, words_in, words_of};

@@ -3,7 +3,7 @@
 use crate::Slots;
 
 /// Puts every index in a set of its own.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn separate(parents: &mut [u32]) {
     for (parent, index) in parents.iter_mut().zip(0..) {
         *parent = index;
@@ -11,7 +11,7 @@ pub fn separate(parents: &mut [u32]) {
 }
 
 /// The lowest member of the set that holds `member`.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn root(parents: &mut [u32], mut member: u32) -> u32 {
     loop {
         let parent = parents.at(member);
@@ -25,7 +25,7 @@ pub fn root(parents: &mut [u32], mut member: u32) -> u32 {
 }
 
 /// Unites the sets of `a` and `b`, and tells whether they were two.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
     let (a, b) = (root(parents, a), root(parents, b));
     parents.set(a.max(b), a.min(b));
@@ -33,7 +33,7 @@ pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
 }
 
 /// Unites the sets of a triangle's corners.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn join_three(parents: &mut [u32], a: u32, b: u32, c: u32) {
     // Nearly always each corner hangs from one root already, or is a root with a higher number.
     let (above_a, above_b, above_c) = (parents.at(a), parents.at(b), parents.at(c));
@@ -57,7 +57,7 @@ fn join_far(parents: &mut [u32], a: u32, b: u32, c: u32) -> u32 {
 }
 
 /// Replaces each parent by its set's number, in the order of the roots, and counts the sets.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn number(parents: &mut [u32]) -> u32 {
     let mut sets = 0;
     for member in 0..parents.count() {

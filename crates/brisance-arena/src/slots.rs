@@ -45,8 +45,8 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
         }
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     #[cfg_attr(debug_assertions, track_caller)]
     fn exchange(&mut self, a: u32, b: u32) {
         debug_assert!((a.max(b) as usize) < self.len(), "no item {a} or {b} among {}", self.len());
@@ -65,7 +65,7 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
 /// Starts to bring an item that will soon be needed into a desktop's cache.
 #[inline(always)]
 pub fn warm<T: bytemuck::Pod>(item: Option<&T>) {
-    if cfg!(target_pointer_width = "64")
+    if !cfg!(small)
         && let Some(&byte) = item.and_then(|item| bytemuck::bytes_of(item).first())
     {
         core::hint::black_box(byte);

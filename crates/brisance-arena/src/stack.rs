@@ -38,7 +38,7 @@ impl<'a, T: Copy> Stack<'a, T> {
     /// that it cannot predict.
     #[inline(always)]
     pub fn push_if(&mut self, is_wanted: bool, item: impl FnOnce() -> T) -> Result<(), Full> {
-        if cfg!(target_pointer_width = "64")
+        if !cfg!(small)
             && let Some(slot) = self.room.get_mut(self.len)
         {
             (*slot, self.len) = (item(), self.len + usize::from(is_wanted));

@@ -134,24 +134,25 @@ impl From<Full> for Error {
     }
 }
 
-// For our other crates, which cannot build a variant that may gain fields.
-#[doc(hidden)]
+/// For the layers above, which cannot build a variant that may gain fields.
 impl Error {
+    /// An [`Error::OutputTooSmall`].
     pub const OUTPUT_TOO_SMALL: Self = Self::OutputTooSmall;
+    /// An [`Error::BakerWorkspaceTooSmall`].
     pub const BAKER_WORKSPACE_TOO_SMALL: Self = Self::BakerWorkspaceTooSmall;
 
+    /// An [`Error::BufferTooSmall`].
     #[inline]
     pub const fn buffer_too_small(needed: usize) -> Self {
         Self::BufferTooSmall { needed }
     }
 
+    /// An [`Error::InvalidArgument`].
     #[inline]
     pub const fn invalid_argument(name: &'static str, expected: &'static str) -> Self {
         Self::InvalidArgument { name, expected }
     }
-}
 
-impl Error {
     pub(crate) fn of_diagram(error: brisance_voronoi::Error) -> Self {
         use brisance_voronoi::Error as Diagram;
         match error {

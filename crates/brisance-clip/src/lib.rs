@@ -20,16 +20,9 @@ mod snap;
 mod solid;
 mod triangulate;
 
-pub use cell::Contact;
+pub use cell::{CUT, Contact, Island, Islands};
 pub use error::Error;
 pub use mesh::{Attributes, Mesh};
 pub use origin::Origin;
-pub use solid::Solid;
-
-/// Shared with the `brisance` crate, and no part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::cell::{CUT, Island, Islands};
-    pub use crate::plan::{Plan, Planner};
-    pub use crate::solid::Skin;
-}
+pub use plan::{Plan, Planner};
+pub use solid::{Solid, SurfaceTriangle};

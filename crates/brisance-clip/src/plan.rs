@@ -2,7 +2,7 @@
 
 use brisance_arena::{Arena, Full, Span};
 use brisance_math::exact::Point;
-use brisance_voronoi::internal::{Builder, Dual};
+use brisance_voronoi::{Builder, Dual};
 
 use crate::snap::{self, Snap};
 use crate::solid::tree::{self, Bounds};

@@ -6,7 +6,7 @@
 use brisance_arena::{Arena, Full, NONE, Slots, Span, sort};
 use brisance_math::Grid;
 use brisance_math::exact::Point;
-use brisance_voronoi::internal::Dual;
+use brisance_voronoi::Dual;
 
 use crate::solid::format::Vertex;
 
@@ -92,5 +92,5 @@ fn may_be_aligned(dual: &Dual<'_>, corners: [u32; 4]) -> bool {
         let [a, b, c, d] = corners.map(|site| dual.site(site).at(axis));
         (a == b) | (a == c) | (a == d) | (b == c) | (b == d) | (c == d)
     };
-    !cfg!(target_pointer_width = "64") || repeats(0) || repeats(1)
+    cfg!(small) || repeats(0) || repeats(1)
 }

@@ -28,16 +28,9 @@ use brisance_arena::{Arena, Full, Slots, bytes_for_words, view, words_in};
 use brisance_math::exact::{self, LIMIT, Point};
 pub use brisance_math::{Aabb, Grid};
 
-use builder::Builder;
-use tetrahedron::Tetrahedron;
-
-/// Shared with the Voronoi crate, and no part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::builder::Builder;
-    pub use crate::order::arrange;
-    pub use crate::tetrahedron::{FACES, Tetrahedron};
-}
+pub use builder::Builder;
+pub use order::sort_for_insertion;
+pub use tetrahedron::{FACES, Tetrahedron};
 
 /// The most points that one tetrahedralization takes.
 pub const MAX_POINTS: usize = 1 << 24;
@@ -100,7 +93,7 @@ impl<'a> Delaunay<'a> {
         let mut arena = Arena::new(words_in(workspace));
         let order = arena.take(points.len())?;
         order.iter_mut().zip(0..).for_each(|(slot, index)| *slot = index);
-        order::arrange(order, points, &mut arena)?;
+        order::sort_for_insertion(order, points, &mut arena)?;
         let (used, peak, words) = (arena.used(), arena.peak(), arena.into_free());
         let Some(first) = first_tetrahedron(order, points) else {
             return Ok(Self { tetrahedra: &[], workspace_words: peak });

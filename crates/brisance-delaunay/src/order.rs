@@ -1,27 +1,32 @@
 //! The order of insertion: random rounds of growing size, each sorted in space (Amenta, Choi and
 //! Rote's biased randomized order). Chance keeps the holes small, and nearness the walks short.
 
-use brisance_arena::spatial::{self, Item};
 use brisance_arena::{Arena, Full, Slots};
 use brisance_math::exact::Point;
+use brisance_math::kd::{self, Item};
+use brisance_math::random;
 
 /// Rounds up to this size are not split again.
 const FIRST_ROUND: usize = 64;
 
 /// Rearranges `order`, which holds indices of `points`, for insertion.
-pub fn arrange(order: &mut [u32], points: &[Point], arena: &mut Arena<'_>) -> Result<(), Full> {
+pub fn sort_for_insertion(
+    order: &mut [u32],
+    points: &[Point],
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
     arena.scope(|arena| {
         let items = arena.take::<Item>(order.len())?;
         let mut luck = 0u32;
         for (&index, filled) in order.iter().zip(0u32..) {
-            let slot = spatial::roll(&mut luck, filled + 1);
+            let slot = random::below(&mut luck, filled + 1);
             items.set(filled, Item { point: points.at(index), index });
             items.exchange(filled, slot);
         }
         let mut end = items.len();
         while end > 0 {
             let start = if end > FIRST_ROUND { end / 6 } else { 0 };
-            spatial::sort(items.get_mut(start..end).unwrap_or_default(), 4);
+            kd::sort(items.get_mut(start..end).unwrap_or_default(), 4);
             end = start;
         }
         order.iter_mut().zip(items).for_each(|(slot, item)| *slot = item.index);

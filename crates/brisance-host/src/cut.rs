@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
 use brisance_arena::{Arena, Full, Span, bytes_for_words, sort, warm};
-use brisance_clip::internal::{Island, Plan, Planner};
+use brisance_clip::{Island, Plan, Planner};
 use rayon::prelude::*;
 
 use crate::workspace::Workspace;

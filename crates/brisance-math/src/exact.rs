@@ -17,8 +17,9 @@ use crate::Vec3;
 use crate::ratio::Guess;
 
 /// Floats in software are slower than the integers that they would spare.
-const HAS_FPU: bool =
-    cfg!(any(target_pointer_width = "64", target_abi = "eabihf", target_arch = "x86"));
+const HAS_FPU: bool = !cfg!(small)
+    || cfg!(target_abi = "eabihf")
+    || cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
 
 /// A point of the grid.
 pub type Point = [i32; 3];
@@ -27,7 +28,6 @@ pub type Point = [i32; 3];
 pub const LIMIT: i32 = 1 << 24;
 
 /// `a - b`: at most 2^25 in each component.
-#[doc(hidden)]
 #[inline(always)]
 pub fn difference(a: Point, b: Point) -> Point {
     [a[0].wrapping_sub(b[0]), a[1].wrapping_sub(b[1]), a[2].wrapping_sub(b[2])]
@@ -39,22 +39,19 @@ fn product(a: i32, b: i32) -> i64 {
 }
 
 /// The full product.
-#[doc(hidden)]
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn wide(a: i64, b: i64) -> i128 {
     i128::from(a) * i128::from(b)
 }
 
 /// The scalar product: under 2^52 for differences.
-#[doc(hidden)]
 #[inline(always)]
 pub fn dot(a: Point, b: Point) -> i64 {
     product(a[0], b[0]).wrapping_add(product(a[1], b[1])).wrapping_add(product(a[2], b[2]))
 }
 
 /// The vector product: at most 2^51 in each component for differences.
-#[doc(hidden)]
 #[inline(always)]
 pub fn cross(a: Point, b: Point) -> [i64; 3] {
     [
@@ -65,19 +62,17 @@ pub fn cross(a: Point, b: Point) -> [i64; 3] {
 }
 
 /// The triangle's normal, twice its area long.
-#[doc(hidden)]
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
     cross(difference(b, a), difference(c, a))
 }
 
 /// The scalar product of a vector product and a difference: under 2^78.
-#[doc(hidden)]
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn triple(a: [i64; 3], b: Point) -> i128 {
-    if cfg!(target_pointer_width = "64") {
+    if !cfg!(small) {
         return wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into());
     }
     // Six products of 32 bits, where the plain way takes a 32-bit core twenty or more.
@@ -88,7 +83,7 @@ pub fn triple(a: [i64; 3], b: Point) -> i128 {
 
 /// The sign of the tetrahedron's volume: greater if the first three corners run anticlockwise seen
 /// from the fourth, equal if all four lie in a plane.
-#[cfg_attr(target_pointer_width = "64", inline)]
+#[inline]
 pub fn orientation([a, b, c, d]: [Point; 4]) -> Ordering {
     triple(normal([a, b, c]), difference(d, a)).cmp(&0)
 }

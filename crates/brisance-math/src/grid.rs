@@ -51,14 +51,12 @@ impl Grid {
     }
 
     /// The grid with this origin and a step of 2^`exponent`, if [`Grid::around`] allows such a step.
-    #[doc(hidden)]
     pub fn from_parts(origin: [f32; 3], exponent: i32) -> Option<Self> {
         let finite = origin.iter().all(|value| value.is_finite());
         (finite && EXPONENTS.contains(&exponent)).then_some(Self { origin, exponent })
     }
 
     /// What [`Grid::from_parts`] takes.
-    #[doc(hidden)]
     pub fn to_parts(&self) -> ([f32; 3], i32) {
         (self.origin, self.exponent)
     }
@@ -70,7 +68,6 @@ impl Grid {
     }
 
     /// Where `position` is, in steps from the origin.
-    #[doc(hidden)]
     #[inline]
     pub fn steps_to<T: Scalar>(&self, [x, y, z]: [T; 3]) -> [f64; 3] {
         let steps =
@@ -79,9 +76,8 @@ impl Grid {
     }
 
     /// Where `position` is in units of 2^`shift` steps, to the precision of `T`.
-    #[doc(hidden)]
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn units_to<T: Scalar>(&self, position: Vec3<T>, shift: u32) -> Vec3<T> {
         let per_unit = f32::from_bits(((127 - self.exponent - shift as i32) as u32) << 23);
         let [x, y, z] = self.origin;
@@ -102,14 +98,12 @@ impl Grid {
     }
 
     /// The grid point at [`Grid::position`], which far from the model's origin is a coarser one.
-    #[doc(hidden)]
     pub fn as_stored(&self, point: Point) -> Point {
         let Vec3 { x, y, z } = self.units_to(self.position(point).into(), 0);
         [x as i32, y as i32, z as i32]
     }
 
     /// The inverse of [`Grid::steps_to`].
-    #[doc(hidden)]
     #[inline]
     pub fn position_at(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
         let along =

@@ -12,9 +12,12 @@ mod aabb;
 pub mod distance;
 pub mod exact;
 mod grid;
+pub mod kd;
 mod mass;
+#[cfg(feature = "mint")]
+mod mint;
 mod plane;
-#[doc(hidden)]
+pub mod random;
 pub mod ratio;
 mod vector;
 

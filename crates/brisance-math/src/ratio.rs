@@ -8,9 +8,9 @@ use crate::exact::{LIMIT, Point};
 /// Beyond any difference of two points of a solid.
 pub const BOUND: i32 = LIMIT + LIMIT / 16;
 
-#[cfg(target_pointer_width = "64")]
+#[cfg(not(small))]
 pub(crate) type Guess = f64;
-#[cfg(not(target_pointer_width = "64"))]
+#[cfg(small)]
 pub(crate) type Guess = f32;
 
 /// `value` to within two units in the last place, for magnitudes under 2^125.
@@ -30,10 +30,10 @@ pub fn to_f32(value: i64) -> f32 {
     (value >> 26) as i32 as f32 * (1 << 26) as f32 + (value as i32 & ((1 << 26) - 1)) as f32
 }
 
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 fn guess(value: i128) -> Guess {
-    if cfg!(target_pointer_width = "64") {
+    if !cfg!(small) {
         return to_f64(value) as Guess;
     }
     let limb = |shift: u32| (value.unsigned_abs() >> shift) as u32 as Guess;
@@ -43,8 +43,8 @@ fn guess(value: i128) -> Guess {
 }
 
 /// A product that the caller knows to fit.
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub fn times(value: i128, factor: i32) -> i128 {
     value * i128::from(factor)
 }
@@ -58,7 +58,7 @@ fn nearest(guess: Guess) -> i32 {
 /// As [`nearest`], for a guess under 2^31, which on a desktop needs no saturating conversion.
 #[inline(always)]
 fn nearest_small(guess: Guess) -> i32 {
-    match cfg!(target_pointer_width = "64") {
+    match !cfg!(small) {
         true => (guess + (3u64 << 51) as Guess).to_bits() as i32,
         false => nearest(guess),
     }
@@ -86,11 +86,11 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 
 /// The point `part / whole` of the way from `start` to `end`, rounded half up.
 /// Needs 0 ≤ `part` ≤ `whole`, and `whole` in 1..2^56.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let guess = |value: i64| {
-        if cfg!(target_pointer_width = "64") { value as Guess } else { to_f32(value) as Guess }
+        if !cfg!(small) { value as Guess } else { to_f32(value) as Guess }
     };
     let share = guess(part) / guess(whole);
     let mut point = start;

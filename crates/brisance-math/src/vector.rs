@@ -35,8 +35,7 @@ pub trait Scalar:
     fn abs(self) -> Self;
     /// Whether it is neither infinite nor NaN.
     fn is_finite(self) -> bool;
-    /// Rounded down, for magnitudes under 2^24.
-    #[doc(hidden)]
+    /// Rounded down, for magnitudes under 2^24. It is far cheaper than `floor` on a device.
     fn floor_to_i32(self) -> i32;
 }
 
@@ -65,6 +64,7 @@ macro_rules! scalar {
             }
             #[inline]
             fn floor_to_i32(self) -> i32 {
+                // The cast rounds towards zero, which is one too high for a negative fraction.
                 (self as i32).wrapping_sub(i32::from(self as i32 as Self > self))
             }
         }

@@ -1,11 +1,11 @@
 //! Builds a diagram a few sites at a time.
 
 use brisance_arena::{Arena, Slots, Span, Stack, view, view_mut};
-use brisance_delaunay::internal::{self as delaunay, Tetrahedron};
+use brisance_delaunay::{self as delaunay, Tetrahedron};
 use brisance_math::exact::{LIMIT, Point};
 use brisance_math::{Aabb, Grid, Scalar};
 
-use crate::diagram::{Dual, Star};
+use crate::dual::{Dual, Star};
 use crate::sites::SiteGrid;
 use crate::{Error, MAX_SITES};
 
@@ -55,7 +55,7 @@ impl Builder {
         }
         let ghosts = [0, 1, 2, 3].map(|ghost| sites.len() as u32 + ghost);
         ghosts.into_iter().zip(GHOSTS).for_each(|(index, ghost)| points.set(index, ghost));
-        delaunay::arrange(&mut order, points, &mut arena)?;
+        delaunay::sort_for_insertion(&mut order, points, &mut arena)?;
         let peak = arena.peak();
         Ok(Self {
             site_grid,

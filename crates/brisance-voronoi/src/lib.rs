@@ -22,22 +22,18 @@
 mod builder;
 mod cell;
 mod diagram;
+mod dual;
 mod polyhedron;
 mod sites;
 
 use brisance_arena::Full;
 pub use brisance_math::Aabb;
+pub use builder::Builder;
 pub use cell::{Cell, Face};
 pub use diagram::Diagram;
-
-/// Shared with the cutter, and no part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::builder::Builder;
-    pub use crate::diagram::Dual;
-    pub use crate::polyhedron::{Bisector, Polyhedron, Side};
-    pub use crate::sites::SiteGrid;
-}
+pub use dual::Dual;
+pub use polyhedron::{Bisector, Polyhedron, Side};
+pub use sites::SiteGrid;
 
 /// The most sites that one diagram takes.
 pub const MAX_SITES: usize = brisance_delaunay::MAX_POINTS - 4;

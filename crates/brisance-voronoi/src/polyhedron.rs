@@ -1,11 +1,11 @@
 //! One cell's corners, edges and faces, read off the tetrahedra around its site.
 
 use brisance_arena::{Arena, Full, Map, NONE, Slots, warm};
-use brisance_delaunay::internal::FACES;
+use brisance_delaunay::FACES;
 use brisance_math::exact::{self, Point};
 use bytemuck::{Pod, Zeroable};
 
-use crate::diagram::Dual;
+use crate::dual::Dual;
 
 /// An edge as one of its two faces sees it, running anticlockwise seen from outside.
 /// Sides `3c` to `3c + 2` leave corner `c`, in anticlockwise order.
@@ -76,8 +76,8 @@ impl<'a> Polyhedron<'a> {
     }
 
     /// The same edge, as its other face sees it.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn twin(&self, side: u32) -> u32 {
         Self::turn(self.sides.at(side).next)
     }

@@ -4,6 +4,13 @@ use brisance_math::Vec3;
 
 use crate::Solid;
 
+/// The most stack that firmware takes which only fractures. The tests hold every board to it.
+pub const STACK_BYTES: usize = 3 * 1024;
+
+/// The most flash that such firmware takes on a Cortex-M4, with `opt-level = "s"`, LTO and one
+/// codegen unit. The tests hold it to this too.
+pub const CORTEX_M4_CODE_BYTES: usize = 64 * 1024;
+
 /// The triangles that stand for all when the most crowded place is sought.
 const SAMPLES: usize = 128;
 

@@ -1,7 +1,7 @@
 //! The job that turns a solid and sites into fragments.
 
 use brisance_arena::{Arena, Full, bytes_for_words, words_in};
-use brisance_clip::internal::{Islands, Planner};
+use brisance_clip::{Islands, Planner};
 
 use crate::{Error, Fragment, Solid};
 

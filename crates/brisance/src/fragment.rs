@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
-use brisance_clip::internal::{CUT, Island, Skin};
+use brisance_clip::{CUT, Island, SurfaceTriangle};
 use brisance_math::MassProperties;
 use bytemuck::Pod;
 
@@ -144,7 +144,7 @@ impl<'a> Fragment<'a> {
         if let Some(contact) = self.contact(triangle) {
             return Some(Source::Cut { neighbour: contact.neighbour() });
         }
-        let origin = self.skin(triangle)?.origin;
+        let origin = self.surface_triangle(triangle)?.origin;
         let earlier = origin.face().map(|face| Source::EarlierCut { face });
         earlier.or(origin.triangle().map(|triangle| Source::Surface { triangle }))
     }
@@ -152,7 +152,9 @@ impl<'a> Fragment<'a> {
     /// The material of a triangle of the surface, which is zero if the mesh had none.
     /// `None` for a cut triangle, for one that the mesh gave [`Mesh::INTERIOR`], and past the last.
     pub fn material(&self, triangle: usize) -> Option<u32> {
-        self.skin(triangle).map(|skin| skin.material).filter(|&id| id != Mesh::INTERIOR)
+        self.surface_triangle(triangle)
+            .map(|surface| surface.material)
+            .filter(|&id| id != Mesh::INTERIOR)
     }
 
     /// A triangle's corners with what it takes to draw them, or `None` past the last.
@@ -182,9 +184,9 @@ impl<'a> Fragment<'a> {
         if let Some(contact) = self.contact(triangle) {
             interior.each_vertex(&corners, contact.normal(), visit);
         } else {
-            let skin = self.skin(triangle)?;
+            let surface = self.surface_triangle(triangle)?;
             for &position in &corners {
-                visit(&Vertex::on_surface(position, &skin, self.solid.attributes()));
+                visit(&Vertex::on_surface(position, &surface, self.solid.attributes()));
             }
         }
         Some(())
@@ -224,7 +226,7 @@ impl<'a> Fragment<'a> {
         self.contacts().get((self.island.sources.get(triangle)? ^ CUT) as usize)
     }
 
-    pub(crate) fn skin(&self, triangle: usize) -> Option<Skin<'a>> {
-        Skin::of(self.solid, *self.island.sources.get(triangle)?)
+    pub(crate) fn surface_triangle(&self, triangle: usize) -> Option<SurfaceTriangle<'a>> {
+        SurfaceTriangle::of(self.solid, *self.island.sources.get(triangle)?)
     }
 }

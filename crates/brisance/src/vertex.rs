@@ -1,7 +1,7 @@
 //! What a fragment's vertices carry: interpolated on the surface, made up on the cuts.
 
 use brisance_arena::Slots;
-use brisance_clip::internal::Skin;
+use brisance_clip::SurfaceTriangle;
 use brisance_math::Vec3;
 use brisance_math::exact::{self, Point};
 
@@ -61,10 +61,15 @@ impl Vertex {
         self.uvs.get(set).copied().unwrap_or_default()
     }
 
-    pub(crate) fn on_surface(position: [f32; 3], skin: &Skin<'_>, attributes: Attributes) -> Self {
-        let (corners, [towards_second, towards_third]) = locate(skin.grid.round(position), skin);
+    pub(crate) fn on_surface(
+        position: [f32; 3],
+        surface: &SurfaceTriangle<'_>,
+        attributes: Attributes,
+    ) -> Self {
+        let (corners, [towards_second, towards_third]) =
+            locate(surface.grid.round(position), surface);
         let [first, second, third] =
-            corners.map(|corner| skin.values.get(corner as usize).copied().unwrap_or_default());
+            corners.map(|corner| surface.values.get(corner as usize).copied().unwrap_or_default());
         let mut values = first.iter().zip(second).zip(third).map(|((a, b), c)| {
             let (a, b, c) = (a.get(), b.get(), c.get());
             let value = a + (b - a) * towards_second + (c - a) * towards_third;
@@ -83,7 +88,8 @@ impl Vertex {
         fill(&mut vertex.colour, attributes.has_colours());
         fill(vertex.uvs.as_flattened_mut(), true);
 
-        let face = || Vec3::from(exact::normal(skin.points).map(|value| value as f32)).normalized();
+        let face =
+            || Vec3::from(exact::normal(surface.points).map(|value| value as f32)).normalized();
         let normal = Vec3::from(vertex.normal)
             .normalized()
             .or_else(face)
@@ -100,22 +106,22 @@ impl Vertex {
 ///
 /// A point at a corner or on an edge uses only that corner or edge, from its lower end, so that the
 /// triangles which meet there agree bit for bit.
-fn locate(point: Point, skin: &Skin<'_>) -> ([u32; 3], [f32; 2]) {
-    let offset = |corner| exact::difference(skin.points.at(corner), point);
+fn locate(point: Point, surface: &SurfaceTriangle<'_>) -> ([u32; 3], [f32; 2]) {
+    let offset = |corner| exact::difference(surface.points.at(corner), point);
     let gap = |corner: &u32| {
         offset(*corner).into_iter().fold(0, |most, value| value.saturating_abs().max(most))
     };
     let nearest = (0..3).min_by_key(gap).unwrap_or(0);
-    if gap(&nearest) <= skin.tolerance {
+    if gap(&nearest) <= surface.tolerance {
         return ([nearest; 3], [0.0; 2]);
     }
     let float = |vector: [i64; 3]| Vec3::from(vector.map(|value| value as f32));
     let edges = [(1, 2), (2, 0), (0, 1)];
     let areas = edges.map(|(a, b)| float(exact::cross(offset(a), offset(b))));
-    let (mut least, mut on_edge) = (skin.tolerance as f32, None);
+    let (mut least, mut on_edge) = (surface.tolerance as f32, None);
     for ((a, b), area) in edges.into_iter().zip(areas) {
-        let (a, b) = if skin.points.at(a) < skin.points.at(b) { (a, b) } else { (b, a) };
-        let edge = exact::difference(skin.points.at(b), skin.points.at(a));
+        let (a, b) = if surface.points.at(a) < surface.points.at(b) { (a, b) } else { (b, a) };
+        let edge = exact::difference(surface.points.at(b), surface.points.at(a));
         let length_squared = exact::dot(edge, edge).max(1) as f32;
         let (height, along) = (
             area.length() / libm::sqrtf(length_squared),
@@ -126,7 +132,7 @@ fn locate(point: Point, skin: &Skin<'_>) -> ([u32; 3], [f32; 2]) {
         }
     }
     on_edge.unwrap_or_else(|| {
-        let normal = float(exact::normal(skin.points));
+        let normal = float(exact::normal(surface.points));
         let [a, b, c] = areas
             .map(|area| area.dot(normal))
             .map(|weight| if weight > 0.0 { weight } else { 0.0 });

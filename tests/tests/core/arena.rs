@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use brisance_arena::spatial::{self, Item, Node};
+use brisance::math::kd::{self, Item, Node};
 use brisance_arena::{Arena, Full, sets, sort};
 use brisance_tests::Dice;
 
@@ -57,7 +57,7 @@ fn the_tree_reaches_each_leaf_once_and_a_plane_parts_each_pair_of_children() {
     for count in 1..130 {
         let item = |index| Item { point: from_fn(|_| dice.whole(-20, 20)), index };
         let mut items: Vec<_> = (0..count).map(item).collect();
-        spatial::sort(&mut items, 1);
+        kd::sort(&mut items, 1);
         let mut names: Vec<_> = items.iter().map(|item| item.index).collect();
         names.sort_unstable();
         assert!(names.into_iter().eq(0..count));

@@ -14,10 +14,6 @@ Examples:
   brisance plan pane.obj --cells 40 --pattern radial --trials 1000 --json
   brisance plan wall.solid --cells 32    a solid from `brisance prepare`, in place of a model";
 
-// The tests of the boards hold the crates to both.
-const STACK_BYTES: usize = 3 * 1024;
-const CORTEX_M4_CODE_BYTES: usize = 48 * 1024;
-
 /// Print the RAM and flash that a fracture needs on a device
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -71,14 +67,14 @@ impl Plan {
             ),
             need(
                 "code_bytes",
-                CORTEX_M4_CODE_BYTES,
-                "code to fracture on a Cortex-M4, at most".into(),
+                estimate::CORTEX_M4_CODE_BYTES,
+                "code to fracture on a Cortex-M4 with opt-level \"s\" and LTO, at most".into(),
             ),
         ];
         let ram = [
             need("workspace_bytes", exact, "the workspace for these sites, on every target".into()),
             need("sites_bytes", size_of_val(&*sites), format!("the {count} sites")),
-            need("stack_bytes", STACK_BYTES, "stack, at most".into()),
+            need("stack_bytes", estimate::STACK_BYTES, "stack, at most".into()),
         ];
         let estimate = estimate::workspace_bytes(solid, count);
         let mut other_sites =

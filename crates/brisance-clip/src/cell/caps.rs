@@ -6,7 +6,7 @@
 //! of the solid's triangles, or else that of its lowest tetrahedron.
 
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
-use brisance_voronoi::internal::Bisector;
+use brisance_voronoi::Bisector;
 use bytemuck::{Pod, Zeroable};
 
 use super::edges::Edges;

@@ -3,7 +3,7 @@
 use brisance_arena::Slots;
 use brisance_math::exact::Point;
 use brisance_math::{Grid, Vec3, ratio};
-use brisance_voronoi::internal::{Bisector, Polyhedron};
+use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
 use super::{CUT, Draft, Ends, plane_axes};
@@ -59,8 +59,8 @@ impl Contact {
 
     /// Measures the patch at the front of `sources`, and gives it the source `name`.
     /// Tells how many triangles it has.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     fn measure(
         &mut self,
         grid: &Grid,

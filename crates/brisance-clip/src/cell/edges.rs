@@ -6,7 +6,7 @@
 
 use brisance_arena::{Arena, Full, NONE, Slots, Stack, sort};
 use brisance_math::exact::Point;
-use brisance_voronoi::internal::Polyhedron;
+use brisance_voronoi::Polyhedron;
 use bytemuck::{Pod, Zeroable};
 
 use super::surface::Segment;

@@ -5,7 +5,7 @@
 //! axis those three cuts lose under 1/2, 1/4 and 1, and the plane's offset loses under 1.
 
 use brisance_math::exact::{self, Point};
-use brisance_voronoi::internal::Bisector;
+use brisance_voronoi::Bisector;
 use wide::i16x16 as Row;
 
 use super::polygon::Placing;

@@ -11,7 +11,7 @@ mod caps;
 mod contacts;
 mod edges;
 mod islands;
-#[cfg(target_pointer_width = "64")]
+#[cfg(not(small))]
 mod lanes;
 mod polygon;
 mod sieve;
@@ -23,7 +23,7 @@ use core::hint::select_unpredictable;
 
 use brisance_arena::{Arena, Full, Slots, Span, Stack};
 use brisance_math::exact::Point;
-use brisance_voronoi::internal::Polyhedron;
+use brisance_voronoi::Polyhedron;
 use bytemuck::{Pod, Zeroable};
 
 use crate::plan::Plan;
@@ -48,7 +48,7 @@ pub(crate) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(small, inline(never))]
     fn corners(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
         let points = &*self.points;
         [points.at(a), points.at(b), points.at(c)]
@@ -205,8 +205,8 @@ impl Plan<'_> {
     }
 
     /// Whether a triangle's box meets `bounds`.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     fn reaches(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
         let [a, b, c] = self.points(triangle);
         // Negative if all three corners are beyond the same wall.
@@ -243,7 +243,7 @@ impl Plan<'_> {
 
 /// The two axes along which `normal` is shorter, ordered so that anticlockwise stays so. The
 /// opposite normal gives the same two.
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 fn plane_axes([x, y, z]: Point) -> [u32; 2] {
     let (along, axes) = select_unpredictable(y.abs() >= z.abs(), (y, [2, 0]), (z, [0, 1]));
     let (along, [u, v]) = select_unpredictable(x.abs() >= along.abs(), (x, [1, 2]), (along, axes));

@@ -11,7 +11,7 @@
 use brisance_arena::{Arena, Full, NONE, Slots};
 use brisance_math::exact::{self, Point, wide};
 use brisance_math::ratio;
-use brisance_voronoi::internal::Bisector;
+use brisance_voronoi::Bisector;
 use bytemuck::{Pod, Zeroable};
 
 /// Lines below this are the triangle's edges, named by the corner that they leave.
@@ -62,7 +62,7 @@ pub fn after(edge: u32) -> u32 {
 /// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
 /// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(small, inline(never))]
     fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
         wide(a, b) - wide(c, d)
     }

@@ -2,7 +2,7 @@
 
 use brisance_arena::sets;
 use brisance_math::exact::{self, Point};
-use brisance_voronoi::internal::{Bisector, Polyhedron};
+use brisance_voronoi::{Bisector, Polyhedron};
 
 use super::polygon::{Placing, least_outside};
 use crate::solid::format::CoarseBox;
@@ -71,7 +71,7 @@ impl<'a> Plain<'a> {
     }
 
     /// Whether a box has this placing against each of some faces.
-    #[cfg(target_pointer_width = "64")]
+    #[cfg(not(small))]
     pub fn is_wholly(&self, bounds: &CoarseBox, faces: u32, placing: Placing) -> bool {
         let probe = Probe::new(bounds.get(), self.margin);
         members(faces).all(|face| {
@@ -81,7 +81,7 @@ impl<'a> Plain<'a> {
 }
 
 impl Narrow for Plain<'_> {
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
         let bounds = bounds.get();
         tree::overlap(bounds, self.near).then_some(())?;

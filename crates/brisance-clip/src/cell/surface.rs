@@ -4,7 +4,7 @@
 
 use brisance_arena::{Arena, Full, Map, NONE, Slots, Stack, sort};
 use brisance_math::{exact, ratio};
-use brisance_voronoi::internal::Polyhedron;
+use brisance_voronoi::Polyhedron;
 
 use super::Draft;
 use super::edges::Crossing;
@@ -77,7 +77,7 @@ struct Maker<'a, 'b, 'c> {
 
 impl Maker<'_, '_, '_> {
     /// The cell's copy of one of the solid's vertices.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn own(&mut self, vertex: u32) -> Result<u32, Full> {
         let fresh = self.draft.points.count();
         let index = self.known.get_or_insert(vertex, fresh);
@@ -137,7 +137,7 @@ impl Maker<'_, '_, '_> {
     }
 
     /// The vertex at which a triangle's edge `leaves` the cell through `face`, or comes into it.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(small), inline(always))]
     fn on_edge(&mut self, triangle: u32, edge: u32, face: u32, leaves: bool) -> Result<u32, Full> {
         // An edge leaves a convex cell once, so the direction that leaves names the point.
         let opposites = self.plan.solid.sections.opposites.as_flattened();

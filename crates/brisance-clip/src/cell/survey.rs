@@ -5,7 +5,7 @@ use core::hint::select_unpredictable;
 use brisance_arena::le::U32;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
 use brisance_math::exact::wide;
-use brisance_voronoi::internal::Polyhedron;
+use brisance_voronoi::Polyhedron;
 
 use super::polygon::{Placing, Polygon, after};
 use super::sieve::{Plain, Sieve, THE_REST, members};
@@ -94,8 +94,8 @@ const RECENT: u32 = 64;
 
 /// The faces that a corner is outside. It is inside all but `tests`, so the answer holds for later
 /// triangles too.
-#[cfg_attr(target_pointer_width = "64", inline(always))]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
 fn recall(
     recent: &mut [[u32; 2]; RECENT as usize],
     corner: U32,
@@ -190,7 +190,7 @@ impl<'a> Survey<'a> {
         let recent = arena.filled(2 * RECENT as usize, NONE)?.as_chunks_mut().0;
         survey.records = arena.collect(|records| {
             let (cell, plain) = ((plan, shape, reach), Plain::new(shape, reach, plan.snap.reach));
-            #[cfg(target_pointer_width = "64")]
+            #[cfg(not(small))]
             if let Some(lanes) = &super::lanes::Lanes::new(plan.solid, shape.faces, &plain) {
                 return survey.search(cell, lanes, recent, &mut polygon, records);
             }
@@ -199,7 +199,7 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline(never))]
+    #[cfg_attr(not(small), inline(never))]
     fn search(
         &mut self,
         (plan, shape, reach): (&Plan<'_>, &Polyhedron<'_>, Bounds),

@@ -3,7 +3,7 @@
 
 use brisance_arena::{Arena, Full, Slots};
 use brisance_math::exact;
-use brisance_voronoi::internal::{Bisector, Polyhedron};
+use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::Zeroable;
 
 use super::polygon::{EDGES, Placing, Polygon};
@@ -54,7 +54,7 @@ pub fn at_corners<'a>(
 }
 
 /// A device has no memory to spare for it.
-const HAS_MEMO: bool = cfg!(target_pointer_width = "64");
+const HAS_MEMO: bool = !cfg!(small);
 /// Added to a winding number in the memo, where zero is none.
 const MEMO_BIAS: i32 = 128;
 

@@ -6,9 +6,9 @@ mod pairing;
 mod weld;
 
 use brisance_arena::le::{F32, I32, U32};
-use brisance_arena::spatial::{self, Item, Node};
 use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
 use brisance_math::exact::{self, Point};
+use brisance_math::kd::{self, Item, Node};
 use brisance_math::{Aabb, Grid, Vec3};
 
 use crate::solid::format::{self, Counts, Header, Sections, SectionsMut};
@@ -159,7 +159,7 @@ fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Su
                 })?;
             }
         }
-        spatial::sort(&mut items, tree::LEAF as usize);
+        kd::sort(&mut items, tree::LEAF as usize);
         for item in items.iter() {
             corners.push(wound(welded(item.index), volume < 0))?;
             origins.push(item.index)?;

@@ -1,9 +1,9 @@
 //! The bytes of a solid. `docs/formats.md` describes them.
 
 use brisance_arena::le::{self, F32, I16, I32, U32};
-use brisance_arena::spatial::Node;
 use brisance_math::Grid;
 use brisance_math::exact::Point;
+use brisance_math::kd::Node;
 use bytemuck::{Pod, Zeroable};
 
 use super::tree::LEAF;
@@ -91,7 +91,7 @@ impl CoarseBox {
     }
 
     /// Its corners in its own units.
-    #[cfg(target_pointer_width = "64")]
+    #[cfg(not(small))]
     #[inline(always)]
     pub fn coarse(&self) -> [Point; 2] {
         self.0.map(|corner| corner.map(|value| value.get().into()))
@@ -194,7 +194,7 @@ sections! { counts;
 /// CRC-32 of all that follows the checksum.
 pub fn checksum(bytes: &[u8]) -> u32 {
     // Sixteen tables on a host, where they are fastest; none on a device, where flash is dear.
-    const LANES: usize = if cfg!(target_pointer_width = "64") { 16 } else { 0 };
+    const LANES: usize = if !cfg!(small) { 16 } else { 0 };
     static CRC: crc::Crc<u32, crc::Table<LANES>> =
         crc::Crc::<u32, crc::Table<LANES>>::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(bytes.get(CHECKED_FROM..).unwrap_or_default())

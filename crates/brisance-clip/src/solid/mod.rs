@@ -99,8 +99,7 @@ impl<'a> Solid<'a> {
         self.bytes
     }
 
-    /// The stored checksum, by which our other crates tell solids apart.
-    #[doc(hidden)]
+    /// The stored checksum, which tells one solid from another.
     pub fn checksum(&self) -> u32 {
         Header::of(self.bytes).map_or(0, |header| header.checksum.get())
     }
@@ -150,8 +149,8 @@ impl<'a> Solid<'a> {
     }
 
     /// A triangle's corners on the grid.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub(crate) fn points(&self, triangle: u32) -> [Point; 3] {
         let ([a, b, c], vertices) = (self.vertices(triangle), self.sections.vertices);
         [vertices.at(a).point(), vertices.at(b).point(), vertices.at(c).point()]
@@ -189,8 +188,8 @@ impl core::fmt::Debug for Solid<'_> {
 }
 
 /// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
     let shadow = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
@@ -205,7 +204,7 @@ pub(crate) fn volume(six_volumes: i128, grid: &Grid) -> f64 {
 
 /// One of a solid's triangles with what it carries, for the layer that interpolates attributes.
 #[derive(Clone, Copy, Debug)]
-pub struct Skin<'a> {
+pub struct SurfaceTriangle<'a> {
     /// Its index in the mesh that was prepared, or what that mesh gave in its place.
     pub origin: crate::Origin,
     /// Its material, or zero.
@@ -220,7 +219,7 @@ pub struct Skin<'a> {
     pub tolerance: i32,
 }
 
-impl<'a> Skin<'a> {
+impl<'a> SurfaceTriangle<'a> {
     /// Triangle `index` of `solid`, if there is one.
     pub fn of(solid: &Solid<'a>, index: u32) -> Option<Self> {
         let (sections, floats) = (&solid.sections, solid.attributes.floats());

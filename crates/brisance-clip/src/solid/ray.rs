@@ -6,7 +6,7 @@ use super::{Solid, tree};
 
 /// What a triangle adds to the winding number at `point`: 1 if the ray from there towards +x
 /// leaves through it, −1 if it enters, else 0. For ties the point moves by (ε, ε², ε³).
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 pub fn crossing(triangle: [Point; 3], point: Point) -> i32 {
     let (mut from, mut facing) = (exact::difference(triangle[2], point), 0);
     for corner in triangle {

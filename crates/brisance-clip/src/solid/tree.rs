@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use brisance_arena::Slots;
 use brisance_arena::le::U32;
-use brisance_arena::spatial::Node;
 use brisance_math::exact::Point;
+use brisance_math::kd::Node;
 
 use super::format::{CoarseBox, FIRST_USE, Vertex};
 
@@ -17,7 +17,7 @@ pub type Bounds = [Point; 2];
 
 pub const EMPTY: Bounds = [[i32::MAX; 3], [i32::MIN; 3]];
 
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 pub fn include([low, high]: &mut Bounds, point: &Point) {
     *low = [low[0].min(point[0]), low[1].min(point[1]), low[2].min(point[2])];
     *high = [high[0].max(point[0]), high[1].max(point[1]), high[2].max(point[2])];
@@ -35,7 +35,7 @@ pub fn overlap([low, high]: Bounds, [other_low, other_high]: Bounds) -> bool {
     ordered(low, other_high) & ordered(other_low, high)
 }
 
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 pub fn grown([low, high]: Bounds, by: i32) -> Bounds {
     [[low[0] - by, low[1] - by, low[2] - by], [high[0] + by, high[1] + by, high[2] + by]]
 }
@@ -88,8 +88,8 @@ impl<'a> Search<'a> {
 
     /// The next run of triangles, and the tests still open for them. A box with no open test is
     /// taken whole.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     pub fn next(&mut self, wanted: &dyn Narrow) -> Option<(Range<u32>, u32)> {
         loop {
             let mut node = self.next?;

@@ -1,7 +1,7 @@
 //! Checks stored bytes once, so that nothing later has to.
 
 use brisance_arena::Slots;
-use brisance_arena::spatial::Node;
+use brisance_math::kd::Node;
 
 use super::format::{CoarseBox, FIRST_USE, Sections, Vertex};
 use super::tree;

@@ -23,7 +23,7 @@ pub struct Buckets<'a> {
 impl<'a> Buckets<'a> {
     /// Nothing more can be taken from `arena`.
     pub fn new(nodes: &[Node], arena: &mut Arena<'a>) -> Option<Self> {
-        if !cfg!(target_pointer_width = "64") || nodes.len() < FEWEST_NODES {
+        if cfg!(small) || nodes.len() < FEWEST_NODES {
             return None;
         }
         let bounds @ [low, high] =
@@ -71,9 +71,9 @@ impl<'a> Buckets<'a> {
     }
 }
 
-#[cfg(all(test, target_pointer_width = "64"))]
+#[cfg(all(test, not(small)))]
 mod tests {
-    use brisance_arena::spatial::roll;
+    use brisance_math::random;
     use bytemuck::Zeroable;
 
     use super::*;
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn a_box_gets_every_node_in_it_once() {
         let mut luck = 1;
-        let mut point = |reach: u32| [(); 2].map(|()| roll(&mut luck, reach) as i32 - 500);
+        let mut point = |reach: u32| [(); 2].map(|()| random::below(&mut luck, reach) as i32 - 500);
         let nodes = [(); 600].map(|()| Node { point: point(1000), ..Node::zeroed() });
         let (mut words, mut answered) = ([u32::MAX; 2000], 0);
         assert!(Buckets::new(&nodes, &mut Arena::new(&mut words[..700])).is_none());

@@ -174,7 +174,7 @@ impl<'a, 'b> Clipper<'a, 'b> {
             node.is_some_and(|node| index::overlap(bounds, &[node.point; 2]) && holds(name, node))
         };
         // A device has none, and this keeps their code out of its flash.
-        let buckets = self.buckets.as_ref().filter(|_| cfg!(target_pointer_width = "64"));
+        let buckets = self.buckets.as_ref().filter(|_| !cfg!(small));
         if let Some(runs) = buckets.and_then(|buckets| buckets.near(*bounds)) {
             let is_spoiler =
                 |name: &u32| self.leaves.at(name / LEAF).spoilers >> (name % LEAF) & 1 != 0;

@@ -1,8 +1,8 @@
 //! Finds the nodes near a place. Neighbours in a loop are near each other, and loops come in the
 //! solid's spatial order, so a tree of boxes over runs of nodes needs no sorting.
 
-use brisance_arena::spatial::Node as Branch;
 use brisance_arena::{Arena, Full, Slots};
+use brisance_math::kd::Node as Branch;
 
 use super::{Flat, Node};
 
@@ -12,7 +12,7 @@ pub const LEAF: u32 = 32;
 /// A box as its lowest and highest corner.
 pub type Bounds = [Flat; 2];
 
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 pub fn including([low, high]: Bounds, point: Flat) -> Bounds {
     [[low[0].min(point[0]), low[1].min(point[1])], [high[0].max(point[0]), high[1].max(point[1])]]
 }

@@ -53,15 +53,15 @@ struct Node {
 }
 
 /// Twice the signed area of a triangle: positive if `c` is left of the way from `a` to `b`.
-#[cfg_attr(target_pointer_width = "64", inline)]
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(not(small), inline)]
+#[cfg_attr(small, inline(never))]
 fn area(a: Flat, b: Flat, c: Flat) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
 }
 
 /// The longer of the two extents: the length, or up to 30% under it.
-#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+#[cfg_attr(small, inline(never))]
 fn length(a: Flat, b: Flat) -> i32 {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs())
 }

@@ -166,7 +166,7 @@ impl<'a> Graph<'a> {
     pub fn origin(&self, fragment: u32, triangle: usize) -> Option<Origin> {
         let fragment = self.fragments.get(fragment as usize)?;
         let Some(contact) = fragment.contact(triangle) else {
-            return fragment.skin(triangle).map(|skin| skin.origin);
+            return fragment.surface_triangle(triangle).map(|surface| surface.origin);
         };
         let index = face::find(self.cut_faces(), FaceId::of(fragment.cell(), contact));
         let number = index.map(|index| self.first_face_number.saturating_add(index as u32));

@@ -1,6 +1,7 @@
 //! The checks that run in QEMU.
 
 use anyhow::{Context, Result, ensure};
+use brisance::estimate;
 
 use super::suite::{check_against_host, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured};
@@ -8,10 +9,10 @@ use crate::pins::{Instructions, Outcome, Pins, Results};
 use crate::shapes::{Shape, scatter};
 
 /// For the whole of the firmware that only fractures.
-const STACK_LIMIT: u64 = 3 * 1024;
+const STACK_LIMIT: u64 = estimate::STACK_BYTES as u64;
 /// For the suite, whose cases keep solids, jobs and a baker on the stack, and which bakes.
 const SUITE_STACK_LIMIT: u64 = 5 * 1024;
-const M4_FLASH_LIMIT: u64 = 48 * 1024;
+const M4_FLASH_LIMIT: u64 = estimate::CORTEX_M4_CODE_BYTES as u64;
 
 /// A fracture of a solid from the host, by the firmware that only fractures.
 pub struct Fracture {

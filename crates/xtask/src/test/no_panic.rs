@@ -10,12 +10,14 @@ use crate::setup::{cargo_for, require};
 use crate::shell::{Run, artefact, command, read_text, root};
 
 /// Each crate, and the file of `targets/no-panic` that lists its functions.
-const LISTS: [(&str, &str); 5] = [
+const LISTS: [(&str, &str); 7] = [
     ("brisance", "cutter.rs"),
     ("brisance-body", "body.rs"),
+    ("brisance-arena", "storage.rs"),
     ("brisance-math", "geometry.rs"),
     ("brisance-delaunay", "geometry.rs"),
     ("brisance-voronoi", "geometry.rs"),
+    ("brisance-clip", "cutter.rs"),
 ];
 
 /// Whether a check is optimised away can depend on the target and the opt-level.

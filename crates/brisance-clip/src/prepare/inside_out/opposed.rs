@@ -1,9 +1,9 @@
 //! Lists the pairs of near triangles of which one looks towards a far eye, and the other away.
 
 use brisance_arena::le::U32;
-use brisance_arena::spatial::Node;
 use brisance_arena::{Arena, Full, Slots, Stack};
 use brisance_math::exact;
+use brisance_math::kd::Node;
 
 use super::{Budget, Surface};
 use crate::Error;

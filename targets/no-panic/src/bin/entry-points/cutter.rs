@@ -1,7 +1,8 @@
-//! The `brisance` crate.
+//! The `brisance` and clip crates.
 
 use brisance::bake::{Baked, Baker, Hull, Options};
 use brisance::*;
+use brisance_clip::{Island, Islands, Plan, Planner, SurfaceTriangle};
 use no_panic::{any, drain, keep, use_up};
 
 pub fn link() {
@@ -9,6 +10,9 @@ pub fn link() {
     keep!(Mesh::origins, Mesh::prepare_bytes, Origin::of_face, Origin::triangle, Origin::face);
     keep!(Solid::prepare, Solid::open, Solid::as_bytes, Solid::bounds, Solid::volume);
     keep!(Solid::attributes, Solid::triangle_count, Solid::triangle, Solid::contains);
+    keep!(Solid::checksum, SurfaceTriangle::of, Error::buffer_too_small, Error::invalid_argument);
+    keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
+    keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
     keep!(Attributes::has_normals, Attributes::has_tangents, Attributes::has_colours);
     keep!(Attributes::uv_sets, Attributes::has_materials);
     keep!(Pattern::uniform, Pattern::even, Pattern::impact, Pattern::radial, Pattern::planar);

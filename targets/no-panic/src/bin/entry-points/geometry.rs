@@ -1,16 +1,32 @@
 //! The math, Delaunay and Voronoi crates.
 
 use brisance::math::distance::{self, Approach, Linear};
+use brisance::math::kd::Node;
 use brisance::math::*;
-use brisance_delaunay::Delaunay;
-use brisance_voronoi::{Cell, Diagram, Face};
+use brisance_delaunay::{Delaunay, Tetrahedron, sort_for_insertion};
+use brisance_voronoi::{Bisector, Builder, Cell, Diagram, Dual, Face, Polyhedron, SiteGrid};
 use no_panic::{any, drain, keep, use_up};
 
 pub fn link() {
     keep!(MassProperties::combined, MassProperties::volume, MassProperties::centroid);
     keep!(MassProperties::inertia, Grid::step, Grid::position, Grid::position_at);
     use_up(MassProperties::of_triangles(any::<&[_]>().iter().copied()));
-    keep!(exact::insphere, exact::orientation);
+    keep!(Grid::from_parts, Grid::to_parts, Grid::as_stored);
+    keep!(exact::insphere, exact::orientation, exact::difference, exact::wide, exact::dot);
+    keep!(exact::cross, exact::normal, exact::triple, random::below, kd::sort);
+    keep!(ratio::to_f64, ratio::to_f32, ratio::times, ratio::round, ratio::between);
+    keep!(Node::count, Node::root, Node::bottom_up, Node::slot, Node::leaves, Node::first_child);
+    keep!(Node::children, Node::next, Node::parent_level, Node::level);
+    keep!(Tetrahedron::face, Tetrahedron::corner_of, Tetrahedron::infinite_corner);
+    {
+        use brisance_delaunay::Builder;
+        keep!(sort_for_insertion, Builder::new, Builder::len, Builder::peak_words, Builder::insert);
+    }
+    keep!(Builder::advance, Builder::kept_words, Builder::peak_words, Builder::site_grid);
+    keep!(Builder::dual, Dual::site_count, Dual::tetrahedron_count, Dual::site, Dual::corners);
+    keep!(Dual::centre, Bisector::value, Polyhedron::new, Polyhedron::turn, Polyhedron::twin);
+    drain!(Dual::spatial_order);
+    Polyhedron::ring(any(), any()).for_each(use_up);
     keep!(Delaunay::new, Delaunay::workspace_bytes);
     drain!(Delaunay::tetrahedra, Delaunay::hull);
     keep!(Diagram::grid_sites, Diagram::workspace_bytes, Cell::volume, Face::neighbour, Face::area);
@@ -28,6 +44,7 @@ fn link_for<T: Scalar + 'static>() {
     keep!(Approach::<T>::parameters, Approach::<T>::points, Approach::<T>::distance);
     keep!(Grid::around::<T>, Grid::steps_to::<T>, Grid::round::<T>);
     keep!(Diagram::new::<T>, Diagram::rounded::<T>, Diagram::cell::<T>);
+    keep!(Grid::units_to::<T>, Builder::new::<T>, SiteGrid::rounded::<T>);
 
     let point = any::<Vec3<T>>;
     use_up((point() + point() - point() * any::<T>(), -point() / any::<T>()));

@@ -6,6 +6,7 @@
 mod body;
 mod cutter;
 mod geometry;
+mod storage;
 
 use brisance_ffi as _;
 use no_panic::keep;
@@ -15,5 +16,6 @@ extern "C" fn _start() {
     body::link();
     cutter::link();
     geometry::link();
+    storage::link();
     include!(concat!(env!("OUT_DIR"), "/c_api.rs"));
 }

@@ -3,9 +3,10 @@
 //! The tree needs no links. A node is a run of leaves whose nominal length is a power of two and
 //! whose start is a multiple of that length; the last run of each length may be cut short.
 
+use brisance_arena::Slots;
 use bytemuck::{Pod, Zeroable};
 
-use crate::Slots;
+use crate::random;
 
 /// A point, and what it stands for.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -47,7 +48,8 @@ fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
     let mut luck = items.count();
     while 0 < count && count < items.len() {
         // A pivot by chance, since meshes and lattices come in orders that defeat a fixed one.
-        let Some(pivot) = items.get(roll(&mut luck, items.count()) as usize).map(key) else {
+        let Some(pivot) = items.get(random::below(&mut luck, items.count()) as usize).map(key)
+        else {
             return;
         };
         let mut lower = 0;
@@ -60,13 +62,6 @@ fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
         (count, items) =
             if front.len() <= count { (count - front.len(), back) } else { (count, front) };
     }
-}
-
-/// A number below `limit`, from a generator that is the same on every target.
-#[cfg_attr(target_pointer_width = "64", inline)]
-pub fn roll(state: &mut u32, limit: u32) -> u32 {
-    *state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-    ((u64::from(*state) * u64::from(limit)) >> 32) as u32
 }
 
 /// A node of the tree over some number of leaves.
@@ -85,14 +80,14 @@ impl Node {
     }
 
     /// The run at `start` of nominal length 2^`level`, or the child that has all of its leaves.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     fn at(start: u32, level: u32, leaves: u32) -> Option<Self> {
         let last = leaves.checked_sub(start + 1)?;
         Some(Self { start, level: level.min(32 - last.leading_zeros()), leaves })
     }
 
     /// The node of all the leaves, if there are any.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn root(leaves: u32) -> Option<Self> {
         Self::at(0, 31, leaves)
     }
@@ -110,19 +105,19 @@ impl Node {
     }
 
     /// Its place in an array of all nodes. Leaf `k` has slot `2 * k`.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn slot(self) -> u32 {
         2 * self.start + (1 << self.level) - 1
     }
 
     /// Its leaves.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn leaves(self) -> core::ops::Range<u32> {
         self.start..self.leaves.min(self.start + (1 << self.level))
     }
 
     /// Its lower child, unless it is a leaf.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn first_child(self) -> Option<Self> {
         Some(Self { level: self.level.checked_sub(1)?, ..self })
     }
@@ -135,21 +130,21 @@ impl Node {
     }
 
     /// The largest node that begins where this one ends.
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn next(self) -> Option<Self> {
         let start = self.start + (1 << self.level);
         Self::at(start, start.trailing_zeros(), self.leaves)
     }
 
     /// The level of its parent, for a node that [`Node::next`] gave. Leaves have level zero.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn parent_level(self) -> u32 {
         self.start.trailing_zeros() + 1
     }
 
     /// Its level.
-    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[inline]
     pub fn level(self) -> u32 {
         self.level
     }

@@ -1,0 +1,5 @@
+//! Sets `cfg(small)`.
+
+fn main() {
+    brisance_tuning::decide();
+}

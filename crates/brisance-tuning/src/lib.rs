@@ -1,0 +1,15 @@
+//! Brisance's one tuning decision, which the build scripts of its `no_std` crates ask for.
+//!
+//! With `cfg(small)` they use 32-bit arithmetic, keep shared functions out of line, and leave out
+//! the short cuts that need a desktop. Results and byte counts are the same either way.
+
+/// Sets `cfg(small)` if the target is not a 64-bit one, or if the `small` feature is on.
+/// Cargo builds this crate once for all its users, so they cannot disagree.
+pub fn decide() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(small)");
+    let is_64_bit = std::env::var("CARGO_CFG_TARGET_POINTER_WIDTH").is_ok_and(|bits| bits == "64");
+    if cfg!(feature = "small") || !is_64_bit {
+        println!("cargo::rustc-cfg=small");
+    }
+}
