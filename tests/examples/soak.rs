@@ -9,7 +9,7 @@ fn main() -> ExitCode {
         eprintln!("usage: soak FIRST_SEED CASES THREADS");
         return ExitCode::from(2);
     };
-    let [taken, fragments, failed] = [0; 3].map(AtomicU64::new);
+    let [taken, fragments, checksum, failed] = [0; 4].map(AtomicU64::new);
     let work = || {
         while let index = taken.fetch_add(1, Relaxed)
             && index < cases
@@ -17,7 +17,10 @@ fn main() -> ExitCode {
             let seed = first.wrapping_add(index);
             let outcome = std::panic::catch_unwind(|| brisance_tests::soak::run(seed));
             match outcome.unwrap_or_else(|_| Err(format!("seed {seed}: panic"))) {
-                Ok(count) => fragments.fetch_add(count as u64, Relaxed),
+                Ok(tally) => {
+                    checksum.fetch_add(tally.checksum, Relaxed);
+                    fragments.fetch_add(tally.fragments as u64, Relaxed)
+                }
                 Err(fault) => {
                     println!("{fault}");
                     failed.fetch_add(1, Relaxed)
@@ -28,8 +31,9 @@ fn main() -> ExitCode {
     std::thread::scope(|scope| (0..threads.max(1)).for_each(|_| drop(scope.spawn(work))));
     let failed = failed.into_inner();
     println!(
-        "{} fragments checked\n{} passed, {failed} failed",
+        "{} fragments checked, checksum {:016x}\n{} passed, {failed} failed",
         fragments.into_inner(),
+        checksum.into_inner(),
         cases - failed
     );
     ExitCode::from(u8::from(failed > 0))

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use brisance::{Error, Solid};
+use brisance::{Digest, Error, Solid};
 use brisance_delaunay::Delaunay;
 use brisance_host::check::{self, Rigour};
 
@@ -22,27 +22,53 @@ pub struct Case {
     pub rigour: Rigour,
 }
 
-/// Runs the cases of one seed, and gives the number of fragments that it checked.
-pub fn run(seed: u64) -> Result<usize, String> {
+/// What some cases came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// How many fragments were checked.
+    pub fragments: usize,
+    /// The sum of the digests and byte counts, which no tuning may change.
+    pub checksum: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.fragments += other.fragments;
+        self.checksum = self.checksum.wrapping_add(other.checksum);
+    }
+}
+
+/// Runs the cases of one seed.
+pub fn run(seed: u64) -> Result<Tally, String> {
+    run_with_wall(seed, 0.25)
+}
+
+/// The same, with walls at least this thick round stray cavities. With none, a rare seed
+/// loses a cut in the way that docs/guarantees.md allows, and the checker does not.
+pub fn run_with_wall(seed: u64, wall: f32) -> Result<Tally, String> {
     let dice = &mut Dice::new(seed);
-    let mut fragments = break_down(seed, Case::new(dice), dice)?;
+    let mut tally = break_down(seed, Case::new(dice), 4, dice)?;
     if dice.one_in(4) {
         tetrahedralize(dice).map_err(|fault| format!("seed {seed}, Delaunay: {fault}"))?;
     }
     if dice.one_in(4) {
         let (kind, shape) = match dice.one_in(2) {
             true => ("crumpled", crumpled(dice)),
-            // The guarantees ask that a cavity lie in one shell, clear of its wall.
-            false => ("stray cavities", Blocks::new(dice, 1).shape(0.25)),
+            false => ("stray cavities", Blocks::new(dice, 1).shape(wall)),
         };
-        fragments += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), dice)?;
+        tally += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), 4, dice)?;
     }
-    Ok(fragments)
+    if dice.one_in(8) {
+        let shape = Blocks::new(dice, 3).shape(wall);
+        let kind = "cavities across shells";
+        tally += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), 0, dice)?;
+    }
+    Ok(tally)
 }
 
-/// Fractures the case, and now and then its largest fragment again.
-fn break_down(seed: u64, mut case: Case, dice: &mut Dice) -> Result<usize, String> {
-    let mut fragments = 0;
+/// Fractures the case, and now and then its largest fragment `again`, up to so many times.
+fn break_down(seed: u64, mut case: Case, again: u32, dice: &mut Dice) -> Result<Tally, String> {
+    let mut tally = Tally::default();
     for generation in 0.. {
         let explain =
             |fault| format!("seed {seed}, {:?}, generation {generation}: {fault}", case.kind);
@@ -65,9 +91,12 @@ fn break_down(seed: u64, mut case: Case, dice: &mut Dice) -> Result<usize, Strin
             let share = [0.02, 0.5, 2.0][(seed / 3 % 3) as usize];
             merged::check(&cut, share).map_err(|fault| explain(fault.to_string()))?;
         }
-        fragments += cut.fragments().len();
+        let mut digest = Digest::new();
+        cut.fragments().for_each(|fragment| digest.add(&fragment));
+        let checksum = digest.value().wrapping_add(cut.workspace_bytes() as u64);
+        tally += Tally { fragments: cut.fragments().len(), checksum };
         let largest = cut.fragments().max_by(|a, b| a.volume().total_cmp(&b.volume()));
-        let Some(largest) = largest.filter(|_| generation < 4 && dice.one_in(5)) else { break };
+        let Some(largest) = largest.filter(|_| generation < again && dice.one_in(5)) else { break };
         case.shape = Shape {
             positions: largest.positions().to_vec(),
             triangles: largest.triangles().to_vec(),
@@ -76,7 +105,7 @@ fn break_down(seed: u64, mut case: Case, dice: &mut Dice) -> Result<usize, Strin
         // A fragment's slivers may cross each other by a step, which is many on its finer grid.
         case.rigour = Rigour::Tangled;
     }
-    Ok(fragments)
+    Ok(tally)
 }
 
 impl Case {

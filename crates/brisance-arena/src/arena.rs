@@ -15,6 +15,7 @@ const PADDING: usize = 3;
 #[inline]
 pub fn words_in(bytes: &mut [u8]) -> &mut [u32] {
     let count = bytes.len().saturating_sub(PADDING) / 4;
+    // The bytes from here to the next multiple of four.
     let start = bytes.as_ptr().addr().wrapping_neg() % 4;
     let aligned = bytes.get_mut(start..start + 4 * count).unwrap_or_default();
     bytemuck::try_cast_slice_mut(aligned).unwrap_or_default()

@@ -1,9 +1,8 @@
-//! Storage for Brisance's `no_std` crates. It serves them alone and makes no promise to others.
+//! Typed storage in a caller's bytes, without `std`, a heap or a path to a panic.
 //!
-//! An [`Arena`] carves typed slices from the caller's bytes and knows the least that would have
-//! done. A [`Stack`] or a [`Map`] lives in such a slice. [`Slots`], [`sort`] and [`sets`] stand in for the
-//! parts of `core` that can panic, [`spatial`] orders points for a tree, and [`le`] reads stored
-//! bytes in place.
+//! An [`Arena`] carves typed slices from the bytes and knows the least that would have done.
+//! A [`Stack`] or a [`Map`] lives in such a slice, and [`le`] reads stored bytes in place.
+//! [`Slots`], [`sort`] and [`sets`] stand in for the parts of `core` that can panic.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -17,7 +16,7 @@ mod stack;
 
 pub use arena::{Arena, Full, Span, bytes_for_words, view, view_mut, words_in, words_of};
 pub use map::Map;
-pub use slots::{Slots, warm};
+pub use slots::{Slots, prefetch};
 pub use stack::Stack;
 
 /// Stands where there is no index.

@@ -24,12 +24,12 @@ impl<'a> Map<'a> {
     #[inline]
     pub fn get_or_insert(&mut self, key: u32, fresh: u32) -> u32 {
         let count = self.entries.count();
-        // The golden ratio spreads runs of consecutive keys evenly.
+        // Fibonacci hashing, scaled to the table without a division.
         let mut slot = ((u64::from(key.wrapping_mul(0x9E37_79B9)) * u64::from(count)) >> 32) as u32;
         loop {
             let Some(entry) = self.entries.get_mut(slot as usize) else { return fresh };
-            // One branch, which goes the same way whether or not the key is new.
             let is_new = entry[0] == NONE;
+            // "It is this key, or empty (all ones)" as one branch, which is easy to predict.
             if (entry[0] ^ key).min(!entry[0]) == 0 {
                 *entry = [key, select_unpredictable(is_new, fresh, entry[1])];
                 return entry[1];

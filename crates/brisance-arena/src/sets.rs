@@ -1,4 +1,4 @@
-//! Disjoint sets of indices, kept as a slice of parents. A set's root is its lowest member.
+//! Union–find with path halving, kept as a slice of parents. A set's root is its lowest member.
 
 use crate::Slots;
 
@@ -74,7 +74,7 @@ pub fn number(parents: &mut [u32]) -> u32 {
 pub fn members(mut set: u32) -> impl Iterator<Item = u32> {
     core::iter::from_fn(move || {
         let member = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
+        set &= set - 1; // Clears the lowest bit.
         Some(member)
     })
 }

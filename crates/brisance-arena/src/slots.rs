@@ -64,7 +64,7 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
 
 /// Starts to bring an item that will soon be needed into a desktop's cache.
 #[inline(always)]
-pub fn warm<T: bytemuck::Pod>(item: Option<&T>) {
+pub fn prefetch<T: bytemuck::Pod>(item: Option<&T>) {
     if !cfg!(small)
         && let Some(&byte) = item.and_then(|item| bytemuck::bytes_of(item).first())
     {

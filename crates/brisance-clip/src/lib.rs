@@ -1,12 +1,26 @@
 //! Cuts a closed mesh with Voronoi cells, exactly, inside buffers that the caller owns.
-//! Use it through the `brisance` crate, which re-exports what is public here.
+//! Most programs use it through the `brisance` crate.
 //!
-//! From the bottom up:
+//! 1. A [`Mesh`] is prepared into a [`Solid`]: welded, on an integer grid, with a box tree.
+//! 2. A [`Planner`] makes the [`Plan`] that all cells share: the diagram and its rounded vertices.
+//! 3. [`Plan::cut`] intersects the solid with one cell, and gives its [`Islands`].
+//! 4. An [`Island`] tells the [`SurfaceTriangle`] or the [`Contact`] that each triangle lies on.
 //!
-//! - `prepare` turns a [`Mesh`] into a [`Solid`]: welded, on an integer grid, with a box tree,
-//!   as plain bytes.
-//! - `plan` builds what all cells share: the diagram and its rounded vertices.
-//! - `cell` intersects the solid with one cell, and `triangulate` fills the cuts.
+//! ```
+//! use brisance_arena::Arena;
+//! use brisance_clip::{Mesh, Planner, Solid};
+//!
+//! # let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! # let triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+//! let (mut storage, mut shared, mut own) = ([0; 1024], [0; 1024], [0; 1024]);
+//! let solid = Solid::prepare(&Mesh::new(&positions, &triangles), &mut storage)?;
+//! let mut planner = Planner::new(&solid, &[[0.25, 0.1, 0.1], [0.75, 0.1, 0.1]], &mut shared)?;
+//! while !planner.advance(8, &mut shared)? {}
+//! let islands = planner.plan(&solid, &shared).cut(1, &mut [], &mut Arena::new(&mut own))?;
+//! let tip = islands.get(0, &own).unwrap();
+//! assert!((tip.volume(&solid) - solid.volume() / 8.0).abs() < 1e-6);
+//! # Ok::<(), brisance_clip::Error>(())
+//! ```
 #![no_std]
 #![forbid(unsafe_code)]
 

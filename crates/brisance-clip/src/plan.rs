@@ -19,7 +19,7 @@ pub struct Planner {
     planes: Option<[Span; 3]>,
     centres: Span,
     centres_done: usize,
-    blur: i32,
+    float_gap: i32,
     peak: usize,
 }
 
@@ -34,7 +34,7 @@ impl Planner {
             planes: None,
             centres: Span::default(),
             centres_done: 0,
-            blur: solid.blur(),
+            float_gap: solid.float_gap(),
             peak: 0,
         })
     }
@@ -91,17 +91,17 @@ impl Planner {
     #[inline(never)]
     pub fn plan<'a>(&self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
         let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
-        let blur = self.blur;
+        let float_gap = self.float_gap;
         // Coarser sites than 8 steps would move the surface further than it is promised to stray.
-        let reach = (1 << self.diagram.site_grid().shift.clamp(2, 3)).max(2 * blur);
-        let reach = if planes.iter().all(|planes| planes.is_empty()) { 0 } else { reach };
+        let tolerance = (1 << self.diagram.site_grid().shift.clamp(2, 3)).max(2 * float_gap);
+        let tolerance = if planes.iter().all(|planes| planes.is_empty()) { 0 } else { tolerance };
         Plan {
             solid,
             dual: self.diagram.dual(words),
             centres: self.centres.of(words),
-            snap: Snap { planes, reach },
-            blur,
-            extent: tree::grown(solid.extent, reach),
+            snap: Snap { planes, tolerance },
+            float_gap,
+            extent: tree::grown(solid.extent, tolerance),
         }
     }
 }
@@ -116,7 +116,7 @@ pub struct Plan<'a> {
     pub(crate) centres: &'a [Point],
     pub(crate) snap: Snap<'a>,
     /// The gap between `f32` values, in steps.
-    pub(crate) blur: i32,
+    pub(crate) float_gap: i32,
     /// A box round the snapped solid.
     pub(crate) extent: Bounds,
 }

@@ -18,7 +18,7 @@ const BIAS: i32 = 1 << 24;
 pub struct Snap<'a> {
     pub planes: [&'a [u32]; 3],
     /// How far a coordinate may move: zero if there are no planes.
-    pub reach: i32,
+    pub tolerance: i32,
 }
 
 impl Snap<'_> {
@@ -32,7 +32,7 @@ impl Snap<'_> {
             let plane = |index: usize| planes.get(index).copied().unwrap_or(NONE);
             let (below, above) = (plane(above.wrapping_sub(1)), plane(above));
             let near = if below.abs_diff(plain) <= above.abs_diff(plain) { below } else { above };
-            if near.abs_diff(plain) <= self.reach as u32 {
+            if near.abs_diff(plain) <= self.tolerance as u32 {
                 *value = near as i32 - BIAS + inset;
             }
         }

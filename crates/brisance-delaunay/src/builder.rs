@@ -1,4 +1,6 @@
-//! Insertion of one point: dig out the tetrahedra that it destroys, and fill the hole.
+//! Insertion of one point, by Bowyer's and Watson's method (both in The Computer Journal 24, 1981).
+//! The tetrahedra whose circumspheres hold the point are its cavity. They are removed, and each
+//! face of the cavity's boundary is joined to the point.
 
 use core::hint::select_unpredictable;
 
@@ -6,25 +8,25 @@ use brisance_arena::{Arena, Full, Slots, sort, view_mut, words_of};
 use brisance_math::exact::Point;
 use bytemuck::{Pod, Zeroable};
 
-use crate::conflict::Newcomer;
-use crate::tetrahedron::{DUG, INFINITE, LINK, SEEN, Tetrahedron};
+use crate::conflict::NewPoint;
+use crate::tetrahedron::{IN_CAVITY, INFINITE, LINK, SEEN, Tetrahedron};
 
 const WORDS: usize = words_of::<Tetrahedron>();
 /// Leaves a link two bits for the face and two for marks.
 const MAX_TETRAHEDRA: usize = 1 << 28;
 
-/// A face of the hole, which a new tetrahedron will join to the new point.
+/// A face of the cavity, which a new tetrahedron will join to the new point.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Wall {
+struct BoundaryFace {
     points: [u32; 3],
     beyond: u32,
 }
 
-/// An edge of the hole, and the new face on it that waits for its twin.
+/// An edge of the cavity, and the new face on it that waits for its twin.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
-struct Seam {
+struct OpenEdge {
     ends: u64,
     face: u32,
 }
@@ -42,18 +44,18 @@ impl Builder {
     /// Starts with four points that do not lie in a plane.
     pub fn new(mut corners: [u32; 4], points: &[Point], words: &mut [u32]) -> Result<Self, Full> {
         let [a, b, c, d] = corners;
-        if Newcomer::new(a, points).side(&Tetrahedron { corners, beyond: [0; 4] }, 0).is_lt() {
+        if NewPoint::new(a, points).side(&Tetrahedron { corners, beyond: [0; 4] }, 0).is_lt() {
             corners = [b, a, c, d];
         }
         let (tetrahedra, scratch) = words.split_at_mut_checked(5 * WORDS).ok_or(Full)?;
         let (tetrahedra, mut arena) = (view_mut(tetrahedra), Arena::after(5 * WORDS, scratch));
-        let (first, walls) = (Tetrahedron { corners, beyond: [0; 4] }, arena.take(4)?);
+        let (first, boundary) = (Tetrahedron { corners, beyond: [0; 4] }, arena.take(4)?);
         tetrahedra.set(0, first);
-        for (wall, face) in walls.iter_mut().zip(0..) {
+        for (slot, face) in boundary.iter_mut().zip(0..) {
             let [a, b, c] = first.face(face);
-            *wall = Wall { points: [a, c, b], beyond: face };
+            *slot = BoundaryFace { points: [a, c, b], beyond: face };
         }
-        fill(tetrahedra, INFINITE, walls, &[1, 2, 3, 4], &mut arena)?;
+        fill(tetrahedra, INFINITE, boundary, &[1, 2, 3, 4], &mut arena)?;
         Ok(Self { count: 5, newest: 0, peak: arena.peak() })
     }
 
@@ -75,32 +77,34 @@ impl Builder {
     pub fn insert(&mut self, index: u32, points: &[Point], words: &mut [u32]) -> Result<(), Full> {
         let old_end = self.count * WORDS;
         let (tetrahedra, scratch) = words.split_at_mut_checked(old_end).ok_or(Full)?;
-        let (tetrahedra, newcomer) = (view_mut(tetrahedra), Newcomer::new(index, points));
-        let dug = dig(tetrahedra, &newcomer, newcomer.locate(tetrahedra, self.newest), scratch)?;
+        let (tetrahedra, new_point) = (view_mut(tetrahedra), NewPoint::new(index, points));
+        let first = new_point.locate(tetrahedra, self.newest);
+        let removed = find_cavity(tetrahedra, &new_point, first, scratch)?;
 
-        // A hole has at most two walls a tetrahedron and two more. Scratch stands past the room
-        // for that many new tetrahedra, which also holds all that digging listed.
-        let (split, most_walls) = (old_end + (dug + 2) * WORDS, 2 * dug + 2);
+        // A cavity has at most two faces a tetrahedron and two more. Scratch stands past the room
+        // for that many new tetrahedra, which also holds all that the search listed.
+        let (split, most_faces) = (old_end + (removed + 2) * WORDS, 2 * removed + 2);
         let (front, scratch) = words
             .split_at_mut_checked(split)
             .filter(|_| split <= MAX_TETRAHEDRA * WORDS)
             .ok_or(Full)?;
         let mut arena = Arena::after(split, scratch);
-        let (walls, slots) = (arena.take(most_walls + 1)?, arena.take::<u32>(most_walls)?);
-        let (tetrahedra, hole) = front.split_at_mut_checked(old_end).ok_or(Full)?;
-        let hole = hole.get(..dug).unwrap_or_default();
-        let walls = list_walls(view_mut(tetrahedra), hole, walls);
+        let (boundary, slots) = (arena.take(most_faces + 1)?, arena.take::<u32>(most_faces)?);
+        let (tetrahedra, cavity) = front.split_at_mut_checked(old_end).ok_or(Full)?;
+        let cavity = cavity.get(..removed).unwrap_or_default();
+        let boundary = list_boundary(view_mut(tetrahedra), cavity, boundary);
         for (slot, place) in slots.iter_mut().zip(0usize..) {
-            *slot =
-                hole.get(place).copied().unwrap_or((self.count + place).wrapping_sub(dug) as u32);
+            let fresh = (self.count + place).wrapping_sub(removed) as u32;
+            *slot = cavity.get(place).copied().unwrap_or(fresh);
         }
         let tetrahedra = view_mut(front);
-        fill(tetrahedra, index, walls, slots, &mut arena)?;
+        fill(tetrahedra, index, boundary, slots, &mut arena)?;
         self.peak = self.peak.max(arena.peak());
-        if dug > 0 {
-            (self.newest, self.count) = (slots.at(0), self.count + walls.len().saturating_sub(dug));
+        if removed > 0 {
+            self.newest = slots.at(0);
+            self.count += boundary.len().saturating_sub(removed);
         }
-        if let Some(spare @ [_, ..]) = slots.get_mut(walls.len()..dug) {
+        if let Some(spare @ [_, ..]) = slots.get_mut(boundary.len()..removed) {
             self.close_gaps(tetrahedra, spare);
         }
         Ok(())
@@ -137,25 +141,25 @@ fn link(tetrahedra: &mut [Tetrahedron], face: u32, beyond: u32) {
 ///
 /// Which way a neighbour goes is a toss of a coin, so these loops count instead of branching.
 #[inline(never)]
-fn dig(
+fn find_cavity(
     tetrahedra: &mut [Tetrahedron],
-    newcomer: &Newcomer<'_>,
+    new_point: &NewPoint<'_>,
     first: u32,
     list: &mut [u32],
 ) -> Result<usize, Full> {
     *list.first_mut().ok_or(Full)? = first;
-    let (mut dug, mut tried, mut seen) = (0, 0, 1);
+    let (mut removed, mut tried, mut seen) = (0, 0, 1);
     while tried < seen {
-        let earlier = dug;
+        let earlier = removed;
         for place in tried..seen {
             let candidate = list.at(place);
-            list.set(dug, candidate);
-            dug += u32::from(newcomer.destroys(tetrahedra, candidate));
+            list.set(removed, candidate);
+            removed += u32::from(new_point.conflicts_with(tetrahedra, candidate));
         }
         tried = seen;
-        for place in earlier..dug {
+        for place in earlier..removed {
             let index = list.at(place);
-            tetrahedra.update(index, |tetrahedron| tetrahedron.beyond[0] |= SEEN | DUG);
+            tetrahedra.update(index, |tetrahedron| tetrahedron.beyond[0] |= SEEN | IN_CAVITY);
             for beyond in tetrahedra.at(index).beyond {
                 let neighbour = (beyond & LINK) / 4;
                 *list.get_mut(seen as usize).ok_or(Full)? = neighbour;
@@ -166,46 +170,46 @@ fn dig(
             }
         }
     }
-    Ok(dug as usize)
+    Ok(removed as usize)
 }
 
-/// Lists the faces between the hole and the rest, and takes the marks off the rest.
-fn list_walls<'a>(
+/// Lists the faces between the cavity and the rest, and takes the marks off the rest.
+fn list_boundary<'a>(
     tetrahedra: &mut [Tetrahedron],
-    hole: &[u32],
-    walls: &'a mut [Wall],
-) -> &'a [Wall] {
+    cavity: &[u32],
+    boundary: &'a mut [BoundaryFace],
+) -> &'a [BoundaryFace] {
     let mut count = 0;
-    for &index in hole {
+    for &index in cavity {
         for face in 0..4 {
-            let Some(dug) = tetrahedra.get(index as usize) else { break };
-            let beyond = dug.beyond.at(face) & LINK;
-            walls.set(count, Wall { points: dug.face(face), beyond });
+            let Some(removed) = tetrahedra.get(index as usize) else { break };
+            let beyond = removed.beyond.at(face) & LINK;
+            boundary.set(count, BoundaryFace { points: removed.face(face), beyond });
             tetrahedra.update(beyond / 4, |neighbour| {
-                count += u32::from(neighbour.beyond[0] & DUG == 0);
+                count += u32::from(neighbour.beyond[0] & IN_CAVITY == 0);
                 neighbour.beyond[0] &= !SEEN;
             });
         }
     }
-    walls.get(..count as usize).unwrap_or_default()
+    boundary.get(..count as usize).unwrap_or_default()
 }
 
-/// Joins each wall to `apex` by a tetrahedron in the next of `slots`, and links these to each
-/// other across the walls' edges.
+/// Joins each boundary face to `apex` by a tetrahedron in the next of `slots`, and links these to
+/// each other across the boundary's edges.
 #[inline(never)]
 fn fill(
     tetrahedra: &mut [Tetrahedron],
     apex: u32,
-    walls: &[Wall],
+    boundary: &[BoundaryFace],
     slots: &[u32],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    // A hash table of the walls' edges, under a third full.
-    let seams = arena.take::<Seam>(5 * walls.len())?;
+    // A hash table of the boundary's edges, under a third full.
+    let edges = arena.take::<OpenEdge>(5 * boundary.len())?;
     // Field by field, since a device copies a packed item through `memcpy`.
-    seams.iter_mut().for_each(|seam| (seam.ends, seam.face) = (u64::MAX, 0));
-    let size = seams.count();
-    for (&Wall { points: [a, b, c], beyond }, &tetrahedron) in walls.iter().zip(slots) {
+    edges.iter_mut().for_each(|edge| (edge.ends, edge.face) = (u64::MAX, 0));
+    let size = edges.count();
+    for (&BoundaryFace { points: [a, b, c], beyond }, &tetrahedron) in boundary.iter().zip(slots) {
         tetrahedra
             .set(tetrahedron, Tetrahedron { corners: [apex, a, b, c], beyond: [beyond, 0, 0, 0] });
         link(tetrahedra, beyond, 4 * tetrahedron);
@@ -213,13 +217,14 @@ fn fill(
             let (low, high, face) = (from.min(to), from.max(to), 4 * tetrahedron + face);
             let ends = u64::from(low) << 32 | u64::from(high);
             let hash = low.wrapping_mul(0x9E37_79B9) ^ high.wrapping_mul(0x85EB_CA6B);
+            // Scales the hash to the table, without a division.
             let mut slot = ((u64::from(hash) * u64::from(size)) >> 32) as u32;
-            while let Some(seam) = seams.get_mut(slot as usize) {
-                // One branch, which goes the same way whether or not the edge is new.
-                if (seam.ends ^ ends).min(!seam.ends) == 0 {
+            while let Some(edge) = edges.get_mut(slot as usize) {
+                // "It is this edge, or empty (all ones)" as one branch, which is easy to predict.
+                if (edge.ends ^ ends).min(!edge.ends) == 0 {
                     // The first face on an edge is linked to itself until its twin comes.
-                    let twin = select_unpredictable(seam.ends == u64::MAX, face, seam.face);
-                    *seam = Seam { ends, face };
+                    let twin = select_unpredictable(edge.ends == u64::MAX, face, edge.face);
+                    *edge = OpenEdge { ends, face };
                     link(tetrahedra, face, twin);
                     link(tetrahedra, twin, face);
                     break;

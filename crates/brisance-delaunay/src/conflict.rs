@@ -1,4 +1,6 @@
-//! Which tetrahedra a new point destroys.
+//! Which tetrahedra a new point conflicts with. A visibility walk finds the first (Devillers, Pion
+//! and Teillaud, "Walking in a Triangulation", 2002). Ties are broken by symbolic perturbation
+//! (Edelsbrunner and Mücke, "Simulation of Simplicity", 1990).
 
 use core::cmp::Ordering;
 
@@ -8,13 +10,13 @@ use brisance_math::exact::{self, Point};
 use crate::tetrahedron::{LINK, Tetrahedron};
 
 /// A point on its way in.
-pub struct Newcomer<'a> {
+pub struct NewPoint<'a> {
     index: u32,
     point: Point,
     points: &'a [Point],
 }
 
-impl<'a> Newcomer<'a> {
+impl<'a> NewPoint<'a> {
     pub fn new(index: u32, points: &'a [Point]) -> Self {
         Self { index, point: points.at(index), points }
     }
@@ -44,7 +46,7 @@ impl<'a> Newcomer<'a> {
 
     /// Whether the tetrahedron's circumsphere holds the point.
     #[inline(always)]
-    pub fn destroys(&self, tetrahedra: &[Tetrahedron], index: u32) -> bool {
+    pub fn conflicts_with(&self, tetrahedra: &[Tetrahedron], index: u32) -> bool {
         let Some(mut tetrahedron) = tetrahedra.get(index as usize) else { return false };
         if let Some(corner) = tetrahedron.infinite_corner() {
             // Its sphere is the space beyond the hull's face, and in that face's plane the circle
@@ -62,7 +64,7 @@ impl<'a> Newcomer<'a> {
     }
 
     /// Point `i` has the weight ε^i, so the lowest index whose weight changes the determinant
-    /// decides. The newcomer's always raises it; a corner's changes it by minus [`Self::side`].
+    /// decides. The new point's always raises it; a corner's changes it by minus [`Self::side`].
     #[cold]
     fn wins_tie(&self, tetrahedron: &Tetrahedron) -> bool {
         let (mut lowest, mut wins) = (self.index, true);

@@ -1,8 +1,9 @@
 //! The exact Delaunay tetrahedralization of integer points, inside a buffer that the caller owns.
 //!
 //! Points go in one at a time, in a spatial order. A walk finds the tetrahedron that holds the
-//! point; those whose circumsphere holds it are removed; and the hole's faces are joined to it.
+//! point; those whose circumsphere holds it are removed; and the cavity's faces are joined to it.
 //! A vertex at infinity closes the convex hull. [`Grid`] rounds float points to integers.
+//! [`Delaunay`] does it all in one call, and a [`Builder`] a point at a time.
 //!
 //! ```
 //! use brisance_delaunay::{Aabb, Delaunay, Grid};

@@ -1,5 +1,5 @@
 //! The order of insertion: random rounds of growing size, each sorted in space (Amenta, Choi and
-//! Rote's biased randomized order). Chance keeps the holes small, and nearness the walks short.
+//! Rote's biased randomized order). Chance keeps the cavities small, and nearness the walks short.
 
 use brisance_arena::{Arena, Full, Slots};
 use brisance_math::exact::Point;
@@ -17,9 +17,9 @@ pub fn sort_for_insertion(
 ) -> Result<(), Full> {
     arena.scope(|arena| {
         let items = arena.take::<Item>(order.len())?;
-        let mut luck = 0u32;
+        let mut seed = 0u32;
         for (&index, filled) in order.iter().zip(0u32..) {
-            let slot = random::below(&mut luck, filled + 1);
+            let slot = random::below(&mut seed, filled + 1);
             items.set(filled, Item { point: points.at(index), index });
             items.exchange(filled, slot);
         }

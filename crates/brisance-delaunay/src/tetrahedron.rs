@@ -6,10 +6,10 @@ use bytemuck::{Pod, Zeroable};
 /// The corner that every tetrahedron outside the convex hull has.
 pub const INFINITE: u32 = u32::MAX - 1;
 
-/// Marks on a tetrahedron's first link during an insertion: it is in or next to the hole, and it is
-/// in the hole.
+/// Marks on a tetrahedron's first link during an insertion: it is in or next to the cavity, and it
+/// is in the cavity.
 pub const SEEN: u32 = 1 << 30;
-pub const DUG: u32 = 1 << 31;
+pub const IN_CAVITY: u32 = 1 << 31;
 /// The rest of a link.
 pub const LINK: u32 = SEEN - 1;
 
@@ -45,6 +45,7 @@ impl Tetrahedron {
     #[inline(always)]
     pub fn infinite_corner(&self) -> Option<u32> {
         let [a, b, c, d] = self.corners;
+        // Only `INFINITE` has the top bit set.
         ((a | b | c | d) >> 31 != 0).then(|| self.corner_of(INFINITE))
     }
 }

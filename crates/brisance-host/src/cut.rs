@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
-use brisance_arena::{Arena, Full, Span, bytes_for_words, sort, warm};
+use brisance_arena::{Arena, Full, Span, bytes_for_words, prefetch, sort};
 use brisance_clip::{Island, Plan, Planner};
 use rayon::prelude::*;
 
@@ -62,7 +62,7 @@ impl<'a> Cutter<'a> {
         for fragment in kept.fragments(solid) {
             // The order of cells jumps about in the stores.
             let contacts = coming.next().map_or(&[][..], |fragment| fragment.contacts());
-            contacts.iter().for_each(|contact| warm(Some(contact)));
+            contacts.iter().for_each(|contact| prefetch(Some(contact)));
             bonds.add(&fragment)?;
         }
         drop(coming);

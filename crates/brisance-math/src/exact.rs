@@ -2,6 +2,10 @@
 //!
 //! Every coordinate must lie within ±[`LIMIT`]. Past that the answers mean nothing.
 //!
+//! The determinants, and trying floats first under an error bound, are as in Shewchuk, "Adaptive
+//! Precision Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997). Here the exact
+//! stage is 128-bit integers.
+//!
 //! ```
 //! use brisance_math::exact::{insphere, orientation};
 //!

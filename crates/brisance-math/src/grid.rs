@@ -36,6 +36,7 @@ impl Grid {
             return None;
         }
         let centre = bounds.centre().cast::<f32>().cast::<f64>().to_array();
+        // The exponent of the longest side, less the 24 bits that the grid has across it.
         let least = (size.max_abs().to_bits() >> 52) as i32 - 1023 - 24;
         (least..=*EXPONENTS.end())
             .find_map(|exponent| {
@@ -64,6 +65,7 @@ impl Grid {
     /// The distance between neighbouring grid points.
     #[inline]
     pub fn step(&self) -> f32 {
+        // A power of two, written straight into a float's exponent.
         f32::from_bits(((self.exponent + 127) as u32) << 23)
     }
 

@@ -44,11 +44,12 @@ fn longest_axis(items: &[Item]) -> u32 {
 
 /// Moves the `count` lowest items along `axis` to the front, by quickselect.
 fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
+    // The coordinate, and for ties the index, as one number.
     let key = |item: &Item| i64::from(item.point.at(axis % 3)) << 32 | i64::from(item.index);
-    let mut luck = items.count();
+    let mut seed = items.count();
     while 0 < count && count < items.len() {
         // A pivot by chance, since meshes and lattices come in orders that defeat a fixed one.
-        let Some(pivot) = items.get(random::below(&mut luck, items.count()) as usize).map(key)
+        let Some(pivot) = items.get(random::below(&mut seed, items.count()) as usize).map(key)
         else {
             return;
         };
@@ -83,6 +84,7 @@ impl Node {
     #[inline]
     fn at(start: u32, level: u32, leaves: u32) -> Option<Self> {
         let last = leaves.checked_sub(start + 1)?;
+        // The bits in `last` are the levels that so many leaves need.
         Some(Self { start, level: level.min(32 - last.leading_zeros()), leaves })
     }
 

@@ -2,7 +2,10 @@
 //!
 //! [`Vec3`], [`Plane`] and [`Aabb`] are the vocabulary. [`distance`] finds where lines, rays,
 //! segments and points come closest, and [`MassProperties`] weighs a closed mesh. A [`Grid`] turns
-//! floats into integers, on which the predicates of [`exact`] never err.
+//! floats into integers, on which the predicates of [`exact`] never err. [`ratio`] rounds
+//! rational points back to it, and [`kd`] sorts its points in space.
+//!
+//! With the `mint` feature, a [`Vec3`] converts to and from `mint`'s vectors and points.
 //!
 //! Only IEEE 754's correctly rounded operations are used, so every target gets the same bits.
 #![no_std]

@@ -58,10 +58,11 @@ fn nearest(guess: Guess) -> i32 {
 /// As [`nearest`], for a guess under 2^31, which on a desktop needs no saturating conversion.
 #[inline(always)]
 fn nearest_small(guess: Guess) -> i32 {
-    match !cfg!(small) {
-        true => (guess + (3u64 << 51) as Guess).to_bits() as i32,
-        false => nearest(guess),
+    if cfg!(small) {
+        return nearest(guess);
     }
+    // Near 1.5 × 2^52 an `f64` counts in ones, so the sum's lowest bits are the rounded guess.
+    (guess + (3u64 << 51) as Guess).to_bits() as i32
 }
 
 /// Each numerator over `denominator`, rounded half up and held within ±[`BOUND`].
@@ -90,7 +91,7 @@ pub fn round(numerators: [i128; 3], denominator: i128) -> Point {
 #[cfg_attr(small, inline(never))]
 pub fn between(start: Point, end: Point, part: i64, whole: i64) -> Point {
     let guess = |value: i64| {
-        if !cfg!(small) { value as Guess } else { to_f32(value) as Guess }
+        if cfg!(small) { to_f32(value) as Guess } else { value as Guess }
     };
     let share = guess(part) / guess(whole);
     let mut point = start;

@@ -1,4 +1,4 @@
-//! A cell trimmed to a box, in floats.
+//! A cell trimmed to a box, in floats, by Sutherland and Hodgman's clipping of each face.
 
 use brisance_arena::sets::members;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
@@ -10,7 +10,7 @@ use crate::polyhedron::{Bisector, Polyhedron};
 
 /// Points nearer than this many steps are one, and a face no wider is none. It is far above the
 /// error of `f64` within the grid, and far below anything that rounding the sites leaves true.
-const HAIR: f64 = 1.0 / 65536.0;
+const TOLERANCE: f64 = 1.0 / 65536.0;
 
 /// A point in steps.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -56,10 +56,10 @@ impl HalfSpace {
         self.normal.dot(point) + self.at_origin
     }
 
-    /// Whether any of the box is over a hair outside.
+    /// Whether any of the box is over the tolerance outside.
     fn cuts(&self, area: &Aabb<f64>) -> bool {
         let reach = self.normal.max(-self.normal).dot(area.size()) * 0.5;
-        self.value(area.centre()) + reach > HAIR * self.normal.max_abs()
+        self.value(area.centre()) + reach > TOLERANCE * self.normal.max_abs()
     }
 
     fn opposite(&self) -> Self {
@@ -242,13 +242,13 @@ impl<'a> Face<'a> {
 }
 
 fn same(a: Place, b: Place) -> bool {
-    (a.get() - b.get()).length_squared() <= HAIR * HAIR
+    (a.get() - b.get()).length_squared() <= TOLERANCE * TOLERANCE
 }
 
 /// A bit for each wall that a point is within a hair of, or beyond: the lower three first.
 fn walls_reached(area: &Aabb<f64>, point: Vec3<f64>) -> u32 {
     let bits = |Vec3 { x, y, z }: Vec3<f64>| {
-        u32::from(x <= HAIR) | u32::from(y <= HAIR) << 1 | u32::from(z <= HAIR) << 2
+        u32::from(x <= TOLERANCE) | u32::from(y <= TOLERANCE) << 1 | u32::from(z <= TOLERANCE) << 2
     };
     bits(point - area.min) | bits(area.max - point) << 3
 }
@@ -272,13 +272,15 @@ fn tidy(places: &mut Stack<'_, Place>, start: u32) -> Option<Vec3<f64>> {
     let (mut kept, mut last, mut twice_area, mut size) = (0, Vec3::ZERO, Vec3::ZERO, 0.0);
     for index in 0..rest.count() {
         let spoke = rest.at(index).get() - first.get();
-        if spoke.length_squared() > HAIR * HAIR && (spoke - last).length_squared() > HAIR * HAIR {
+        if spoke.length_squared() > TOLERANCE * TOLERANCE
+            && (spoke - last).length_squared() > TOLERANCE * TOLERANCE
+        {
             rest.exchange(kept, index);
             twice_area += last.cross(spoke);
             (kept, last, size) = (kept + 1, spoke, size + spoke.length_squared());
         }
     }
-    let is_face = twice_area.length_squared() > HAIR * HAIR * size;
+    let is_face = twice_area.length_squared() > TOLERANCE * TOLERANCE * size;
     places.truncate(if is_face { start + 1 + kept } else { start } as usize);
     is_face.then_some(twice_area)
 }
@@ -291,7 +293,9 @@ fn straighten(places: &mut Stack<'_, Place>, start: u32) {
     for index in start..end {
         let here = places.at(index).get();
         let chord = if index + 1 < end { places.at(index + 1).get() } else { first } - before;
-        if chord.cross(here - before).length_squared() > HAIR * HAIR * chord.length_squared() {
+        if chord.cross(here - before).length_squared()
+            > TOLERANCE * TOLERANCE * chord.length_squared()
+        {
             places.exchange(kept, index);
             (before, kept) = (here, kept + 1);
         }

@@ -77,6 +77,7 @@ impl<'a> Dual<'a> {
         for _ in 0..3 {
             // The bisector with the first corner is `2 edge · centre = edge · (edge + 2 origin)`.
             let far = [edge[0] + 2 * origin[0], edge[1] + 2 * origin[1], edge[2] + 2 * origin[2]];
+            // The `% 16` changes nothing, and spares a device the code for longer shifts.
             let weight = exact::dot(edge, far) << ((self.shift - 1) % 16);
             for (sum, &along) in numerators.iter_mut().zip(&exact::cross(second, third)) {
                 *sum += wide(weight, along);
@@ -99,6 +100,7 @@ impl<'a> Dual<'a> {
             // In 65,536ths of a step, raised by a half, with room for the error on either side.
             let fine = estimate.to_array().map(|steps| (steps * 65536.0) as i64 + 32768);
             let doubt = 1 << (self.shift % 16);
+            // Both ends of that range round to the same step.
             if fine.iter().all(|fine| (fine - doubt) >> 16 == (fine + doubt) >> 16) {
                 let centre = fine.map(|fine| (fine >> 16) as i32);
                 debug_assert_eq!(centre, exact());

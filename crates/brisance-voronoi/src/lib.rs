@@ -5,6 +5,9 @@
 //! one site: the circumcentres of the site's tetrahedra, joined across their shared faces, and
 //! then trimmed to a box.
 //!
+//! For exact work, a [`Builder`] makes the [`Dual`] a few sites at a time, and a [`Polyhedron`] is
+//! one whole cell in integers.
+//!
 //! ```
 //! use brisance_voronoi::{Aabb, Diagram};
 //!

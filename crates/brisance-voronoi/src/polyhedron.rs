@@ -1,13 +1,13 @@
 //! One cell's corners, edges and faces, read off the tetrahedra around its site.
 
-use brisance_arena::{Arena, Full, Map, NONE, Slots, warm};
+use brisance_arena::{Arena, Full, Map, NONE, Slots, prefetch};
 use brisance_delaunay::FACES;
 use brisance_math::exact::{self, Point};
 use bytemuck::{Pod, Zeroable};
 
 use crate::dual::Dual;
 
-/// An edge as one of its two faces sees it, running anticlockwise seen from outside.
+/// A half-edge: an edge as one of its two faces sees it, running anticlockwise seen from outside.
 /// Sides `3c` to `3c + 2` leave corner `c`, in anticlockwise order.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -125,7 +125,7 @@ fn flood(
         let [a, b, c] = FACES.at(tetrahedron.corner_of(site) % 4);
         for (side, (own, left_behind)) in leaving.iter_mut().zip([(a, b), (b, c), (c, a)]) {
             let beyond = tetrahedron.beyond.at(u32::from(left_behind) % 4) / 4;
-            warm(dual.tetrahedra.get(beyond as usize));
+            prefetch(dual.tetrahedra.get(beyond as usize));
             let reached = corner_of.get_or_insert(beyond, found);
             corners.set(reached, beyond);
             found += u32::from(reached == found);
@@ -147,17 +147,20 @@ fn name_faces(
     for side in 0..sides.count() {
         let Side { face, next: base } = sides.at(side);
         if let Some([_, second, third]) = sides.get(base as usize..).and_then(<[_]>::first_chunk) {
+            // Of the three sides that leave that corner, the one on the same face.
             let next = base + u32::from(second.face == face) + 2 * u32::from(third.face == face);
             sides.set(side, Side { face, next });
         }
     }
     let (own, mut start) = (dual.site(site), 0);
     for (bisector, face) in faces.iter_mut().zip(0..) {
+        // Skips the sides that have their face: an inverted site has the top bit set.
         while sides.get(start as usize).is_some_and(|side| side.face <= NONE / 2) {
             start += 1;
         }
         let (name, mut side, mut lowest) = (sides.at(start).face, start, u64::MAX);
         while let Some(own) = sides.get_mut(side as usize).filter(|side| side.face == name) {
+            // The lowest tetrahedron, with its side in the lower half of the word.
             lowest = lowest.min(u64::from(corners.at(side / 3)) << 32 | u64::from(side));
             (own.face, side) = (face, own.next);
         }

@@ -1,8 +1,10 @@
 //! Seeded random and degenerate cases, through the invariant checker.
 
-use anyhow::Result;
+use std::process::Stdio;
 
-use crate::shell::{Run, command};
+use anyhow::{Result, ensure};
+
+use crate::shell::command;
 
 /// Options of `cargo xtask soak`.
 #[derive(clap::Args)]
@@ -18,11 +20,31 @@ pub struct Args {
     threads: Option<usize>,
 }
 
-/// Runs the soak with every overflow and index checked.
+/// Runs the soak in both tunings, with every overflow and index checked.
 pub fn run(args: &Args) -> Result<()> {
     let threads =
         args.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    command("cargo run --profile soak --package brisance-tests --example soak")
-        .args([args.seed.to_string(), args.cases.to_string(), threads.to_string()])
-        .run()
+    both_ways("soak", args.seed, args.cases, threads)
+}
+
+/// A short soak, in the profile that the tests are built in.
+pub fn briefly() -> Result<()> {
+    both_ways("dev", 2000, 2000, 1)
+}
+
+fn both_ways(profile: &str, seed: u64, cases: u64, threads: usize) -> Result<()> {
+    let soak = |tuning: &str, features: &str| {
+        println!("-- tuned for {tuning}");
+        let output = command("cargo run --quiet --package brisance-tests --example soak")
+            .args(["--profile", profile, "--features", features])
+            .args([seed.to_string(), cases.to_string(), threads.to_string()])
+            .stderr(Stdio::inherit())
+            .output()?;
+        print!("{}", String::from_utf8_lossy(&output.stdout));
+        ensure!(output.status.success(), "the soak failed");
+        Ok(output.stdout)
+    };
+    let is_same = soak("a desktop", "")? == soak("a small device", "small")?;
+    ensure!(is_same, "the tunings differ in a digest or a byte count");
+    Ok(())
 }

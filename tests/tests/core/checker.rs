@@ -7,7 +7,7 @@ use brisance_tests::{Shape, soak};
 use crate::{cube, scattered, strict};
 
 fn soak(seeds: impl IntoIterator<Item = u64>) {
-    assert!(seeds.into_iter().map(|seed| soak::run(seed).unwrap()).sum::<usize>() > 0);
+    assert!(seeds.into_iter().map(|seed| soak::run(seed).unwrap().fragments).sum::<usize>() > 0);
 }
 
 #[test]
@@ -23,6 +23,23 @@ fn the_second_thousand_seeds() {
 #[test]
 fn seeds_that_have_found_faults() {
     soak([509, 561, 775, 4707, 11916, 15483, 17407, 21587, 25143, 33884, 98648]);
+}
+
+#[test]
+fn a_cavity_flush_with_its_wall_keeps_its_volume() {
+    for seed in (0..200).chain([69173]) {
+        assert!(soak::run_with_wall(seed, 0.0).is_ok(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_cavity_larger_than_each_shell_that_it_spans_unites_them() {
+    let shape = Shape::cuboid([0.0; 3], [3.0, 2.0, 2.0])
+        .and(Shape::cuboid([2.0, 0.0, 0.0], [5.0, 2.0, 2.0]))
+        .and(Shape::cuboid([0.125; 3], [4.875, 1.875, 1.875]).turned());
+    let storage = &mut Vec::new();
+    let cut = shape.fracture(&[[1.0; 3]], Rigour::Tangled, storage).unwrap();
+    assert_eq!(cut.fragments().len(), 1);
 }
 
 #[test]

@@ -87,7 +87,6 @@ pub fn close(
             draft,
             next: Patch { face, number: 0 },
             source: CUT,
-
             is_turned: false,
         };
         if segments.is_empty() {
@@ -107,9 +106,9 @@ fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -
         writer.begin_patch()?;
         let (vertex, second) =
             (|side: u32| edges.first_layers.at(side / 3) + layer, sides.at(first).next);
-        let (hub, mut last, mut side) = (vertex(first), vertex(second), sides.at(second).next);
+        let (apex, mut last, mut side) = (vertex(first), vertex(second), sides.at(second).next);
         while side != first {
-            writer.triangle(hub, last, vertex(side))?;
+            writer.triangle(apex, last, vertex(side))?;
             (last, side) = (vertex(side), sides.at(side).next);
         }
     }
@@ -152,18 +151,18 @@ impl Tracer<'_, '_> {
         let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
         let starts = segments.iter().map(|&segment| directed(segment)[0]);
         for first in starts.chain(self.edges.layers(bisector.first_side / 3)) {
-            let (mut vertex, mut kinds, mut hub) = (first, 0, 0);
+            let (mut vertex, mut kinds, mut apex) = (first, 0, 0);
             while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
                 let point = writer.draft.points.at(vertex);
                 loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
-                // The hub is where the first stretch ends: a corner of the cell, if the loop has one.
-                hub += u32::from(kinds & STRETCH == 0);
+                // The apex is where the first stretch ends: a corner of the cell, if the loop has one.
+                apex += u32::from(kinds & STRETCH == 0);
                 (kinds, traced) = (kinds | *link, traced + 1);
                 vertex = core::mem::replace(link, NONE) & !STRETCH;
             }
             debug_assert_eq!(vertex, first, "a cap's boundary is open");
             // A hole cannot reach the face's edge.
-            loops.close(kinds & STRETCH == 0, hub)?;
+            loops.close(kinds & STRETCH == 0, apex)?;
             if traced == count {
                 break;
             }

@@ -74,7 +74,9 @@ impl<'a> Edges<'a> {
         let (first_layers, mut deepest) = (arena.take::<u32>(shape.corners.len())?, 0);
         for ((first, &corner), winding) in first_layers.iter_mut().zip(shape.corners).zip(windings)
         {
-            (*first, deepest) = (points.count(), deepest | winding.unsigned_abs());
+            *first = points.count();
+            // An OR is at least the largest.
+            deepest |= winding.unsigned_abs();
             (0..winding.unsigned_abs()).try_for_each(|_| points.push(plan.centres.at(corner)))?;
         }
         // Vertices are numbered in the order of their triangles, in every cell.

@@ -2,7 +2,8 @@
 //!
 //! The ends of edges of no length are merged, and triangles that then repeat a vertex go. Shells
 //! thinner than a step go too. Each other shell of positive volume is an island, and each negative
-//! one is a cavity of the smallest island around it.
+//! one is a cavity of the smallest island around it. An island that a cavity leaves no volume joins
+//! another that it overlaps, or goes if there is none: the two were flush, and cancel.
 
 use brisance_arena::{Arena, Full, NONE, Slots, sets, sort};
 use brisance_math::exact::{self, Point};
@@ -23,35 +24,36 @@ struct Shell {
     bounds: Bounds,
     /// The head of a list of its triangles.
     last_triangle: u32,
+    /// The shell that carries it, and in the end that shell's island.
     island: u32,
 }
 
-/// Groups the mesh by island, each numbering its own vertices. `reach` holds the whole mesh.
+/// Groups the mesh by island, each numbering its own vertices. `bounds` hold the whole mesh.
 /// At most `whole_layers` shells have none of the solid's surface.
 /// The last thing that it takes from the arena is the result.
 #[inline(never)]
 pub fn separate<'a>(
     plan: &Plan<'_>,
-    reach: Bounds,
+    bounds: Bounds,
     whole_layers: u32,
     draft: &mut Draft<'_>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
     let shell_of = arena.take::<u32>(draft.points.len())?;
     let shells = find_shells(draft, whole_layers, shell_of);
-    let ((total, is_suspect), triangles) =
-        (weigh(&draft.points, &draft.triangles), draft.triangles.count());
+    let (total, has_null_edges) = signed_volume(&draft.points, &draft.triangles);
+    let triangles = draft.triangles.count();
     // No triangle is larger than the square of the box's diagonal.
-    let size = exact::difference(reach[1], reach[0]);
+    let size = exact::difference(bounds[1], bounds[0]);
     let is_thick = total
-        > exact::wide(exact::dot(size, size), 4 * i64::from(triangles) * i64::from(plan.blur));
-    if shells == 1 && is_thick && !is_suspect {
+        > exact::wide(exact::dot(size, size), 4 * i64::from(triangles) * i64::from(plan.float_gap));
+    if shells == 1 && is_thick && !has_null_edges {
         return arena.filled(
             1,
             Ends { vertices: draft.points.count(), triangles, contacts: 0, six_volumes: total },
         );
     }
-    regroup(plan, draft, shell_of, shells, is_suspect, arena)
+    regroup(plan, draft, shell_of, shells, has_null_edges, arena)
 }
 
 /// Numbers each vertex by its shell, and counts the shells.
@@ -76,28 +78,29 @@ fn join_corners(triangles: &[[u32; 3]], parents: &mut [u32]) {
 
 /// Six times the volume, and whether any edge has no length.
 #[inline(never)]
-fn weigh(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
-    let (mut total, mut is_suspect) = (0, false);
+fn signed_volume(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
+    let (mut total, mut has_null_edges) = (0, false);
     for &[a, b, c] in triangles {
         let Some(first) = points.get(a as usize) else { break };
         let Some(second) = points.get(b as usize) else { break };
         let Some(third) = points.get(c as usize) else { break };
         let part = six_volumes([*first, *second, *third]);
         total += part;
-        // An edge of no length leaves no shadow.
+        // A triangle with an edge of no length adds no volume.
         if part == 0 {
-            is_suspect |= has_twins(first, second, third);
+            has_null_edges |= has_null_edge(first, second, third);
         }
     }
-    (total, is_suspect)
+    (total, has_null_edges)
 }
 
 #[cold]
 #[inline(never)]
-fn has_twins(a: &Point, b: &Point, c: &Point) -> bool {
+fn has_null_edge(a: &Point, b: &Point, c: &Point) -> bool {
     is_same(a, b) || is_same(b, c) || is_same(c, a)
 }
 
+/// As `==`, without a branch or a call to `memcmp`.
 fn is_same(a: &Point, b: &Point) -> bool {
     (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) == 0
 }
@@ -108,12 +111,12 @@ fn regroup<'a>(
     draft: &mut Draft<'_>,
     shell_of: &[u32],
     shell_count: u32,
-    has_twins: bool,
+    has_null_edges: bool,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [Ends], Full> {
     let spare = arena.take::<u32>(draft.triangles.len().max(draft.points.len()))?;
-    if has_twins {
-        merge_twins(draft, spare.get_mut(..shell_of.len()).unwrap_or_default());
+    if has_null_edges {
+        collapse_null_edges(draft, spare.get_mut(..shell_of.len()).unwrap_or_default());
     }
     let shells = arena.filled(
         shell_count as usize,
@@ -122,25 +125,30 @@ fn regroup<'a>(
     for ((&triangle, earlier), index) in draft.triangles.iter().zip(spare.iter_mut()).zip(0..) {
         let Some(shell) = shells.get_mut(shell_of.at(triangle[0]) as usize) else { continue };
         let mut corners = draft.corners(triangle);
-        for corner in corners.iter_mut().filter(|_| plan.blur > 1) {
+        for corner in corners.iter_mut().filter(|_| plan.float_gap > 1) {
             *corner = plan.solid.grid.as_stored(*corner);
         }
         shell.six_volumes += six_volumes(corners);
+        // The magnitudes ORed together are from the largest of them to twice that.
         shell.area = shell.area.saturating_add(
             exact::normal(corners).iter().fold(0, |most, value| value.abs() | most),
         );
         corners.iter().for_each(|corner| tree::include(&mut shell.bounds, corner));
         (*earlier, shell.last_triangle) = (shell.last_triangle, index);
     }
-    let mut islands = 0;
-    for shell in shells.iter_mut() {
+    for (shell, index) in shells.iter_mut().zip(0..) {
         if { shell.six_volumes }.abs() <= shell.area.into() {
             shell.six_volumes = 0;
         }
-        shell.island = if shell.six_volumes > 0 { islands } else { NONE };
-        islands += u32::from(shell.six_volumes > 0);
+        shell.island = index;
     }
     (0..shell_count).for_each(|index| house_cavity(shells, index, draft, spare));
+    let mut islands = 0;
+    for (shell, island) in shells.iter().zip(spare.iter_mut()) {
+        *island = if shell.six_volumes > 0 { islands } else { NONE };
+        islands += u32::from(shell.six_volumes > 0);
+    }
+    shells.iter_mut().for_each(|shell| shell.island = spare.at(shell.island));
 
     let ends = arena.filled(islands as usize, Ends::zeroed())?;
     for shell in shells.iter().filter(|shell| shell.six_volumes > 0) {
@@ -157,7 +165,7 @@ fn regroup<'a>(
 }
 
 /// Makes one vertex of the ends of each edge of no length.
-fn merge_twins(draft: &mut Draft<'_>, same: &mut [u32]) {
+fn collapse_null_edges(draft: &mut Draft<'_>, same: &mut [u32]) {
     sets::separate(same);
     for triangle in draft.triangles.iter() {
         let mut from = triangle[2];
@@ -175,36 +183,45 @@ fn merge_twins(draft: &mut Draft<'_>, same: &mut [u32]) {
         .for_each(|vertex| *vertex = sets::root(same, *vertex));
 }
 
-/// Gives a negative shell to the smallest island around it that it leaves some volume.
+/// Gives a negative shell to an island. If that has no volume left, it is given away in its turn.
 /// `earlier` links each shell's triangles.
 #[inline(never)]
 fn house_cavity(shells: &mut [Shell], index: u32, draft: &Draft<'_>, earlier: &[u32]) {
-    let Some(cavity) = shells.get(index as usize).filter(|shell| shell.six_volumes < 0) else {
-        return;
-    };
-    let (point, volume) =
-        (draft.points.at(draft.triangles.at(cavity.last_triangle)[0]), cavity.six_volumes);
-    let is_roomy = |shell: &Shell| {
-        shell.six_volumes + volume > 0 && tree::overlap(shell.bounds, cavity.bounds)
-    };
-    let has_rivals = shells.iter().filter(|shell| is_roomy(shell)).count() > 1;
-    let (mut owner, mut least) = (NONE, i128::MAX);
-    for (shell, name) in shells.iter().zip(0..).filter(|(shell, _)| is_roomy(shell)) {
+    let mut guest = if shells.at(index).six_volumes < 0 { index } else { NONE };
+    while let Some(&cavity) = shells.get(guest as usize).filter(|shell| shell.six_volumes <= 0) {
+        let owner = best_owner(shells, &cavity, draft, earlier);
+        shells.update(guest, |cavity| cavity.six_volumes = 0);
+        let Some(shell) = shells.get_mut(owner as usize) else { return };
+        shell.six_volumes += cavity.six_volumes;
+        // A cavity may reach out of its owner, into the island that makes up for it.
+        cavity.bounds.iter().for_each(|corner| tree::include(&mut shell.bounds, corner));
+        for shell in shells.iter_mut().filter(|shell| shell.island == guest) {
+            shell.island = owner;
+        }
+        guest = owner;
+    }
+}
+
+/// Of the islands whose boxes meet the cavity's: one around it, then one larger than it, and then
+/// the smallest. A cavity that touches its wall may poke through, so none need be around it.
+fn best_owner(shells: &[Shell], cavity: &Shell, draft: &Draft<'_>, earlier: &[u32]) -> u32 {
+    let point = draft.points.at(draft.triangles.at(cavity.last_triangle)[0]);
+    let is_near =
+        |shell: &Shell| shell.six_volumes > 0 && tree::overlap(shell.bounds, cavity.bounds);
+    let has_rivals = shells.iter().filter(|shell| is_near(shell)).count() > 1;
+    let (mut owner, mut best) = (NONE, (true, true, i128::MAX));
+    for (shell, index) in shells.iter().zip(0..).filter(|(shell, _)| is_near(shell)) {
         let (mut triangle, mut winding) = (if has_rivals { shell.last_triangle } else { NONE }, 0);
         while triangle != NONE {
             winding += ray::crossing(draft.corners(draft.triangles.at(triangle)), point);
             triangle = earlier.at(triangle);
         }
-        // A cavity that touches its wall may poke through, so one that misses still has a chance.
-        let rank = shell.six_volumes + (i128::from(winding <= 0) << 120);
-        if rank < least {
-            (owner, least) = (name, rank);
+        let rank = (winding <= 0, shell.six_volumes + cavity.six_volumes <= 0, shell.six_volumes);
+        if rank < best {
+            (owner, best) = (index, rank);
         }
     }
-    let Some(owner) = shells.get_mut(owner as usize) else { return };
-    owner.six_volumes += volume;
-    let island = owner.island;
-    shells.update(index, |cavity| (cavity.island, cavity.six_volumes) = (island, 0));
+    owner
 }
 
 /// Sorts the triangles by their islands, which `places` holds, and drops those of none.

@@ -8,11 +8,11 @@ use brisance_math::exact::{self, Point};
 use brisance_voronoi::Bisector;
 use wide::i16x16 as Row;
 
+use super::outcodes::{Classifier, Plain, THE_REST};
 use super::polygon::Placing;
-use super::sieve::{Plain, Sieve, THE_REST};
 use crate::Solid;
 use crate::solid::format::CoarseBox;
-use crate::solid::tree::{Bounds, Narrow};
+use crate::solid::tree::{Bounds, Cull};
 
 const WIDTH: usize = 16;
 /// A solid with fewer triangles does not repay setting the lanes up.
@@ -20,9 +20,9 @@ const FINE_SOLID: usize = 128;
 
 /// A value is from 3 under its estimate to 7 over it.
 const DOUBT: (i16, i16) = (3, 7);
-/// A box's reach is under 4 over its estimate, and under 1 more once it is grown by a unit for
+/// A box's radius is under 4 over its estimate, and under 1 more once it is grown by a unit for
 /// the snap.
-const REACH_DOUBT: i16 = 5;
+const RADIUS_DOUBT: i16 = 5;
 
 /// The first 31 faces.
 pub struct Lanes<'a> {
@@ -72,11 +72,12 @@ impl<'a> Lanes<'a> {
     }
 }
 
-impl Sieve for Lanes<'_> {
+impl Classifier for Lanes<'_> {
     #[inline(always)]
     fn outside(&self, point: Point, tests: u32) -> u32 {
         let place @ [x, y, z] = scaled(exact::difference(point, self.centre), self.shift);
         let mut verdict = Verdict { outside: 0, inside: 0 };
+        // Whether all three fit 16 bits.
         if ((x + 0x8000) | (y + 0x8000) | (z + 0x8000)) as u32 <= 0xFFFF {
             verdict = self.first.of_point(place);
             if let Some(second) = &self.second {
@@ -90,9 +91,9 @@ impl Sieve for Lanes<'_> {
     }
 }
 
-impl Narrow for Lanes<'_> {
+impl Cull for Lanes<'_> {
     #[inline(always)]
-    fn narrow(&self, coarse: &CoarseBox, tests: u32) -> Option<u32> {
+    fn cull(&self, coarse: &CoarseBox, tests: u32) -> Option<u32> {
         let (bounds @ [low, high], [least, most]) = (coarse.coarse(), self.near);
         let (centre, [a, b, c], [d, e, f]) =
             (middle(bounds), exact::difference(high, least), exact::difference(most, low));
@@ -101,7 +102,9 @@ impl Narrow for Lanes<'_> {
         if let Some(second) = &self.second {
             verdict.append(second.of_box(centre, half));
         }
-        let (faces, is_apart) = (tests & !(1 << THE_REST), ((a | b | c | d | e | f) >> 31) as u32);
+        let faces = tests & !(1 << THE_REST);
+        // All ones if any of the six is negative, so that the boxes do not overlap.
+        let is_apart = ((a | b | c | d | e | f) >> 31) as u32;
         debug_assert!(self.plain.is_wholly(coarse, verdict.outside & faces, Placing::Outside));
         debug_assert!(self.plain.is_wholly(coarse, verdict.inside & faces, Placing::Inside));
         (verdict.outside & faces | is_apart == 0).then_some(tests & !(verdict.inside & faces))
@@ -134,7 +137,7 @@ impl Group {
             normals: [x, y, z],
             magnitudes: [x.abs(), y.abs(), z.abs()],
             for_points: levels(for_points, 0),
-            for_boxes: levels(for_boxes, REACH_DOUBT),
+            for_boxes: levels(for_boxes, RADIUS_DOUBT),
         }
     }
 
@@ -146,8 +149,8 @@ impl Group {
 
     #[inline(always)]
     fn of_box(&self, centre: Point, half: Point) -> Verdict {
-        let (values, reach) = (dot(&self.normals, centre), dot(&self.magnitudes, half));
-        self.for_boxes.judge(values - reach, values + reach)
+        let (values, radius) = (dot(&self.normals, centre), dot(&self.magnitudes, half));
+        self.for_boxes.judge(values - radius, values + radius)
     }
 }
 

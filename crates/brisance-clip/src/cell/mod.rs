@@ -1,7 +1,7 @@
 //! The solid intersected with one cell.
 //!
-//! 1. `survey` finds the triangles in the cell by a `sieve`, clips them by `polygon`, and counts
-//!    what they will need.
+//! 1. `search` finds the triangles in the cell by their `outcodes`, and clips them by `polygon`.
+//!    `survey` records them, and counts what they will need.
 //! 2. `winding` finds which of the cell's corners are inside the solid.
 //! 3. `surface` makes the vertices and outer triangles.
 //! 4. `edges` finds the stretches of the cell's edges that are inside, and `caps` closes the cuts.
@@ -13,8 +13,9 @@ mod edges;
 mod islands;
 #[cfg(not(small))]
 mod lanes;
+mod outcodes;
 mod polygon;
-mod sieve;
+mod search;
 mod surface;
 mod survey;
 mod winding;
@@ -132,7 +133,7 @@ impl Islands {
 }
 
 impl Plan<'_> {
-    /// Cuts the cell of `site`. The result depends on nothing but the solid and the sites.
+    /// Cuts the cell of `site` into `arena`. The result depends only on the solid and the sites.
     ///
     /// `memo` saves later cells work. It starts as a zero for each tetrahedron, or may be empty.
     #[inline(never)]
@@ -142,8 +143,8 @@ impl Plan<'_> {
         if shape.corners.is_empty() {
             return Ok(islands);
         }
-        let reach = self.reach(&shape);
-        let mut survey = survey::Survey::new(self, &shape, reach, arena)?;
+        let bounds = self.cell_bounds(&shape);
+        let mut survey = search::survey(self, &shape, bounds, arena)?;
         let windings = winding::at_corners(self, &shape, &survey, memo, arena)?;
         let layers = windings
             .iter()
@@ -176,7 +177,7 @@ impl Plan<'_> {
 
         let whole_layers =
             windings.iter().fold(u32::MAX, |least, each| each.unsigned_abs().min(least));
-        let ends = islands::separate(self, reach, whole_layers, draft, arena)?;
+        let ends = islands::separate(self, bounds, whole_layers, draft, arena)?;
         islands.ends = Span::new::<Ends>(
             arena.used() - ends.len() * brisance_arena::words_of::<Ends>(),
             ends.len(),
@@ -184,6 +185,8 @@ impl Plan<'_> {
         let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
         contacts::measure(&self.solid.grid, &shape, draft, ends, contacts);
         let grid = self.solid.grid;
+        // Each grid point is overwritten by the bits of its `f32` position, which saves a second
+        // array. `Islands::get` reads those words as floats.
         for point in draft.points.iter_mut() {
             *point = grid.position(*point).map(|value| value.to_bits().cast_signed());
         }
@@ -192,7 +195,7 @@ impl Plan<'_> {
 
     /// A box round all that the cell has of the solid.
     #[inline(never)]
-    fn reach(&self, shape: &Polyhedron<'_>) -> tree::Bounds {
+    fn cell_bounds(&self, shape: &Polyhedron<'_>) -> tree::Bounds {
         let [low, high] = tree::grown(
             tree::around(shape.corners.iter().map(|&corner| self.centres.at(corner))),
             1,
@@ -207,9 +210,10 @@ impl Plan<'_> {
     /// Whether a triangle's box meets `bounds`.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    fn reaches(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
+    fn triangle_meets(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
         let [a, b, c] = self.points(triangle);
-        // Negative if all three corners are beyond the same wall.
+        // Negative if all three corners are beyond the same wall: on sign bits, `&` is "all are
+        // negative" and `|` is "any is".
         let beyond = |axis| {
             let (a, b, c, low, high) =
                 (a.at(axis), b.at(axis), c.at(axis), low.at(axis), high.at(axis));
@@ -221,14 +225,14 @@ impl Plan<'_> {
     /// Where one of the solid's vertices stands for this fracture.
     fn point(&self, vertex: u32) -> Point {
         match self.solid.sections.vertices.get(vertex as usize) {
-            Some(vertex) if self.snap.reach == 0 => vertex.point(),
+            Some(vertex) if self.snap.tolerance == 0 => vertex.point(),
             vertex => vertex.map_or([0; 3], |vertex| self.snap.point(vertex)),
         }
     }
 
     /// A triangle's corners, as they stand for this fracture.
     fn points(&self, triangle: u32) -> [Point; 3] {
-        if self.snap.reach == 0 {
+        if self.snap.tolerance == 0 {
             self.solid.points(triangle)
         } else {
             self.snapped_points(triangle)

@@ -1,4 +1,6 @@
-//! One triangle clipped by a cell's bisectors, with no arithmetic on rounded points.
+//! One triangle clipped by a cell's bisectors, with no arithmetic on rounded points: Sutherland and
+//! Hodgman's clipping, on planes in place of points as in Bernstein and Fussell, "Fast, Exact,
+//! Linear Booleans" (2009).
 //!
 //! The polygon is a ring of lines in the triangle's plane: its three edges, and bisectors. A line
 //! is its values at the triangle's corners, and a vertex is where one line ends and the next
@@ -159,6 +161,7 @@ impl<'a> Polygon<'a> {
         let least_outside = least_outside(bisector, self.site);
         let [a, b, c] =
             [values[0] - least_outside, values[1] - least_outside, values[2] - least_outside];
+        // The sign bits tell whether all three are negative, and then whether none is.
         if a & b & c < 0 {
             return Placing::Inside;
         }
@@ -184,6 +187,7 @@ impl<'a> Polygon<'a> {
         for line in EDGES..self.line_count {
             self.lines.update(line, |line| {
                 let [a, b, c] = line.values;
+                // The bits that the largest leaves unused. `x ^ x >> 63` is |x|, or one under.
                 let spare_bits =
                     ((a ^ a >> 63) | (b ^ b >> 63) | (c ^ c >> 63) | 1).leading_zeros() - 1;
                 let rough = |value: i64| (value << (spare_bits % 64) >> (63 - ROUGH_BITS)) as i32;

@@ -9,7 +9,7 @@ use brisance_voronoi::Polyhedron;
 use super::Draft;
 use super::edges::Crossing;
 use super::polygon::{after, values, weights};
-use super::survey::{CLIPPED, Name, Survey, Trimmed};
+use super::survey::{CLIPPED, ClipVertex, Survey, Trimmed};
 use crate::plan::Plan;
 
 /// Tells the keys of points on edges from those of the solid's vertices.
@@ -31,7 +31,7 @@ pub fn build(
 ) -> Result<(), Full> {
     sort::counts_to_starts(survey.segments);
     let known = Map::new(arena, survey.shared_vertices)?;
-    let mut maker = Maker {
+    let mut builder = SurfaceBuilder {
         plan,
         shape,
         draft,
@@ -45,27 +45,27 @@ pub fn build(
         if record & CLIPPED == 0 {
             let mut corners = plan.solid.vertices(*record);
             for corner in &mut corners {
-                *corner = maker.own(*corner)?;
+                *corner = builder.own(*corner)?;
             }
-            maker.draft.add_triangle(corners, *record)?;
+            builder.draft.add_triangle(corners, *record)?;
             records = rest;
         } else if let [word, rest @ ..] = rest
             && let Some(trimmed) = Trimmed::unpack(*word)
         {
-            maker.trimmed(record & !CLIPPED, trimmed)?;
+            builder.trimmed(record & !CLIPPED, trimmed)?;
             records = rest;
         } else {
             let parts =
                 rest.split_first().and_then(|(&count, rest)| rest.split_at_checked(count as usize));
             let (names, rest) = parts.unwrap_or_default();
-            maker.polygon(record & !CLIPPED, names)?;
+            builder.polygon(record & !CLIPPED, names)?;
             records = rest;
         }
     }
     Ok(())
 }
 
-struct Maker<'a, 'b, 'c> {
+struct SurfaceBuilder<'a, 'b, 'c> {
     plan: &'a Plan<'a>,
     shape: &'a Polyhedron<'a>,
     draft: &'a mut Draft<'b>,
@@ -75,7 +75,7 @@ struct Maker<'a, 'b, 'c> {
     segment_ends: &'a mut [u32],
 }
 
-impl Maker<'_, '_, '_> {
+impl SurfaceBuilder<'_, '_, '_> {
     /// The cell's copy of one of the solid's vertices.
     #[cfg_attr(not(small), inline(always))]
     fn own(&mut self, vertex: u32) -> Result<u32, Full> {
@@ -93,14 +93,14 @@ impl Maker<'_, '_, '_> {
     ) -> Result<(), Full> {
         let vertices = self.plan.solid.vertices(triangle);
         let (first, last) = (vertices.at(after(entering)), vertices.at(leaving % 3));
-        let hub = self.on_edge(triangle, entering, face, false)?;
+        let apex = self.on_edge(triangle, entering, face, false)?;
         let (first, last) = (self.own(first)?, self.own(last)?);
         let end = self.on_edge(triangle, leaving, face, true)?;
         if first != last {
-            self.draft.add_triangle([hub, first, last], triangle)?;
+            self.draft.add_triangle([apex, first, last], triangle)?;
         }
-        self.add_segment(face, end, hub);
-        self.draft.add_triangle([hub, last, end], triangle)
+        self.add_segment(face, end, apex);
+        self.draft.add_triangle([apex, last, end], triangle)
     }
 
     /// Fans a clipped triangle, and notes its edges on the cell's faces.
@@ -109,12 +109,12 @@ impl Maker<'_, '_, '_> {
         let (mut first, mut last, mut last_face) = (0, 0, NONE);
         let vertices = self.plan.solid.vertices(triangle);
         for (index, &name) in names.iter().enumerate() {
-            let (vertex, face) = match Name::unpack(name) {
-                Name::Corner(corner) => (self.own(vertices.at(corner))?, NONE),
-                Name::Edge { edge, face, leaves } => {
+            let (vertex, face) = match ClipVertex::unpack(name) {
+                ClipVertex::Corner(corner) => (self.own(vertices.at(corner))?, NONE),
+                ClipVertex::Edge { edge, face, leaves } => {
                     (self.on_edge(triangle, edge, face, leaves)?, if leaves { face } else { NONE })
                 }
-                Name::Crossing { side } => self.crossing(triangle, side)?,
+                ClipVertex::Crossing { side } => self.crossing(triangle, side)?,
             };
             match index {
                 0 => first = vertex,

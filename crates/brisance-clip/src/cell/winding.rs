@@ -6,8 +6,8 @@ use brisance_math::exact;
 use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::Zeroable;
 
+use super::outcodes::Probe;
 use super::polygon::{EDGES, Placing, Polygon};
-use super::sieve::Probe;
 use super::survey::Survey;
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
@@ -76,7 +76,8 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, polygon: &mut Polygon<'_>)
         *plane = shape.faces.at(shape.sides.at(side).face);
     }
     let [left, right, behind] = &planes;
-    let mut octant = tree::grown([plan.centres.at(shape.corners.at(0)); 2], 1 + plan.snap.reach);
+    let mut octant =
+        tree::grown([plan.centres.at(shape.corners.at(0)); 2], 1 + plan.snap.tolerance);
     for (direction, axis) in exact::cross(right.normal, left.normal).into_iter().zip(0..) {
         if direction < 0 {
             octant[0].set(axis, i32::MIN);
@@ -84,15 +85,15 @@ fn along_ray(plan: &Plan<'_>, shape: &Polyhedron<'_>, polygon: &mut Polygon<'_>)
             octant[1].set(axis, i32::MAX);
         }
     }
-    let narrow = |bounds: Bounds, open| {
-        let probe = Probe::new(bounds, plan.snap.reach);
+    let cull = |bounds: Bounds, open| {
+        let probe = Probe::new(bounds, plan.snap.tolerance);
         (tree::overlap(bounds, octant)
             && planes.iter().take(2).all(|plane| probe.placing(plane) == Placing::Across))
         .then_some(open)
     };
 
     let (mut search, mut winding) = (plan.solid.search(1), 0);
-    while let Some((run, _)) = search.next(&narrow) {
+    while let Some((run, _)) = search.next(&cull) {
         for triangle in run {
             let points = plan.points(triangle);
             polygon.clear();

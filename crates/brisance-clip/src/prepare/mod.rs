@@ -29,7 +29,7 @@ impl Surface<'_> {
     /// The vertex at which an edge, named `4 * triangle + corner`, starts.
     #[inline(always)]
     fn start(&self, edge: u32) -> u32 {
-        self.corners.as_flattened().at(edge - edge / 4)
+        self.corners.as_flattened().at(edge - edge / 4) // `3 * triangle + corner`
     }
 
     fn points(&self, triangle: u32) -> [Point; 3] {

@@ -194,7 +194,7 @@ sections! { counts;
 /// CRC-32 of all that follows the checksum.
 pub fn checksum(bytes: &[u8]) -> u32 {
     // Sixteen tables on a host, where they are fastest; none on a device, where flash is dear.
-    const LANES: usize = if !cfg!(small) { 16 } else { 0 };
+    const LANES: usize = if cfg!(small) { 0 } else { 16 };
     static CRC: crc::Crc<u32, crc::Table<LANES>> =
         crc::Crc::<u32, crc::Table<LANES>>::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(bytes.get(CHECKED_FROM..).unwrap_or_default())

@@ -162,7 +162,7 @@ impl<'a> Solid<'a> {
     }
 
     /// The gap between neighbouring `f32` values at its farthest corner, in steps: 1 to 2^15.
-    pub(crate) fn blur(&self) -> i32 {
+    pub(crate) fn float_gap(&self) -> i32 {
         1 << self.log2_float_gap().clamp(0, 15)
     }
 
@@ -173,6 +173,7 @@ impl<'a> Solid<'a> {
         let corners = [min.to_array(), max.to_array()];
         let farthest =
             corners.as_flattened().iter().fold(0, |most, value| value.abs().to_bits().max(most));
+        // The float's exponent, less its bias and its 23 bits of fraction.
         (farthest >> 23) as i32 - 127 - 23 - self.grid.to_parts().1
     }
 }
@@ -191,9 +192,9 @@ impl core::fmt::Debug for Solid<'_> {
 #[cfg_attr(not(small), inline)]
 #[cfg_attr(small, inline(never))]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
-    let shadow = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
+    let projected_area = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
-    i128::from(shadow) * i128::from(a[2] + b[2] + c[2])
+    i128::from(projected_area) * i128::from(a[2] + b[2] + c[2])
 }
 
 /// A volume in the model's units.
@@ -233,7 +234,7 @@ impl<'a> SurfaceTriangle<'a> {
                 sections.values.get(start..start + floats).unwrap_or_default()
             }),
             grid: solid.grid,
-            tolerance: 12 + 3 * solid.blur(),
+            tolerance: 12 + 3 * solid.float_gap(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The tree of boxes over a solid's triangles.
+//! The bounding volume hierarchy over a solid's triangles, in the layout of [`brisance_math::kd`].
 
 use core::ops::Range;
 
@@ -58,13 +58,13 @@ pub fn parent_box(boxes: &[CoarseBox], children: [u32; 2]) -> CoarseBox {
 }
 
 /// What a search is looking for.
-pub trait Narrow {
+pub trait Cull {
     /// Which of `tests` a box leaves open, or `None` to pass the box by.
-    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32>;
+    fn cull(&self, bounds: &CoarseBox, tests: u32) -> Option<u32>;
 }
 
-impl<F: Fn(Bounds, u32) -> Option<u32>> Narrow for F {
-    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
+impl<F: Fn(Bounds, u32) -> Option<u32>> Cull for F {
+    fn cull(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
         self(bounds.get(), tests)
     }
 }
@@ -90,11 +90,11 @@ impl<'a> Search<'a> {
     /// taken whole.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    pub fn next(&mut self, wanted: &dyn Narrow) -> Option<(Range<u32>, u32)> {
+    pub fn next(&mut self, wanted: &dyn Cull) -> Option<(Range<u32>, u32)> {
         loop {
             let mut node = self.next?;
             let mut tests = self.open.at(node.parent_level().min(26));
-            while let Some(open) = wanted.narrow(self.boxes.get(node.slot() as usize)?, tests) {
+            while let Some(open) = wanted.cull(self.boxes.get(node.slot() as usize)?, tests) {
                 let Some(child) = node.first_child().filter(|_| open != 0) else {
                     self.next = node.next();
                     let leaves = node.leaves();

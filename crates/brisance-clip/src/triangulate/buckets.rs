@@ -80,8 +80,8 @@ mod tests {
 
     #[test]
     fn a_box_gets_every_node_in_it_once() {
-        let mut luck = 1;
-        let mut point = |reach: u32| [(); 2].map(|()| random::below(&mut luck, reach) as i32 - 500);
+        let mut seed = 1;
+        let mut point = |reach: u32| [(); 2].map(|()| random::below(&mut seed, reach) as i32 - 500);
         let nodes = [(); 600].map(|()| Node { point: point(1000), ..Node::zeroed() });
         let (mut words, mut answered) = ([u32::MAX; 2000], 0);
         assert!(Buckets::new(&nodes, &mut Arena::new(&mut words[..700])).is_none());

@@ -62,6 +62,7 @@ impl<'a, 'b> Clipper<'a, 'b> {
             }
             while let Some((leaf, mut turn)) = self.dequeue() {
                 while turn != 0 && remaining > 2 {
+                    // Takes the lowest bit out of the set.
                     let tip = leaf * LEAF + turn.trailing_zeros();
                     turn &= turn - 1;
                     let Node { before, after, vertex, .. } = self.nodes.at(tip);

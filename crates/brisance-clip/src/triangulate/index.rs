@@ -18,6 +18,7 @@ pub fn including([low, high]: Bounds, point: Flat) -> Bounds {
 }
 
 pub fn overlap([low, high]: &Bounds, [other_low, other_high]: &Bounds) -> bool {
+    // The OR is negative if any of the four is.
     (other_high[0] - low[0])
         | (other_high[1] - low[1])
         | (high[0] - other_low[0])

@@ -1,4 +1,5 @@
-//! Triangulates polygons with holes, and islands in those holes.
+//! Triangulates polygons with holes, and islands in those holes, by ear clipping. Its stages for
+//! bad input are after Held, "FIST: Fast Industrial-Strength Triangulation of Polygons" (2001).
 //!
 //! Whatever rounding has done to the loops, the triangles' boundary is exactly those loops: holes
 //! are joined on by bridges, which cancel, and corners are cut off until none is left. If the
@@ -36,7 +37,7 @@ pub trait Sink {
 struct Loop {
     start: u32,
     /// Where a scan is best begun.
-    hub: u32,
+    apex: u32,
     may_be_hole: u32,
 }
 
@@ -112,8 +113,8 @@ impl<'a> Loops<'a> {
     }
 
     /// Ends the open loop. One of under three vertices encloses nothing, and goes.
-    /// `hub` counts round it to a vertex that is likely to see most of the others.
-    pub fn close(&mut self, may_be_hole: bool, hub: u32) -> Result<(), Full> {
+    /// `apex` counts round it to a vertex that is likely to see most of the others.
+    pub fn close(&mut self, may_be_hole: bool, apex: u32) -> Result<(), Full> {
         let (start, end) = (self.start, self.nodes.count());
         if end < start + 3 {
             self.nodes.truncate(start as usize);
@@ -122,8 +123,8 @@ impl<'a> Loops<'a> {
         self.nodes.update(start, |node| node.before = end - 1);
         self.nodes.update(end - 1, |node| node.after = start);
         (self.start, self.holes) = (end, self.holes + usize::from(may_be_hole));
-        let hub = if start + hub < end { start + hub } else { start };
-        self.loops.push(Loop { start, hub, may_be_hole: may_be_hole.into() })
+        let apex = if start + apex < end { start + apex } else { start };
+        self.loops.push(Loop { start, apex, may_be_hole: may_be_hole.into() })
     }
 
     /// Triangulates what the loops enclose.
@@ -132,7 +133,7 @@ impl<'a> Loops<'a> {
         // A hole fails its scan, so if all pass, all are outlines.
         let mut is_filled = true;
         for each in self.loops.iter() {
-            is_filled = is_filled && scan(&mut self.nodes, each.hub, sink)?;
+            is_filled = is_filled && scan(&mut self.nodes, each.apex, sink)?;
         }
         if is_filled {
             return Ok(());
@@ -159,16 +160,16 @@ impl<'a> Loops<'a> {
     }
 }
 
-/// Goes once round a loop from `hub`, cuts off every corner that turns left, and tells whether
+/// Goes once round a loop from `apex`, cuts off every corner that turns left, and tells whether
 /// that used the loop up. It nearly always does. No ear is tested, and none need be: triangles that
 /// all face up, and whose boundary is the loop, cannot overlap.
-fn scan(nodes: &mut [Node], hub: u32, sink: &mut impl Sink) -> Result<bool, Full> {
+fn scan(nodes: &mut [Node], apex: u32, sink: &mut impl Sink) -> Result<bool, Full> {
     sink.begin_patch()?;
     // The corners that are left form a stack, each noting the one below it.
-    let (mut top, mut name) = (hub, nodes.at(hub).after);
-    while name != hub {
+    let (mut top, mut name) = (apex, nodes.at(apex).after);
+    while name != apex {
         let Some(&Node { point, vertex, after, .. }) = nodes.get(name as usize) else { break };
-        while top != hub
+        while top != apex
             && let Some(tip) = nodes.get(top as usize)
             && let Some(base) = nodes.get(tip.note as usize)
             && turns_clearly_left(base.point, tip.point, point)
@@ -179,5 +180,5 @@ fn scan(nodes: &mut [Node], hub: u32, sink: &mut impl Sink) -> Result<bool, Full
         nodes.update(name, |node| node.note = top);
         (top, name) = (name, after);
     }
-    Ok(nodes.at(top).note == hub)
+    Ok(nodes.at(top).note == apex)
 }

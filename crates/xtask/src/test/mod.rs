@@ -45,6 +45,7 @@ const STEPS: &[Step] = &[
     quick("examples", "The Rust firmware examples", examples::run),
     quick("c", "The C library, on the host and as firmware", c::run),
     quick("demos", "The demos, and the instructions of a hit", || demo::run(&Default::default())),
+    slow("soak", "A short soak in both tunings, which must agree", crate::soak::briefly),
     slow("wasm", "The suite on wasm32 under node", suite::wasm),
     slow("powerpc", "The suite on big-endian PowerPC", suite::powerpc),
     slow(

@@ -110,6 +110,7 @@ fn documented(folder: &Path) -> Result<Vec<String>> {
         let text = fs::read_to_string(folder.join(page))?;
         let Some((_, inherent)) = text.split_once("id=\"implementations-list\"") else { continue };
         let inherent = inherent.split("id=\"trait-implementations\"").next().unwrap_or_default();
+        let inherent = inherent.split("id=\"deref-methods").next().unwrap_or_default();
         let methods = inherent.split("id=\"method.").skip(1).filter_map(|at| at.split('"').next());
         let owner = path.rsplit("::").next().unwrap_or(path);
         functions.extend(methods.map(|method| format!("{owner}::{method}")));

@@ -29,6 +29,7 @@ fn earlier_step(surface: &Surface<'_>) -> Option<i32> {
             break;
         }
     }
+    // The lowest bit in which any two vertices differ.
     Some(changed_bits & changed_bits.wrapping_neg())
         .filter(|pitch| (1..=COARSEST_PITCH).contains(pitch))
 }

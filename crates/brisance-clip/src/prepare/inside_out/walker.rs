@@ -112,9 +112,9 @@ fn any_near(
     mut test: impl FnMut(u32) -> bool,
 ) -> bool {
     // The solid's boxes hold its triangles after the inset.
-    let narrow = |bounds, open| is_near(tree::grown(bounds, MAX_INSET)).then_some(open);
+    let cull = |bounds, open| is_near(tree::grown(bounds, MAX_INSET)).then_some(open);
     let mut search = solid.search(1);
-    while let Some((mut run, _)) = search.next(&narrow) {
+    while let Some((mut run, _)) = search.next(&cull) {
         budget.spend(tree::LEAF);
         if run.any(&mut test) {
             return true;

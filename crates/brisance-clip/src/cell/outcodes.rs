@@ -1,4 +1,4 @@
-//! Tells which faces of a cell a box or a vertex of the solid is outside.
+//! Outcodes: which faces of a cell a box or a vertex of the solid is outside.
 
 use brisance_arena::sets;
 use brisance_math::exact::{self, Point};
@@ -6,7 +6,7 @@ use brisance_voronoi::{Bisector, Polyhedron};
 
 use super::polygon::{Placing, least_outside};
 use crate::solid::format::CoarseBox;
-use crate::solid::tree::{self, Bounds, Narrow};
+use crate::solid::tree::{self, Bounds, Cull};
 
 /// A box as twice its centre, and its size.
 pub struct Probe([Point; 2]);
@@ -26,10 +26,10 @@ impl Probe {
     pub fn placing(&self, bisector: &Bisector) -> Placing {
         let [x, y, z] = bisector.normal;
         let middle = exact::dot([x, y, z], self.0[0]) + 2 * bisector.at_origin;
-        let reach = exact::dot([x.abs(), y.abs(), z.abs()], self.0[1]);
-        if middle > reach {
+        let radius = exact::dot([x.abs(), y.abs(), z.abs()], self.0[1]);
+        if middle > radius {
             Placing::Outside
-        } else if middle < -reach {
+        } else if middle < -radius {
             Placing::Inside
         } else {
             Placing::Across
@@ -47,8 +47,8 @@ pub fn members(set: u32) -> impl Iterator<Item = u32> {
     sets::members(set & !(1 << THE_REST))
 }
 
-/// Sieves differ in how many faces they settle for a box, and never in an answer.
-pub trait Sieve: Narrow {
+/// Gives outcodes. Classifiers differ in how many faces they settle for a box, and never in an answer.
+pub trait Classifier: Cull {
     /// Those of `tests` that the point is outside. It may be outside the rest.
     fn outside(&self, point: Point, tests: u32) -> u32;
 }
@@ -60,14 +60,14 @@ pub struct Plain<'a> {
     pub near: Bounds,
     /// How far a vertex may be snapped out of its box.
     pub margin: i32,
-    /// A box of more girth would settle too few faces to pay for trying them.
+    /// A larger box, by the sum of its three sides, would settle too few faces to pay for trying them.
     large: i32,
 }
 
 impl<'a> Plain<'a> {
     #[inline(always)]
-    pub fn new(shape: &'a Polyhedron<'a>, reach: Bounds, margin: i32) -> Self {
-        Self { shape, near: tree::grown(reach, margin), margin, large: girth(reach) / 2 }
+    pub fn new(shape: &'a Polyhedron<'a>, bounds: Bounds, margin: i32) -> Self {
+        Self { shape, near: tree::grown(bounds, margin), margin, large: edge_sum(bounds) / 2 }
     }
 
     /// Whether a box has this placing against each of some faces.
@@ -80,25 +80,26 @@ impl<'a> Plain<'a> {
     }
 }
 
-impl Narrow for Plain<'_> {
+impl Cull for Plain<'_> {
     #[cfg_attr(not(small), inline(always))]
-    fn narrow(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
+    fn cull(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
         let bounds = bounds.get();
         tree::overlap(bounds, self.near).then_some(())?;
-        if girth(bounds) > self.large {
+        if edge_sum(bounds) > self.large {
             return Some(tests);
         }
         let (probe, mut open) = (Probe::new(bounds, self.margin), tests);
         for face in members(tests) {
             let placing = probe.placing(self.shape.faces.get(face as usize)?);
             (placing != Placing::Outside).then_some(())?;
+            // Clears the face's bit if the box is inside it.
             open ^= u32::from(placing == Placing::Inside) << face;
         }
         Some(open)
     }
 }
 
-impl Sieve for Plain<'_> {
+impl Classifier for Plain<'_> {
     #[inline(always)]
     fn outside(&self, point: Point, tests: u32) -> u32 {
         let mut outside = tests & 1 << THE_REST;
@@ -112,6 +113,6 @@ impl Sieve for Plain<'_> {
 }
 
 #[inline(always)]
-fn girth([low, high]: Bounds) -> i32 {
+fn edge_sum([low, high]: Bounds) -> i32 {
     (high[0] - low[0]) + (high[1] - low[1]) + (high[2] - low[2])
 }
