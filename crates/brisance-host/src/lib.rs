@@ -7,12 +7,8 @@
 //! may change or go in any release.
 
 pub mod bake;
-#[doc(hidden)]
-pub mod check;
 pub mod cut;
 pub mod diagram;
-#[doc(hidden)]
-pub mod embed;
 pub mod job;
 pub mod model;
 pub mod preview;

@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::Aabb;
+use brisance_host::bake;
 use brisance_host::job::{Job, Piece};
-use brisance_host::{bake, embed};
 
 use super::describe::Facts;
 use crate::console::{self, counted};
+use crate::embed;
 use crate::options::{CutOptions, Kept, Origin, PictureOptions, SPECK, names, numbers};
 
 /// Fracture a model into an asset that a game can hit

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::{Context, ensure};
 use brisance_host::job::{Job, Pieces, Subject};
-use brisance_host::write::{self, Files};
+use brisance_host::write::Files;
 
 use super::interior::InteriorOptions;
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
+use crate::report;
 
 /// A fragment under this share of the mean volume is a speck: `bake` merges it by default, and
 /// `fracture` mentions it.
@@ -81,7 +82,7 @@ impl CutOptions {
         subject: &Subject,
         pieces: &Pieces,
     ) -> io::Result<()> {
-        write::report(out, subject, pieces, |stage| self.model.stopwatch.seconds(stage))
+        report::write(out, subject, pieces, |stage| self.model.stopwatch.seconds(stage))
     }
 }
 

@@ -13,6 +13,7 @@ use brisance_host::write::Files;
 
 use super::{Origin, numbers};
 use crate::console::{self, Progress};
+use crate::cure;
 use crate::exit::Usage;
 use crate::stopwatch::Stopwatch;
 
@@ -61,6 +62,8 @@ impl ModelOptions {
         let reader = self.node.iter().fold(reader, |reader, node| reader.node(node));
         let model = Progress::spinner("Reading").during(|_| reader.read(&self.path))?;
         model.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+        let cures = model.remedies.iter().copied().filter_map(cure::of_remedy);
+        cures.for_each(|cure| console::note(format_args!("note: {cure}")));
         self.sources.replace(model.sources.clone());
         Ok(model)
     }
@@ -94,7 +97,7 @@ impl ModelOptions {
         let subject = Progress::spinner("Making a solid")
             .during(|_| self.stopwatch.time(|on| Subject::with_stages(model, repair.as_ref(), on)))
             .with_context(|| self.path.display().to_string())?;
-        subject.repair().into_iter().for_each(console::note);
+        subject.repair().map(cure::with_account).into_iter().for_each(console::note);
         Ok(subject)
     }
 

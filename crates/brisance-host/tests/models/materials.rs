@@ -1,6 +1,6 @@
 //! Materials, textures, and the files that they refer to.
 
-use brisance_host::model::Model;
+use brisance_host::model::{Model, Remedy};
 use brisance_host::read::{self, Reader};
 use serde_json::json;
 
@@ -79,6 +79,37 @@ fn a_texture_is_found_however_it_is_named() {
 }
 
 #[test]
+fn materials_and_textures_with_latin_1_names_are_not_confused() {
+    let folder = Folder::new();
+    folder.save("Tür.png", PNG);
+    folder.save("Tör.png", PNG);
+    folder.save("a.mtl", b"newmtl T\xf6r\nKd 0 1 0\nmap_Kd T\xf6r.png\nnewmtl T\xfcr\nKd 1 0 0\n");
+    let obj = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl T\xfcr\nf 1 2 3\nusemtl T\xf6r\nf 1 3 2\n";
+    let model = folder.read("a.obj", obj).unwrap();
+    let colours: Vec<_> = model.palette.materials.iter().map(|m| m.base_colour()).collect();
+    assert_eq!(colours, [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    assert!(model.palette.images.is_empty() && model.warnings[0].contains("not UTF-8"));
+}
+
+#[test]
+fn a_model_in_memory_is_the_model_on_a_disk() {
+    let obj = OBJ.replace("paint box", "looks/paint");
+    let library = textured("..\\maps/./oak.png") + "map_Ke ../maps/oak.png\nnorm ../../up.png\n";
+    let files = [("looks/paint.mtl", library.as_bytes()), ("maps/oak.png", PNG)];
+    let folder = Folder::new();
+    files.iter().for_each(|(name, bytes)| _ = folder.save(format!("model/{name}"), bytes));
+    let mut on_disk = folder.read("model/a.obj", &obj).unwrap();
+    on_disk.sources.clear();
+    let referred = |path: &str| {
+        assert!(!path.contains(".."), "{path}");
+        files.iter().find(|(name, _)| *name == path).map(|&(_, bytes)| bytes)
+    };
+    let in_memory = Reader::new().read_bytes("a.obj", obj.as_bytes(), referred).unwrap();
+    assert_eq!((texture_of(&in_memory), in_memory.palette.images.len()), (Some(PNG), 1));
+    assert_eq!(in_memory, on_disk);
+}
+
+#[test]
 fn a_missing_library_or_texture_is_only_a_warning() {
     let folder = Folder::new();
     let without_library = folder.read("a.obj", OBJ).unwrap();
@@ -107,7 +138,8 @@ fn only_images_in_the_models_folder_tree_are_taken() {
         folder.save("model/paint box.mtl", textured(reference));
         let model = read::model(&path).unwrap();
         assert!(model.palette.images.is_empty() && model.palette.materials[1].mtl.is_empty());
-        assert!(model.warnings[0].contains("--allow-outside-files"), "{:?}", model.warnings);
+        assert!(model.warnings[0].contains("outside the model's folder"), "{:?}", model.warnings);
+        assert_eq!(model.remedies, [Remedy::AllowOutsideFiles]);
         assert_eq!(
             texture_of(&Reader::new().allow_outside_files(true).read(&path).unwrap()),
             Some(PNG)

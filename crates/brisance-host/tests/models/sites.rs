@@ -5,7 +5,7 @@ use brisance_host::read::{self, ErrorKind};
 use crate::{Folder, as_people_save};
 
 fn parse(bytes: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>, read::Error> {
-    read::sites(Folder::new().save("sites.txt", bytes))
+    read::sites_in_bytes("sites.txt", bytes.as_ref())
 }
 
 #[test]
@@ -29,6 +29,12 @@ fn every_usual_layout_gives_the_same_sites() {
         "# Blender\no points\nv 0.1 -2 1500.25 1 0 0\nvn 0 1 0\nvt 0 0 0\nv 4 5.5 6\nf 1 2 1\n",
         r#"[{"x":0.1,"y":-2,"z":1500.25},{"id":7,"Z":6,"Y":5.5,"X":4}]"#,
         "X=0.1 Y=-2 Z=1500.25\n(z: 6, x: 4, y: 5.5)\n",
+        r#"[{"x":"0.1","y":"-2","z":"1500.25"},{"x":4,"y":5.5,"z":6}]"#,
+        "[[ 0.1 -2. 1500.25]\n [ 4. 5.5 6.]]\n",
+        "\"Wall, 12 thick\nx y z\n0.1,-2,1500.25\n4 5.5\t6\n",
+        "name,x,y,z\n\"the \"\"big\"\", red one\",0.1,-2,1500.25\nb,4,5.5,6\n",
+        "1 0.1 -2 1500.25\n2 4 5.5 6\n",
+        "0,0.1,-2,1500.25\n1,4,5.5,6\n",
         "(0.1, -2, 1500.25),\n(4, 5.5, 6)\n",
     ];
     let resaved = as_people_save(layouts[0]);
@@ -61,6 +67,15 @@ fn a_line_that_is_wrong_or_ambiguous_is_named() {
         ("0,5;1;2\n1.250;2;3\n", 2, "ambiguous"),
         ("1 2 3\n4 5\n", 2, "not three numbers"),
         ("1 2 3 4\n", 1, "not three numbers"),
+        ("1 0 0 0\n2 1 0 0\n7 0 1 0\n", 3, "id x y z"),
+        ("1 0 0 0\n2 1 O 0\n", 2, "\"O\""),
+        ("0,5,1,2\n1,5,1,2\n", 1, "ambiguous"),
+        ("[\n {\n  \"x\": null,\n  \"y\": 0.5,\n  \"z\": 0.125\n }\n]\n", 3, "null"),
+        ("[\n[null, null, null],\n[1, 2, 3]\n]\n", 2, "null"),
+        ("[[1, 2, 3],\n[4, 5, 6]", 2, "EOF"),
+        ("[{\"x\": 1, \"y\": 2,\n\"z\": NaN}]", 2, "JSON"),
+        ("name,x,y,z\na,1,2,3\nTotal,1,2,3\n", 3, "total"),
+        ("x,y,z,note\n1,2,3,\"two\nlines\"\n", 3, "line break"),
         ("1,,3\n", 1, "not a number"),
         ("O.5 1 2\n4 5 6\n", 1, "\"O.5\""),
         ("1 2 3\nsee above\n", 2, "see above"),

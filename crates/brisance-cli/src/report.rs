@@ -1,0 +1,83 @@
+//! The JSON report of a fracture.
+
+use std::io::{self, Write};
+
+use brisance_host::job::{Pieces, Stage, Subject};
+use brisance_host::repair::Account;
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    digest: String,
+    workspace_bytes: usize,
+    seconds: Seconds,
+    repair: Option<&'a Account>,
+    sites: Vec<[f64; 3]>,
+    fragments: Vec<Fragment<'a>>,
+    bonds: Vec<Bond>,
+}
+
+#[derive(Serialize)]
+struct Seconds {
+    repair: f64,
+    prepare: f64,
+    fracture: f64,
+}
+
+#[derive(Serialize)]
+struct Bond {
+    fragments: [u32; 2],
+    area: f64,
+    centroid: [f64; 3],
+    normal: [f64; 3],
+}
+
+#[derive(Serialize)]
+struct Fragment<'a> {
+    name: &'a str,
+    cells: &'a [u32],
+    volume: f64,
+    centroid: [f64; 3],
+    inertia: [[f64; 3]; 3],
+}
+
+/// Writes the sites, fragments, bonds, digest and times.
+pub fn write(
+    out: &mut dyn Write,
+    subject: &Subject,
+    pieces: &Pieces,
+    seconds: impl Fn(Stage) -> f64,
+) -> io::Result<()> {
+    let model = subject.model();
+    let placed = |bond: &brisance::Bond| Bond {
+        fragments: bond.fragments(),
+        area: bond.area().into(),
+        centroid: model.placed(bond.centroid().map(f64::from)),
+        normal: bond.normal().map(f64::from),
+    };
+    let fragments = pieces.list().iter().map(|piece| {
+        let mass = piece.mass_properties();
+        Fragment {
+            name: piece.name(),
+            cells: piece.cells(),
+            volume: mass.volume(),
+            centroid: model.placed(mass.centroid()),
+            inertia: mass.inertia(),
+        }
+    });
+    let report = Report {
+        digest: format!("{:016x}", pieces.digest()),
+        workspace_bytes: pieces.workspace_bytes(),
+        seconds: Seconds {
+            repair: seconds(Stage::Repair),
+            prepare: seconds(Stage::Prepare),
+            fracture: seconds(Stage::Fracture),
+        },
+        repair: subject.repair(),
+        sites: pieces.sites().iter().map(|&site| model.placed(site)).collect(),
+        fragments: fragments.collect(),
+        bonds: pieces.bonds().iter().map(placed).collect(),
+    };
+    serde_json::to_writer(&mut *out, &report)?;
+    writeln!(out)
+}

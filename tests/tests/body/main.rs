@@ -1,8 +1,0 @@
-//! Baking real fractures, and breaking the result.
-
-mod baking;
-mod graph;
-mod hits;
-mod hulls;
-mod kit;
-mod properties;
