@@ -1,8 +1,9 @@
 //! The exact Delaunay tetrahedralization of integer points, inside a buffer that the caller owns.
 //!
 //! Points go in one at a time, in a spatial order. A walk finds the tetrahedron that holds the
-//! point; those whose circumsphere holds it are removed; and the hole's faces are joined to it.
+//! point; those whose circumsphere holds it are removed; and the cavity's faces are joined to it.
 //! A vertex at infinity closes the convex hull. [`Grid`] rounds float points to integers.
+//! [`Delaunay`] does it all in one call, and a [`Builder`] a point at a time.
 //!
 //! ```
 //! use brisance_delaunay::{Aabb, Delaunay, Grid};
@@ -28,16 +29,9 @@ use brisance_arena::{Arena, Full, Slots, bytes_for_words, view, words_in};
 use brisance_math::exact::{self, LIMIT, Point};
 pub use brisance_math::{Aabb, Grid};
 
-use builder::Builder;
-use tetrahedron::Tetrahedron;
-
-/// Shared with the Voronoi crate, and no part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::builder::Builder;
-    pub use crate::order::arrange;
-    pub use crate::tetrahedron::{FACES, Tetrahedron};
-}
+pub use builder::Builder;
+pub use order::sort_for_insertion;
+pub use tetrahedron::{FACES, Tetrahedron};
 
 /// The most points that one tetrahedralization takes.
 pub const MAX_POINTS: usize = 1 << 24;
@@ -100,7 +94,7 @@ impl<'a> Delaunay<'a> {
         let mut arena = Arena::new(words_in(workspace));
         let order = arena.take(points.len())?;
         order.iter_mut().zip(0..).for_each(|(slot, index)| *slot = index);
-        order::arrange(order, points, &mut arena)?;
+        order::sort_for_insertion(order, points, &mut arena)?;
         let (used, peak, words) = (arena.used(), arena.peak(), arena.into_free());
         let Some(first) = first_tetrahedron(order, points) else {
             return Ok(Self { tetrahedra: &[], workspace_words: peak });

@@ -6,9 +6,9 @@ mod pairing;
 mod weld;
 
 use brisance_arena::le::{F32, I32, U32};
-use brisance_arena::spatial::{self, Item, Node};
 use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
 use brisance_math::exact::{self, Point};
+use brisance_math::kd::{self, Item, Node};
 use brisance_math::{Aabb, Grid, Vec3};
 
 use crate::solid::format::{self, Counts, Header, Sections, SectionsMut};
@@ -29,7 +29,7 @@ impl Surface<'_> {
     /// The vertex at which an edge, named `4 * triangle + corner`, starts.
     #[inline(always)]
     fn start(&self, edge: u32) -> u32 {
-        self.corners.as_flattened().at(edge - edge / 4)
+        self.corners.as_flattened().at(edge - edge / 4) // `3 * triangle + corner`
     }
 
     fn points(&self, triangle: u32) -> [Point; 3] {
@@ -159,7 +159,7 @@ fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Su
                 })?;
             }
         }
-        spatial::sort(&mut items, tree::LEAF as usize);
+        kd::sort(&mut items, tree::LEAF as usize);
         for item in items.iter() {
             corners.push(wound(welded(item.index), volume < 0))?;
             origins.push(item.index)?;

@@ -10,12 +10,14 @@ use crate::setup::{cargo_for, require};
 use crate::shell::{Run, artefact, command, read_text, root};
 
 /// Each crate, and the file of `targets/no-panic` that lists its functions.
-const LISTS: [(&str, &str); 5] = [
+const LISTS: [(&str, &str); 7] = [
     ("brisance", "cutter.rs"),
     ("brisance-body", "body.rs"),
+    ("brisance-arena", "storage.rs"),
     ("brisance-math", "geometry.rs"),
     ("brisance-delaunay", "geometry.rs"),
     ("brisance-voronoi", "geometry.rs"),
+    ("brisance-clip", "cutter.rs"),
 ];
 
 /// Whether a check is optimised away can depend on the target and the opt-level.
@@ -108,6 +110,7 @@ fn documented(folder: &Path) -> Result<Vec<String>> {
         let text = fs::read_to_string(folder.join(page))?;
         let Some((_, inherent)) = text.split_once("id=\"implementations-list\"") else { continue };
         let inherent = inherent.split("id=\"trait-implementations\"").next().unwrap_or_default();
+        let inherent = inherent.split("id=\"deref-methods").next().unwrap_or_default();
         let methods = inherent.split("id=\"method.").skip(1).filter_map(|at| at.split('"').next());
         let owner = path.rsplit("::").next().unwrap_or(path);
         functions.extend(methods.map(|method| format!("{owner}::{method}")));
