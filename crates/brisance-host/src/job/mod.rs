@@ -168,6 +168,7 @@ impl<'a> Job<'a> {
 
         (self.on_stage)(Stage::Assemble);
         let mut gaps = Vec::new();
+        // A clean model has an account too if its parts nearly touch.
         if subject.repair().is_some() {
             let meshes: Vec<_> = fragments.iter().map(|f| (f.positions(), f.triangles())).collect();
             let size = solid.bounds().size().cast::<f64>().length();
@@ -263,7 +264,7 @@ impl Pieces {
         self.interior
     }
 
-    /// Lends `read` the graph that the list and the bonds were read from.
+    /// Builds again, for `read`, the graph that the list and the bonds came from.
     pub(crate) fn read_graph<T>(
         &self,
         solid: &Solid<'_>,

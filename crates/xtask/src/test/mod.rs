@@ -61,7 +61,7 @@ const STEPS: &[Step] = &[
         "Debian's assimp-testmodels load, or are refused for a cause",
         command::with_odd_files,
     ),
-    slow("models", "Real models through the checker in ../shared", command::with_real_models),
+    slow("models", "Real models through outside checkers, if present", command::with_real_models),
     slow("consoles", "Compiles the no_std crates for six consoles", suite::consoles),
 ];
 
