@@ -71,6 +71,7 @@ fn a_line_that_is_wrong_or_ambiguous_is_named() {
         ("1 0 0 0\n2 1 O 0\n", 2, "\"O\""),
         ("0,5,1,2\n1,5,1,2\n", 1, "ambiguous"),
         ("[\n {\n  \"x\": null,\n  \"y\": 0.5,\n  \"z\": 0.125\n }\n]\n", 3, "null"),
+        ("[\n {\n  \"x\": 1,\n  \"y\": 0.5,\n  \"z\": null\n }\n]\n", 5, "null"),
         ("[\n[null, null, null],\n[1, 2, 3]\n]\n", 2, "null"),
         ("[[1, 2, 3],\n[4, 5, 6]", 2, "EOF"),
         ("[{\"x\": 1, \"y\": 2,\n\"z\": NaN}]", 2, "JSON"),

@@ -1,6 +1,7 @@
 //! Sites as a JSON array.
 
-use serde::de::{self, Unexpected, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{malformed, table, too_many};
@@ -51,7 +52,7 @@ fn coordinate<'de, D: Deserializer<'de>>(json: D) -> Result<f64, D::Error> {
 
 struct Coordinate;
 
-impl Visitor<'_> for Coordinate {
+impl<'de> Visitor<'de> for Coordinate {
     type Value = f64;
 
     fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -68,6 +69,12 @@ impl Visitor<'_> for Coordinate {
 
     fn visit_u64<E>(self, value: u64) -> Result<f64, E> {
         Ok(value as f64)
+    }
+
+    /// This is how a number comes if another crate turns on `arbitrary_precision`.
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<f64, A::Error> {
+        let number = serde_json::Number::deserialize(MapAccessDeserializer::new(map))?;
+        self.visit_str(&number.to_string())
     }
 
     fn visit_str<E: de::Error>(self, word: &str) -> Result<f64, E> {
