@@ -116,3 +116,10 @@ pub(crate) fn perpendicular(direction: Point) -> Point {
     let axis = if direction.x.abs() < 0.6 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
     (Point::from(axis) - direction * direction.dot(axis.into())).normalized().unwrap_or(axis.into())
 }
+
+/// The axis along which a vector is longest.
+#[inline]
+pub(crate) fn main_axis(vector: Point) -> usize {
+    let size = [vector.x.abs(), vector.y.abs(), vector.z.abs()];
+    (1..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best })
+}

@@ -2,7 +2,7 @@
 
 use super::grid::Scale;
 use super::rays::Hit;
-use super::sight::{Scene, Sight, side_of};
+use super::sight::{Scene, Sight};
 use super::soup::{Front, Kind};
 
 /// Faces that are back to back within this share of the model's size are the two sides of a sheet.
@@ -83,7 +83,7 @@ fn surroundings(scene: &Scene, is_solid: &[bool], wall: u32, scale: Scale) -> ([
     let back = 2 * wall + u32::from(faces_ahead);
     let reach = if is_air(back) { BACK_TO_BACK * scale.size } else { FILM * scale.tolerance };
     let is_way_out = |hit: &Hit| {
-        let beyond = side_of(hit) ^ 1;
+        let beyond = hit.side() ^ 1;
         hit.triangle != wall && is_air(beyond) && scene.normal(beyond).dot(scene.normal(back)) > 0.9
     };
     let middle = scene.walls.view().centroid(wall);
@@ -91,6 +91,6 @@ fn surroundings(scene: &Scene, is_solid: &[bool], wall: u32, scale: Scale) -> ([
     else {
         return (sides, is_two_sided);
     };
-    let beyond = scene.sight(side_of(&hit) ^ 1);
+    let beyond = scene.sight(hit.side() ^ 1);
     ([true; 2], is_two_sided || beyond == Sight::Front || (!is_air(back) && beyond != Sight::Cover))
 }

@@ -9,7 +9,7 @@ use super::arrangement::OUTSIDE;
 use super::bare::BACK_TO_BACK;
 use super::grid::Scale;
 use super::rays::Hit;
-use super::sight::{Chord, Line, Scene, Sight, mean, side_of};
+use super::sight::{Chord, Line, Scene, Sight, mean};
 use super::{boundary, vessel};
 use crate::model::Point;
 
@@ -173,7 +173,7 @@ impl Judge<'_> {
             _ => Some(Hit { triangle: wall, along: 0.0, is_from_behind: line.side % 2 == 1 }),
         };
         let end = |hit: Option<Hit>, way: Point| {
-            hit.map_or(End::Sky, |hit| self.end(side_of(&hit), line.start + way * hit.along))
+            hit.map_or(End::Sky, |hit| self.end(hit.side(), line.start + way * hit.along))
         };
         let ends = [end(ahead, line.direction), end(behind, -line.direction)];
         (Chord { line, length: if length < f64::MAX { length } else { 0.0 } }, ends)
@@ -183,7 +183,7 @@ impl Judge<'_> {
     fn end(&self, side: u32, point: Point) -> End {
         let is_doubled = || {
             let (way, reach) = (-self.scene.normal(side), BACK_TO_BACK * self.scale.size);
-            let is_front = |hit: &Hit| self.scene.sight(side_of(hit)) == Sight::Front;
+            let is_front = |hit: &Hit| self.scene.sight(hit.side()) == Sight::Front;
             self.scene.walls.target().nearest(point, way, reach, is_front).is_some()
         };
         let is_behind = |side: u32| {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::proximity::nearest_weights;
 use super::rays::Hit;
-use super::sight::{Scene, side_of};
+use super::sight::Scene;
 use super::soup::{Kind, Origin, Soup};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
@@ -15,12 +15,12 @@ pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, reach: f64) {
         if own.shows_front() || normal == Point::ZERO {
             continue;
         }
-        let is_front = |hit: &Hit| scene.sight(side_of(hit)).is_front();
+        let is_front = |hit: &Hit| scene.sight(hit.side()).is_front();
         let start = solid.view().centroid(triangle) + normal;
         let Some(hit) = scene.walls.target().nearest(start, -normal, reach, is_front) else {
             continue;
         };
-        let fronts = scene.looks(side_of(&hit)).filter(Origin::shows_front);
+        let fronts = scene.looks(hit.side()).filter(Origin::shows_front);
         if let Some(under) = fronts.min_by(|a, b| a.shell_area.total_cmp(&b.shell_area)) {
             solid.origins[triangle as usize] =
                 Origin { is_projected: true, ..under.added(own.kind) };

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::budget::Budget;
 use super::bvh::Bvh;
 use super::soup::View;
-use crate::model::{Point, perpendicular};
+use crate::model::{Point, main_axis, perpendicular};
 
 /// Along no axis or diagonal, so that it misses the edges of modelled shapes.
 const ODD_DIRECTION: Point = Point::new(0.316_912_650_057, 0.834_626_841_674, 0.450_509_731_293);
@@ -24,6 +24,11 @@ pub(super) struct Hit {
 }
 
 impl Hit {
+    /// The side on which the ray arrives: `2 t` ahead of triangle `t`, and `2 t + 1` behind it.
+    pub(super) fn side(&self) -> u32 {
+        2 * self.triangle + u32::from(self.is_from_behind)
+    }
+
     /// What it adds to the winding number at the start of the ray.
     pub(super) fn winding(&self) -> i32 {
         if self.is_from_behind { 1 } else { -1 }
@@ -48,7 +53,7 @@ impl Target<'_> {
         mut visit: impl FnMut(Hit) -> f64,
     ) {
         let way = direction.to_array();
-        let z = (1..3).fold(0, |best, k| if way[k].abs() > way[best].abs() { k } else { best });
+        let z = main_axis(direction);
         let (x, y) = ((z + 1) % 3, (z + 2) % 3);
         let shear = [way[x] / way[z], way[y] / way[z]];
         let (start, mut end) = (range.start, range.end);

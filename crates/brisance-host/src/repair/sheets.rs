@@ -10,7 +10,7 @@ use super::label::Labels;
 use super::offset::{self, Limits};
 use super::rays::{Hit, Sample, Target, by_area};
 use super::shell;
-use super::sight::{Scene, Sight, side_of};
+use super::sight::{Scene, Sight};
 use super::soup::{Soup, View};
 use crate::model::Point;
 
@@ -175,15 +175,15 @@ impl Sheets<'_> {
         let (scene, view, area) = (self.scene, sheet.view(), sheet.measure().area);
         let is_other = |hit: &Hit| {
             scene.walls.components[hit.triangle as usize] != component
-                && (scene.sight(side_of(hit)) != Sight::Cover || self.is_solid(side_of(hit) ^ 1))
+                && (scene.sight(hit.side()) != Sight::Cover || self.is_solid(hit.side() ^ 1))
         };
         let gap = |(triangle, sample): (u32, Sample)| {
             let (start, way) =
                 (sample.point_on(view.corners(triangle)), view.normal(triangle) * side);
             let hit = scene.walls.target().nearest(start, way, reach, is_other)?;
             let is_larger =
-                scene.looks(side_of(&hit)).any(|origin| f64::from(origin.shell_area) > 4.0 * area);
-            (is_larger || self.is_solid(side_of(&hit) ^ 1)).then_some(hit.along)
+                scene.looks(hit.side()).any(|origin| f64::from(origin.shell_area) > 4.0 * area);
+            (is_larger || self.is_solid(hit.side() ^ 1)).then_some(hit.along)
         };
         let probes = by_area(view.all(), |triangle| view.vector(triangle).length(), DECAL_PROBES);
         let gaps: Vec<f64> = probes.into_iter().filter_map(gap).collect();

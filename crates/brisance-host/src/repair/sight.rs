@@ -176,7 +176,7 @@ impl<'a> Scene<'a> {
             if hit.triangle != from {
                 passing(hit);
             }
-            hit.triangle != from && self.sight(side_of(hit)) != Sight::Cover
+            hit.triangle != from && self.sight(hit.side()) != Sight::Cover
         })
     }
 
@@ -185,7 +185,7 @@ impl<'a> Scene<'a> {
     fn hide_pressed_fronts(&mut self, is_pressed: &[bool], scale: Scale) {
         let walls = &self.walls;
         let is_hidden = |&side: &u32| {
-            let is_back = |hit: &Hit| self.sight(side_of(hit)) == Sight::Back;
+            let is_back = |hit: &Hit| self.sight(hit.side()) == Sight::Back;
             let behind = || {
                 walls.target().nearest(
                     walls.view().centroid(side / 2),
@@ -212,9 +212,4 @@ impl<'a> Scene<'a> {
         });
         sum
     }
-}
-
-/// The side on which a ray arrives.
-pub(super) fn side_of(hit: &Hit) -> u32 {
-    2 * hit.triangle + u32::from(hit.is_from_behind)
 }

@@ -28,12 +28,6 @@ pub(super) fn sign(value: f64) -> Ordering {
     value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }
 
-/// The axis along which a vector is longest.
-pub(super) fn main_axis(vector: Point) -> usize {
-    let size = vector.to_array().map(f64::abs);
-    (1..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best })
-}
-
 /// The two coordinates that remain when looking down an axis.
 pub(super) fn flattened<T: Copy>(point: [T; 3], axis: usize) -> [T; 2] {
     [point[(axis + 1) % 3], point[(axis + 2) % 3]]

@@ -1,8 +1,8 @@
 //! Large fans, as at the ends of a cylinder. The boxes of their triangles all overlap, so a search
 //! for pairs would take quadratic time unless it knew that they do not meet.
 
-use super::exact::{by_angle, flattened, main_axis, whole};
-use crate::model::Point;
+use super::exact::{by_angle, flattened, whole};
+use crate::model::{Point, main_axis};
 use crate::repair::soup::View;
 use crate::repair::topology::Groups;
 

@@ -6,8 +6,8 @@
 
 use std::cmp::Ordering;
 
-use super::exact::{Plane, flattened, main_axis, sign};
-use crate::model::Point;
+use super::exact::{Plane, flattened, sign};
+use crate::model::{Point, main_axis};
 
 pub(super) enum Meeting {
     Apart,

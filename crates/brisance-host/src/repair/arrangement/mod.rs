@@ -13,7 +13,7 @@ mod triangulation;
 
 use std::ops::ControlFlow;
 
-use exact::{Plane, Points, Rational, main_axis};
+use exact::{Plane, Points, Rational};
 use meeting::{End, Meeting, meet};
 use triangulation::Triangulation;
 
@@ -23,7 +23,7 @@ use super::bvh::{Bvh, box_of};
 use super::rays::Target;
 use super::soup::View;
 use super::topology::{NONE, Sets};
-use crate::model::Point;
+use crate::model::{Point, main_axis};
 
 /// The largest coordinate of a corner.
 pub(super) const REACH: f64 = (1 << 25) as f64;

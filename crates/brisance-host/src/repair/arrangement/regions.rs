@@ -5,8 +5,8 @@
 use std::cmp::Ordering;
 
 use super::OUTSIDE;
-use super::exact::{Points, by_angle, flattened, main_axis, whole};
-use crate::model::Point;
+use super::exact::{Points, by_angle, flattened, whole};
+use crate::model::{Point, main_axis};
 use crate::repair::rays::{Hit, Sample, Target};
 use crate::repair::topology::{Edges, NONE, Sets, side_ends};
 
@@ -84,8 +84,8 @@ pub(super) fn nest(
         let sound = (0..TRIES).map(line).find(|hits| is_sound(hits, wall, components, &mut cells));
         let mut before = far_away;
         for hit in sound.unwrap_or_else(|| line(0)) {
-            joins.push([before, entry(&hit)]);
-            before = entry(&hit) ^ 1;
+            joins.push([before, hit.side()]);
+            before = hit.side() ^ 1;
             is_placed[components[hit.triangle as usize] as usize] = true;
         }
         joins.push([before, far_away]);
@@ -105,11 +105,6 @@ pub(super) fn nest(
     (regions, count as usize)
 }
 
-/// The side on which a line arrives.
-fn entry(hit: &Hit) -> u32 {
-    2 * hit.triangle + u32::from(hit.is_from_behind)
-}
-
 /// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are
 /// in a clear order, and it leaves each cell of each set of walls that it enters.
 fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut Sets) -> bool {
@@ -119,7 +114,7 @@ fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut Sets) -> bo
     by_component.sort_by_key(component);
     let mut is_unbroken = |own: &[Hit]| {
         let mut steps = own.iter().zip(own.iter().cycle().skip(1));
-        steps.all(|(hit, next)| cells.root(entry(hit) ^ 1) == cells.root(entry(next)))
+        steps.all(|(hit, next)| cells.root(hit.side() ^ 1) == cells.root(next.side()))
     };
     is_clear
         && hits.iter().any(|hit| hit.triangle == wall)

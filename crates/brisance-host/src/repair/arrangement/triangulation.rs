@@ -7,7 +7,8 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::exact::{Flat, Plane, Points, ROUNDING, Rational, flattened, main_axis, sure_turn};
+use super::exact::{Flat, Plane, Points, ROUNDING, Rational, flattened, sure_turn};
+use crate::model::main_axis;
 use crate::repair::budget::Budget;
 use crate::repair::topology::{NONE, mix};
 
