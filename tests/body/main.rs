@@ -5,3 +5,4 @@ mod graph;
 mod hits;
 mod hulls;
 mod properties;
+mod shots;

@@ -3,6 +3,7 @@
 use brisance::bake::{Baker, Options};
 use brisance::body::{Asset, Body, Hit};
 use brisance::math::Vec3;
+use brisance::shot::{self, Report, Shot};
 use brisance::{Error, Fracture, Mesh, Pattern, Solid};
 
 use crate::Shape;
@@ -60,6 +61,16 @@ pub fn bake(solid: &Solid<'_>, sites: &[Point], options: Options<'_>) -> Asset<'
 /// A whole body.
 pub fn body(asset: Asset<'static>) -> Body<'static> {
     Body::new(asset, vec![0xa5; Body::state_bytes(&asset)].leak()).unwrap()
+}
+
+/// A whole body with a pool of this many bytes.
+pub fn pooled(asset: Asset<'static>, pool: usize) -> Body<'static> {
+    Body::with_pool(asset, vec![0xa5; Body::state_bytes(&asset) + pool].leak()).unwrap()
+}
+
+/// Fires the shot, with ample workspace.
+pub fn shoot(body: &mut Body<'_>, shot: Shot) -> Report {
+    shot::fire(body, &shot, &mut vec![0xa5; 1 << 19]).unwrap()
 }
 
 /// Lands the hit, and returns the fragments of each group that is reported.

@@ -206,6 +206,13 @@ impl<'a> Arena<'a> {
         Ok(self.take(count)?)
     }
 
+    /// Lends the free words to `work`, which tells how many of them it needed.
+    #[inline]
+    pub fn lend<E>(&mut self, work: impl FnOnce(&mut [u32]) -> Result<usize, E>) -> Result<(), E> {
+        self.peak = self.peak.max(self.used + work(self.free)?);
+        Ok(())
+    }
+
     /// Runs `work` on the free space, and takes back all that it carved.
     #[inline]
     pub fn scope<R>(&mut self, work: impl FnOnce(&mut Arena<'_>) -> R) -> R {

@@ -58,6 +58,13 @@ pub enum Error {
     },
 }
 
+impl Error {
+    /// An [`Error::InvalidArgument`], for the layers above.
+    pub const fn invalid_argument(name: &'static str, expected: &'static str) -> Self {
+        Self::InvalidArgument { name, expected }
+    }
+}
+
 /// Refuses the argument `name` unless it is `valid`.
 pub(crate) fn require(
     valid: bool,

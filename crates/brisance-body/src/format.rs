@@ -4,14 +4,17 @@
 #![expect(missing_docs, reason = "the specification gives the fields, and is not repeated here")]
 
 use brisance_arena::le::{F32, U16, U32};
-use brisance_math::Vec3;
+use brisance_math::{Area, Vec3};
 use bytemuck::{Pod, Zeroable};
 use crc::{CRC_32_ISO_HDLC, Crc};
+
+use crate::asset::Face;
+use crate::reach::max;
 
 /// The first bytes of every asset.
 pub const MAGIC: [u8; 8] = *b"BRSASSET";
 /// The version that this release writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The checksum of assets and of saved bodies.
 pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
@@ -23,6 +26,8 @@ pub const MAX_COORDINATE: f32 = 1e9;
 pub const UNIT_HEALTH: f32 = 65536.0;
 /// The material of cut faces.
 pub const INTERIOR: u32 = u32::MAX;
+/// The most levels of chunks above the fragments.
+pub const MAX_LEVELS: u32 = 4;
 
 /// The name of a section.
 pub type Tag = [u8; 4];
@@ -33,6 +38,14 @@ pub const FACES: Tag = *b"FACE";
 pub const BONDS: Tag = *b"BOND";
 pub const FRAGMENTS: Tag = *b"FRAG";
 pub const NAMES: Tag = *b"NAME";
+pub const ANCHORS: Tag = *b"GRND";
+pub const POLYGONS: Tag = *b"POLY";
+pub const BONDS_BY_HIGHER: Tag = *b"BACK";
+pub const LEVELS: Tag = *b"LEVL";
+pub const WHOLE: Tag = *b"WHOL";
+pub const CUTTING: Tag = *b"CUTS";
+/// The sections that a reader can do without.
+pub const OPTIONAL: [Tag; 4] = [NAMES, BONDS_BY_HIGHER, WHOLE, CUTTING];
 
 /// The start of an asset. The table of sections follows it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -88,9 +101,34 @@ impl Info {
     /// The other bits of the layout are left to later versions, and ignored.
     pub const KNOWN_LAYOUT: u32 = 0xff;
     pub const MAX_UV_SETS: u32 = 8;
+
+    /// As [`Asset::tolerance`](crate::Asset::tolerance).
+    pub fn tolerance(&self) -> f32 {
+        let (low, high) = (load(self.min), load(self.max));
+        let share = if self.layout.get() & Self::COMPACT != 0 { 2e-5 } else { 4e-6 };
+        (high - low).max_abs() * share + max(low.max_abs(), high.max_abs()) * 3e-7
+    }
 }
 
-/// An entry of the `FRAG` section.
+/// The `CUTS` section: how the fragments that shots make are to match the asset's own.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cutting {
+    pub repeats_per_unit: F32,
+    pub uv_offset: [F32; 2],
+    pub hull_vertices: U32,
+}
+
+impl Cutting {
+    /// For an asset without the section.
+    pub const DEFAULT: Self = Self {
+        repeats_per_unit: F32::new(1.0),
+        uv_offset: [F32::new(0.0); 2],
+        hull_vertices: U32::new(32),
+    };
+}
+
+/// An entry of the `FRAG` section. `WHOL` is one too, of which only the mesh counts.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct FragmentRecord {
@@ -126,7 +164,7 @@ impl FragmentRecord {
     }
 }
 
-/// An entry of the `BOND` section.
+/// An entry of the `BOND` section, or of `GRND`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct BondRecord {
@@ -141,8 +179,74 @@ pub struct BondRecord {
     pub bulge: F32,
     /// About the centroid, it holds the face and both fragments' centres.
     pub reach: F32,
-    /// Entries of the faces section, which are triangles of the lower fragment's mesh.
+    /// Entries of the faces section, which are triangles of the lower fragment's mesh, or
+    /// [words of polygons](BondRecord::IN_POLYGONS).
     pub faces: Span,
+}
+
+impl BondRecord {
+    /// Set in `faces.first` if the face is not whole triangles of a mesh. The span is then of words:
+    /// for each convex polygon, the number of its corners and three `f32` for each.
+    pub const IN_POLYGONS: u32 = 1 << 31;
+
+    /// The words of its face among `polygons`, if it is stored so.
+    #[inline]
+    pub(crate) fn polygons<'a>(&self, polygons: &'a [U32]) -> Option<&'a [U32]> {
+        let first = self.faces.first.get().checked_sub(Self::IN_POLYGONS)?;
+        Span { first: U32::new(first), ..self.faces }.of(polygons)
+    }
+
+    #[inline(always)]
+    pub(crate) fn ends(&self) -> [u32; 2] {
+        let [first, second] = self.fragments;
+        [first.get(), second.get()]
+    }
+
+    /// The stored health of a whole bond of this area, where `unit_area` has a strength of one.
+    pub fn health_of(area: f32, unit_area: f32) -> U32 {
+        U32::new(((area / unit_area * UNIT_HEALTH + 0.5) as u32).max(1))
+    }
+
+    /// Sets `radius`, `bulge` and `reach`, for a face with these corners between fragments with
+    /// these centres.
+    pub fn enclose(&mut self, corners: &mut dyn Iterator<Item = Vec3>, centres: [Vec3; 2]) {
+        let (centroid, normal) = (load(self.centroid), load(self.normal));
+        let mut bulge = 0.0;
+        let measured = corners.inspect(|&at| bulge = max(bulge, (at - centroid).dot(normal).abs()));
+        let radius = radius_about(centroid, measured);
+        self.radius = F32::new(radius);
+        self.bulge = F32::new(bulge + radius * 1e-5);
+        self.reach = F32::new(max(radius, radius_about(centroid, centres.into_iter())));
+    }
+}
+
+/// The stored words of one polygon of a face.
+pub fn polygon_words(corners: &[Vec3]) -> impl Iterator<Item = u32> {
+    let numbers = corners.iter().flat_map(|corner| corner.to_array());
+    [corners.len() as u32].into_iter().chain(numbers.map(f32::to_bits))
+}
+
+/// The corners of each polygon that `words` hold whole.
+pub fn polygons_in(mut words: &[U32]) -> impl Iterator<Item = &[[F32; 3]]> + Clone {
+    core::iter::from_fn(move || {
+        let count = words.split_off_first()?.get() as usize;
+        bytemuck::try_cast_slice(words.split_off(..count.checked_mul(3)?)?).ok()
+    })
+}
+
+/// The area of the polygons that `words` hold.
+pub fn area_of(words: &[U32]) -> Area {
+    let mut area = Area::default();
+    Face::Polygons(words).any_triangle(|triangle| {
+        area.add(triangle);
+        false
+    });
+    area
+}
+
+/// The radius of a sphere about `centre` that holds the points, with room for its own rounding.
+pub fn radius_about(centre: Vec3, points: impl Iterator<Item = Vec3>) -> f32 {
+    libm::sqrtf(points.map(|point| (point - centre).length_squared()).fold(0.0, max)) * 1.00001
 }
 
 /// Consecutive items of a section.

@@ -11,14 +11,15 @@ use crate::format::{MAX_COORDINATE, UNIT_HEALTH, in_range};
 /// A sphere, a capsule or a blade that touches no fragment is a miss, and changes nothing. One
 /// that does damages each bond whose centroid it reaches, or the line between the centres of the
 /// bond's fragments: so it severs whatever it cuts right through. A sphere or a capsule also damages
-/// a bond of whose face it reaches any part. A hit that reaches no whole bond damages all those of
-/// a fragment that it touches: so no hit is too small.
+/// a bond of whose face it reaches any part. It also *lands* on the fragment nearest to its core,
+/// whatever its radius, and damages all of that one's bonds: so no hit is too small, and a larger
+/// one never does less.
 ///
 /// ```
 /// use brisance_body::{Hit, Scope};
 ///
 /// // Breaks bonds of up to three times the mean area within 0.1, and fades out at 0.5.
-/// let blast = Hit::sphere([0.0, 1.0, 0.0], 0.5).damage(3.0).falloff(0.1).scope(Scope::Anchored);
+/// let blast = Hit::sphere([0.0, 1.0, 0.0], 0.5).damage(3.0).falloff(0.1).scope(Scope::Group(0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use = "a hit does nothing until it is given to `Body::hit`"]
@@ -50,9 +51,10 @@ pub(crate) enum Shape {
 #[non_exhaustive]
 pub enum Scope {
     /// All, as if none had moved.
-    #[default]
     All,
-    /// Those of the anchored groups, which never move.
+    /// Those that are still in place. If the asset has anchors, they are what the anchors hold.
+    /// If it has none, the heaviest piece stays in place each time that a part of it comes apart.
+    #[default]
     Anchored,
     /// Those of the group that holds this fragment. A group's id is such a fragment.
     Group(u32),
@@ -60,7 +62,7 @@ pub enum Scope {
 
 impl Hit {
     fn new(shape: Shape, radius: f32) -> Self {
-        Self { shape, scope: Scope::All, radius, falloff: None, damage: f32::INFINITY }
+        Self { shape, scope: Scope::Anchored, radius, falloff: None, damage: f32::INFINITY }
     }
 
     /// All that is within `radius` of `centre`.
@@ -96,7 +98,7 @@ impl Hit {
         Self::new(Shape::Fragment(index), 0.0)
     }
 
-    /// One bond, such as that which a game's own solver finds overloaded.
+    /// One bond or anchor, whatever its level, such as that which a game's own solver finds overloaded.
     pub fn bond(index: u32) -> Self {
         Self::new(Shape::Bond(index), 0.0)
     }
@@ -115,7 +117,7 @@ impl Hit {
         Self { falloff: Some(inner_radius), ..self }
     }
 
-    /// Keeps the hit to some of the fragments. By default it may touch all.
+    /// Keeps the hit to some of the fragments. By default it meets those still in place.
     pub fn scope(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }

@@ -13,7 +13,7 @@
 //! let mut state = [0; Body::state_bytes_for(4, 3)];
 //! let mut body = Body::new(asset, &mut state)?;
 //!
-//! body.hit(&Hit::sphere([0.9, 2.0, 0.9], 0.05))?;
+//! body.hit(&Hit::plane([0.0, 2.0, 0.0], [0.0, 1.0, 0.0]))?;
 //! let top = body.split().expect("the top has come off");
 //! assert!(top.fragments().eq([2, 3]) && !top.is_anchored());
 //! assert_eq!(top.mass().centroid(), [0.5, 3.0, 0.5]);
@@ -33,12 +33,15 @@ mod error;
 pub mod format;
 mod hit;
 mod mass;
+pub mod pool;
 mod reach;
+mod vertex;
 
 pub use asset::{Asset, Attribute, Bond, Fragment, Hull, Layout, Mesh, Part};
-pub use body::{Body, Group, Outcome, Pick};
+pub use body::{Body, Change, Group, Outcome, Pick, View};
 /// The vectors and boxes that [`Asset::bounds`] is made of.
 pub use brisance_math as math;
 pub use error::Error;
 pub use hit::{Hit, Scope};
 pub use mass::Mass;
+pub use vertex::{Interior, Vertex};

@@ -20,6 +20,7 @@ mod mass;
 #[cfg(feature = "mint")]
 mod mint;
 mod plane;
+mod polygon;
 pub mod random;
 pub mod ratio;
 mod vector;
@@ -28,4 +29,5 @@ pub use aabb::Aabb;
 pub use grid::Grid;
 pub use mass::MassProperties;
 pub use plane::Plane;
+pub use polygon::{Area, Polygon};
 pub use vector::{Scalar, Vec3};

@@ -7,7 +7,7 @@ use brisance_clip::{CUT, Island, SurfaceTriangle};
 use brisance_math::MassProperties;
 use bytemuck::Pod;
 
-use crate::{Contact, Error, Interior, Mesh, Solid, Vertex};
+use crate::{Contact, Error, Interior, Mesh, Solid, Vertex, vertex};
 
 /// One connected lump of the solid within one cell, with its cavities.
 ///
@@ -162,7 +162,7 @@ impl<'a> Fragment<'a> {
     /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
     /// edges stay. On a cut they come from `interior`.
     pub fn triangle_vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
-        let mut vertices = [Vertex::BLANK; 3];
+        let mut vertices = [Vertex::at([0.0; 3]); 3];
         let mut slots = vertices.iter_mut();
         self.each_vertex(triangle, interior, |vertex| {
             if let Some(slot) = slots.next() {
@@ -186,7 +186,7 @@ impl<'a> Fragment<'a> {
         } else {
             let surface = self.surface_triangle(triangle)?;
             for &position in &corners {
-                visit(&Vertex::on_surface(position, &surface, self.solid.attributes()));
+                visit(&vertex::on_surface(position, &surface, self.solid.attributes()));
             }
         }
         Some(())

@@ -23,6 +23,7 @@
 //! 4. A [`Graph`] ties kept fragments together and merges specks. [`Bonds`] only ties them, and
 //!    keeps none.
 //! 5. [`bake`] makes of them an asset that a [`body`] breaks at run time.
+//! 6. A [`shot`] cuts that body again, where it is hit.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -33,9 +34,11 @@ mod fracture;
 mod fragment;
 mod graph;
 mod pattern;
+pub mod shot;
 mod vertex;
 
 pub use brisance_body as body;
+pub use brisance_body::{Interior, Vertex};
 pub use brisance_clip::{Attributes, Contact, Error, Mesh, Origin, Solid};
 pub use brisance_math as math;
 pub use digest::Digest;
@@ -43,4 +46,3 @@ pub use fracture::{Fracture, Step};
 pub use fragment::{Fragment, Source};
 pub use graph::{Bond, Bonds, Graph, Piece};
 pub use pattern::Pattern;
-pub use vertex::{Interior, Vertex};

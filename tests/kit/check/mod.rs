@@ -2,6 +2,7 @@
 //!
 //! It works in floats from what a caller can see, and shares no geometry with the cutter.
 
+pub mod body;
 mod fracture;
 mod tetrahedra;
 

@@ -1,28 +1,39 @@
 //! What holds two fragments together.
 
-use crate::format::{BondRecord, UNIT_HEALTH, load};
+use core::marker::PhantomData;
+
+use brisance_arena::le::U32;
+use brisance_math::{Polygon, Vec3};
+
+use super::{Asset, Mesh};
+use crate::format::{BondRecord, UNIT_HEALTH, load, polygons_in};
 
 /// The joint between two fragments: all the cut faces that they share, or a place where two parts
-/// of the model nearly touch. A pair has at most one.
+/// of the model nearly touch. In an asset, a pair has at most one. An anchor is a bond too.
 #[derive(Clone, Copy)]
 pub struct Bond<'a> {
     index: u32,
-    record: &'a BondRecord,
+    /// A copy, since a bond that a shot made is gone soon after it breaks.
+    record: BondRecord,
+    asset: PhantomData<Asset<'a>>,
 }
 
-impl<'a> Bond<'a> {
-    pub(crate) fn new(index: u32, record: &'a BondRecord) -> Self {
-        Self { index, record }
+impl Bond<'_> {
+    /// The second fragment of an anchor.
+    pub const GROUND: u32 = u32::MAX;
+
+    pub(crate) fn new(index: u32, record: &BondRecord) -> Self {
+        Self { index, record: *record, asset: PhantomData }
     }
 
-    /// Its place among the asset's bonds.
+    /// Its place among the body's bonds, of which the asset's come first.
     pub fn index(&self) -> u32 {
         self.index
     }
 
-    /// The two fragments, the lower index first.
+    /// The two fragments. In an asset, the lower index is first.
     pub fn fragments(&self) -> [u32; 2] {
-        self.record.fragments.map(|fragment| fragment.get())
+        self.record.ends()
     }
 
     /// The area of the joint.
@@ -55,4 +66,60 @@ impl core::fmt::Debug for Bond<'_> {
             .field("centroid", &self.centroid())
             .finish_non_exhaustive()
     }
+}
+
+/// Where a bond's fragments meet. A bond across a gap has no face, and so no polygon.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Face<'a> {
+    Triangles(Mesh<'a>, &'a [U32]),
+    Polygons(&'a [U32]),
+}
+
+impl<'a> Face<'a> {
+    /// That of one of the asset's bonds or anchors. `mesh` keeps the lower fragment's between calls.
+    #[inline(always)]
+    pub fn of(asset: &Asset<'a>, bond: &BondRecord, mesh: &mut Option<Mesh<'a>>) -> Self {
+        let listed = bond.faces.of(asset.faces);
+        if listed.is_some() && mesh.is_none() {
+            *mesh = asset.fragment(bond.ends()[0]).map(|fragment| fragment.mesh());
+        }
+        match (*mesh, listed) {
+            (Some(mesh), Some(listed)) => Self::Triangles(mesh, listed),
+            _ => Self::Polygons(bond.polygons(asset.polygons).unwrap_or_default()),
+        }
+    }
+
+    /// Tells `visit` of each convex part.
+    #[inline(never)]
+    pub fn each_polygon(&self, visit: &mut dyn FnMut(&mut Polygon)) {
+        match self {
+            Self::Triangles(mesh, listed) => {
+                let triangles = listed.iter().filter_map(|index| mesh.triangle_at(index.get()));
+                triangles.for_each(|corners| visit(&mut Polygon::new(corners)));
+            }
+            Self::Polygons(words) => polygons_in(words).for_each(|corners| {
+                visit(&mut Polygon::new(corners.iter().map(|&corner| load(corner))));
+            }),
+        }
+    }
+
+    /// Tells `is_last` of each triangle, until it gives true.
+    #[inline(always)]
+    pub fn any_triangle(&self, mut is_last: impl FnMut([Vec3; 3]) -> bool) -> bool {
+        match self {
+            Self::Triangles(mesh, listed) => {
+                listed.iter().any(|index| mesh.triangle_at(index.get()).is_some_and(&mut is_last))
+            }
+            Self::Polygons(words) => any_of_fans(words, &mut is_last),
+        }
+    }
+}
+
+#[inline(never)]
+fn any_of_fans(words: &[U32], is_last: &mut dyn FnMut([Vec3; 3]) -> bool) -> bool {
+    polygons_in(words).any(|corners| {
+        let Some((&first, rest)) = corners.split_first() else { return false };
+        let mut edges = rest.iter().zip(rest.iter().skip(1));
+        edges.any(|(&second, &third)| is_last([load(first), load(second), load(third)]))
+    })
 }

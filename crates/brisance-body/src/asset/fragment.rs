@@ -1,106 +1,153 @@
-//! One rigid piece of an asset.
+//! One rigid piece of an asset or of a body.
 
-use brisance_arena::le::{self, F32};
+use brisance_arena::le::U32;
+use brisance_math::Vec3;
 
-use super::{Asset, Mesh};
-use crate::Mass;
-use crate::format::{FragmentRecord, Info, load};
+use super::{Asset, Hull, Mesh};
+use crate::format::{Cutting, FragmentRecord, Info, load};
+use crate::pool::{BARE, Origin, Shard};
+use crate::reach::max;
+use crate::{Interior, Mass, Vertex};
 
-/// One rigid piece of an [`Asset`], where it lies in the unbroken object.
+/// One rigid piece, where it lies in the unbroken object. It was baked, or a shot made it.
 #[derive(Clone, Copy)]
 pub struct Fragment<'a> {
     index: u32,
-    record: &'a FragmentRecord,
+    /// The baked fragment that it is, or is part of.
+    baked: &'a FragmentRecord,
+    shard: Option<Shard<'a>>,
     info: &'a Info,
+    cutting: &'a Cutting,
     meshes: &'a [u8],
     hulls: &'a [u8],
 }
 
 impl<'a> Fragment<'a> {
-    pub(super) fn new(asset: &Asset<'a>, index: u32, record: &'a FragmentRecord) -> Self {
-        Self { index, record, info: asset.info, meshes: asset.meshes, hulls: asset.hulls }
+    #[inline]
+    pub(super) fn new(asset: &Asset<'a>, index: u32, baked: &'a FragmentRecord) -> Self {
+        let &Asset { info, cutting, meshes, hulls, .. } = asset;
+        Self { index, baked, shard: None, info, cutting, meshes, hulls }
     }
 
-    /// Its place among the asset's fragments.
+    pub(crate) fn of_shard(asset: &Asset<'a>, index: u32, shard: Shard<'a>) -> Option<Self> {
+        Some(Self { index, shard: Some(shard), ..asset.fragment(shard.baked())? })
+    }
+
+    #[inline]
+    pub(crate) fn record(&self) -> &'a FragmentRecord {
+        self.shard.map_or(self.baked, |shard| shard.record())
+    }
+
+    /// Its place among the fragments of its asset or its body.
     pub fn index(&self) -> u32 {
         self.index
     }
 
-    /// The site whose cell it was cut from: the first of them, if fragments were merged.
-    pub fn cell(&self) -> u32 {
-        self.record.cell.get()
+    /// The asset's fragment that it is, or that shots cut it from.
+    pub fn baked_index(&self) -> u32 {
+        self.shard.map_or(self.index, |shard| shard.baked())
     }
 
-    /// Whether it is fixed to the world. No hit breaks an anchor.
+    /// The site whose cell it was cut from: the first of them, if fragments were merged.
+    pub fn cell(&self) -> u32 {
+        self.record().cell.get()
+    }
+
+    /// Whether it had an anchor when it was made. [`Group::is_anchored`](crate::Group::is_anchored)
+    /// tells what still stands.
     pub fn is_anchored(&self) -> bool {
-        self.record.has(FragmentRecord::ANCHORED)
+        self.record().has(FragmentRecord::ANCHORED)
     }
 
     /// Its mass, volume, centre of mass and inertia.
     pub fn mass(&self) -> Mass {
-        Mass::of(self.record)
+        Mass::of(self.record())
     }
 
     /// The radius of a sphere about its centre of mass that holds it.
     pub fn radius(&self) -> f32 {
-        self.record.radius.get()
+        self.record().radius.get()
     }
 
-    /// What to draw.
+    /// What to draw. A fragment that a shot made keeps only positions and materials here:
+    /// [`Fragment::triangle_vertices`] has the rest.
     #[inline]
     pub fn mesh(&self) -> Mesh<'a> {
-        Mesh::read(self.info, self.record, self.meshes)
-            .map_or(Mesh::empty(self.info), |(mesh, _)| mesh)
+        let (info, meshes) = self.shard.map_or((self.info, self.meshes), |at| (&BARE, at.bytes()));
+        Mesh::read(info, self.record(), meshes).map_or(Mesh::empty(info), |(mesh, _)| mesh)
     }
 
     /// What to collide with.
     pub fn hull(&self) -> Hull<'a> {
-        let empty = Hull { vertices: &[], triangles: &[], overlaps: false };
-        Hull::read(self.record, self.hulls).map_or(empty, |(hull, _)| hull)
+        let record = self.record();
+        if record.hull_vertex_count.get() == 0 {
+            return Hull::of_convex(&self.mesh(), load(record.centre));
+        }
+        let hulls = self.shard.map_or(self.hulls, |shard| shard.bytes());
+        Hull::read(record, hulls).unwrap_or_default().0
+    }
+
+    /// What a triangle of its mesh is part of, or `None` past the last.
+    pub fn origin(&self, triangle: u32) -> Option<Origin> {
+        match self.shard {
+            Some(shard) => {
+                shard.origins().get(triangle as usize).copied().map(U32::get).map(Origin)
+            }
+            None => (triangle < self.baked.triangle_count.get()).then_some(Origin(triangle)),
+        }
+    }
+
+    /// A triangle's corners with all that the asset's vertices hold, or `None` past the last.
+    ///
+    /// After any number of shots they are interpolated within the baked triangle, so nothing drifts.
+    /// New cuts are textured as the baked ones are.
+    pub fn triangle_vertices(&self, triangle: u32) -> Option<[Vertex; 3]> {
+        let corners = self.mesh().corners(triangle)?;
+        let mut vertices = corners.map(Vertex::at);
+        let origin = self.origin(triangle)?;
+        if let Some(normal) = origin.cut_normal() {
+            let mut slots = vertices.iter_mut();
+            Interior::of(self.cutting).each_vertex(&corners, normal.into(), |vertex| {
+                slots.next().into_iter().for_each(|slot| *slot = *vertex);
+            });
+            return Some(vertices);
+        }
+        let (mesh, _) = Mesh::read(self.info, self.baked, self.meshes)?;
+        let (indices, [a, b, c]) = (mesh.triangle(origin.0)?, mesh.triangle_at(origin.0)?);
+        for vertex in &mut vertices {
+            vertex.colour = [0.0; 4];
+            let weights = weights_of(vertex.position.into(), [a, b, c]);
+            for (index, weight) in indices.into_iter().zip(weights) {
+                let mut corner = mesh.full_vertex(index)?;
+                let parts = corner.values_mut().into_iter().flatten();
+                let sums = vertex.values_mut().into_iter().flatten();
+                sums.zip(parts).for_each(|(sum, part)| *sum += *part * weight);
+            }
+            vertex.normalize(|| (b - a).cross(c - a));
+        }
+        Some(vertices)
+    }
+}
+
+/// The share of each corner in a point of their triangle. At a corner, it has it all.
+fn weights_of(point: Vec3, [a, b, c]: [Vec3; 3]) -> [f32; 3] {
+    let normal = (b - a).cross(c - a).normalized().unwrap_or_default();
+    let weight = |p: Vec3, q: Vec3| max(0.0, (p - point).cross(q - point).dot(normal));
+    let (u, v, w) = (weight(b, c), weight(c, a), weight(a, b));
+    if u + v + w > 0.0 {
+        return [u, v, w].map(|weight| weight / (u + v + w));
+    }
+    if point == b {
+        [0.0, 1.0, 0.0]
+    } else if point == c {
+        [0.0, 0.0, 1.0]
+    } else {
+        [1.0, 0.0, 0.0]
     }
 }
 
 impl core::fmt::Debug for Fragment<'_> {
     fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         out.debug_struct("Fragment").field("index", &self.index).finish_non_exhaustive()
-    }
-}
-
-/// A convex shape that stands for a fragment in a physics engine.
-///
-/// It has volume, however flat the fragment is, and from 4 vertices to the limit it was baked with.
-#[derive(Clone, Copy, Debug)]
-pub struct Hull<'a> {
-    vertices: &'a [[F32; 3]],
-    triangles: &'a [[u8; 3]],
-    overlaps: bool,
-}
-
-impl<'a> Hull<'a> {
-    /// The fragment's hull, and where in `section` it ends.
-    pub(super) fn read(record: &FragmentRecord, section: &'a [u8]) -> Option<(Self, usize)> {
-        let mut rest = section.get(record.hull_offset.get() as usize..)?;
-        let hull = Self {
-            vertices: le::take(&mut rest, record.hull_vertex_count.get().into())?,
-            triangles: le::take(&mut rest, record.hull_triangle_count.get().into())?,
-            overlaps: record.has(FragmentRecord::HULL_OVERLAPS),
-        };
-        Some((hull, section.len() - rest.len()))
-    }
-
-    /// The corners.
-    pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + Clone + use<'a> {
-        self.vertices.iter().map(|&vertex| load(vertex).into())
-    }
-
-    /// The faces as indices of corners, anticlockwise seen from outside.
-    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + Clone + use<'a> {
-        self.triangles.iter().map(|triangle| triangle.map(u32::from))
-    }
-
-    /// Whether it may overlap another hull of the asset. That is so only where two are so small
-    /// that `f32` has no room to part them.
-    pub fn may_overlap(&self) -> bool {
-        self.overlaps
     }
 }

@@ -7,7 +7,9 @@ use brisance_math::Vec3;
 use bytemuck::Pod;
 
 use super::{Attribute, Layout};
+use crate::Vertex;
 use crate::format::{self, FragmentRecord, Info, PartRecord, UvRange, in_range, load};
+use crate::reach::{Ball, FAR, Probe, min};
 
 /// The triangles of a fragment, anticlockwise seen from outside and sorted by material.
 ///
@@ -139,12 +141,36 @@ impl<'a> Mesh<'a> {
         })
     }
 
+    /// The squared distance from a point to its nearest triangle.
+    pub(crate) fn squared_distance(&self, point: Vec3) -> f32 {
+        let triangles = (0..self.triangle_count).filter_map(|index| self.triangle_at(index));
+        triangles
+            .fold(FAR, |best, corners| min(best, Ball(point).triangle_distance(&corners, best)))
+    }
+
     /// The runs of one material, in ascending order of it. Cut faces come last.
     pub fn parts(&self) -> impl Iterator<Item = Part> + Clone + use<'a> {
         self.parts.iter().scan(0u32, |end, part| {
             let start = core::mem::replace(end, end.saturating_add(part.triangle_count.get()));
             Some(Part { material: part.material.get(), triangles: start..*end })
         })
+    }
+
+    /// The material of a triangle. `None` for a cut face, and past the last.
+    pub fn material(&self, triangle: u32) -> Option<u32> {
+        self.parts().find(|part| part.triangles.contains(&triangle))?.material()
+    }
+
+    /// All that a vertex holds. What was not baked is as [`Vertex::at`] has it.
+    pub(crate) fn full_vertex(&self, index: u32) -> Option<Vertex> {
+        let mut vertex = Vertex::at(self.position(index)?);
+        vertex.normal = self.normal(index).unwrap_or(vertex.normal);
+        vertex.tangent = self.tangent(index).unwrap_or(vertex.tangent);
+        vertex.colour = self.colour(index).unwrap_or(vertex.colour);
+        for (uv, set) in vertex.uvs.iter_mut().zip(0..self.layout().uv_sets()) {
+            *uv = self.uv(index, set)?;
+        }
+        Some(vertex)
     }
 
     /// A vertex's position.
@@ -249,7 +275,7 @@ impl<'a> Mesh<'a> {
         })
     }
 
-    pub(super) fn parts_cover_triangles(&self) -> bool {
+    pub(crate) fn parts_cover_triangles(&self) -> bool {
         let counts = self.parts.iter().map(|part| u64::from(part.triangle_count.get()));
         counts.sum::<u64>() == u64::from(self.triangle_count)
     }

@@ -2,17 +2,21 @@
 
 mod bond;
 mod fragment;
+mod hull;
 mod layout;
 mod mesh;
 mod open;
-mod validate;
+pub(crate) mod validate;
 
 use brisance_arena::le::{self, U32};
 use brisance_math::Aabb;
 
-use crate::format::{BondRecord, FragmentRecord, Info, load};
+use crate::Interior;
+use crate::format::{BondRecord, Cutting, FragmentRecord, Info, load};
 pub use bond::Bond;
-pub use fragment::{Fragment, Hull};
+pub(crate) use bond::Face;
+pub use fragment::Fragment;
+pub use hull::Hull;
 pub use layout::{Attribute, Layout};
 pub use mesh::{Mesh, Part};
 
@@ -35,12 +39,25 @@ pub struct Asset<'a> {
     bytes: &'a [u8],
     checksum: u32,
     info: &'a Info,
+    pub(crate) cutting: &'a Cutting,
     pub(crate) fragments: &'a [FragmentRecord],
     pub(crate) bonds: &'a [BondRecord],
-    pub(crate) faces: &'a [U32],
+    pub(crate) anchors: &'a [BondRecord],
+    /// The indices of the bonds, in the order of their higher fragments. It may be empty.
+    bonds_by_higher: &'a [U32],
+    faces: &'a [U32],
+    polygons: &'a [U32],
+    /// For each fragment, its chunk at each level.
+    chunks: &'a [U32],
+    whole: Option<&'a FragmentRecord>,
     meshes: &'a [u8],
     hulls: &'a [u8],
     names: &'a [u8],
+    /// The area of a bond of strength one.
+    pub(crate) unit_area: f32,
+    /// Version 1 has no bonds with the ground: its anchored fragments are fixed for good.
+    pub(crate) has_pins: bool,
+    pub(crate) is_anchored: bool,
 }
 
 impl<'a> Asset<'a> {
@@ -85,7 +102,41 @@ impl<'a> Asset<'a> {
         (0..self.fragment_count()).filter_map(move |index| asset.fragment(index))
     }
 
-    /// The number of bonds.
+    /// The model's own triangles, to draw until the first piece comes off. `None` if the asset was
+    /// baked without them.
+    pub fn whole_mesh(&self) -> Option<Mesh<'a>> {
+        Some(Mesh::read(self.info, self.whole?, self.meshes)?.0)
+    }
+
+    /// How many levels of chunks lie above the fragments: none, unless it was baked with some.
+    pub fn levels(&self) -> u32 {
+        self.chunks.len().checked_div(self.fragments.len()).unwrap_or_default() as u32
+    }
+
+    /// The chunk that holds a fragment at a level, where level 0 has the largest. `None` if there is
+    /// no such fragment or level.
+    pub fn chunk(&self, fragment: u32, level: u32) -> Option<u32> {
+        let levels = self.levels() as usize;
+        let own = self.chunks.get((fragment as usize).checked_mul(levels)?..)?.get(..levels)?;
+        Some(own.get(level as usize)?.get())
+    }
+
+    /// How its cut faces are textured.
+    pub fn interior(&self) -> Interior {
+        Interior::of(self.cutting)
+    }
+
+    /// The most vertices that a hull may have.
+    pub fn hull_vertices(&self) -> u32 {
+        self.cutting.hull_vertices.get()
+    }
+
+    /// How far rounding may have moved its surfaces. Things nearer than this count as touching.
+    pub fn tolerance(&self) -> f32 {
+        self.info.tolerance()
+    }
+
+    /// The number of bonds between fragments.
     pub fn bond_count(&self) -> u32 {
         self.bonds.len() as u32
     }
@@ -98,6 +149,34 @@ impl<'a> Asset<'a> {
     /// The bonds, ordered by their fragments.
     pub fn bonds(&self) -> impl Iterator<Item = Bond<'a>> + Clone + use<'a> {
         self.bonds.iter().zip(0..).map(|(record, index)| Bond::new(index, record))
+    }
+
+    /// The number of anchors that can break.
+    pub fn anchor_count(&self) -> u32 {
+        self.anchors.len() as u32
+    }
+
+    /// The bonds with [the ground](Bond::GROUND), ordered by their fragments. Their indices follow
+    /// those of [`Asset::bonds`]. An asset of version 1 has none: its anchors cannot break.
+    pub fn anchors(&self) -> impl Iterator<Item = Bond<'a>> + Clone + use<'a> {
+        let first = self.bond_count();
+        self.anchors.iter().zip(first..).map(|(record, index)| Bond::new(index, record))
+    }
+
+    /// Indices of bonds and anchors, among which are all those of `fragment`.
+    pub(crate) fn bonds_near(&self, fragment: u32) -> impl Iterator<Item = u32> + use<'a> {
+        let listed = self.fragments.get(fragment as usize).map(|record| record.bonds);
+        let (first, count) = listed.map_or((0, 0), |span| (span.first.get(), span.count.get()));
+        let (bonds, order) = (self.bonds, self.bonds_by_higher);
+        let higher = move |index: &U32| Some(bonds.get(index.get() as usize)?.ends()[1]);
+        let start = order.partition_point(|index| higher(index) < Some(fragment));
+        let from_below =
+            order.iter().skip(start).take_while(move |at| higher(at) == Some(fragment));
+        let unordered = if order.is_empty() { 0 } else { first };
+        let anchor = self.anchors.binary_search_by_key(&fragment, |anchor| anchor.ends()[0]);
+        (unordered..first + count)
+            .chain(from_below.map(|index| index.get()))
+            .chain(anchor.ok().map(|anchor| (bonds.len() + anchor) as u32))
     }
 
     /// The names of materials 0, 1 and so on, as far as the asset was baked with any.

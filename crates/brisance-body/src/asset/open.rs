@@ -6,9 +6,9 @@ use bytemuck::Pod;
 use super::Asset;
 use crate::Error;
 use crate::error::well_formed;
-use crate::format::{self, Header, Info, Section, Span, Tag};
+use crate::format::{self, Cutting, Header, Info, Section, Span, Tag};
 
-const KNOWN: [Tag; 7] = [
+const KNOWN: [Tag; 10] = [
     format::INFO,
     format::MESHES,
     format::HULLS,
@@ -16,6 +16,9 @@ const KNOWN: [Tag; 7] = [
     format::BONDS,
     format::FRAGMENTS,
     format::NAMES,
+    format::ANCHORS,
+    format::POLYGONS,
+    format::LEVELS,
 ];
 
 impl<'a> Asset<'a> {
@@ -34,7 +37,7 @@ impl<'a> Asset<'a> {
         }
         let truncated = |needed| Error::Truncated { needed, found: bytes.len() };
         let header: &Header = first(bytes).ok_or(truncated(size_of::<Header>()))?;
-        if header.version.get() != format::VERSION {
+        if !(1..=format::VERSION).contains(&header.version.get()) {
             return Err(Error::Unsupported);
         }
         let length = header.length.get() as usize;
@@ -58,7 +61,7 @@ impl<'a> Asset<'a> {
         let sections = Sections { table, bytes };
         let info: &Info = first(sections.items(format::INFO)?)
             .ok_or(Error::Malformed { part: "description", index: 0 })?;
-        let asset = Self {
+        let mut asset = Self {
             bytes,
             checksum: header.checksum.get(),
             info,
@@ -68,9 +71,30 @@ impl<'a> Asset<'a> {
             meshes: sections.items(format::MESHES)?,
             hulls: sections.items(format::HULLS)?,
             names: sections.items(format::NAMES)?,
+            cutting: first(sections.items(format::CUTTING)?).unwrap_or(&Cutting::DEFAULT),
+            anchors: sections.items(format::ANCHORS)?,
+            bonds_by_higher: sections.items(format::BONDS_BY_HIGHER)?,
+            polygons: sections.items(format::POLYGONS)?,
+            chunks: sections.items(format::LEVELS)?,
+            whole: first(sections.items(format::WHOLE)?),
+            unit_area: 0.0,
+            has_pins: header.version.get() == 1,
+            is_anchored: false,
         };
         asset.validate()?;
+        asset.unit_area = asset.mean_area();
+        asset.is_anchored = asset.fragments().any(|fragment| fragment.is_anchored());
         Ok(asset)
+    }
+
+    /// That of the bonds, or with none of the anchors, or with neither of the sides of the box.
+    fn mean_area(&self) -> f32 {
+        let bonds = if self.bonds.is_empty() { self.anchors } else { self.bonds };
+        let size = self.bounds().size();
+        match bonds.iter().map(|bond| bond.area.get()).sum::<f32>() {
+            0.0 => (size.x * size.y + size.y * size.z + size.z * size.x) / 3.0,
+            total => total / bonds.len() as f32,
+        }
     }
 }
 

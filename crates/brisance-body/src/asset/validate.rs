@@ -3,9 +3,10 @@
 //! Meshes, hulls, bonds and faces must each follow those before them without overlap. That keeps
 //! the time of this check, and of every later pass, in proportion to the asset's size.
 
-use brisance_arena::le::F32;
+use brisance_arena::le::{F32, U32};
+use brisance_math::Polygon;
 
-use super::{Asset, Hull, Mesh, take_name};
+use super::{Asset, Bond, Hull, Mesh, take_name};
 use crate::Error;
 use crate::error::well_formed;
 use crate::format::{self, BondRecord, FragmentRecord, Info, in_range, load};
@@ -22,17 +23,24 @@ impl Asset<'_> {
             && in_range(load(self.info.origin))
             && not_negative(&self.info.step)
             && not_negative(&[self.info.density])
+            && (4..=255).contains(&self.hull_vertices())
+            && self.interior().is_finite()
+            && self.levels() <= format::MAX_LEVELS
+            && self.levels() as usize * self.fragments.len() == self.chunks.len()
             && (1..format::MAX_FRAGMENTS).contains(&self.fragment_count());
         well_formed(described, "description", 0)?;
 
-        let (mut mesh_end, mut hull_end, mut bond_end, mut face_end) = (0, 0, 0, 0);
+        let (mut mesh_end, mut hull_end, mut bond_end) = (0, 0, 0);
+        let mut face_ends = [0, BondRecord::IN_POLYGONS];
+        if let Some(whole) = self.whole {
+            mesh_end = check_mesh(self.info, whole, self.meshes, 0)
+                .ok_or(Error::Malformed { part: "the whole mesh", index: 0 })?;
+        }
         for (fragment, index) in self.fragments.iter().zip(0..) {
             well_formed(has_sound_numbers(fragment), "fragment", index)?;
-            mesh_end = self
-                .check_mesh(fragment, mesh_end)
+            mesh_end = check_mesh(self.info, fragment, self.meshes, mesh_end)
                 .ok_or(Error::Malformed { part: "the mesh of fragment", index })?;
-            hull_end = self
-                .check_hull(fragment, hull_end)
+            hull_end = check_hull(fragment, self.hulls, hull_end)
                 .ok_or(Error::Malformed { part: "the hull of fragment", index })?;
 
             let bonds = fragment.bonds.of(self.bonds);
@@ -40,15 +48,16 @@ impl Asset<'_> {
             well_formed(listed, "the bond list of fragment", index)?;
             let mut neighbour = index;
             for bond in bonds.unwrap_or_default() {
-                let [low, high] = bond.fragments.map(|fragment| fragment.get());
+                let [low, high] = bond.ends();
                 let ordered = low == index && neighbour < high && high < self.fragment_count();
-                let sound = ordered && self.is_sound_bond(bond, fragment, face_end);
+                let sound = ordered && self.is_sound_bond(bond, fragment, &mut face_ends);
                 well_formed(sound, "bond", bond_end)?;
                 (neighbour, bond_end) = (high, bond_end + 1);
-                face_end += bond.faces.count.get();
             }
         }
         well_formed(bond_end == self.bond_count(), "bond", bond_end)?;
+        self.validate_anchors(&mut face_ends)?;
+        self.validate_order()?;
 
         let (mut names, mut index) = (self.names, 0);
         while !names.is_empty() {
@@ -58,42 +67,95 @@ impl Asset<'_> {
         Ok(())
     }
 
-    /// Where the fragment's mesh ends, if it is sound and starts no earlier than `start`.
-    fn check_mesh(&self, fragment: &FragmentRecord, start: usize) -> Option<usize> {
-        let (mesh, end) = Mesh::read(self.info, fragment, self.meshes)?;
-        let vertices = mesh.vertex_count();
-        let sound = fragment.mesh_offset.get() as usize >= start
-            && mesh.parts_cover_triangles()
-            && mesh.triangles().flatten().all(|index| index < vertices)
-            && (0..vertices).all(|vertex| mesh.is_sound_vertex(vertex));
-        sound.then_some(end)
+    fn validate_anchors(&self, face_ends: &mut [u32; 2]) -> Result<(), Error> {
+        let has_anchor = |record: &FragmentRecord| record.has(FragmentRecord::ANCHORED);
+        let mut anchored = self.fragments.iter().zip(0..).filter(|(record, _)| has_anchor(record));
+        for (anchor, index) in self.anchors.iter().zip(0..) {
+            let sound = anchored.next().is_some_and(|(record, fragment)| {
+                anchor.ends() == [fragment, Bond::GROUND]
+                    && self.is_sound_bond(anchor, record, face_ends)
+            });
+            well_formed(sound && !self.has_pins, "anchor", index)?;
+        }
+        well_formed(self.has_pins || anchored.next().is_none(), "anchor", self.anchor_count())
     }
 
-    /// Where the fragment's hull ends, if it is sound and starts no earlier than `start`.
-    fn check_hull(&self, fragment: &FragmentRecord, start: usize) -> Option<usize> {
-        let (hull, end) = Hull::read(fragment, self.hulls)?;
-        let vertices = hull.vertices().len();
-        let sound = fragment.hull_offset.get() as usize >= start
-            && (4..=255).contains(&vertices)
-            && hull.triangles().len() == 2 * vertices - 4
-            && hull.triangles().flatten().all(|index| (index as usize) < vertices)
-            && hull.vertices().all(|vertex| in_range(vertex.into()));
-        sound.then_some(end)
+    /// As many as there are bonds, each with a higher key than the last, are all of them once.
+    fn validate_order(&self) -> Result<(), Error> {
+        let (order, mut last) = (self.bonds_by_higher, None);
+        well_formed(order.is_empty() || order.len() == self.bonds.len(), "the bond order", 0)?;
+        for (bond, index) in order.iter().zip(0..) {
+            let key = self.bonds.get(bond.get() as usize).map(|at| (at.ends()[1], bond.get()));
+            well_formed(key > last, "the bond order", index)?;
+            last = key;
+        }
+        Ok(())
     }
 
-    fn is_sound_bond(&self, bond: &BondRecord, lower: &FragmentRecord, first_face: u32) -> bool {
-        let triangles = lower.triangle_count.get();
-        let faces = bond.faces.of(self.faces);
-        bond.faces.first.get() == first_face
-            && faces.is_some_and(|faces| faces.iter().all(|face| face.get() < triangles))
-            && bond.health.get() > 0
-            && not_negative(&[bond.area, bond.radius, bond.bulge, bond.reach])
-            && in_range(load(bond.centroid))
-            && (load(bond.normal).length_squared() - 1.0).abs() < 1e-3
+    /// `face_ends` are where the faces so far end, among the triangles and among the polygons.
+    fn is_sound_bond(
+        &self,
+        bond: &BondRecord,
+        lower: &FragmentRecord,
+        [triangles_end, polygons_end]: &mut [u32; 2],
+    ) -> bool {
+        let (end, has_face) = match bond.polygons(self.polygons) {
+            Some(words) => (polygons_end, are_sound_polygons(words)),
+            None => {
+                let exists = |face: &U32| face.get() < lower.triangle_count.get();
+                (triangles_end, bond.faces.of(self.faces).is_some_and(|all| all.iter().all(exists)))
+            }
+        };
+        let start = core::mem::replace(end, end.wrapping_add(bond.faces.count.get()));
+        has_face && bond.faces.first.get() == start && has_sound_measures(bond)
     }
 }
 
-fn has_sound_numbers(fragment: &FragmentRecord) -> bool {
+/// Where the fragment's mesh ends, if it is sound and starts no earlier than `start`.
+pub fn check_mesh(
+    info: &Info,
+    fragment: &FragmentRecord,
+    section: &[u8],
+    start: usize,
+) -> Option<usize> {
+    let (mesh, end) = Mesh::read(info, fragment, section)?;
+    let vertices = mesh.vertex_count();
+    let sound = fragment.mesh_offset.get() as usize >= start
+        && mesh.parts_cover_triangles()
+        && mesh.triangles().flatten().all(|index| index < vertices)
+        && (0..vertices).all(|vertex| mesh.is_sound_vertex(vertex));
+    sound.then_some(end)
+}
+
+/// Where the fragment's hull ends, if it is sound and starts no earlier than `start`.
+pub fn check_hull(fragment: &FragmentRecord, section: &[u8], start: usize) -> Option<usize> {
+    let (hull, end) = Hull::read(fragment, section)?;
+    let vertices = hull.vertices().len();
+    let sound = fragment.hull_offset.get() as usize >= start
+        && (4..=255).contains(&vertices)
+        && hull.triangles().len() == 2 * vertices - 4
+        && hull.triangles().flatten().all(|index| (index as usize) < vertices)
+        && hull.vertices().all(|vertex| in_range(vertex.into()));
+    sound.then_some(end)
+}
+
+pub fn are_sound_polygons(words: &[U32]) -> bool {
+    let is_sound = |corners: &[[F32; 3]]| {
+        (3..=Polygon::MAX_CORNERS).contains(&corners.len())
+            && corners.iter().all(|&corner| in_range(load(corner)))
+    };
+    let sound = format::polygons_in(words).take_while(|corners| is_sound(corners));
+    sound.map(|corners| 1 + 3 * corners.len()).sum::<usize>() == words.len()
+}
+
+pub fn has_sound_measures(bond: &BondRecord) -> bool {
+    bond.health.get() > 0
+        && not_negative(&[bond.area, bond.radius, bond.bulge, bond.reach])
+        && in_range(load(bond.centroid))
+        && (load(bond.normal).length_squared() - 1.0).abs() < 1e-3
+}
+
+pub fn has_sound_numbers(fragment: &FragmentRecord) -> bool {
     in_range(load(fragment.centre))
         && not_negative(&[fragment.radius, fragment.reach, fragment.volume, fragment.mass])
         && fragment.inertia.iter().all(|moment| moment.get().is_finite())

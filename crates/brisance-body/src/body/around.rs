@@ -4,133 +4,140 @@
 //! sphere about each bond, its centroid, its link, a disc about its face, a plane that may part
 //! each triangle of the face from the hit, and last that triangle.
 
-use brisance_arena::le::U32;
 use brisance_math::Vec3;
 
+use super::Body;
 use super::damage::{Blow, listed_bonds};
-use super::{Body, Members};
+use super::landing::Landing;
+use crate::asset::Face;
 use crate::format::{BondRecord, FragmentRecord, load};
 use crate::reach::{FAR, Probe, min};
-use crate::{Hit, Mesh};
 
 impl<'a> Body<'a> {
+    /// `entry` is where the axis of a capsule enters a fragment.
     #[inline(never)]
-    pub(super) fn strike_around<P: Probe>(&mut self, blow: &mut Blow<'_, 'a>, probe: &P) {
+    pub(super) fn strike_around<P: Probe>(
+        &mut self,
+        blow: &mut Blow<'_, 'a>,
+        probe: &P,
+        entry: Option<Landing>,
+    ) {
         let (hit, radius) = (blow.hit, blow.hit.radius);
-        let (limit, inner) = (radius * radius, hit.inner_radius());
-        let mut has_landed = false;
-        let mut members = Members::of(hit.scope, self.nodes);
+        let Some(landing) = entry.or_else(|| self.view().landing(probe, radius, blow.scope)) else {
+            return;
+        };
+        let distance = if entry.is_some() { 0.0 } else { min(landing.pick.distance, radius) };
+        self.land(blow, landing, hit.loss_at(distance * distance));
+
+        let inner = hit.inner_radius() * hit.inner_radius();
+        let mut members = self.view().members(blow.scope);
         while let Some(fragment) = members.step(self.nodes) {
+            // The bonds that a replaced fragment lists have no health.
             let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
             let centre = load(record.centre);
             if !probe.may_reach(radius + record.reach.get(), centre) {
                 continue;
             }
-            if has_landed && probe.point_distance(centre, inner * inner) <= inner * inner {
-                self.strike_listed(blow, fragment, record);
+            if probe.point_distance(centre, inner) <= inner {
+                self.strike_listed(blow, record);
                 continue;
             }
-            let mut mesh = None;
             let Some(bonds) = listed_bonds(self.asset.bonds, record) else { break };
+            let (fragments, mut mesh) = (self.asset.fragments, None);
             for (bond, index) in bonds {
-                let centroid = load(bond.centroid);
-                if !probe.may_pass(radius + bond.reach.get(), centroid) {
+                if !probe.may_pass(radius + bond.reach.get(), load(bond.centroid)) {
                     continue;
                 }
-                let Some(health @ 1..) = self.health.get(index as usize).map(|at| at.get()) else {
-                    continue;
-                };
-                let enough = if hit.fades() { hit.near_enough(health) } else { limit };
-                let mut squared = probe.point_distance(centroid, limit);
-                if squared > enough {
-                    let [_, high] = bond.fragments;
-                    let Some(other) = self.asset.fragments.get(high.get() as usize) else { break };
-                    squared =
-                        min(squared, probe.segment_distance(centre, load(other.centre), limit));
-                    let room = min(squared, limit);
-                    if squared > enough && probe.may_reach_face(bond, centroid, room) {
-                        squared =
-                            min(squared, self.face_distance(probe, bond, room, enough, &mut mesh));
-                    }
-                }
-                if squared <= limit {
-                    if !has_landed && !self.lands(probe, hit, bond) {
-                        return;
-                    }
-                    has_landed = true;
-                    let loss = if squared <= enough { blow.loss } else { hit.loss_at(squared) };
-                    self.weaken(blow, index, fragment, loss);
+                let link = || Some([centre, load(fragments.get(bond.ends()[1] as usize)?.centre)]);
+                let face = || Some(Face::of(&self.asset, bond, &mut mesh));
+                let health = self.view().stored_health(index);
+                if let Some(loss) = loss_of(blow, probe, bond, health, link, face) {
+                    self.weaken(blow, index, bond.ends(), loss);
                 }
             }
         }
-        if !has_landed && let Some(touched) = self.touched(probe, radius, hit.scope) {
-            let squared = if inner < radius {
-                self.distance_to(probe, touched, limit, inner * inner)
-            } else {
-                0.0
-            };
-            self.strike_fragment(blow, touched, hit.loss_at(squared));
-        }
+        self.strike_unlisted(blow, probe);
     }
 
     /// Gives the whole damage to the bonds that a fragment lists, whose links start at its centre.
     #[cold]
     #[inline(never)]
-    fn strike_listed(&mut self, blow: &mut Blow<'_, 'a>, fragment: u32, record: &FragmentRecord) {
+    fn strike_listed(&mut self, blow: &mut Blow<'_, 'a>, record: &FragmentRecord) {
         let Some(bonds) = listed_bonds(self.asset.bonds, record) else { return };
-        for (_, index) in bonds {
-            self.weaken(blow, index, fragment, blow.loss);
+        for (bond, index) in bonds {
+            self.weaken(blow, index, bond.ends(), blow.loss);
         }
     }
 
-    /// Whether a hit that reaches `bond` touches any fragment. It may not: a link, or the centroid
-    /// of a ring, can lie in empty space.
-    #[cold]
+    /// The anchors, and the bonds that shots made.
     #[inline(never)]
-    fn lands(&self, probe: &impl Probe, hit: &Hit, bond: &BondRecord) -> bool {
-        let [low, high] = bond.fragments.map(U32::get);
-        let gap = |fragment| probe.lower_bound(self.centre(fragment));
-        let (nearer, limit) =
-            (if gap(high) < gap(low) { high } else { low }, hit.radius * hit.radius);
-        self.distance_to(probe, nearer, limit, limit) <= limit
-            || self.touched(probe, hit.radius, hit.scope).is_some()
+    fn strike_unlisted(&mut self, blow: &mut Blow<'_, 'a>, probe: &impl Probe) {
+        for index in self.asset.bond_count()..self.view().bond_count() {
+            let view = self.view();
+            let Some(bond) = view.bond_record(index) else { continue };
+            if probe.may_pass(blow.hit.radius + bond.reach.get(), load(bond.centroid))
+                && view.is_in(blow.scope, bond.ends()[0])
+                && let (health, link) = (view.stored_health(index), || Some(view.link(bond)))
+                && let Some(loss) = loss_of(blow, probe, bond, health, link, || view.face(index))
+            {
+                self.weaken(blow, index, bond.ends(), loss);
+            }
+        }
     }
+}
 
-    /// The squared distance to a bond's face, if it is between `enough` and `limit`, or else some
-    /// number on the same side of them. `mesh` keeps the lower fragment's between calls.
-    #[inline(never)]
-    fn face_distance(
-        &self,
-        probe: &impl Probe,
-        bond: &BondRecord,
-        mut limit: f32,
-        enough: f32,
-        mesh: &mut Option<Mesh<'a>>,
-    ) -> f32 {
-        let [low, _] = bond.fragments;
-        if mesh.is_none() {
-            *mesh = self.asset.fragment(low.get()).map(|fragment| fragment.mesh());
-        }
-        let Some(mesh) = mesh else { return FAR };
-        let centroid = load(bond.centroid);
-        let away = probe.away(centroid);
-        let (gap, mut best) = (away.length_squared(), FAR);
-        let Some(faces) = bond.faces.of(self.asset.faces) else { return FAR };
-        for face in faces {
-            let Some([a, b, c]) = mesh.triangle_at(face.get()) else { break };
-            // How far the triangle keeps from the probe along `away`, times the length of that.
-            let height = |corner: Vec3| (corner - centroid).dot(away);
-            let clear = gap + min(min(height(a), height(b)), height(c));
-            if clear * clear.abs() > limit * gap {
-                continue;
-            }
-            let squared = probe.triangle_distance(&[a, b, c], limit);
-            if squared <= enough {
-                return squared;
-            } else if squared <= limit {
-                (best, limit) = (squared, squared);
-            }
-        }
-        best
+/// What a bond of this health loses, if the hit reaches it.
+#[inline(always)]
+fn loss_of<'f>(
+    blow: &Blow<'_, '_>,
+    probe: &impl Probe,
+    bond: &BondRecord,
+    health: u32,
+    link: impl FnOnce() -> Option<[Vec3; 2]>,
+    face: impl FnOnce() -> Option<Face<'f>>,
+) -> Option<u32> {
+    if health == 0 {
+        return None;
     }
+    let (hit, centroid) = (blow.hit, load(bond.centroid));
+    let limit = hit.radius * hit.radius;
+    let enough = if hit.fades() { hit.near_enough(health) } else { limit };
+    let mut squared = probe.point_distance(centroid, limit);
+    if squared > enough {
+        let [from, to] = link()?;
+        squared = min(squared, probe.segment_distance(from, to, limit));
+        let room = min(squared, limit);
+        if squared > enough && probe.may_reach_face(bond, centroid, room) {
+            squared = min(squared, face_distance(probe, &face()?, centroid, room, enough));
+        }
+    }
+    (squared <= limit).then(|| if squared <= enough { blow.loss } else { hit.loss_at(squared) })
+}
+
+/// The squared distance to a bond's face, if it is between `enough` and `limit`, or else some
+/// number on the same side of them.
+#[inline(never)]
+fn face_distance(
+    probe: &impl Probe,
+    face: &Face<'_>,
+    centroid: Vec3,
+    mut limit: f32,
+    enough: f32,
+) -> f32 {
+    let away = probe.away(centroid);
+    let (gap, mut best) = (away.length_squared(), FAR);
+    face.any_triangle(|[a, b, c]| {
+        // How far the triangle keeps from the probe along `away`, times the length of that.
+        let height = |corner: Vec3| (corner - centroid).dot(away);
+        let clear = gap + min(min(height(a), height(b)), height(c));
+        if clear * clear.abs() > limit * gap {
+            return false;
+        }
+        let squared = probe.triangle_distance(&[a, b, c], limit);
+        if squared <= limit {
+            (best, limit) = (squared, squared);
+        }
+        squared <= enough
+    });
+    best
 }

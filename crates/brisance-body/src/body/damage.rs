@@ -3,40 +3,54 @@
 use brisance_arena::le::U32;
 use brisance_math::Vec3;
 
+use super::landing::Landing;
 use super::pick::direction_error;
-use super::{Body, Members, Node, node};
+use super::{Body, Node, Outcome, View, node};
+use crate::error::require;
 use crate::format::{BondRecord, FragmentRecord, load};
 use crate::hit::Shape;
-use crate::reach::{Ball, Rod, Sheet};
+use crate::reach::{Ball, FAR, Ray, Rod, Sheet};
 use crate::{Bond, Error, Hit, Scope};
 
-/// What a hit did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Outcome {
-    damaged: u32,
-    broken: u32,
-}
-
-impl Outcome {
-    /// The number of bonds that lost health, those that broke among them.
-    pub fn damaged(&self) -> u32 {
-        self.damaged
-    }
-
-    /// The number of bonds that broke.
-    pub fn broken(&self) -> u32 {
-        self.broken
-    }
-}
+/// Stands for no fragment, and is not the ground.
+const NOWHERE: u32 = Bond::GROUND - 1;
 
 /// A hit under way.
 pub(super) struct Blow<'h, 'a> {
     pub(super) hit: &'h Hit,
+    pub(super) scope: Scope,
     /// The stored health that the whole damage takes.
     pub(super) loss: u32,
-    outcome: Outcome,
+    /// The level of the chunks that it cannot break, if there are any.
+    level: Option<u32>,
+    /// The fragment or chunk that it landed on, whose bonds have had their damage.
+    landed: u32,
+    pub(super) outcome: Outcome,
     on_break: Option<&'h mut dyn FnMut(Bond<'a>)>,
+}
+
+impl<'h> Blow<'h, '_> {
+    pub(super) fn new(hit: &'h Hit, outcome: Outcome) -> Self {
+        let (scope, loss) = (hit.scope, hit.loss_at(0.0));
+        Self { hit, scope, loss, level: None, landed: NOWHERE, outcome, on_break: None }
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn check_hit(&self, hit: &Hit) -> Result<(), Error> {
+        hit.check()?;
+        self.check_scope(hit.scope)?;
+        match hit.shape {
+            Shape::Plane { normal: direction, .. } | Shape::Ray { direction, .. } => {
+                direction.normalized().map(drop).ok_or(direction_error())
+            }
+            Shape::Fragment(fragment) => self.check_fragment(fragment, "the fragment"),
+            Shape::Bond(bond) => {
+                require(bond < self.bond_count(), "the bond", "below the number of bonds")
+            }
+            Shape::Sphere(_) | Shape::Capsule(..) | Shape::Blade(_) => Ok(()),
+        }
+    }
 }
 
 impl<'a> Body<'a> {
@@ -51,7 +65,8 @@ impl<'a> Body<'a> {
         self.strike(hit, None)
     }
 
-    /// As [`Body::hit`], and calls `on_break` with each bond that breaks, for dust and sound.
+    /// As [`Body::hit`], and calls `on_break` with each bond between fragments that breaks, for dust
+    /// and sound.
     ///
     /// # Errors
     ///
@@ -70,118 +85,181 @@ impl<'a> Body<'a> {
         hit: &'h Hit,
         on_break: Option<&'h mut dyn FnMut(Bond<'a>)>,
     ) -> Result<Outcome, Error> {
-        hit.check()?;
-        self.check_scope(hit.scope)?;
-        let loss = hit.loss_at(0.0);
-        let mut blow = Blow { hit, loss, outcome: Outcome::default(), on_break };
-        match hit.shape {
-            Shape::Sphere(centre) => self.strike_around(&mut blow, &Ball(centre)),
-            Shape::Capsule(start, end) => match Rod::new(start, end) {
-                Some(rod) => self.strike_around(&mut blow, &rod),
-                None => self.strike_around(&mut blow, &Ball(start)),
-            },
-            Shape::Blade(corners) => self.strike_around(&mut blow, &Sheet::new(corners)),
-            Shape::Plane { point, normal } => {
-                self.strike_plane(&mut blow, point, normal.normalized().ok_or(direction_error())?);
-            }
-            Shape::Ray { origin, direction } => {
-                if let Some(pick) = self.pick(origin.into(), direction.into(), hit.scope)? {
-                    self.strike_fragment(&mut blow, pick.fragment(), loss);
-                }
-            }
-            Shape::Fragment(fragment) => {
-                self.check_fragment(fragment, "the fragment")?;
-                if self.members(hit.scope).any(|member| member == fragment) {
-                    self.strike_fragment(&mut blow, fragment, loss);
-                }
-            }
-            Shape::Bond(index) => self.strike_bond(&mut blow, index)?,
+        self.view().check_hit(hit)?;
+        self.note_fallen();
+        let blow = &mut Blow { on_break, ..Blow::new(hit, Outcome::default()) };
+        if let Shape::Bond(index) = hit.shape {
+            self.weaken_in_scope(blow, index);
+        } else if self.asset.levels() > 0 && hit.scope == Scope::All {
+            self.strike_each_group(blow);
+        } else {
+            self.strike_scope(blow);
         }
         Ok(blow.outcome)
     }
 
-    #[inline(always)]
-    pub(super) fn members(&self, scope: Scope) -> impl Iterator<Item = u32> {
-        Members::of(scope, self.nodes).iter(self.nodes)
+    /// Each group has a level of its own. A ray stops at the first that it meets.
+    #[cold]
+    fn strike_each_group(&mut self, blow: &mut Blow<'_, 'a>) {
+        let mut ids = 0..self.view().fragment_count();
+        if let Shape::Ray { origin, direction } = blow.hit.shape {
+            let pick = self.pick(origin.into(), direction.into(), Scope::All).unwrap_or_default();
+            let id = pick.map_or(NOWHERE, |pick| node::at(self.nodes, pick.fragment).group());
+            ids = id..id.saturating_add(1);
+        }
+        for id in ids {
+            let first = node::at(self.nodes, id);
+            if first.group() == id && (first.next() != 0 || first.has(Node::ANCHORED)) {
+                (blow.scope, blow.landed) = (Scope::Group(id), NOWHERE);
+                self.strike_scope(blow);
+            }
+        }
     }
 
-    fn strike_plane(&mut self, blow: &mut Blow<'_, 'a>, point: Vec3, normal: Vec3) {
-        let loss = blow.loss;
+    fn strike_scope(&mut self, blow: &mut Blow<'_, 'a>) {
+        if self.asset.levels() > 0 {
+            blow.level = Some(self.view().level_of(blow.scope));
+        }
+        let entry = |view: View<'_>, ray: &Ray, length: f32| {
+            view.first_along(ray, length, blow.scope).map(|pick| Landing { pick, corners: None })
+        };
+        match blow.hit.shape {
+            Shape::Sphere(centre) => self.strike_around(blow, &Ball(centre), None),
+            Shape::Capsule(start, end) => match Rod::new(start, end) {
+                Some(rod) => {
+                    let entry = entry(self.view(), &rod.ray, rod.length);
+                    self.strike_around(blow, &rod, entry);
+                }
+                None => self.strike_around(blow, &Ball(start), None),
+            },
+            Shape::Blade(corners) => self.strike_around(blow, &Sheet::new(corners), None),
+            Shape::Plane { point, normal } => self.strike_plane(blow, point, normal),
+            Shape::Ray { origin, direction } => {
+                let entry =
+                    Ray::new(origin, direction).and_then(|ray| entry(self.view(), &ray, FAR));
+                entry.into_iter().for_each(|entry| self.land(blow, entry, blow.loss));
+            }
+            Shape::Fragment(fragment) => {
+                let view = self.view();
+                if let Some(record) =
+                    view.record(fragment).filter(|_| view.is_in(blow.scope, fragment))
+                {
+                    self.land(
+                        blow,
+                        Landing::within(fragment, record, load(record.centre)),
+                        blow.loss,
+                    );
+                }
+            }
+            Shape::Bond(_) => {}
+        }
+    }
+
+    pub(super) fn strike_plane(&mut self, blow: &mut Blow<'_, 'a>, point: Vec3, normal: Vec3) {
+        let (loss, normal) = (blow.loss, normal.normalized().unwrap_or(normal));
         let is_behind = |centre: Vec3| (centre - point).dot(normal) < 0.0;
-        let mut members = Members::of(blow.hit.scope, self.nodes);
+        let mut members = self.view().members(blow.scope);
         while let Some(fragment) = members.step(self.nodes) {
             let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
             let side = is_behind(load(record.centre));
             let Some(bonds) = listed_bonds(self.asset.bonds, record) else { break };
-            for (&BondRecord { fragments: [_, high], .. }, index) in bonds {
-                if is_behind(self.centre(high.get())) != side {
-                    self.weaken(blow, index, fragment, loss);
+            for (bond, index) in bonds {
+                let other = self.asset.fragments.get(bond.ends()[1] as usize);
+                if other.is_some_and(|other| is_behind(load(other.centre)) != side) {
+                    self.weaken(blow, index, bond.ends(), loss);
                 }
             }
         }
-    }
-
-    pub(super) fn strike_fragment(&mut self, blow: &mut Blow<'_, 'a>, fragment: u32, loss: u32) {
-        for (bond, index) in self.asset.bonds.iter().zip(0..) {
-            let [low, high] = bond.fragments.map(U32::get);
-            if low > fragment {
-                break;
-            } else if low == fragment || high == fragment {
-                self.weaken(blow, index, low, loss);
+        for index in self.asset.bond_count()..self.view().bond_count() {
+            let link = self.view().bond_record(index).map(|bond| self.view().link(bond));
+            if link.is_some_and(|[from, to]| is_behind(from) != is_behind(to)) {
+                self.weaken_in_scope(blow, index);
             }
         }
     }
 
-    fn strike_bond(&mut self, blow: &mut Blow<'_, 'a>, index: u32) -> Result<(), Error> {
-        let missing =
-            Error::InvalidArgument { name: "the bond", expected: "below the number of bonds" };
-        // A whole bond lies within one group, so either end tells its scope.
-        let [low, _] = self.asset.bond(index).ok_or(missing)?.fragments();
-        let group = |fragment| node::at(self.nodes, fragment).group();
-        let is_in_scope = match blow.hit.scope {
-            Scope::All => true,
-            Scope::Anchored => node::at(self.nodes, group(low)).has(Node::ANCHORED),
-            Scope::Group(member) => group(member) == group(low),
+    /// Takes `loss` from every bond of the fragment or the chunk that the hit landed on.
+    #[inline(never)]
+    pub(super) fn land(&mut self, blow: &mut Blow<'_, 'a>, landing: Landing, loss: u32) {
+        blow.outcome.landing.get_or_insert((landing, blow.hit.shape));
+        let fragment = landing.pick.fragment;
+        let (baked, end) = (self.view().first_pooled_bond(), self.view().bond_count());
+        let Some(level) = blow.level else {
+            for index in self.asset.bonds_near(fragment).chain(baked..end) {
+                let ends = self.view().bond_record(index).map(BondRecord::ends);
+                if let Some(ends) = ends.filter(|ends| ends.contains(&fragment)) {
+                    self.weaken(blow, index, ends, loss);
+                }
+            }
+            blow.landed = fragment;
+            return;
         };
-        if is_in_scope {
-            self.weaken(blow, index, low, blow.loss);
+        let chunk = self.view().chunk(fragment, level);
+        for index in 0..end {
+            let view = self.view();
+            let Some(ends) = view.bond_record(index).map(BondRecord::ends) else { continue };
+            if ends.map(|end| view.chunk(end, level)).contains(&chunk)
+                && view.is_in(blow.scope, ends[0])
+            {
+                self.weaken(blow, index, ends, loss);
+            }
         }
-        Ok(())
+        blow.landed = chunk;
     }
 
-    /// Takes `loss` from the bond at `index`, of which `low` is the lower fragment.
+    /// Gives a bond the whole damage. A whole bond lies within one group, so either end tells.
+    fn weaken_in_scope(&mut self, blow: &mut Blow<'_, 'a>, index: u32) {
+        let ends = self.view().bond_record(index).map(BondRecord::ends);
+        if let Some(ends) = ends.filter(|&[first, _]| self.view().is_in(blow.scope, first)) {
+            self.weaken(blow, index, ends, blow.loss);
+        }
+    }
+
+    /// Takes `loss` from the bond at `index`, which joins these two.
     #[inline(always)]
-    pub(super) fn weaken(&mut self, blow: &mut Blow<'_, 'a>, index: u32, low: u32, loss: u32) {
-        let Some(health) = self.health.get_mut(index as usize) else { return };
-        if health.get() == 0 || loss == 0 {
+    pub(super) fn weaken(
+        &mut self,
+        blow: &mut Blow<'_, 'a>,
+        index: u32,
+        ends: [u32; 2],
+        loss: u32,
+    ) {
+        if self.health.get(index as usize).is_some_and(|health| health.get() > 0) && loss > 0 {
+            self.weaken_whole(blow, index, ends, loss);
+        }
+    }
+
+    #[inline(never)]
+    fn weaken_whole(&mut self, blow: &mut Blow<'_, 'a>, index: u32, ends: [u32; 2], loss: u32) {
+        let [a, b] = match blow.level {
+            Some(level) => ends.map(|end| self.view().chunk(end, level)),
+            None => ends,
+        };
+        let is_staged = node::at(self.nodes, ends[0]).is_vacant();
+        if a == b || a == blow.landed || b == blow.landed || is_staged {
             return;
         }
+        let Some(health) = self.health.get_mut(index as usize) else { return };
         *health = U32::new(health.get().saturating_sub(loss));
-        blow.outcome.damaged += 1;
-        if health.get() == 0 {
-            let id = node::at(self.nodes, low).group();
-            node::update(self.nodes, id, |node| node.set(Node::CRACKED, true));
-            if id < self.header.first_cracked.get() {
-                self.header.first_cracked = U32::new(id);
-            }
-            blow.outcome.broken += 1;
-            if let Some(on_break) = &mut blow.on_break {
-                self.tell(*on_break, index);
-            }
+        blow.outcome.damaged += u32::from(b != Bond::GROUND);
+        if health.get() > 0 {
+            return;
+        }
+        self.crack(ends[0]);
+        if b == Bond::GROUND {
+            blow.outcome.anchors_broken += 1;
+            return;
+        }
+        blow.outcome.broken += 1;
+        if let Some(on_break) = &mut blow.on_break {
+            self.tell(*on_break, index);
         }
     }
 
     #[cold]
     #[inline(never)]
     fn tell(&self, on_break: &mut dyn FnMut(Bond<'a>), index: u32) {
-        if let Some(bond) = self.asset.bond(index) {
-            on_break(bond);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn centre(&self, fragment: u32) -> Vec3 {
-        self.asset.fragments.get(fragment as usize).map_or(Vec3::ZERO, |record| load(record.centre))
+        self.view().bond_record(index).inspect(|record| on_break(Bond::new(index, record)));
     }
 }
 

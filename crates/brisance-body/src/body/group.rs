@@ -1,20 +1,19 @@
 //! Fragments that move as one.
 
-use super::{Body, Members, Node, node};
+use super::{Members, Node, View, node};
 use crate::{Asset, Mass};
 
 /// Fragments that whole bonds connect: one rigid body of a physics engine.
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
-    asset: &'a Asset<'a>,
-    nodes: &'a [Node],
+    body: View<'a>,
     id: u32,
     parent: u32,
 }
 
 impl<'a> Group<'a> {
-    pub(super) fn new(body: &'a Body<'_>, id: u32, parent: u32) -> Self {
-        Self { asset: &body.asset, nodes: body.nodes, id, parent }
+    pub(super) fn new(body: View<'a>, id: u32, parent: u32) -> Self {
+        Self { body, id, parent }
     }
 
     /// Its lowest fragment. No other group has this id, so it can index an array of rigid bodies.
@@ -25,31 +24,43 @@ impl<'a> Group<'a> {
         self.id
     }
 
-    /// For a group from [`Body::split`], the id of the group that it was part of. Otherwise its own.
+    /// For a group from [`Body::split`](crate::Body::split), the id of the group that it was part of. Otherwise its own.
     pub fn parent(&self) -> u32 {
         self.parent
     }
 
-    /// The asset that its fragments belong to, for use while [`Body::split`] has the body borrowed.
-    pub fn asset(&self) -> &'a Asset<'a> {
-        self.asset
+    /// The body, for use while [`Body::split`](crate::Body::split) has it borrowed.
+    pub fn body(&self) -> View<'a> {
+        self.body
     }
 
-    /// Whether one of its fragments is anchored. A group that is not should fall.
+    /// The body's asset. After a shot, take fragments from [`Group::body`] instead.
+    pub fn asset(&self) -> &'a Asset<'a> {
+        self.body.asset
+    }
+
+    /// Whether one of its fragments has an anchor that holds. A group that is not should fall.
     pub fn is_anchored(&self) -> bool {
-        node::at(self.nodes, self.id).has(Node::ANCHORED)
+        node::at(self.body.nodes, self.id).has(Node::ANCHORED)
     }
 
     /// The indices of its fragments, in ascending order.
     pub fn fragments(&self) -> impl Iterator<Item = u32> + Clone + use<'a> {
-        Members::of_group(self.id).iter(self.nodes)
+        Members::of_group(self.id).iter(self.body.nodes)
     }
 
     /// The mass, volume, centroid and inertia of its fragments together. Each call adds them up.
     #[inline(never)]
     pub fn mass(&self) -> Mass {
-        let records = self.asset.fragments;
-        Mass::of_all(self.fragments().filter_map(|index| records.get(index as usize)))
+        Mass::of_all(self.fragments().filter_map(|index| self.body.record(index)))
+    }
+
+    /// What shows of it, as fragments and triangles of their meshes: see
+    /// [`View::visible_triangles`].
+    pub fn visible_triangles(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
+        let body = self.body;
+        let of = move |at: u32| body.visible_triangles(at).map(move |triangle| (at, triangle));
+        self.fragments().flat_map(of)
     }
 }
 

@@ -13,19 +13,29 @@ use crate::format::MAX_FRAGMENTS;
 #[repr(C)]
 pub(super) struct Node {
     group: U32,
-    /// The next fragment of the group, or zero. The first fragment has the group's flags above it.
+    /// The next fragment of the group, or zero, with the flags above it.
     link: U32,
 }
 
 impl Node {
-    /// A bond of the group has broken since it was last seen to be connected.
+    /// On a group's first fragment: a bond has broken since it was last seen to be connected.
     pub(super) const CRACKED: u32 = MAX_FRAGMENTS;
-    /// The group is new, and the caller has yet to be told.
+    /// On a group's first fragment: the group is new, and the caller has yet to be told.
     pub(super) const UNREPORTED: u32 = MAX_FRAGMENTS << 1;
+    /// On a group's first fragment: it was anchored when it was last split.
     pub(super) const ANCHORED: u32 = MAX_FRAGMENTS << 2;
+    /// On any fragment: it is no longer in place.
+    pub(super) const FALLEN: u32 = MAX_FRAGMENTS << 3;
 
-    pub(super) fn new(group: u32, link: u32) -> Self {
+    /// That of an index which no fragment has.
+    pub(super) const VACANT: Self = Self::new(u32::MAX, Self::FALLEN);
+
+    pub(super) const fn new(group: u32, link: u32) -> Self {
         Self { group: U32::new(group), link: U32::new(link) }
+    }
+
+    pub(super) fn is_vacant(self) -> bool {
+        self.group() == u32::MAX
     }
 
     pub(super) fn group(self) -> u32 {
@@ -53,10 +63,9 @@ impl Node {
     }
 }
 
-/// The node of `fragment`. One that does not exist is alone and has no flags.
 #[inline(always)]
 pub(super) fn at(nodes: &[Node], fragment: u32) -> Node {
-    nodes.get(fragment as usize).copied().unwrap_or(Node::new(fragment, 0))
+    nodes.get(fragment as usize).copied().unwrap_or(Node::VACANT)
 }
 
 #[inline(always)]
@@ -72,17 +81,18 @@ pub(super) fn update(nodes: &mut [Node], fragment: u32, change: impl FnOnce(&mut
 pub(super) struct Members {
     scope: Scope,
     next: u32,
+    end: u32,
 }
 
 impl Members {
     pub(super) fn of_group(id: u32) -> Self {
-        Self { scope: Scope::Group(id), next: id }
+        Self { scope: Scope::Group(id), next: id, end: u32::MAX }
     }
 
-    pub(super) fn of(scope: Scope, nodes: &[Node]) -> Self {
+    pub(super) fn of(scope: Scope, nodes: &[Node], end: u32) -> Self {
         match scope {
             Scope::Group(fragment) => Self::of_group(at(nodes, fragment).group()),
-            Scope::All | Scope::Anchored => Self { scope, next: 0 },
+            Scope::All | Scope::Anchored => Self { scope, next: 0, end },
         }
     }
 
@@ -90,13 +100,15 @@ impl Members {
     pub(super) fn step(&mut self, nodes: &[Node]) -> Option<u32> {
         loop {
             let (fragment, node) = (self.next, nodes.get(self.next as usize)?);
-            self.next = match self.scope {
-                Scope::Group(_) if node.next() > fragment => node.next(),
-                Scope::Group(_) => u32::MAX,
-                Scope::All | Scope::Anchored => fragment + 1,
-            };
-            if self.scope != Scope::Anchored || at(nodes, node.group()).has(Node::ANCHORED) {
+            if let Scope::Group(_) = self.scope {
+                self.next = if node.next() > fragment { node.next() } else { u32::MAX };
                 return Some(fragment);
+            }
+            self.next += 1;
+            if !node.has(Node::FALLEN) || (self.scope == Scope::All && !node.is_vacant()) {
+                return Some(fragment);
+            } else if fragment >= self.end {
+                return None;
             }
         }
     }

@@ -1,22 +1,22 @@
-//! Finds the fragment that a ray or a hit meets, by its mesh.
+//! Finds the fragment that a ray meets, by its mesh.
 
 use brisance_math::Vec3;
 
-use super::Body;
+use super::View;
 use crate::error::require;
 use crate::format::{FragmentRecord, in_range, load};
-use crate::reach::{Crossing, FAR, Probe, Ray, Triangle, min};
-use crate::{Error, Mesh, Scope};
+use crate::reach::{Crossing, FAR, Ray};
+use crate::{Error, Scope};
 
-/// Where a ray meets a body.
+/// Where a ray or a hit meets a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Pick {
-    fragment: u32,
-    triangle: u32,
-    distance: f32,
-    point: Vec3,
-    normal: Vec3,
+    pub(super) fragment: u32,
+    pub(super) triangle: u32,
+    pub(super) distance: f32,
+    pub(super) point: Vec3,
+    pub(super) normal: Vec3,
 }
 
 impl Pick {
@@ -30,7 +30,7 @@ impl Pick {
         self.triangle
     }
 
-    /// The length from the ray's origin.
+    /// The length from the ray's origin, or from a hit's centre, axis or blade.
     pub fn distance(&self) -> f32 {
         self.distance
     }
@@ -46,7 +46,7 @@ impl Pick {
     }
 }
 
-impl Body<'_> {
+impl View<'_> {
     /// The first fragment in `scope` that a ray enters, or `None` if it misses.
     ///
     /// It tests the meshes, so it passes through holes and hollows. A fragment that holds the origin
@@ -65,31 +65,38 @@ impl Body<'_> {
         require(in_range(origin.into()), "the ray's origin", "numbers between -1e9 and 1e9")?;
         let ray = Ray::new(origin.into(), direction.into()).ok_or(direction_error())?;
         self.check_scope(scope)?;
+        Ok(self.first_along(&ray, FAR, scope))
+    }
+
+    /// Where a ray first enters a fragment, within `length`.
+    #[inline(never)]
+    pub(super) fn first_along(&self, ray: &Ray, length: f32, scope: Scope) -> Option<Pick> {
         let mut first: Option<Pick> = None;
         let rank = |record: &FragmentRecord| {
             let centre = ray.view(load(record.centre));
             // The allowance is for the rounding of `view`, when the ray comes from far away.
             let radius = record.radius.get() + centre.z.abs() * 1e-6;
             let room = radius * radius - centre.x * centre.x - centre.y * centre.y;
-            (room >= 0.0 && centre.z >= -radius).then_some((centre.z, room))
+            (room >= 0.0 && centre.z >= -radius && centre.z - radius <= length)
+                .then_some((centre.z, room))
         };
         self.search(scope, |record| Some(rank(record)?.0), &mut |fragment| {
             // Most lie behind a fragment that has been found already.
-            let sphere = self.asset.fragments.get(fragment as usize).and_then(rank);
+            let sphere = self.record(fragment).and_then(rank);
             let is_hidden = sphere.zip(first).is_some_and(|((along, room), first)| {
                 along > first.distance && (along - first.distance) * (along - first.distance) > room
             });
             if !is_hidden {
-                self.pick_from(&ray, fragment, &mut first);
+                self.pick_from(ray, fragment, &mut first);
             }
             false
         });
-        Ok(first)
+        first.filter(|first| first.distance <= length)
     }
 
     /// Replaces `first` if the ray enters `fragment` sooner.
     fn pick_from(&self, ray: &Ray, fragment: u32, first: &mut Option<Pick>) {
-        let Some(mesh) = self.asset.fragment(fragment).map(|fragment| fragment.mesh()) else {
+        let Some(mesh) = self.fragment(fragment).map(|fragment| fragment.mesh()) else {
             return;
         };
         for triangle in 0..mesh.triangle_count() {
@@ -104,32 +111,18 @@ impl Body<'_> {
         }
     }
 
-    /// A fragment in `scope` that comes within `radius` of `probe`. Those with the nearest centres
-    /// have the first chance.
-    #[inline(never)]
-    pub(super) fn touched(&self, probe: &impl Probe, radius: f32, scope: Scope) -> Option<u32> {
-        let limit = radius * radius;
-        let rank = |record: &FragmentRecord| {
-            let centre = load(record.centre);
-            probe.may_reach(radius + record.radius.get(), centre).then(|| probe.lower_bound(centre))
-        };
-        self.search(scope, rank, &mut |fragment| {
-            self.distance_to(probe, fragment, limit, limit) <= limit
-        })
-    }
-
     /// Tries each fragment in `scope` that has a rank until one `is_wanted`: first a few of the
     /// lowest ranks, then the rest in order. Testing a mesh costs as much as ranking hundreds.
     #[inline(always)]
-    fn search(
+    pub(super) fn search(
         &self,
         scope: Scope,
         rank: impl Fn(&FragmentRecord) -> Option<f32>,
         is_wanted: &mut dyn FnMut(u32) -> bool,
     ) -> Option<u32> {
-        let rank_of = |fragment: u32| rank(self.asset.fragments.get(fragment as usize)?);
+        let rank_of = |fragment: u32| rank(self.record(fragment)?);
         let mut likeliest = [(FAR, None); 4];
-        for fragment in self.members(scope) {
+        for fragment in self.members(scope).iter(self.nodes) {
             let Some(rank) = rank_of(fragment).filter(|&rank| rank < likeliest[3].0) else {
                 continue;
             };
@@ -143,48 +136,12 @@ impl Body<'_> {
         if found.is_some() || likeliest.contains(&None) {
             return found;
         }
-        self.members(scope).find(|&fragment| {
+        self.members(scope).iter(self.nodes).find(|&fragment| {
             rank_of(fragment).is_some()
                 && !likeliest.contains(&Some(fragment))
                 && is_wanted(fragment)
         })
     }
-
-    /// The squared distance from `probe` to a fragment as a solid, if it is between `enough` and
-    /// `limit`, or else some number on the same side of them.
-    pub(super) fn distance_to(
-        &self,
-        probe: &impl Probe,
-        fragment: u32,
-        limit: f32,
-        enough: f32,
-    ) -> f32 {
-        let mut best = FAR;
-        let Some(fragment) = self.asset.fragment(fragment) else { return best };
-        let mesh = fragment.mesh();
-        for triangle in triangles_of(&mesh) {
-            best = min(best, probe.triangle_distance(&triangle, min(best, limit)));
-            if best <= enough {
-                return best;
-            }
-        }
-        // It crosses no triangle, so it is all inside or all outside.
-        let offset = probe.start() - self.centre(fragment.index());
-        let may_be_inside = offset.length_squared() <= fragment.radius() * fragment.radius();
-        if may_be_inside && contains(&mesh, probe.start()) { 0.0 } else { best }
-    }
-}
-
-fn contains(mesh: &Mesh<'_>, point: Vec3) -> bool {
-    // A direction that no modelled edge is likely to lie across.
-    Ray::new(point, Vec3::new(0.4387, 0.7213, 0.5359)).is_some_and(|ray| {
-        let crossings = triangles_of(mesh).filter_map(|triangle| ray.crossing(&triangle));
-        crossings.map(|crossing| if crossing.enters { -1 } else { 1 }).sum::<i32>() > 0
-    })
-}
-
-fn triangles_of(mesh: &Mesh<'_>) -> impl Iterator<Item = Triangle> {
-    (0..mesh.triangle_count()).filter_map(|triangle| mesh.triangle_at(triangle))
 }
 
 pub(super) fn direction_error() -> Error {

@@ -11,7 +11,7 @@ pub(crate) fn min(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn max(a: f32, b: f32) -> f32 {
+pub(crate) fn max(a: f32, b: f32) -> f32 {
     if b > a { b } else { a }
 }
 

@@ -11,7 +11,7 @@ mod sheet;
 use brisance_math::Vec3;
 
 use crate::format::BondRecord;
-pub(crate) use measure::min;
+pub(crate) use measure::{max, min};
 pub(crate) use probes::{Ball, Rod};
 pub(crate) use ray::{Crossing, Ray};
 pub(crate) use sheet::Sheet;

@@ -48,9 +48,9 @@ impl Probe for Ball {
 
 /// The axis of a capsule. Seen along it, it is a point, and only near its ends is that not enough.
 pub(crate) struct Rod {
-    ray: Ray,
+    pub(crate) ray: Ray,
     end: Vec3,
-    length: f32,
+    pub(crate) length: f32,
 }
 
 impl Rod {

@@ -17,11 +17,12 @@ const AMPLE: f32 = 3.5;
 /// Writes the corners and the vertices, and counts the vertices.
 pub fn place_vertices(
     surface: &Surface<'_>,
+    is_moved: bool,
     sections: &mut SectionsMut<'_>,
     arena: &mut Arena<'_>,
 ) -> Result<usize, Full> {
     arena.scope(|arena| {
-        let inwards = arena.take::<[f32; 3]>(surface.corners.len())?;
+        let inwards = arena.take::<[f32; 3]>(if is_moved { surface.corners.len() } else { 0 })?;
         for (inward, triangle) in inwards.iter_mut().zip(0..) {
             let normal =
                 Vec3::from(exact::normal(surface.points(triangle)).map(|value| value as f32));
@@ -41,7 +42,7 @@ pub fn place_vertices(
             let (mut edge, mut name) = (first, count | FIRST_USE);
             while corners.at(edge - edge / 4).get() == NONE {
                 corners.set(edge - edge / 4, U32::new(name));
-                let inward = inwards.at(edge / 4);
+                let inward = inwards.get(edge as usize / 4).copied().unwrap_or_default();
                 if inward != [0.0; 3] {
                     fan.push(inward)?;
                 }

@@ -56,12 +56,22 @@ impl Mesh<'_> {
     /// The size of the buffer that [`Solid::prepare`] needs, on every target: about 125 bytes a
     /// triangle and 24 a vertex, and their attributes. Over half is scratch.
     pub fn prepare_bytes(&self) -> usize {
-        let (vertices, triangles) = (self.positions.len(), self.triangles.len());
-        let words = vertices
-            .saturating_mul(6)
-            .saturating_add(triangles.saturating_mul(14))
-            .saturating_add(2);
-        self.most().bytes().saturating_add(bytes_for_words(words))
+        Self::bytes_to_prepare(self.positions.len(), &self.most())
+    }
+
+    /// [`Mesh::prepare_bytes`] for a mesh of bare triangles.
+    pub fn prepare_bytes_for(vertices: usize, triangles: usize) -> usize {
+        let most = Counts {
+            triangles,
+            vertices: triangles.saturating_add(triangles / 2),
+            ..Mesh::new(&[], &[]).most()
+        };
+        Self::bytes_to_prepare(vertices, &most)
+    }
+
+    fn bytes_to_prepare(vertices: usize, most: &Counts) -> usize {
+        let words = vertices.saturating_mul(6).saturating_add(most.triangles.saturating_mul(14));
+        most.bytes().saturating_add(bytes_for_words(words.saturating_add(2)))
     }
 
     /// The largest solid that it can make: at least two triangles meet at each vertex.
@@ -95,6 +105,32 @@ impl<'a> Solid<'a> {
     /// [`Error::ShellInsideOut`], [`Error::NoVolume`], [`Error::ScaleOutOfRange`],
     /// [`Error::MeshTooLarge`], or [`Error::InvalidArgument`] for attributes of the wrong length.
     pub fn prepare(mesh: &Mesh<'_>, buffer: &'a mut [u8]) -> Result<Self, Error> {
+        Self::build(mesh, buffer, true, inside_out::check)
+    }
+
+    /// As [`Solid::prepare`], for a fragment of a solid, at a fraction of the cost. It does not look
+    /// for inside-out regions.
+    ///
+    /// Its vertices stay where they are unless it is to be `inset`. That is needed only if a bisector
+    /// may lie along one of its faces, which would otherwise leave a flap of no thickness.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Solid::prepare`].
+    pub fn prepare_fragment(
+        mesh: &Mesh<'_>,
+        buffer: &'a mut [u8],
+        inset: bool,
+    ) -> Result<Self, Error> {
+        Self::build(mesh, buffer, inset, |_, _, _| Ok(()))
+    }
+
+    fn build(
+        mesh: &Mesh<'_>,
+        buffer: &'a mut [u8],
+        inset: bool,
+        check: fn(&Solid<'_>, &Surface<'_>, &mut Arena<'_>) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         mesh.check()?;
         let needed = mesh.prepare_bytes();
         let parts = buffer
@@ -108,7 +144,7 @@ impl<'a> Solid<'a> {
         let mut counts = Counts { triangles: surface.corners.len(), ..mesh.most() };
         let mut sections = SectionsMut::new(bytes, &counts).ok_or(Full)?;
         pairing::pair_edges(mesh, &surface, sections.opposites, arena)?;
-        counts.vertices = inset::place_vertices(&surface, &mut sections, arena)?;
+        counts.vertices = inset::place_vertices(&surface, inset, &mut sections, arena)?;
         write_boxes(&mut sections);
         write_attributes(mesh, &surface, &mut sections);
 
@@ -121,7 +157,7 @@ impl<'a> Solid<'a> {
             counts.attributes,
         );
         // First, since a region that is inside out may cancel the volume of the rest.
-        inside_out::check(&solid, &surface, arena)?;
+        check(&solid, &surface, arena)?;
         if solid.six_volumes <= 0 {
             return Err(Error::NoVolume);
         }

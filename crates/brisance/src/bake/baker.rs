@@ -3,7 +3,7 @@
 use brisance_body::Asset;
 
 use super::Options;
-use super::writer::{self, BondFace, Writer};
+use super::writer::{self, BondFace, Extras, Writer};
 use crate::graph::Pairing;
 use crate::{Error, Fragment, Graph, Piece, Solid};
 
@@ -24,8 +24,8 @@ pub struct Baker<'a, 'w> {
 /// A finished bake.
 #[derive(Clone, Copy, Debug)]
 pub struct Baked<'a> {
-    asset: Asset<'a>,
-    workspace_bytes: usize,
+    pub(super) asset: Asset<'a>,
+    pub(super) workspace_bytes: usize,
 }
 
 impl<'a, 'w> Baker<'a, 'w> {
@@ -34,7 +34,7 @@ impl<'a, 'w> Baker<'a, 'w> {
     /// # Errors
     ///
     /// [`Error::InvalidArgument`] for an option out of range or a solid that reaches beyond ±10⁹,
-    /// or [`Error::OutputTooSmall`].
+    /// [`Error::OutputTooSmall`] or [`Error::BakerWorkspaceTooSmall`].
     pub fn new(
         solid: &Solid<'_>,
         options: &Options<'w>,
@@ -98,7 +98,8 @@ impl<'a, 'w> Baker<'a, 'w> {
     ///
     /// Those of [`Baker::finish`].
     pub fn finish_named(self, names: &mut dyn Iterator<Item = &str>) -> Result<Baked<'a>, Error> {
-        let (asset, workspace_bytes) = self.writer.finish(names)?;
+        let (asset, workspace_bytes) =
+            self.writer.finish(Extras { names, chunks: &[], polygons: &|_, _| {} })?;
         Ok(Baked { asset, workspace_bytes })
     }
 }

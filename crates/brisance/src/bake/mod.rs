@@ -24,12 +24,13 @@
 //! # Ok::<(), brisance::Error>(())
 //! ```
 
-mod anchor;
 mod baker;
-mod hull;
+pub(crate) mod hull;
+mod levels;
 mod options;
 mod writer;
 
 pub use baker::{Baked, Baker, graph, graph_bytes};
 pub use hull::{Hull, hulls, hulls_bytes};
+pub use levels::levels;
 pub use options::Options;

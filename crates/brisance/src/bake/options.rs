@@ -14,6 +14,7 @@ pub struct Options<'a> {
     pub(super) hull_vertices: u32,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
+    pub(super) whole_mesh: bool,
     pub(super) interior: Interior,
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
@@ -37,6 +38,7 @@ impl<'a> Options<'a> {
             hull_vertices: Self::DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
+            whole_mesh: true,
             interior: Interior::planar(1.0),
             anchor_below: None,
             anchor_boxes: &[],
@@ -65,6 +67,12 @@ impl<'a> Options<'a> {
         Self { positions_only, ..self }
     }
 
+    /// Whether to keep the model's own triangles too, to draw until the first piece comes off. They
+    /// are kept by default, unless fragments are left out.
+    pub const fn whole_mesh(self, whole_mesh: bool) -> Self {
+        Self { whole_mesh, ..self }
+    }
+
     /// How a [`Baker`](super::Baker) textures the cut faces.
     pub const fn interior(self, interior: Interior) -> Self {
         Self { interior, ..self }
@@ -89,6 +97,7 @@ impl<'a> Options<'a> {
         let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
         require(dense, "density", "a finite number above zero")?;
         super::hull::check_limit(self.hull_vertices)?;
+        require(self.interior.is_finite(), "interior", "finite numbers")?;
         let level = self.anchor_below.is_none_or(f32::is_finite);
         require(level, "anchor height", "a finite number")?;
         let is_box = |at: &Aabb| in_range(at.min) && in_range(at.max) && at.contains(at.min);

@@ -124,6 +124,11 @@ impl Pairing {
         self.fragments += 1;
     }
 
+    /// The faces that earlier cells began, which are sorted.
+    pub fn earlier<'f>(&self, room: &'f [Face]) -> &'f [Face] {
+        room.get(..self.sorted as usize).unwrap_or_default()
+    }
+
     /// The faces so far, sorted by identity.
     pub fn finish<'f, R: Pod + BorrowMut<Face>>(&mut self, room: &'f mut [R]) -> &'f mut [R] {
         let faces = room.get_mut(..self.faces as usize).unwrap_or_default();
@@ -156,7 +161,7 @@ impl Pairing {
 
 /// Where the face of this identity is, among faces that are sorted.
 #[inline]
-pub(super) fn find<R: BorrowMut<Face>>(faces: &[R], id: FaceId) -> Option<usize> {
+pub(crate) fn find<R: BorrowMut<Face>>(faces: &[R], id: FaceId) -> Option<usize> {
     faces.binary_search_by_key(&id.rank(), rank).ok()
 }
 

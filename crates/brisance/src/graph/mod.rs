@@ -16,7 +16,7 @@ use brisance_math::Vec3;
 use crate::{Error, Fragment, Origin, Solid};
 pub use bond::Bond;
 pub use bonds::Bonds;
-pub(crate) use face::{Face, FaceId, Pairing};
+pub(crate) use face::{Face, FaceId, Pairing, find};
 pub use piece::Piece;
 
 /// The fragments of one fracture, the faces between them, and the pieces that they make up.

@@ -9,7 +9,7 @@ mod even;
 mod flat;
 mod frame;
 mod impact;
-mod random;
+pub(crate) mod random;
 mod sample;
 mod space;
 mod tree;

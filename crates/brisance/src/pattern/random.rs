@@ -5,10 +5,10 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 #[derive(Clone)]
-pub(super) struct Random(Pcg32);
+pub(crate) struct Random(Pcg32);
 
 impl Random {
-    pub(super) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         // People pick neighbouring seeds, whose raw states would differ by the same amounts.
         const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
         let spread = seed.wrapping_mul(GOLDEN);
@@ -30,7 +30,7 @@ impl Random {
     }
 
     /// From -0.5 up to 0.5.
-    pub(super) fn centred(&mut self) -> f32 {
+    pub(crate) fn centred(&mut self) -> f32 {
         self.share() - 0.5
     }
 

@@ -18,8 +18,6 @@ use crate::Error;
 use grow::{Candidate, Point};
 pub(super) use part::part;
 
-/// A hull is smaller than its fragment by at least this share, about its middle.
-const LEAST_SHRINK: f32 = 1.0 / 4096.0;
 /// The words of a slot before its vertices: their number, the grid's step, and `overlaps`.
 const HEAD: usize = 3;
 
@@ -28,7 +26,7 @@ pub(super) fn check_limit(limit: u32) -> Result<(), Fault> {
 }
 
 /// The words of a slot, which is room for a hull of up to `limit` vertices.
-pub(super) const fn slot_words(limit: u32) -> usize {
+pub(crate) const fn slot_words(limit: u32) -> usize {
     HEAD + 5 * limit as usize - 4
 }
 
@@ -42,14 +40,14 @@ pub(super) const fn scratch_words(limit: u32, points: usize, hulls: usize) -> us
 pub struct Hull<'a> {
     vertices: &'a [[f32; 3]],
     /// Three indices each, from the lowest byte up.
-    triangles: &'a [u32],
+    pub(crate) triangles: &'a [u32],
     step: f32,
     overlaps: bool,
 }
 
 impl<'a> Hull<'a> {
     /// The hull in a slot.
-    pub(super) fn read(slot: &'a [u32]) -> Self {
+    pub(crate) fn read(slot: &'a [u32]) -> Self {
         let read = || {
             let (&[count, step, overlaps], rest) = slot.split_first_chunk::<HEAD>()?;
             let (vertices, rest) = rest.split_at_checked(3 * count as usize)?;
@@ -126,7 +124,7 @@ pub fn hulls<'a>(
 /// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
 /// Returns their box.
 #[inline(never)]
-pub(super) fn wrap(
+pub(crate) fn wrap(
     points: impl Iterator<Item = [f32; 3]> + Clone,
     limit: u32,
     slot: &mut [u32],
@@ -142,7 +140,7 @@ pub(super) fn wrap(
 
     let offsets = points.clone().map(|point| Vec3::from(point) - bounds.min);
     let middle = offsets.fold(Vec3::ZERO, |sum, offset| sum + offset / count as f32);
-    let shrink = (16.0 * step / (size + step)).clamp(LEAST_SHRINK, 1.0 / 16.0);
+    let shrink = (16.0 * step / (size + step)).clamp(brisance_body::Hull::SHRINK, 1.0 / 16.0);
     arena.scope(|arena| {
         let candidates = arena.take::<Candidate>(count)?;
         for (candidate, point) in candidates.iter_mut().zip(points) {

@@ -6,25 +6,51 @@ use core::ops::Range;
 use brisance_arena::le::{F32, U32};
 use brisance_arena::{Slots, sort};
 use brisance_body::Mesh;
-use brisance_body::format::{BondRecord, store};
+use brisance_body::format::{BondRecord, Span, load, polygons_in};
 use brisance_math::Vec3;
 use bytemuck::{Pod, Zeroable};
 
-use super::{larger, radius_about};
+use super::Fault;
+use super::finish::Polygons;
+use super::output::Output;
 use crate::Bond;
-use crate::graph::Face;
+use crate::graph::{Face, FaceId};
 
 /// A face between two fragments of the asset, and where the lower one's stored mesh has it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::bake) struct BondFace {
     face: Face,
-    triangles: [u32; 2],
+    /// The start and the end of its triangles, or of its [words](BondRecord::IN_POLYGONS).
+    span: [u32; 2],
 }
 
 impl BondFace {
     pub fn new(face: Face, triangles: Range<u32>) -> Self {
-        Self { face, triangles: [triangles.start, triangles.end] }
+        Self { face, span: [triangles.start, triangles.end] }
+    }
+
+    /// A face that is the polygons of the bond at `index` in a live body.
+    pub fn of_polygons(bond: Bond, index: u32) -> Self {
+        let face = Face { id: FaceId { cells: [0; 2], patch: index }, bond };
+        Self { face, span: [BondRecord::IN_POLYGONS; 2] }
+    }
+
+    /// Appends its polygons, if it is made of some, to the section that began at `start`.
+    pub(super) fn write_polygons(
+        &mut self,
+        polygons: Polygons<'_>,
+        start: usize,
+        output: &mut Output<'_>,
+    ) -> Result<(), Fault> {
+        let place =
+            |output: &Output<'_>| BondRecord::IN_POLYGONS + ((output.used() - start) / 4) as u32;
+        let (first, mut written) = (place(output), Ok(()));
+        if self.span[0] >= BondRecord::IN_POLYGONS {
+            polygons(self.face.id.patch, &mut |at| written = written.and(output.push_polygon(at)));
+            self.span = [first, place(output)];
+        }
+        written
     }
 
     pub(super) fn fragments(&self) -> [u32; 2] {
@@ -32,7 +58,7 @@ impl BondFace {
     }
 
     pub(super) fn triangles(&self) -> Range<u32> {
-        self.triangles[0]..self.triangles[1]
+        if self.span[0] < BondRecord::IN_POLYGONS { self.span[0]..self.span[1] } else { 0..0 }
     }
 }
 
@@ -50,7 +76,7 @@ impl BorrowMut<Face> for BondFace {
 
 /// Those of the faces that are bonds, in the order of their fragments.
 #[inline(never)]
-pub(super) fn in_order(faces: &mut [BondFace]) -> &[BondFace] {
+pub(super) fn in_order(faces: &mut [BondFace]) -> &mut [BondFace] {
     let mut kept = 0;
     for index in 0..faces.count() {
         if faces.at(index).face.is_bond() {
@@ -67,22 +93,31 @@ pub(super) fn in_order(faces: &mut [BondFace]) -> &[BondFace] {
     faces
 }
 
-/// The bond of faces between one pair of fragments, but for its health, reach and span.
-/// `mesh` is the lower fragment's.
-pub(super) fn record(faces: &[BondFace], mesh: &Mesh<'_>) -> BondRecord {
+/// The bond of faces between one pair of fragments, but for its health. `mesh` is the lower one's,
+/// `polygons` the whole section, and `first_triangle` the next entry of the faces section.
+pub(super) fn record(
+    faces: &[BondFace],
+    (mesh, polygons): (&Mesh<'_>, &[U32]),
+    centres: [Vec3; 2],
+    first_triangle: &mut u32,
+) -> BondRecord {
     let bond = Bond::sum(faces.iter().map(|face| face.face.bond)).unwrap_or(Bond::zeroed());
-    let (centroid, normal) = (Vec3::from(bond.centroid()), Vec3::from(bond.normal()));
-    let triangles = faces.iter().flat_map(BondFace::triangles);
-    let corners = triangles.filter_map(|triangle| mesh.corners(triangle)).flatten().map(Vec3::from);
-    let radius = radius_about(store(centroid), corners.clone());
-    let heights = corners.map(|corner| (corner - centroid).dot(normal).abs());
-    BondRecord {
+    let start = faces.first().map_or(0, |face| face.span[0]);
+    let length = faces.iter().map(|face| face.span[1] - face.span[0]).sum();
+    let (first, words) = match start.checked_sub(BondRecord::IN_POLYGONS) {
+        Some(at) => (start, polygons.get(at as usize..(at + length) as usize).unwrap_or_default()),
+        None => (core::mem::replace(first_triangle, *first_triangle + length), &[][..]),
+    };
+    let mut record = BondRecord {
         fragments: bond.fragments().map(U32::new),
         area: F32::new(bond.area()),
-        centroid: store(centroid),
-        normal: store(normal),
-        radius: F32::new(radius),
-        bulge: F32::new(heights.fold(0.0, larger) + radius * 1e-5),
+        centroid: bond.centroid().map(F32::new),
+        normal: bond.normal().map(F32::new),
+        faces: Span::new(first, length),
         ..BondRecord::zeroed()
-    }
+    };
+    let triangles = faces.iter().flat_map(BondFace::triangles);
+    let corners = triangles.filter_map(|triangle| mesh.corners(triangle)).flatten().map(Vec3::from);
+    record.enclose(&mut corners.chain(polygons_in(words).flatten().map(|&at| load(at))), centres);
+    record
 }

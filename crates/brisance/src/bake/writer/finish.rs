@@ -3,19 +3,30 @@
 use core::ops::Range;
 
 use brisance_arena::le::{F32, U16, U32};
-use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut};
+use brisance_arena::{Arena, Full, bytes_for_words, sort, view, view_mut};
 use brisance_body::Asset;
 use brisance_body::format::{
-    self, BondRecord, FragmentRecord, Header, Info, Section, Span, UNIT_HEALTH, load, store,
+    self, BondRecord, FragmentRecord, Header, Info, Section, Span, load, radius_about, store,
 };
-use brisance_math::{Aabb, Vec3};
+use brisance_math::{Aabb, Polygon, Vec3};
 
+use super::anchors::{self, Ground};
 use super::bonds::{self, BondFace};
 use super::output::Output;
 use super::{
-    Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS, SECTION_COUNT, TOO_HEAVY, Writer,
-    hull, larger, radius_about, require, split_back, stored_mesh,
+    CUTTING_START, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS, SECTION_COUNT,
+    TOO_HEAVY, WHOLE_START, Writer, hull, larger, require, split_back, stored_mesh,
 };
+
+/// Tells of each polygon of a live body's bond.
+pub(super) type Polygons<'e> = &'e dyn Fn(u32, &mut dyn FnMut(&mut Polygon));
+
+/// What an asset holds besides its pieces.
+pub(in crate::bake) struct Extras<'e, 'n> {
+    pub names: &'e mut dyn Iterator<Item = &'n str>,
+    pub chunks: &'e [u32],
+    pub polygons: Polygons<'e>,
+}
 
 /// What the workspace keeps of the pieces.
 struct Staged<'a> {
@@ -55,51 +66,61 @@ impl<'a> Staged<'a> {
 }
 
 impl<'a> Writer<'a, '_> {
-    /// The asset with these names of materials, and the least workspace that would have done.
+    /// The asset, and the least workspace that would have done.
     #[inline(never)]
-    pub fn finish(
-        mut self,
-        mut names: &mut dyn Iterator<Item = &str>,
-    ) -> Result<(Asset<'a>, usize), Fault> {
+    pub fn finish(mut self, mut extras: Extras<'_, '_>) -> Result<(Asset<'a>, usize), Fault> {
         self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
         let (stride, count, output) = (self.stride(), self.count, &mut self.output);
         let (front, back) = split_back(self.words, count as usize * stride)?;
-        let mut staged = Staged::new(back, stride, count);
+        let staged = &mut Staged::new(back, stride, count);
         let mut arena = Arena::new(front);
         let faces = bonds::in_order(arena.take(self.faces)?);
         hull::part(staged.words, stride, count, self.options.hull_vertices, &mut arena)?;
         let peak = self.peak.max(arena.peak() + staged.words.len());
-        let bounds = measure_meshes(&mut staged, &self.info, output.written())?;
+        let (bounds, volume) = measure_meshes(staged, &self.info, output.written())?;
+        let info = &Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
+        output.items(INFO_START, 1).fill(*info);
+        let cutting = self.options.interior.stored(self.options.hull_vertices);
+        output.items(CUTTING_START, 1).fill(cutting);
 
-        let meshes = MESHES_START..output.used();
-        let hulls = section(output, |output| write_hulls(&mut staged, output))?;
-        let face_list = section(output, |output| {
+        let has_whole = self.options.whole_mesh && volume > 0.999 * self.volume;
+        let mut table = Table { output, count: 0 };
+        table.note(format::INFO, INFO_START..CUTTING_START);
+        table.note(format::CUTTING, CUTTING_START..WHOLE_START);
+        table.note(format::WHOLE, WHOLE_START..if has_whole { MESHES_START } else { WHOLE_START });
+        table.note(format::MESHES, MESHES_START..table.output.used());
+        table.write(format::HULLS, &mut |output| write_hulls(staged, output))?;
+        table.write(format::FACES, &mut |output| {
             let mut triangles = faces.iter().flat_map(BondFace::triangles);
             triangles.try_for_each(|triangle| output.push(U32::new(triangle)))
         })?;
-        let bonds = section(output, |output| write_bonds(&mut staged, &self.info, faces, output))?;
-        let fragments = section(output, |output| {
+        let polygons = table.write(format::POLYGONS, &mut |output| {
+            let start = output.used();
+            faces
+                .iter_mut()
+                .try_for_each(|at| at.write_polygons(extras.polygons, start, output))?;
+            write_anchor_faces(staged, &Ground::new(&self.options, info), start, output)
+        })?;
+        let anchors =
+            table.write(format::ANCHORS, &mut |out| write_anchors(staged, polygons.start, out))?;
+        let bonds = table.write(format::BONDS, &mut |output| {
+            write_bonds(staged, info, faces, polygons.start, output)
+        })?;
+        share_out_health([bonds.clone(), anchors], table.output);
+        table.write(format::BONDS_BY_HIGHER, &mut |output| write_order(&bonds, faces, output))?;
+        table.write(format::FRAGMENTS, &mut |output| {
             (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))
         })?;
-        let names = section(output, |output| {
-            (&mut names).try_for_each(|name| {
+        table.write(format::LEVELS, &mut |output| {
+            extras.chunks.iter().try_for_each(|&chunk| output.push(U32::new(chunk)))
+        })?;
+        table.write(format::NAMES, &mut |output| {
+            (&mut extras.names).try_for_each(|name| {
                 output.push(U32::new(name.len() as u32))?;
                 output.extend(name.as_bytes())
             })
         })?;
-
-        let info = Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
-        output.items(INFO_START, 1).fill(info);
-        let sections: [_; SECTION_COUNT] = [
-            (format::INFO, INFO_START..MESHES_START),
-            (format::MESHES, meshes),
-            (format::HULLS, hulls),
-            (format::FACES, face_list),
-            (format::BONDS, bonds),
-            (format::FRAGMENTS, fragments),
-            (format::NAMES, names),
-        ];
-        write_header(sections, output);
+        write_header(output);
         // Only a number at the very edge of its range, which rounding took past it, can fail here.
         let asset = Asset::open(self.output.into_written());
         let asset =
@@ -108,27 +129,41 @@ impl<'a> Writer<'a, '_> {
     }
 }
 
-fn section(
-    output: &mut Output<'_>,
-    write: impl FnOnce(&mut Output<'_>) -> Result<(), Fault>,
-) -> Result<Range<usize>, Fault> {
-    let start = output.used();
-    write(output)?;
-    let range = start..output.used();
-    output.align()?;
-    Ok(range)
+/// The output, and how many of its sections are in the table.
+struct Table<'t, 'a> {
+    output: &'t mut Output<'a>,
+    count: usize,
 }
 
-fn write_header(sections: [(format::Tag, Range<usize>); SECTION_COUNT], output: &mut Output<'_>) {
-    let table = output.items(size_of::<Header>(), SECTION_COUNT);
-    for (entry, (tag, range)) in table.iter_mut().zip(sections) {
-        *entry = Section {
-            tag,
-            flags: U32::new(if tag == format::NAMES { 0 } else { Section::REQUIRED }),
-            offset: U32::new(range.start as u32),
-            length: U32::new(range.len() as u32),
-        };
+impl Table<'_, '_> {
+    fn note(&mut self, tag: format::Tag, range: Range<usize>) {
+        let is_optional = format::OPTIONAL.contains(&tag);
+        self.output.items(size_of::<Header>() + self.count * size_of::<Section>(), 1).fill(
+            Section {
+                tag,
+                flags: U32::new(if is_optional { 0 } else { Section::REQUIRED }),
+                offset: U32::new(range.start as u32),
+                length: U32::new(range.len() as u32),
+            },
+        );
+        self.count += 1;
     }
+
+    #[inline(never)]
+    fn write(
+        &mut self,
+        tag: format::Tag,
+        contents: &mut dyn FnMut(&mut Output<'_>) -> Result<(), Fault>,
+    ) -> Result<Range<usize>, Fault> {
+        let start = self.output.used();
+        contents(self.output)?;
+        let range = start..self.output.used();
+        self.note(tag, range.clone());
+        self.output.align().map(|()| range)
+    }
+}
+
+fn write_header(output: &mut Output<'_>) {
     let header = Header {
         magic: format::MAGIC,
         version: U32::new(format::VERSION),
@@ -141,21 +176,27 @@ fn write_header(sections: [(format::Tag, Range<usize>); SECTION_COUNT], output: 
     output.items(0, 1).fill(Header { checksum, ..header });
 }
 
-/// Gives each record the radius of its mesh as stored, and returns the box around them all.
-fn measure_meshes(staged: &mut Staged<'_>, info: &Info, written: &[u8]) -> Result<Aabb, Fault> {
+/// Gives each record the radius of its mesh as stored, and returns the box around them all and
+/// their volume.
+fn measure_meshes(
+    staged: &mut Staged<'_>,
+    info: &Info,
+    written: &[u8],
+) -> Result<(Aabb, f32), Fault> {
     let first = load(staged.record(0)?.centre);
-    let (mut bounds, mut mass) = (Aabb::new(first, first), 0.0);
+    let (mut bounds, mut mass, mut volume) = (Aabb::new(first, first), 0.0, 0.0);
     for piece in 0..staged.count {
         let record = staged.record_mut(piece)?;
         let mesh = stored_mesh(info, record, written).ok_or(Fault::Output)?;
         let points = (0..mesh.vertex_count()).filter_map(|vertex| mesh.position(vertex));
         bounds = points.clone().fold(bounds, Aabb::including);
-        record.radius = F32::new(radius_about(record.centre, points.map(Vec3::from)));
+        record.radius = F32::new(radius_about(load(record.centre), points.map(Vec3::from)));
         mass += record.mass.get();
+        volume += record.volume.get();
     }
     // No group can have more inertia than this.
     require((mass * bounds.size().length_squared()).is_finite(), "density", TOO_HEAVY)?;
-    Ok(bounds)
+    Ok((bounds, volume))
 }
 
 fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
@@ -176,45 +217,96 @@ fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), F
     Ok(())
 }
 
+/// Until the bonds are written, a record's span of them is that of its anchor's face.
+fn write_anchor_faces(
+    staged: &mut Staged<'_>,
+    ground: &Ground<'_>,
+    polygons: usize,
+    output: &mut Output<'_>,
+) -> Result<(), Fault> {
+    for piece in 0..staged.count {
+        let (record, first) = (staged.record_mut(piece)?, ((output.used() - polygons) / 4) as u32);
+        record.bonds = Span::new(first, ground.write_face(record, output)?);
+    }
+    Ok(())
+}
+
+fn write_anchors(
+    staged: &mut Staged<'_>,
+    polygons: usize,
+    output: &mut Output<'_>,
+) -> Result<(), Fault> {
+    for piece in 0..staged.count {
+        let record = staged.record_mut(piece)?;
+        let (first, count) = (record.bonds.first.get(), record.bonds.count.get());
+        if let Some(words @ [_, ..]) =
+            output.words(polygons + 4 * first as usize).get(..count as usize)
+        {
+            let face = Span::new(BondRecord::IN_POLYGONS + first, count);
+            output.push(anchors::record(piece, record, face, words))?;
+            record.flags = U32::new(record.flags.get() | FragmentRecord::ANCHORED);
+        }
+    }
+    Ok(())
+}
+
 fn write_bonds(
     staged: &mut Staged<'_>,
     info: &Info,
     mut faces: &[BondFace],
+    polygons: usize,
     output: &mut Output<'_>,
 ) -> Result<(), Fault> {
-    let start = output.used();
-    let (mut count, mut first_face, mut total_area) = (0, 0, 0.0);
+    let (mut count, mut first_triangle) = (0, 0);
     for low in 0..staged.count {
-        let (first_bond, mut fragment_reach) = (count, 0.0);
+        let (first_bond, mut reach) = (count, 0.0);
         while let Some(pair @ [_, high]) =
             faces.first().map(BondFace::fragments).filter(|pair| pair[0] == low)
         {
-            let (lower, upper) = (staged.record(low)?, staged.record(high)?);
+            let lower = staged.record(low)?;
+            let centres @ [centre, other] = [load(lower.centre), load(staged.record(high)?.centre)];
             let run = faces.iter().take_while(|face| face.fragments() == pair).count();
             let own = faces.split_off(..run).unwrap_or_default();
-            let triangles: u32 = own.iter().map(|face| face.triangles().len() as u32).sum();
             let mesh = stored_mesh(info, lower, output.written()).ok_or(Fault::Output)?;
-            let mut bond = bonds::record(own, &mesh);
-            let centres = [load(lower.centre), load(upper.centre)];
-            let reach = larger(bond.radius.get(), radius_about(bond.centroid, centres.into_iter()));
-            bond.reach = F32::new(reach);
-            bond.faces = Span::new(first_face, triangles);
+            let bond =
+                bonds::record(own, (&mesh, output.words(polygons)), centres, &mut first_triangle);
             output.push(bond)?;
-
-            let ends = [load(bond.centroid), load(upper.centre)].into_iter();
-            fragment_reach = larger(fragment_reach, radius_about(lower.centre, ends));
-            (count, first_face) = (count + 1, first_face + triangles);
-            total_area += f64::from(bond.area.get());
+            reach = larger(reach, radius_about(centre, [load(bond.centroid), other].into_iter()));
+            count += 1;
         }
         let record = staged.record_mut(low)?;
         record.bonds = Span::new(first_bond, count - first_bond);
-        record.reach = F32::new(larger(fragment_reach, record.radius.get()));
-    }
-
-    let mean_area = (total_area / f64::from(count)) as f32;
-    for bond in output.items::<BondRecord>(start, count as usize) {
-        let health = (bond.area.get() / mean_area * UNIT_HEALTH + 0.5) as u32;
-        bond.health = U32::new(health.max(1));
+        record.reach = F32::new(larger(reach, record.radius.get()));
     }
     Ok(())
+}
+
+/// The unit of strength is the mean area of the bonds, or with none that of the anchors.
+fn share_out_health(sections: [Range<usize>; 2], output: &mut Output<'_>) {
+    let mut mean_area = None;
+    for section in sections.into_iter().filter(|section| !section.is_empty()) {
+        let bonds =
+            output.items::<BondRecord>(section.start, section.len() / size_of::<BondRecord>());
+        let total: f64 = bonds.iter().map(|bond| f64::from(bond.area.get())).sum();
+        let unit = *mean_area.get_or_insert((total / bonds.len() as f64) as f32);
+        bonds
+            .iter_mut()
+            .for_each(|bond| bond.health = BondRecord::health_of(bond.area.get(), unit));
+    }
+}
+
+/// The faces have served, and lend their room to the sort.
+fn write_order(
+    bonds: &Range<usize>,
+    faces: &mut [BondFace],
+    output: &mut Output<'_>,
+) -> Result<(), Fault> {
+    let bonds = output.items::<BondRecord>(bonds.start, bonds.len() / size_of::<BondRecord>());
+    let room = view_mut::<[u32; 2]>(bytemuck::try_cast_slice_mut(faces).unwrap_or_default());
+    let keys = room.get_mut(..bonds.len()).ok_or(Full)?;
+    for ((key, bond), index) in keys.iter_mut().zip(bonds).zip(0..) {
+        *key = [bond.fragments[1].get(), index];
+    }
+    sort::by_key(keys, |&[higher, index]| u64::from(higher) << 32 | u64::from(index));
+    keys.iter().try_for_each(|&[_, index]| output.push(U32::new(index)))
 }

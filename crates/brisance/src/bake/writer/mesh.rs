@@ -1,44 +1,40 @@
-//! Writes a piece's render mesh: triangles sorted by material, with equal vertices shared.
+//! Writes a render mesh: triangles sorted by material, with equal vertices shared.
 
 use brisance_arena::le::{F32, U16, U32};
 use brisance_arena::{Arena, Full, Slots, sort};
 use brisance_body::Layout;
-use brisance_body::format::{self, FragmentRecord, INTERIOR, Info, PartRecord, UvRange};
+use brisance_body::format::{self, FragmentRecord, Info, PartRecord, UvRange};
 use brisance_math::{Aabb, Vec3};
 use bytemuck::Zeroable;
 
 use super::output::Output;
+use super::source::{Entry, Source};
 use super::{Fault, MESHES_START, vertex};
-use crate::{Interior, Piece, Vertex};
+use crate::{Interior, Vertex};
 
 /// The most scratch words for each triangle: its entry, and the table.
 pub(super) const SCRATCH_WORDS: usize = 3 + 8;
 const MAX_STRIDE: usize = size_of::<Vertex>();
 const EMPTY: u32 = u32::MAX;
-/// Set on the fragment of a cut triangle's entry, so that cuts sort last.
-const CUT: u32 = 1 << 31;
-
-/// A triangle's material, its fragment within the piece, and its index there.
-type Entry = [u32; 3];
 
 /// Appends the mesh, and describes it in `record`. The cut triangles come last, in their order.
 #[inline(never)]
 pub(super) fn write(
-    piece: &Piece<'_>,
+    source: &dyn Source,
     info: &Info,
     interior: &Interior,
     record: &mut FragmentRecord,
     output: &mut Output<'_>,
     arena: &mut Arena<'_>,
 ) -> Result<(), Fault> {
-    let entries = sort_by_material(piece, arena)?;
+    let entries = sort_by_material(source, arena)?;
     let (layout, count) = (Layout::of(info), entries.len());
     record.mesh_offset = U32::new((output.used() - MESHES_START) as u32);
     record.triangle_count = U32::new(count as u32);
     let mut uv_ranges = [UvRange::zeroed(); Info::MAX_UV_SETS as usize];
     if layout.is_compact() {
         for (range, set) in uv_ranges.iter_mut().zip(0..layout.uv_sets()) {
-            *range = uv_range(piece, entries, interior, set);
+            *range = uv_range(source, entries, interior, set);
             output.push(*range)?;
         }
     }
@@ -50,7 +46,7 @@ pub(super) fn write(
     // Each entry is replaced by the triangle's three indices.
     for entry in entries.iter_mut() {
         let (triangle, mut indices, mut outcome) = (*entry, entry.iter_mut(), Ok(()));
-        each_vertex(piece, triangle, interior, &mut |vertex| match vertices
+        each_vertex(source, triangle, interior, &mut |vertex| match vertices
             .add(vertex, info, &uv_ranges, output)
         {
             Ok(index) => indices.next().into_iter().for_each(|place| *place = index),
@@ -71,38 +67,30 @@ pub(super) fn write(
 
 /// Visits a triangle's corners: with attributes, or with positions only if there is no `interior`.
 fn each_vertex(
-    piece: &Piece<'_>,
-    [_, fragment, triangle]: Entry,
+    source: &dyn Source,
+    entry: Entry,
     interior: Option<&Interior>,
     visit: &mut dyn FnMut(&Vertex),
 ) {
-    let Some(fragment) = piece.fragment(fragment & !CUT) else { return };
     match interior {
-        Some(interior) => _ = fragment.each_vertex(triangle as usize, interior, visit),
-        None => each_bare_vertex(&fragment.corners(fragment.triangles().at(triangle)), visit),
+        Some(interior) => source.each_vertex(entry, interior, visit),
+        None => each_bare_vertex(source, entry, visit),
     }
 }
 
 // This and the others that `write` calls are kept out of line, so that their locals are off the
 // stack while a fragment works out its vertices, which is the deepest call of a bake.
 #[inline(never)]
-fn each_bare_vertex(corners: &[[f32; 3]; 3], visit: &mut dyn FnMut(&Vertex)) {
-    corners.iter().for_each(|&position| visit(&Vertex::at(position)));
+fn each_bare_vertex(source: &dyn Source, entry: Entry, visit: &mut dyn FnMut(&Vertex)) {
+    source.corners(entry).into_iter().flatten().for_each(|position| visit(&Vertex::at(position)));
 }
 
 #[inline(never)]
-fn sort_by_material<'a>(piece: &Piece<'_>, arena: &mut Arena<'a>) -> Result<&'a mut [Entry], Full> {
-    let entries = arena.collect(|entries| {
-        for (fragment, number) in piece.fragments().zip(0..) {
-            for triangle in (0..fragment.triangles().len()).filter(|&at| piece.shows(fragment, at))
-            {
-                let cut = if fragment.contact(triangle).is_some() { CUT } else { 0 };
-                let material = fragment.material(triangle).unwrap_or(INTERIOR);
-                entries.push([material, cut | number, triangle as u32])?;
-            }
-        }
-        Ok(())
-    })?;
+fn sort_by_material<'a>(
+    source: &dyn Source,
+    arena: &mut Arena<'a>,
+) -> Result<&'a mut [Entry], Full> {
+    let entries = arena.collect(|entries| source.list(entries))?;
     let key = |&[material, fragment, triangle]: &Entry| (material, fragment, triangle);
     if !entries.is_sorted_by_key(key) {
         sort::by_key(entries, key);
@@ -111,10 +99,10 @@ fn sort_by_material<'a>(piece: &Piece<'_>, arena: &mut Arena<'a>) -> Result<&'a 
 }
 
 #[inline(never)]
-fn uv_range(piece: &Piece<'_>, entries: &[Entry], interior: &Interior, set: u32) -> UvRange {
+fn uv_range(source: &dyn Source, entries: &[Entry], interior: &Interior, set: u32) -> UvRange {
     let mut around: Option<Aabb> = None;
     for &entry in entries {
-        each_vertex(piece, entry, Some(interior), &mut |vertex| {
+        each_vertex(source, entry, Some(interior), &mut |vertex| {
             let [u, v] = vertex.uv(set as usize);
             let uv = Vec3::new(u, v, 0.0);
             around = Some(around.unwrap_or(Aabb::new(uv, uv)).including(uv));

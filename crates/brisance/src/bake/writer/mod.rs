@@ -4,27 +4,34 @@
 //! its front the faces between pieces, and from its back a hull and a record for each piece.
 //! What lies between is scratch.
 
+mod anchors;
 mod bonds;
 mod finish;
 mod mesh;
 mod output;
+mod source;
 mod vertex;
 
 use brisance_arena::le::{F32, U32};
 use brisance_arena::{Arena, Full, bytes_for_words, view_mut, words_in, words_of};
-use brisance_body::format::{self, FragmentRecord, Header, Info, Section, in_range, load, store};
-use brisance_body::{Layout, Mesh};
+use brisance_body::format::{
+    self, Cutting, FragmentRecord, Header, Info, Section, in_range, store,
+};
+use brisance_body::{self as body, Layout, Mesh};
 use brisance_math::{Aabb, MassProperties, Vec3};
 use bytemuck::Zeroable;
 
-use super::{Options, anchor, hull};
+use super::{Options, hull};
 use crate::{Error, Graph, Piece, Solid};
 pub(super) use bonds::BondFace;
+pub(super) use finish::Extras;
 use output::Output;
 
-const SECTION_COUNT: usize = 7;
+const SECTION_COUNT: usize = 13;
 const INFO_START: usize = size_of::<Header>() + SECTION_COUNT * size_of::<Section>();
-const MESHES_START: usize = INFO_START + size_of::<Info>();
+const CUTTING_START: usize = INFO_START + size_of::<Info>();
+const WHOLE_START: usize = CUTTING_START + size_of::<Cutting>();
+const MESHES_START: usize = WHOLE_START + size_of::<FragmentRecord>();
 const RECORD_WORDS: usize = words_of::<FragmentRecord>();
 const FACE_WORDS: usize = words_of::<BondFace>();
 pub(super) const NO_FRAGMENTS: Fault = Fault::Invalid("number of fragments", "at least one");
@@ -71,7 +78,8 @@ pub(super) fn check_points(points: &[[f32; 3]]) -> Result<(), Fault> {
 #[derive(Debug)]
 pub(super) struct Writer<'a, 'w> {
     pub options: Options<'w>,
-    bounds: Aabb,
+    /// That of the solid.
+    volume: f32,
     info: Info,
     output: Output<'a>,
     words: &'w mut [u32],
@@ -102,7 +110,22 @@ impl<'a, 'w> Writer<'a, 'w> {
         let mut output = Output::new(output);
         output.skip(MESHES_START)?;
         let (options, words) = (*options, words_in(workspace));
-        Ok(Self { options, bounds, info, output, words, count: 0, faces: 0, peak: 0, fault: None })
+        let volume = solid.volume() as f32;
+        let mut writer =
+            Self { options, volume, info, output, words, count: 0, faces: 0, peak: 0, fault: None };
+        if options.whole_mesh {
+            writer.add_whole(solid)?;
+        }
+        Ok(writer)
+    }
+
+    #[inline(never)]
+    fn add_whole(&mut self, solid: &Solid<'_>) -> Result<(), Fault> {
+        let (record, arena) = (&mut FragmentRecord::zeroed(), &mut Arena::new(self.words));
+        mesh::write(solid, &self.info, &self.options.interior, record, &mut self.output, arena)?;
+        self.output.items(WHOLE_START, 1).fill(*record);
+        self.peak = arena.peak();
+        Ok(())
     }
 
     /// All the faces, of which the last `count` are new and are for the caller to set.
@@ -124,16 +147,31 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Adds the asset's next fragment, and returns its index.
     pub fn add(&mut self, piece: &Piece<'_>) -> Result<u32, Fault> {
+        let points = piece.fragments().flat_map(|fragment| fragment.positions()).copied();
+        let cell = piece.fragment(0).map_or(0, |first| first.cell());
         self.fault.map_or(Ok(()), Err)?;
-        self.try_add(piece).inspect_err(|&fault| self.fault = Some(fault))?;
-        self.count += 1;
-        Ok(self.count - 1)
+        let added = self.try_add(piece, cell, points, &|| piece.mass_properties());
+        added.inspect_err(|&fault| self.fault = Some(fault))
+    }
+
+    /// Adds a fragment of a live body.
+    pub fn add_divided(&mut self, fragment: &body::Fragment<'_>) -> Result<u32, Fault> {
+        let mesh = fragment.mesh();
+        let points = (0..mesh.vertex_count()).filter_map(|vertex| mesh.position(vertex));
+        let mass = || MassProperties::of_triangles((0..).map_while(|index| mesh.corners(index)));
+        self.try_add(fragment, fragment.cell(), points, &mass)
     }
 
     // Each stage is kept out of line, so that the stack holds only one stage's locals at a time.
     #[inline(never)]
-    fn try_add(&mut self, piece: &Piece<'_>) -> Result<(), Fault> {
-        piece.fragments().try_for_each(|fragment| check_points(fragment.positions()))?;
+    fn try_add(
+        &mut self,
+        source: &dyn source::Source,
+        cell: u32,
+        points: impl Iterator<Item = [f32; 3]> + Clone,
+        mass: &dyn Fn() -> MassProperties,
+    ) -> Result<u32, Fault> {
+        points.clone().try_for_each(|point| check_points(&[point]))?;
         let (options, stride) = (&self.options, self.stride());
         let (front, staged) = split_back(self.words, (self.count as usize + 1) * stride)?;
         let staged_words = staged.len();
@@ -142,17 +180,13 @@ impl<'a, 'w> Writer<'a, 'w> {
         let mut arena = Arena::new(front);
         arena.take::<BondFace>(self.faces)?;
 
-        *record = FragmentRecord::zeroed();
-        record.cell = U32::new(piece.fragment(0).map_or(0, |first| first.cell()));
-        if anchor::holds(options, &self.bounds, piece) {
-            record.flags = U32::new(FragmentRecord::ANCHORED);
-        }
-        let points = piece.fragments().flat_map(|fragment| fragment.positions()).copied();
+        *record = FragmentRecord { cell: U32::new(cell), ..FragmentRecord::zeroed() };
         let bounds = hull::wrap(points, options.hull_vertices, slot, &mut arena)?;
-        weigh(piece, &bounds, hull::Hull::read(slot), options.density, record)?;
-        mesh::write(piece, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
+        weigh(mass, &bounds, hull::Hull::read(slot), options.density, record)?;
+        mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
         self.peak = self.peak.max(arena.peak() + staged_words);
-        Ok(())
+        self.count += 1;
+        Ok(self.count - 1)
     }
 
     /// The words kept for each piece: a hull's slot, then a record.
@@ -168,11 +202,16 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     let (limit, stride) = (options.hull_vertices.clamp(4, 255), Layout::of(&info).stride());
     let names: usize = options.material_names.iter().map(|name| 4 + name.len()).sum();
     let (count, faces) = (graph.pieces().len(), graph.bonding_faces());
-    let mut output = MESHES_START + names + 4 + faces * size_of::<format::BondRecord>();
-    let (mut most_points, mut most_triangles) = (0, 0);
+    let whole = graph.solid().map_or(0, Solid::triangle_count);
+    let mut output = MESHES_START + names + 4 + faces * (size_of::<format::BondRecord>() + 4);
+    output += 64 + whole * (3 * stride + 24);
+    // A box leaves at most nine corners of a triangle.
+    let regions = options.anchor_boxes.len() + usize::from(options.anchor_below.is_some());
+    let per_triangle = 3 * stride + 24 + 112 * regions;
+    let (mut most_points, mut most_triangles) = (0, whole);
     for piece in graph.pieces() {
         let triangles: usize = piece.fragments().map(|part| part.triangles().len()).sum();
-        output += 256 + 18 * limit as usize + triangles * (3 * stride + 24);
+        output += 320 + 18 * limit as usize + triangles * per_triangle;
         most_points = most_points.max(piece.fragments().map(|part| part.positions().len()).sum());
         most_triangles = most_triangles.max(triangles);
     }
@@ -188,13 +227,13 @@ fn split_back(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [u32]
 
 #[inline(never)]
 fn weigh(
-    piece: &Piece<'_>,
+    mass: &dyn Fn() -> MassProperties,
     bounds: &Aabb,
     hull: hull::Hull<'_>,
     density: f32,
     record: &mut FragmentRecord,
 ) -> Result<(), Fault> {
-    let mut mass = piece.mass_properties();
+    let mut mass = mass();
     let centre = |mass: &MassProperties| Vec3::from(mass.centroid()).cast::<f32>();
     // Rounding can leave a sliver no volume, and no physics engine takes a body without mass.
     if !(mass.volume() > 0.0 && bounds.contains(centre(&mass))) {
@@ -218,12 +257,6 @@ const TOO_HEAVY: &str = "one low enough for this model's inertia to fit an f32";
 /// A fragment's mesh as it was written. `written` is the output from its start.
 fn stored_mesh<'m>(info: &'m Info, record: &FragmentRecord, written: &'m [u8]) -> Option<Mesh<'m>> {
     Some(Mesh::read(info, record, written.get(MESHES_START..)?)?.0)
-}
-
-/// The radius of a sphere about `centre` that holds the points, with room for its own rounding.
-fn radius_about(centre: [F32; 3], points: impl Iterator<Item = Vec3>) -> f32 {
-    let squares = points.map(|point| (point - load(centre)).length_squared());
-    libm::sqrtf(squares.fold(0.0, larger)) * 1.00001
 }
 
 fn larger(a: f32, b: f32) -> f32 {

@@ -1,6 +1,8 @@
 //! Appends to the caller's bytes.
 
-use brisance_arena::le;
+use brisance_arena::le::{self, U32};
+use brisance_body::format::polygon_words;
+use brisance_math::Polygon;
 use bytemuck::Pod;
 
 use super::{Fault, require};
@@ -46,6 +48,16 @@ impl<'a> Output<'a> {
     /// `value` is made of little-endian numbers.
     pub(super) fn push<T: Pod>(&mut self, value: T) -> Result<(), Fault> {
         self.extend(bytemuck::try_cast_slice(core::slice::from_ref(&value)).unwrap_or_default())
+    }
+
+    pub(super) fn push_polygon(&mut self, polygon: &Polygon) -> Result<(), Fault> {
+        polygon_words(polygon.corners()).try_for_each(|word| self.push(U32::new(word)))
+    }
+
+    /// The words that were written from `start` on.
+    pub(super) fn words(&self, start: usize) -> &[U32] {
+        bytemuck::try_cast_slice(self.written().get(start..).unwrap_or_default())
+            .unwrap_or_default()
     }
 
     pub(super) fn align(&mut self) -> Result<(), Fault> {

@@ -31,15 +31,16 @@ pub(super) fn encode(
 ) -> Result<(), Fault> {
     let layout = Layout::of(info);
     for attribute in layout.attributes() {
+        let uv;
         let (values, grid): (&[f32], Option<Grid<'_>>) = match attribute {
-            Attribute::Position => (&corner.position, Some((&info.origin, &info.step))),
-            Attribute::Normal => (&corner.normal, None),
-            Attribute::Colour => (&corner.colour, None),
-            Attribute::Tangent => (&corner.tangent, None),
-            Attribute::Uv(set) => (
-                corner.uvs.get(set as usize).map_or(&[], |uv| uv),
-                uv_ranges.get(set as usize).map(|range| (&range.min[..], &range.step[..])),
-            ),
+            Attribute::Position => (&corner.position(), Some((&info.origin, &info.step))),
+            Attribute::Normal => (&corner.normal(), None),
+            Attribute::Colour => (&corner.colour(), None),
+            Attribute::Tangent => (&corner.tangent(), None),
+            Attribute::Uv(set) => {
+                uv = corner.uv(set as usize);
+                (&uv, uv_ranges.get(set as usize).map(|range| (&range.min[..], &range.step[..])))
+            }
             _ => continue,
         };
         let modest = values.iter().all(|value| value.abs() <= 1e30);

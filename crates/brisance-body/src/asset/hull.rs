@@ -1,0 +1,64 @@
+//! What a fragment collides with.
+
+use brisance_arena::le::{self, F32};
+use brisance_math::Vec3;
+
+use super::Mesh;
+use crate::format::{FragmentRecord, load};
+
+/// A convex shape that stands for a fragment in a physics engine.
+///
+/// It has volume, however flat the fragment is, and from 4 vertices to the limit it was baked with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hull<'a> {
+    vertices: &'a [[F32; 3]],
+    indices: &'a [u8],
+    /// For a mesh that is its own hull, the point that it shrinks towards. Its indices take 2 bytes.
+    middle: Option<Vec3>,
+    overlaps: bool,
+}
+
+impl<'a> Hull<'a> {
+    /// A hull is smaller than its fragment by at least this share, which keeps neighbours apart.
+    pub const SHRINK: f32 = 1.0 / 4096.0;
+
+    /// The fragment's hull, and where in `section` it ends.
+    pub(crate) fn read(record: &FragmentRecord, section: &'a [u8]) -> Option<(Self, usize)> {
+        let mut rest = section.get(record.hull_offset.get() as usize..)?;
+        let hull = Self {
+            vertices: le::take(&mut rest, record.hull_vertex_count.get().into())?,
+            indices: le::take(&mut rest, 3 * usize::from(record.hull_triangle_count.get()))?,
+            middle: None,
+            overlaps: record.has(FragmentRecord::HULL_OVERLAPS),
+        };
+        Some((hull, section.len() - rest.len()))
+    }
+
+    /// That of a convex mesh of up to 255 bare positions.
+    pub(crate) fn of_convex(mesh: &Mesh<'a>, middle: Vec3) -> Self {
+        let vertices = bytemuck::try_cast_slice(mesh.vertex_bytes()).unwrap_or_default();
+        Self { vertices, indices: mesh.index_bytes(), middle: Some(middle), overlaps: false }
+    }
+
+    /// The corners.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + Clone + use<'a> {
+        let middle = self.middle;
+        self.vertices.iter().map(move |&vertex| {
+            let vertex = load(vertex);
+            middle.map_or(vertex, |middle| vertex + (middle - vertex) * Self::SHRINK).into()
+        })
+    }
+
+    /// The faces as indices of corners, anticlockwise seen from outside.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + Clone + use<'a> {
+        let (indices, shift) = (self.indices, usize::from(self.middle.is_some()));
+        let index = move |place: usize| indices.get(place << shift).map_or(0, |&low| low.into());
+        (0..(indices.len() >> shift) / 3).map(move |at| [0, 1, 2].map(|k| index(3 * at + k)))
+    }
+
+    /// Whether it may overlap another hull. In an asset that is so only where two are so small that
+    /// `f32` has no room to part them. After a shot it is also so for a concave fragment.
+    pub fn may_overlap(&self) -> bool {
+        self.overlaps
+    }
+}

@@ -1,0 +1,168 @@
+//! The bonds of a fragment's parts.
+//!
+//! Those between the parts come from the cut. Each of the fragment's own is shared out by clipping
+//! its face with each cell, which works whether or not the other side has been cut before.
+
+use brisance_arena::le::U32;
+use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_body::format::{area_of, load, polygon_words, polygons_in};
+use brisance_body::pool::{Editor, NewBond};
+use brisance_math::{Area, Polygon, Vec3};
+
+use super::division::{Halt, POOL_FULL};
+use super::part::Part;
+use crate::Fragment;
+
+/// Bonds a part to an earlier one, across one of its contacts.
+#[inline(never)]
+pub(super) fn join(
+    editor: &mut Editor<'_, '_>,
+    fragment: &Fragment<'_>,
+    contact: u32,
+    fragments: [u32; 2],
+    arena: &mut Arena<'_>,
+) -> Result<(), Halt> {
+    let polygons = arena.collect(|words| {
+        let mut triangles =
+            fragment.triangles_of_contact(contact).map(|at| fragment.triangles().at(at));
+        triangles.try_for_each(|triangle| push(words, &fragment.corners(triangle).map(Vec3::from)))
+    })?;
+    let contact = fragment.contacts().at(contact);
+    let (area, centroid, normal) =
+        (contact.area(), contact.centroid().into(), contact.normal().into());
+    let bond = NewBond { fragments, area, centroid, normal, polygons, part_of: None };
+    stage(editor, bond, area, arena)
+}
+
+/// Shares out each whole bond of the parent among its parts, which are in the order of their cells.
+#[inline(never)]
+pub(super) fn inherit(
+    editor: &mut Editor<'_, '_>,
+    sites: &[[f32; 3]],
+    parts: &[Part],
+    arena: &mut Arena<'_>,
+) -> Result<(), Halt> {
+    let parent = editor.parent().ok_or(POOL_FULL)?.index();
+    let bonds =
+        arena.collect(|bonds| editor.parents_bonds().try_for_each(|bond| bonds.push(bond)))?;
+    // A restored body lists them in another order, and must go on alike.
+    brisance_arena::sort::words(bonds);
+    for &index in bonds.iter() {
+        let Some(old) = editor.view().bond(index) else { continue };
+        let [first, second] = old.fragments();
+        let (other, side) = if first == parent { (second, 1.0) } else { (first, -1.0) };
+        let (centroid, normal) = (old.centroid().into(), Vec3::from(old.normal()) * side);
+        let (area, part_of) = (old.area(), Some(index));
+        let whole =
+            NewBond { fragments: [parent, other], area, centroid, normal, polygons: &[], part_of };
+        arena.scope(|arena| share_out(editor, whole, (sites, parts), arena))?;
+    }
+    Ok(())
+}
+
+fn share_out(
+    editor: &mut Editor<'_, '_>,
+    whole: NewBond<'_>,
+    (sites, parts): (&[[f32; 3]], &[Part]),
+    arena: &mut Arena<'_>,
+) -> Result<(), Halt> {
+    let polygons = &*arena.collect(|words| {
+        let mut pushed = Ok::<_, Full>(());
+        let mut add = |polygon: &mut Polygon| pushed = pushed.and(push(words, polygon.corners()));
+        whole.part_of.inspect(|&bond| editor.view().bond_polygons(bond, &mut add));
+        pushed
+    })?;
+    let (total, tolerance) = (area_of(polygons).size(), editor.view().asset().tolerance());
+    let mut is_shared = false;
+    for part in parts {
+        arena.scope(|arena| {
+            let own = arena.collect(|words| {
+                polygons_in(polygons).try_for_each(|corners| {
+                    let mut polygon = Polygon::new(corners.iter().map(|&corner| load(corner)));
+                    let is_own = keep_in_cell(&mut polygon, sites, part.cell)
+                        && holds(editor, part, parts, &polygon);
+                    if is_own { push(words, polygon.corners()) } else { Ok(()) }
+                })
+            })?;
+            let measured = area_of(own);
+            if measured.size() <= tolerance * tolerance {
+                return Ok(());
+            }
+            // Only a face that is not flat gives its parts other normals.
+            let facing =
+                measured.normal().map(|normal| normal * 1f32.copysign(normal.dot(whole.normal)));
+            let bond = NewBond {
+                fragments: [part.index, whole.fragments[1]],
+                area: whole.area * (measured.size() / total),
+                centroid: measured.centroid(),
+                normal: facing
+                    .filter(|normal| normal.dot(whole.normal) < 0.99)
+                    .unwrap_or(whole.normal),
+                polygons: own,
+                ..whole
+            };
+            is_shared = true;
+            stage(editor, bond, measured.size(), arena)
+        })?;
+    }
+    // A bond across a gap has no face to share.
+    match nearest(editor, &mut parts.iter().filter(|_| !is_shared), whole.centroid) {
+        Some(part) => {
+            let bond = NewBond { fragments: [part, whole.fragments[1]], polygons, ..whole };
+            editor.stage_bond(&bond).map_err(|_| POOL_FULL)
+        }
+        None => Ok(()),
+    }
+}
+
+fn keep_in_cell(polygon: &mut Polygon, sites: &[[f32; 3]], cell: u32) -> bool {
+    let own = Vec3::from(sites.at(cell));
+    sites.iter().zip(0..).filter(|&(_, other)| other != cell).all(|(&other, index)| {
+        let away = Vec3::from(other) - own;
+        // From the lower site, so that both cells have the same plane.
+        let middle = if cell < index { own + away * 0.5 } else { Vec3::from(other) - away * 0.5 };
+        polygon.keep_behind(middle, away)
+    })
+}
+
+/// Whether a convex part of a face in this part's cell lies on it, and not on another lump there.
+fn holds(editor: &Editor<'_, '_>, part: &Part, parts: &[Part], polygon: &Polygon) -> bool {
+    let mut lumps = parts.iter().filter(|other| other.cell == part.cell);
+    lumps.clone().count() == 1
+        || nearest(editor, &mut lumps, Area::of(polygon.triangles()).centroid()) == Some(part.index)
+}
+
+fn nearest(
+    editor: &Editor<'_, '_>,
+    parts: &mut dyn Iterator<Item = &Part>,
+    to: Vec3,
+) -> Option<u32> {
+    parts.map(|part| part.index).min_by_key(|&index| editor.distance(to, index).to_bits())
+}
+
+fn push(words: &mut Stack<'_, U32>, corners: &[Vec3]) -> Result<(), Full> {
+    polygon_words(corners).try_for_each(|word| words.push(U32::new(word)))
+}
+
+/// Stages a bond whose polygons have this area, with their outline in their place if that is convex.
+#[inline(never)]
+fn stage(
+    editor: &mut Editor<'_, '_>,
+    bond: NewBond<'_>,
+    area: f32,
+    arena: &mut Arena<'_>,
+) -> Result<(), Halt> {
+    let slack = editor.view().asset().tolerance() / 8.0;
+    let points = polygons_in(bond.polygons).flatten().map(|&corner| load(corner));
+    let is_flat =
+        points.clone().all(|point| (point - bond.centroid).dot(bond.normal).abs() <= 8.0 * slack);
+    if let Some(outline) = is_flat.then(|| Polygon::around(points, bond.normal, slack)).flatten() {
+        let length =
+            (outline.corners().iter()).map(|&at| (at - bond.centroid).max_abs()).sum::<f32>();
+        if (Area::of(outline.triangles()).size() - area).abs() <= slack * length {
+            let words = arena.collect(|words| push(words, outline.corners()))?;
+            return editor.stage_bond(&NewBond { polygons: words, ..bond }).map_err(|_| POOL_FULL);
+        }
+    }
+    editor.stage_bond(&bond).map_err(|_| POOL_FULL)
+}

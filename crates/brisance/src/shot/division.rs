@@ -1,0 +1,269 @@
+//! Cuts one fragment of a live body, and stages its parts.
+//!
+//! The workspace holds, in order: the shot's sites, those that matter to this fragment, its parts,
+//! the faces between them, its solid, the cutter's plan, and scratch. Each step finds them again.
+
+use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_body as body;
+use brisance_body::pool::Editor;
+use brisance_clip::Planner;
+use brisance_math::Vec3;
+
+use super::part::{self, Part};
+use super::{Fallback, bonds};
+use crate::graph::{Face, FaceId, Pairing, find};
+use crate::{Error, Fragment, Mesh, Solid};
+
+/// Sites that one step adds to the diagram, which costs about as much as cutting a cell.
+const SITES_A_STEP: usize = 4;
+/// A fragment that would lose less than this share of a piece is left as it is.
+const LEAST_LOSS: f32 = 0.15;
+
+/// What all the divisions of a shot share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Plan {
+    pub sites: usize,
+    /// The cells of the first so many sites take the damage. With none, all are only cut.
+    pub struck: u32,
+    pub piece_volume: f32,
+    /// Whether a bisector may lie along a face.
+    pub is_inset: bool,
+}
+
+pub(super) enum Progress {
+    Working,
+    /// Into so many parts.
+    Divided(u32),
+    /// It lies in struck cells, and need not be cut.
+    AllStruck,
+    Spared,
+}
+
+pub(super) enum Halt {
+    /// There are more parts or faces than were allowed for.
+    Crowded,
+    Fallback(Fallback),
+}
+
+impl From<Full> for Halt {
+    fn from(_: Full) -> Self {
+        Self::Fallback(Fallback::WorkspaceTooSmall)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        if error == Error::WorkspaceTooSmall {
+            Full.into()
+        } else {
+            Self::Fallback(Fallback::TooThin)
+        }
+    }
+}
+
+pub(super) const POOL_FULL: Halt = Halt::Fallback(Fallback::PoolFull);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Division {
+    /// The room for parts and faces has been doubled this often.
+    doublings: u32,
+    /// The sites that matter, and how many of those are struck.
+    sites: u32,
+    struck: u32,
+    solid_words: usize,
+    planner: Option<Planner>,
+    is_planned: bool,
+    cells_cut: u32,
+    parts: usize,
+    pairing: Pairing,
+}
+
+impl Division {
+    pub fn roomier(&self) -> Self {
+        Self { doublings: (self.doublings + 1).min(28), ..Self::default() }
+    }
+
+    pub fn work(
+        &mut self,
+        editor: &mut Editor<'_, '_>,
+        plan: &Plan,
+        is_landed: bool,
+        steps: u32,
+        arena: &mut Arena<'_>,
+    ) -> Result<Progress, Halt> {
+        let all = arena.take::<[f32; 3]>(plan.sites)?;
+        let sites = arena.take::<[f32; 3]>(plan.sites)?;
+        let parent = editor.parent().ok_or(POOL_FULL)?;
+        if self.planner.is_none() {
+            self.choose_sites(&parent, editor.view().asset().tolerance(), plan, all, sites);
+            match (self.sites, self.struck) {
+                (1, 1) => return Ok(Progress::AllStruck),
+                (0 | 1, _) => return Ok(Progress::Spared),
+                (_, 0) if plan.struck > 0 => return Ok(Progress::Spared),
+                _ => {}
+            }
+        }
+        let sites = sites.get(..self.sites as usize).ok_or(Full)?;
+        let room = (sites.len() + 2).saturating_mul(1 << self.doublings);
+        let parts = arena.take::<Part>(room)?;
+        let faces = arena.take::<Face>(room.saturating_mul(3))?;
+        if self.planner.is_none() {
+            self.solid_words = arena.scope(|arena| prepare(&parent, plan.is_inset, arena))?;
+        }
+        let bytes = arena.take::<u32>(self.solid_words)?;
+        let solid = &Solid::open(bytemuck::try_cast_slice(bytes).unwrap_or_default())?;
+
+        for _ in 0..steps {
+            if !self.is_planned {
+                self.plan(solid, sites, if steps == 1 { SITES_A_STEP } else { usize::MAX }, arena)?;
+            } else if self.cells_cut < self.sites {
+                arena.scope(|arena| self.cut_cell(editor, solid, (parts, faces), arena))?;
+                let lost = parts.iter().take(self.parts).map(|part| part.volume).sum::<f32>();
+                let least = if is_landed { 0.0 } else { LEAST_LOSS * plan.piece_volume };
+                if self.cells_cut == self.struck
+                    && lost <= least
+                    && lost < 0.5 * solid.volume() as f32
+                {
+                    return Ok(Progress::Spared);
+                }
+            } else {
+                let parts = parts.get(..self.parts).unwrap_or_default();
+                return self.commit(editor, solid, (sites, parts), arena);
+            }
+        }
+        Ok(Progress::Working)
+    }
+
+    /// Leaves out each site that another beats all over the fragment, or would but for rounding.
+    #[inline(never)]
+    fn choose_sites(
+        &mut self,
+        parent: &body::Fragment<'_>,
+        tolerance: f32,
+        plan: &Plan,
+        all: &[[f32; 3]],
+        kept: &mut [[f32; 3]],
+    ) {
+        let mesh = parent.mesh();
+        let positions = (0..).map_while(|vertex| mesh.position(vertex)).map(Vec3::from);
+        let beats = |rival: &[f32; 3], site: Vec3| {
+            let (rival, away) = (Vec3::from(*rival), site - Vec3::from(*rival));
+            let allowed = 0.5 * away.length_squared() + tolerance * away.max_abs();
+            positions.clone().all(|position| (position - rival).dot(away) <= allowed)
+        };
+        let mut kept = Stack::new(kept);
+        let mut later = all;
+        while let Some(&site) = later.split_off_first() {
+            if !kept.iter().chain(later).any(|rival| beats(rival, site.into())) {
+                _ = kept.push(site);
+                self.struck += u32::from(all.len() - later.len() <= plan.struck as usize);
+            }
+        }
+        self.sites = kept.count();
+    }
+
+    #[inline(never)]
+    fn plan(
+        &mut self,
+        solid: &Solid<'_>,
+        sites: &[[f32; 3]],
+        budget: usize,
+        arena: &mut Arena<'_>,
+    ) -> Result<(), Halt> {
+        arena.lend(|words| {
+            let planner = match &mut self.planner {
+                Some(planner) => {
+                    self.is_planned = planner.advance(budget, words)?;
+                    planner
+                }
+                None => self.planner.insert(Planner::new(solid, sites, words)?),
+            };
+            Ok(planner.peak_words())
+        })
+    }
+
+    #[inline(never)]
+    fn cut_cell(
+        &mut self,
+        editor: &mut Editor<'_, '_>,
+        solid: &Solid<'_>,
+        (parts, faces): (&mut [Part], &mut [Face]),
+        arena: &mut Arena<'_>,
+    ) -> Result<(), Halt> {
+        let (planner, cell) = (self.planner.as_ref().ok_or(Full)?, self.cells_cut);
+        let plan = planner.plan(solid, arena.take(planner.kept_words())?);
+        let mut islands = Default::default();
+        let mut used = 0;
+        arena.lend(|words| {
+            let own = &mut Arena::new(words);
+            (islands, used) = (plan.cut(cell, &mut [], own)?, own.used());
+            Ok::<_, Full>(own.peak())
+        })?;
+        let words = &*arena.take::<u32>(used)?;
+        for island in (0..).map_while(|index| islands.get(index, words)) {
+            let fragment = &Fragment::from_island(solid, cell, island);
+            let has_room = self.pairing.faces_with(fragment)? <= faces.len();
+            let place = parts.get_mut(self.parts).filter(|_| has_room).ok_or(Halt::Crowded)?;
+            let index =
+                arena.scope(|arena| part::stage(editor, fragment, cell < self.struck, arena))?;
+            *place = Part { index, cell, volume: fragment.volume() as f32 };
+            self.parts += 1;
+            self.pairing.add(fragment, faces, &mut [], |face, _| face);
+            let earlier = self.pairing.earlier(faces);
+            for (contact, number) in fragment.contacts().iter().zip(0..) {
+                let face = find(earlier, FaceId::of(cell, contact)).map(|at| earlier.at(at as u32));
+                if let Some(face) = face.filter(Face::is_bond) {
+                    let ends = [index, parts.at(face.bond.fragments()[0]).index];
+                    arena.scope(|arena| bonds::join(editor, fragment, number, ends, arena))?;
+                }
+            }
+        }
+        self.cells_cut += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn commit(
+        &self,
+        editor: &mut Editor<'_, '_>,
+        solid: &Solid<'_>,
+        (sites, parts): (&[[f32; 3]], &[Part]),
+        arena: &mut Arena<'_>,
+    ) -> Result<Progress, Halt> {
+        let volume: f32 = parts.iter().map(|part| part.volume).sum();
+        // The heir is the part most likely to stay where it is.
+        let heir =
+            parts.iter().max_by_key(|part| (part.cell >= self.struck, part.volume.to_bits()));
+        let is_conserved = (volume / solid.volume() as f32 - 1.0).abs() < 1e-3;
+        let heir = heir.filter(|_| is_conserved).ok_or(Halt::Fallback(Fallback::TooThin))?;
+        if parts.len() == 1 {
+            return Ok(if heir.cell < self.struck {
+                Progress::AllStruck
+            } else {
+                Progress::Spared
+            });
+        }
+        bonds::inherit(editor, sites, parts, arena)?;
+        editor.commit(&mut parts.iter().map(|part| part.index), heir.index);
+        Ok(Progress::Divided(parts.len() as u32))
+    }
+}
+
+/// Leaves the fragment's solid at the front of the arena, and tells how many words it has.
+#[inline(never)]
+fn prepare(
+    parent: &body::Fragment<'_>,
+    is_inset: bool,
+    arena: &mut Arena<'_>,
+) -> Result<usize, Halt> {
+    let stored = parent.mesh();
+    let counts = [stored.vertex_count(), stored.triangle_count()].map(|count| count as usize);
+    let buffer = arena.take::<u32>(Mesh::prepare_bytes_for(counts[0], counts[1]).div_ceil(4))?;
+    let (positions, triangles) = (arena.take(counts[0])?, arena.take(counts[1])?);
+    let read = (0..).map_while(|vertex| stored.position(vertex));
+    positions.iter_mut().zip(read).for_each(|(place, position)| *place = position);
+    triangles.iter_mut().zip(stored.triangles()).for_each(|(place, triangle)| *place = triangle);
+    let buffer = bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
+    let solid = Solid::prepare_fragment(&Mesh::new(positions, triangles), buffer, is_inset)?;
+    Ok(solid.as_bytes().len().div_ceil(4))
+}
