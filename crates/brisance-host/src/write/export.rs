@@ -7,7 +7,7 @@ use brisance::bake::Options;
 
 use super::materials::{Inside, Materials};
 use super::names::word;
-use super::{gltf, obj, stl};
+use super::{gltf, mtl, obj, stl};
 use crate::job::{Pieces, Subject};
 
 /// A kind of model file.
@@ -115,7 +115,7 @@ impl Export {
             Format::Stl => stl::write(out, model, pieces),
             Format::Obj => {
                 let materials = Materials::new(model, self.inside, word);
-                obj::write(out, model, pieces, &materials, stem.map(obj::library_name).as_deref())
+                obj::write(out, model, pieces, &materials, stem.map(mtl::library_name).as_deref())
             }
         }
     }
@@ -125,7 +125,7 @@ impl Export {
     pub fn companions<'a>(&self, stem: &str, subject: &'a Subject) -> Vec<Companion<'a>> {
         let model = subject.model();
         match self.format {
-            Format::Obj => obj::companions(stem, model, &Materials::new(model, self.inside, word)),
+            Format::Obj => mtl::companions(stem, model, &Materials::new(model, self.inside, word)),
             Format::Glb | Format::Gltf | Format::Stl => Vec::new(),
         }
     }

@@ -5,6 +5,7 @@ mod disk;
 mod export;
 mod gltf;
 mod materials;
+mod mtl;
 mod names;
 mod obj;
 mod stl;

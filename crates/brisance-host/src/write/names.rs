@@ -32,3 +32,9 @@ pub(super) fn word(name: &str) -> String {
     }
     word
 }
+
+/// Text that can neither end its line nor, by a last backslash, swallow the next.
+pub(super) fn one_line(text: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    text.replace(is_break, " ").trim_end_matches(['\\', ' ']).to_owned()
+}

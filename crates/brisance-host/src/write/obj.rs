@@ -1,51 +1,13 @@
-//! Wavefront OBJ, with its MTL file and textures beside it.
+//! Wavefront OBJ.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::Companion;
 use super::materials::Materials;
-use super::names::{Names, word};
+use super::names::one_line;
 use crate::job::{INTERIOR, Piece, Pieces};
 use crate::model::Model;
 use crate::model::srgb::encode_srgb;
-
-pub(super) fn library_name(stem: &str) -> String {
-    format!("{}.mtl", word(stem))
-}
-
-/// The images that the MTL file names, and then that file.
-pub(super) fn companions<'a>(
-    stem: &str,
-    model: &'a Model,
-    materials: &Materials,
-) -> Vec<Companion<'a>> {
-    let prefix = word(stem);
-    let (mut names, mut images) = (Names::default(), BTreeMap::new());
-    for index in materials.list().iter().flat_map(|m| &m.mtl).filter_map(|line| line.image) {
-        let image = &model.palette.images[index];
-        images.entry(index).or_insert_with(|| {
-            format!("{prefix}_{}.{}", names.take(&word(&image.name), "texture"), image.extension)
-        });
-    }
-    let mut library = String::new();
-    for material in materials.list() {
-        library += &format!("newmtl {}\n", material.name);
-        for line in &material.mtl {
-            library += &match line.image {
-                Some(index) => format!("{} {}\n", line.text, images[&index]),
-                None => one_line(&line.text) + "\n",
-            };
-        }
-        library.push('\n');
-    }
-    let image = |(index, name): (usize, String)| Companion {
-        name,
-        bytes: model.palette.images[index].bytes.as_slice().into(),
-    };
-    let library = Companion { name: library_name(stem), bytes: library.into_bytes().into() };
-    images.into_iter().map(image).chain([library]).collect()
-}
 
 pub(super) fn write(
     out: &mut dyn Write,
@@ -63,12 +25,6 @@ pub(super) fn write(
     }
     let mut writer = Writer { out, origin: model.origin, positions: 0, uvs: 0, normals: 0 };
     pieces.list().iter().try_for_each(|piece| writer.piece(piece, materials))
-}
-
-/// Text that can neither end its line nor, by a last backslash, swallow the next.
-fn one_line(text: &str) -> String {
-    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    text.replace(is_break, " ").trim_end_matches(['\\', ' ']).to_owned()
 }
 
 /// Counts the lines of each kind so far. Floats print as the shortest text that reads back the same.
