@@ -1,7 +1,9 @@
 //! What the command says. `println!` panics on a closed pipe, so nothing uses it.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -11,10 +13,17 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::exit::Usage;
 
+thread_local! {
+    /// The progress that has the terminal's last line.
+    static SHOWN: RefCell<Option<ProgressBar>> = const { RefCell::new(None) };
+    /// While [`noting`] runs: what goes before each note, and the notes so far.
+    static NOTED: RefCell<Option<(String, Vec<String>)>> = const { RefCell::new(None) };
+}
+
 /// Writes lines to standard output, ending the last. A reader that has gone is no failure.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(lines(text).as_bytes()).and_then(|()| out.flush()) {
+    match above_progress(|| out.write_all(lines(text).as_bytes()).and_then(|()| out.flush())) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
@@ -22,16 +31,45 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 
 /// Writes lines to standard error, ending the last.
 pub fn note(text: impl Display) {
-    let _ = io::stderr().write_all(lines(text).as_bytes());
+    let mut text = text.to_string();
+    NOTED.with_borrow_mut(|noted| {
+        if let Some((prefix, notes)) = noted {
+            notes.push(text.clone());
+            text.insert_str(0, prefix);
+        }
+    });
+    let _ = above_progress(|| io::stderr().write_all(lines(text).as_bytes()));
+}
+
+/// Also returns the notes that `work` makes. They are shown after the name of any `model`.
+pub fn noting<T>(model: Option<&Path>, work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    let prefix = model.map(|model| format!("{}: ", model.display()));
+    NOTED.set(Some((prefix.unwrap_or_default(), Vec::new())));
+    let result = work();
+    (result, NOTED.take().unwrap_or_default().1)
+}
+
+/// Tells of work that is done and kept, which a summary that cannot be printed does not fail.
+pub fn summarise(summary: impl Display) {
+    if print(&summary).is_err() {
+        note(summary);
+    }
+}
+
+fn above_progress<T>(write: impl FnOnce() -> T) -> T {
+    SHOWN.with_borrow(|shown| match shown {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    })
 }
 
 /// Puts the files in place, then prints the summary where it spoils none of them.
 pub fn finish(files: Files, summary: impl Display) -> anyhow::Result<()> {
     let taken = files.uses_standard_output();
     files.commit()?;
-    // The work is done and kept, so a summary that cannot be printed does not fail it.
-    if taken || print(&summary).is_err() {
-        note(summary);
+    match taken {
+        true => note(summary),
+        false => summarise(summary),
     }
     Ok(())
 }
@@ -89,9 +127,9 @@ impl Progress {
         self.0.set_position(done as u64);
     }
 
-    /// Shows the line while `work` runs, and then wipes it.
+    /// Shows the line while `work` runs, and then wipes it. Progress within that is not shown.
     pub fn during<T>(self, work: impl FnOnce(&Self) -> T) -> T {
-        if !io::stderr().is_terminal() {
+        if !io::stderr().is_terminal() || SHOWN.with_borrow(Option::is_some) {
             return work(&self);
         }
         let (working, ended) = mpsc::channel::<()>();
@@ -108,7 +146,10 @@ impl Progress {
                 bar.finish_and_clear();
             });
             let _working = working;
-            work(&self)
+            SHOWN.set(Some(bar.clone()));
+            let result = work(&self);
+            SHOWN.set(None);
+            result
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The flags that cure what the library reports. Its own messages name only causes.
 
 use brisance_host::model::{Remedy, TooFar};
-use brisance_host::{job, read, repair, write};
+use brisance_host::{job, preview, read, repair, write};
 
 /// What to add to an error's message, if a flag or another subcommand would help.
 pub fn of_error(error: &anyhow::Error) -> Option<String> {
@@ -11,6 +11,9 @@ pub fn of_error(error: &anyhow::Error) -> Option<String> {
         }
         if let Some(write::Error::Io { cause, .. }) = cause.downcast_ref() {
             return cause.get_ref()?.downcast_ref().map(of_distance);
+        }
+        if cause.is::<preview::SheetTooLarge>() {
+            return Some("give a smaller --preview-size, which is that of each picture".into());
         }
         if let Some(error) = cause.downcast_ref() {
             return of_repair(error);

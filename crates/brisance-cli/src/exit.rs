@@ -25,9 +25,14 @@ impl std::error::Error for Usage {}
 /// Tells of a failure, and gives the exit status.
 pub fn status(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    let cure = cure::of_error(&error).map(|cure| format!("; {cure}")).unwrap_or_default();
-    console::note(format_args!("error: {error:#}{cure}"));
+    console::note(format_args!("error: {}", message(&error)));
     ExitCode::from(if error.is::<Usage>() { MISUSED } else { FAILED })
+}
+
+/// The causes of a failure, and the flag that would cure it.
+pub fn message(error: &anyhow::Error) -> String {
+    let cure = cure::of_error(error).map(|cure| format!("; {cure}")).unwrap_or_default();
+    format!("{error:#}{cure}")
 }
 
 /// Sees that no signal that can be caught leaves a draft behind. Call it before starting threads.

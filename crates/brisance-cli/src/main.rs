@@ -12,6 +12,7 @@ mod fracture;
 mod inspect;
 mod options;
 mod report;
+mod run;
 mod stopwatch;
 
 use std::process::ExitCode;
@@ -21,6 +22,7 @@ use clap::{CommandFactory, Parser};
 const EXAMPLES: &str = "\
 Examples:
   brisance fracture barrel.glb --cells 20 -o broken.glb --preview broken.png
+  brisance fracture props/*.glb --cells 20 --out-dir broken --preview sheet.png
   brisance inspect barrel.glb
   brisance bake wall.glb --cells 60 --anchor-below 0.1 -o wall.brisance
   brisance help fracture

@@ -1,20 +1,21 @@
 //! `brisance bake`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
 use brisance::math::Aabb;
 use brisance_host::bake;
-use brisance_host::job::{Job, Piece};
+use brisance_host::job::{Job, Subject};
 
 use super::describe::Facts;
 use crate::console::{self, counted};
 use crate::embed;
-use crate::options::{CutOptions, Kept, Origin, PictureOptions, SPECK, names, numbers};
+use crate::options::{Kept, Origin, SPECK, names, numbers};
+use crate::run::{Made, Order, Recipe, Run};
 
-/// Fracture a model into an asset that a game can hit
+/// Fracture a model, or each of many, into an asset that a game can hit
 ///
 /// Specks are merged into their neighbours, as by --min-size 0.02, unless that is given.
 #[derive(clap::Args)]
@@ -22,17 +23,24 @@ use crate::options::{CutOptions, Kept, Origin, PictureOptions, SPECK, names, num
     allow_negative_numbers = true,
     after_help = "Examples:
   brisance bake column.glb --cells 40 --anchor-below 0 --density 2400 -o column.brisance
-  brisance bake wall.obj --cells 24 --compact --positions-only -o wall.rs"
+  brisance bake wall.obj --cells 24 --compact --positions-only -o wall.rs
+  brisance bake props/*.glb --cells 24 --out-dir assets --preview sheet.png"
 )]
 pub struct Bake {
-    /// The asset: FILE.brisance, or source code as FILE.rs, FILE.c or FILE.h
-    #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
-    /// Write sites, volumes, inertia, bonds and the digest as JSON
-    #[arg(long, value_name = "FILE")]
-    report: Option<PathBuf>,
     #[command(flatten)]
-    cut: CutOptions,
+    asset: AssetOptions,
+    #[command(flatten)]
+    run: Run,
+}
+
+#[derive(clap::Args)]
+struct AssetOptions {
+    /// The asset: FILE.brisance, or source code as FILE.rs, FILE.c or FILE.h
+    #[arg(long, short, value_name = "FILE", required_unless_present = "out_dir")]
+    output: Option<PathBuf>,
+    /// The extension of the files in --out-dir [default: brisance]
+    #[arg(long, conflicts_with = "output", value_parser = ["brisance", "rs", "c", "h"])]
+    format: Option<String>,
     /// Anchor the fragments that reach down to this height
     #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = numbers::coordinate, help_heading = "Asset")]
     anchor_below: Option<f64>,
@@ -51,8 +59,6 @@ pub struct Bake {
     /// Leave out normals, UVs, colours and tangents
     #[arg(long, help_heading = "Asset")]
     positions_only: bool,
-    #[command(flatten)]
-    picture: PictureOptions,
 }
 
 /// Any two opposite corners of a box.
@@ -64,25 +70,34 @@ fn corners(text: &str) -> Result<[[f64; 3]; 2], String> {
 impl Bake {
     pub fn run(self) -> Result<()> {
         let cure = "end it in .brisance, .rs, .c or .h, or use `brisance fracture`";
-        names::check(&self.output, names::ASSET, cure)?;
-        names::check_report(self.report.as_deref())?;
-        let reason = match self.positions_only {
+        self.asset.output.iter().try_for_each(|path| names::check(path, names::ASSET, cure))?;
+        let reason = match self.asset.positions_only {
             true => "--positions-only keeps no UVs or colours; leave one of them out",
             false => "an asset holds no colour for cut faces; add --preview",
         };
-        let kept = Kept { uvs: !self.positions_only, colour: false, reason };
-        self.cut.interior.check(&kept, self.picture.preview.is_some())?;
-        let mut paths =
-            [&self.report, &self.picture.preview].into_iter().flatten().chain([&self.output]);
-        paths.try_for_each(|path| self.cut.files().check(path))?;
-        let subject = self.cut.load()?;
-        let in_file = || self.cut.model.path.display().to_string();
-        subject.model().check_f32_pieces().with_context(in_file)?;
-        let subject = self.cut.model.place(subject)?;
-        let job = Job::new().min_size(SPECK).surfaces(self.picture.preview.is_some());
-        let pieces = self.cut.run(&subject, job)?;
+        self.run.check(&Kept { uvs: !self.asset.positions_only, colour: false, reason })?;
+        self.run.follow(&self.asset)
+    }
+}
 
-        let origin = self.cut.model.origin_of(&subject);
+impl Recipe for AssetOptions {
+    fn output(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    fn extension(&self) -> &str {
+        self.format.as_deref().unwrap_or("brisance")
+    }
+
+    fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made> {
+        let Order { cut, output, is_drawn, files } = order;
+        let output = output.context("an asset needs -o or --out-dir")?;
+        let in_file = || cut.model.path.display().to_string();
+        subject.model().check_f32_pieces().with_context(in_file)?;
+        let subject = cut.model.place(subject)?;
+        let pieces = cut.run(&subject, Job::new().min_size(SPECK).surfaces(is_drawn))?;
+
+        let origin = cut.model.origin_of(&subject);
         let anchor_boxes: Vec<_> = (self.anchor_box.iter())
             .filter_map(|corners| Aabb::around(corners.map(|corner| origin.local(corner))))
             .collect();
@@ -102,19 +117,12 @@ impl Bake {
         let facts = Facts::of(asset)?;
         self.warn(&asset, &facts, origin);
 
-        let mut files = self.cut.files();
-        files.add(&self.output, |out| {
-            out.write_all(&embed::contents(&self.output, "asset", &bytes))
-        })?;
-        if let Some(path) = &self.report {
-            files.add(path, |out| self.cut.report(out, &subject, &pieces))?;
-        }
-        let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
-        let preview = self.cut.interior.preview(subject.model());
-        self.picture.add_to(&mut files, preview, &surfaces, &subject.model().palette)?;
-        console::finish(files, facts.text(&self.output))
+        files.add(output, |out| out.write_all(&embed::contents(output, "asset", &bytes)))?;
+        Ok(Made { summary: facts.text(output), lists_files: false, subject, pieces })
     }
+}
 
+impl AssetOptions {
     fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>, origin: Origin) {
         let wants_anchors = self.anchor_below.is_some() || !self.anchor_box.is_empty();
         if wants_anchors && facts.anchored == 0 {

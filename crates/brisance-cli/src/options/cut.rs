@@ -37,23 +37,26 @@ pub struct CutOptions {
 }
 
 impl CutOptions {
-    /// An empty set of outputs that cannot replace an input. After [`load`](Self::load) that covers
-    /// the files that the model refers to as well.
+    /// An empty set of outputs that cannot replace the model or the sites.
     pub fn files(&self) -> Files {
         let mut files = self.model.files();
         files.protect(&self.sites.file);
         files
     }
 
-    /// Checks the options, starts the threads and loads the model.
-    pub fn load(&self) -> anyhow::Result<Subject> {
+    /// Checks the options, and starts the threads.
+    pub fn start(&self) -> anyhow::Result<()> {
         self.sites.check()?;
         self.sites.cells.map_or(Ok(()), check_memory)?;
         let threads = self.threads.unwrap_or(0);
         // The one pool gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores));
-        pool.build_global().context("cannot start threads; try --threads 1")?;
+        pool.build_global().context("cannot start threads; try --threads 1")
+    }
+
+    /// Reads, repairs and prepares the model.
+    pub fn load(&self) -> anyhow::Result<Subject> {
         let subject = self.model.load()?;
         self.interior.warn_about(subject.model());
         Ok(subject)

@@ -1,7 +1,7 @@
 //! Which model, and how to repair it.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use brisance::math::Vec3;
@@ -55,6 +55,18 @@ pub struct ModelOptions {
 }
 
 impl ModelOptions {
+    /// Makes these the options of another model.
+    pub fn turn_to(&mut self, model: &Path) {
+        self.path = model.to_owned();
+        self.sources.take();
+        self.stopwatch = Stopwatch::default();
+    }
+
+    /// The files that a model refers to.
+    pub fn sources_of(&self, model: &Path) -> Vec<PathBuf> {
+        Reader::new().allow_outside_files(self.allow_outside_files).sources(model)
+    }
+
     /// Reads the model, and passes on its warnings.
     pub fn read(&self) -> anyhow::Result<Model> {
         let reader = Reader::new().allow_outside_files(self.allow_outside_files);

@@ -17,10 +17,10 @@ pub struct PictureOptions {
     #[arg(value_parser = PathBufValueParser::new().try_map(png))]
     pub preview: Option<PathBuf>,
 
-    /// The picture's size in pixels [default: 1200x900]
+    /// The picture's size in pixels [default: 1200x900, or 400x300 for each on a contact sheet]
     #[arg(long, value_name = "WxH", requires = "preview", help_heading = "Picture")]
     #[arg(value_parser = size)]
-    preview_size: Option<[u32; 2]>,
+    pub preview_size: Option<[u32; 2]>,
 
     /// How far apart the picture moves pieces, as a share of their distance from the middle
     #[arg(long, value_name = "F", requires = "preview", help_heading = "Picture")]
@@ -38,20 +38,24 @@ impl PictureOptions {
     pub fn add_to(
         &self,
         files: &mut Files,
-        mut preview: Preview<'_>,
+        preview: Preview<'_>,
         surfaces: &[&Surface],
         palette: &Palette,
     ) -> anyhow::Result<()> {
         let Some(path) = &self.preview else { return Ok(()) };
+        let preview = self.apply(preview);
+        let picture = Progress::spinner("Drawing").during(|_| preview.render(surfaces, palette));
+        Ok(files.add(path, |out| picture.write_png(out))?)
+    }
+
+    pub fn apply<'a>(&self, mut preview: Preview<'a>) -> Preview<'a> {
         if let Some([width, height]) = self.preview_size {
             preview = preview.size(width, height);
         }
         if let Some([round, up]) = self.view {
             preview = preview.view(round, up);
         }
-        preview = self.explode.into_iter().fold(preview, Preview::explode);
-        let picture = Progress::spinner("Drawing").during(|_| preview.render(surfaces, palette));
-        Ok(files.add(path, |out| picture.write_png(out))?)
+        self.explode.into_iter().fold(preview, Preview::explode)
     }
 }
 

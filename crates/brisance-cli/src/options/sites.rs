@@ -1,5 +1,6 @@
 //! Where the sites come from.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -42,6 +43,10 @@ pub struct SiteOptions {
 
     #[command(flatten)]
     shape: PatternOptions,
+
+    /// The file may be a pipe, which cannot be read again for the next model.
+    #[arg(skip)]
+    read: OnceCell<Vec<[f64; 3]>>,
 }
 
 #[derive(clap::Args)]
@@ -134,7 +139,7 @@ impl SiteOptions {
     /// Reads or scatters the sites.
     pub fn sites(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
         if let Some(file) = &self.file {
-            let (sites, bounds) = (read_sites(file, origin)?, solid.bounds());
+            let (sites, bounds) = (self.read_sites(file, origin)?, solid.bounds());
             if !sites.iter().any(|&site| bounds.contains(site)) {
                 console::note(format_args!(
                     "warning: every site is outside the model, which lies {}; check their units \
@@ -157,13 +162,17 @@ impl SiteOptions {
         sites.truncate(found);
         Ok(sites)
     }
-}
 
-fn read_sites(file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
-    let sites: Vec<_> = read::sites(file)?.into_iter().map(|site| origin.local(site)).collect();
-    match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
-        Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
-        None => Ok(sites),
+    fn read_sites(&self, file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+        let read = match self.read.get() {
+            Some(read) => read,
+            None => read::sites(file).map(|read| self.read.get_or_init(|| read))?,
+        };
+        let sites: Vec<_> = read.iter().map(|&site| origin.local(site)).collect();
+        match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
+            Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
+            None => Ok(sites),
+        }
     }
 }
 

@@ -234,6 +234,11 @@ pub struct Pieces {
 }
 
 impl Pieces {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
     /// The pieces, in the order of their lowest cells.
     pub fn list(&self) -> &[Piece] {
         &self.list

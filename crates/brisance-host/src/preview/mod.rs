@@ -9,9 +9,12 @@ mod light;
 mod paint;
 mod raster;
 mod scene;
+mod sheet;
 mod texture;
 
 use std::io::{self, Write};
+
+pub use sheet::{Sheet, SheetTooLarge};
 
 use crate::model::{Model, Palette, Surface};
 

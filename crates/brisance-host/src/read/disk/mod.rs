@@ -3,7 +3,7 @@
 mod file;
 mod folder;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::format::Format;
 use super::{Error, Reader, text};
@@ -54,6 +54,18 @@ impl Reader {
             .map_err(|error| error.in_file(path.display()))?;
         let sources = [path.to_owned()].into_iter().chain(folder.into_referred()).collect();
         Ok(Model { sources, ..model })
+    }
+
+    /// The files that a model refers to, as far as it can be read. A pipe is left unread.
+    pub fn sources(&self, path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        let name = name_of(path);
+        let mut folder = Folder::of(path, self.allow_outside_files);
+        if path.is_file() {
+            let _ = file::read(path, |start, length| Format::of(&name, start, length))
+                .and_then(|(format, bytes)| self.read_as(format, &name, &bytes, &mut folder));
+        }
+        folder.into_referred().collect()
     }
 }
 

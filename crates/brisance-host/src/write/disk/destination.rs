@@ -69,12 +69,15 @@ fn is_a_folder() -> io::Error {
     io::Error::new(ErrorKind::IsADirectory, "it is a folder; name a file in it")
 }
 
-/// Whether `file`, a path with no link in it, is `input` under any name.
-pub(super) fn is_input(input: &Path, file: &Path) -> bool {
+/// Whether `file`, a path with no link in it, is one of `others` under any name.
+pub(super) fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+    let length = |path: &Path| Some(path.metadata().ok().filter(fs::Metadata::is_file)?.len());
+    let Some(wanted) = length(file) else { return false };
     // The library opens both, which would wait on a pipe and fails where reading is forbidden.
-    input.is_file()
-        && same_file::is_same_file(input, file)
-            .unwrap_or_else(|_| input.canonicalize().is_ok_and(|real| real == file))
+    others.iter().filter(|other| length(other) == Some(wanted)).any(|other| {
+        same_file::is_same_file(other, file)
+            .unwrap_or_else(|_| other.canonicalize().is_ok_and(|real| real == file))
+    })
 }
 
 /// Whether the path leads to a pipe, a device or standard output.

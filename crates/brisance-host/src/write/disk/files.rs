@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Error;
-use super::destination::{Destination, is_input};
+use super::destination::{Destination, is_among};
 
 /// Every draft of this process that is on a disk. Drafts are made, moved and removed under this
 /// lock, so an interruption comes before a commit or after it, never within.
@@ -45,6 +45,7 @@ pub fn abandon_files() {
 #[derive(Debug, Default)]
 pub struct Files {
     inputs: Vec<PathBuf>,
+    earlier: Vec<PathBuf>,
     outputs: Vec<Output>,
 }
 
@@ -70,6 +71,11 @@ impl Files {
     /// Names files that the run reads, which no later output may replace.
     pub fn protect(&mut self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) {
         self.inputs.extend(inputs.into_iter().map(|input| input.as_ref().to_owned()));
+    }
+
+    /// Names files that the run has put in place already, which no later output may replace.
+    pub fn follow(&mut self, earlier: impl IntoIterator<Item = impl AsRef<Path>>) {
+        self.earlier.extend(earlier.into_iter().map(|path| path.as_ref().to_owned()));
     }
 
     /// Finds, before long work and without writing, most of what [`add`](Self::add) would refuse.
@@ -150,9 +156,10 @@ impl Files {
     fn destination(&self, path: &Path) -> Result<Destination, Error> {
         let destination = Destination::of(path).map_err(failure(path))?;
         let shared = match &destination {
-            Destination::File(file) if self.inputs.iter().any(|input| is_input(input, file)) => {
+            Destination::File(file) if is_among(file, &self.inputs) => {
                 return Err(Error::IsInput { path: path.to_owned() });
             }
+            Destination::File(file) if is_among(file, &self.earlier) => true,
             Destination::Stream(_) => false,
             _ => self.outputs.iter().any(|output| output.destination == destination),
         };
