@@ -1,7 +1,12 @@
-//! Brisance's one tuning decision, which the build scripts of its `no_std` crates ask for.
+//! What the build scripts of Brisance's `no_std` crates decide about the target: how to tune for
+//! it, and whether the compiler can be trusted with it.
 //!
 //! With `cfg(small)` they use 32-bit arithmetic, keep shared functions out of line, and leave out
 //! the short cuts that need a desktop. Results and byte counts are the same either way.
+
+mod load_delay;
+
+pub use load_delay::refuse_miscompilation;
 
 /// Sets `cfg(small)` if the target is not a 64-bit one, or if the `small` feature is on.
 /// Cargo builds this crate once for all its users, so they cannot disagree.

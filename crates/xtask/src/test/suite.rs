@@ -88,7 +88,12 @@ pub fn consoles() -> Result<()> {
     for triple in CONSOLES {
         println!("-- {triple}");
         // The C API depends on every other no_std crate.
-        cargo_for(triple, "build --quiet --package brisance-ffi")?.run()?;
+        let mut cargo = cargo_for(triple, "build --quiet --package brisance-ffi")?;
+        cargo.env(
+            "CARGO_TARGET_MIPSEL_SONY_PSX_RUSTFLAGS",
+            "-Cllvm-args=-disable-mips-delay-filler",
+        );
+        cargo.run()?;
     }
     Ok(())
 }
