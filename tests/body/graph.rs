@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
 use brisance::bake::{self, Options};
-use brisance::body::Hit;
 use brisance::{Bond, Error, Fracture, Graph, Mesh, Origin, Source};
 use brisance_host::cut::Cutter;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_tests::Shape;
 use brisance_tests::bodies::{body, prepare, sites, wide};
+use brisance_tests::check::body::area;
 
 fn graph<'a>(fragments: &'a [brisance::Fragment<'a>], gaps: &[Bond]) -> Result<Graph<'a>, Error> {
     Graph::new(fragments, gaps, vec![0xa5; Graph::bytes_for(fragments, gaps.len())].leak())
@@ -39,7 +39,7 @@ fn a_device_merges_and_bakes_as_the_host_does() {
 }
 
 #[test]
-fn a_merged_asset_is_hit_on_the_faces_of_its_bonds() {
+fn a_merged_asset_has_all_the_faces_of_its_bonds() {
     let solid = Shape::block([1.0; 3]).solid();
     let cut = Cutter::new().cut(&solid, &sites(&solid, 30, 2)).unwrap();
     let fragments: Vec<_> = cut.fragments().collect();
@@ -55,9 +55,15 @@ fn a_merged_asset_is_hit_on_the_faces_of_its_bonds() {
     for face in graph.face_numbers().filter_map(|number| graph.face(number)) {
         let [a, b] = face.fragments().map(|fragment| piece_of(fragment) as u32);
         if a != b && face.area() > 1e-3 {
-            let (mut broken, hit) = (Vec::new(), Hit::sphere(face.centroid(), 1e-4));
-            body(baked.asset()).hit_with(&hit, |bond| broken.push(bond.fragments())).unwrap();
-            assert_eq!(broken, [[a.min(b), a.max(b)]]);
+            let (centroid, mut is_on_face) = (wide(face.centroid()), false);
+            let pair = [a.min(b), a.max(b)];
+            let bond = baked.asset().bonds().find(|bond| bond.fragments() == pair).unwrap();
+            body(baked.asset()).view().bond_face(bond.index(), &mut |corners| {
+                let [a, b, c] = corners.map(|corner| corner.cast::<f64>());
+                let parts = [[a, b], [b, c], [c, a]].map(|[p, q]| area(&[centroid, p, q]));
+                is_on_face |= parts.iter().sum::<f64>() < area(&[a, b, c]) + 1e-6;
+            });
+            assert!(is_on_face, "{face:?}");
             hits += 1;
         }
     }

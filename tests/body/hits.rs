@@ -1,5 +1,5 @@
 use brisance::bake::Options;
-use brisance::body::{Asset, Body, Error, Hit, Scope};
+use brisance::body::{Asset, Body, Bond, Error, Hit, Scope};
 use brisance::math::{Aabb, Vec3};
 use brisance_tests::bodies::{bake, body, strike};
 use brisance_tests::{Dice, Shape};
@@ -83,7 +83,6 @@ fn a_miss_changes_nothing_even_through_a_hole() {
             Hit::ray([1.5, 1.5, 9.0], [0.0, 0.0, -1.0]),
             Hit::ray([0.5, 0.5, 9.0], [0.0, 0.0, 1.0]),
             Hit::sphere([1.5; 3], 9.0).damage(0.0),
-            Hit::sphere([1.5; 3], 9.0).scope(Scope::Anchored),
         ] {
             assert_eq!(body.hit(&miss).unwrap().damaged(), 0, "{miss:?}");
             assert!(body.split().is_none() && body.checksum() == before, "{miss:?}");
@@ -93,8 +92,6 @@ fn a_miss_changes_nothing_even_through_a_hole() {
 
 #[test]
 fn a_small_hit_does_not_slip_between_centroids() {
-    // At the very corner of a face, it breaks that bond alone.
-    assert_eq!(strike(&mut body(stack()), Hit::sphere([1.0, 2.0, 1.0], 0.001)), [[2, 3], [0, 1]]);
     // Far from any face, on the surface or within, it frees the fragment.
     for at in [[1.0, 2.4, 0.9], [0.8, 2.4, 0.8]] {
         assert_eq!(
@@ -152,9 +149,9 @@ fn a_ray_picks_the_first_fragment_in_its_scope() {
 
     let shot = Hit::ray([0.3, 9.0, 0.3], [0.0, -1.0, 0.0]);
     assert_eq!(strike(&mut body, shot), [vec![3], vec![0, 1, 2]]);
-    assert!(strike(&mut body, shot).is_empty());
+    assert!(strike(&mut body, shot.scope(Scope::All)).is_empty());
     assert_eq!(down(&body, Scope::Group(1)).fragment(), 2);
-    assert_eq!(strike(&mut body, shot.scope(Scope::Anchored)), [vec![2], vec![0, 1]]);
+    assert_eq!(strike(&mut body, shot), [vec![2], vec![0, 1]]);
 }
 
 #[test]
@@ -180,14 +177,106 @@ fn a_hit_keeps_to_its_group() {
 }
 
 #[test]
-fn parts_that_never_touched_start_as_groups_of_their_own() {
+fn parts_that_never_touched_are_reported_by_the_first_split() {
     let solid = Shape::cells([[0; 3], [0, 2, 0]], [1.0; 3]).solid();
-    let mut body = body(bake(&solid, &[[0.5; 3]], Options::new().anchor_below(0.0)));
-    assert!(body.split().is_none());
-    for group in body.groups() {
-        assert_eq!(group.is_anchored(), group.mass().centroid()[1] < 1.0);
+    let mut standing = body(bake(&solid, &[[0.5; 3]], Options::new().anchor_below(0.0)));
+    for _ in 0..2 {
+        let group = standing.split().unwrap();
+        assert_eq!((group.parent(), group.is_anchored()), (0, group.mass().centroid()[1] < 1.0));
     }
-    assert_eq!(body.groups().count(), 2);
+    assert!(standing.split().is_none());
+    // With no anchors, both are in place.
+    let mut free = body(bake(&solid, &[[0.5; 3]], Options::new()));
+    for y in [0.5, 2.5] {
+        assert!(free.hit(&Hit::sphere([0.5, y, 0.5], 0.1)).unwrap().landing().is_some());
+    }
+}
+
+fn wall() -> Asset<'static> {
+    Shape::block([4.0, 3.0, 0.25]).baked(100, 1, Options::new().anchor_below(0.0))
+}
+
+#[test]
+fn a_full_hit_frees_what_it_lands_on_and_a_larger_or_stronger_one_never_does_less() {
+    let (mut body, mut random) = (body(wall()), Dice::new(2));
+    for round in 0..300 {
+        let [x, y] = [random.real(0.0, 4.0), random.real(0.0, 3.0)];
+        let at = [x, y, random.pick(&[0.25, 0.25, 0.1, 0.3])];
+        let shape = |radius: f32| match round % 3 {
+            0 => Hit::sphere(at, radius),
+            1 => Hit::capsule([x + 1.0, y, 2.0], at, radius),
+            _ => Hit::blade([at, [x, y, 2.0]], [[x + 0.2, y, at[2]], [x + 0.2, y, 2.0]], radius),
+        };
+        let mut left = |hit: Hit| {
+            body.reset();
+            let landed = body.hit(&hit).unwrap().landed_on();
+            while body.split().is_some() {}
+            let group = landed.and_then(|fragment| body.group(fragment));
+            let is_free = group.map(|group| group.fragments().count() == 1 && !group.is_anchored());
+            ((0..).map_while(|bond| body.health(bond)).collect::<Vec<_>>(), is_free)
+        };
+        let full = [0.0, 0.01, 0.1, 0.3].map(|radius| left(shape(radius)));
+        assert!(full.iter().skip(if at[2] > 0.25 { 2 } else { 0 }).all(|hit| hit.1 == Some(true)));
+        let faint = [(0.06, 0.1), (0.1, 0.1), (0.1, 0.4), (0.5, 0.4)];
+        let faint = faint.map(|(radius, damage)| left(shape(radius).damage(damage).falloff(0.01)));
+        for pair in full.windows(2).chain(faint.windows(2)) {
+            assert!(pair[0].0.iter().zip(&pair[1].0).all(|(less, more)| more <= less), "{at:?}");
+        }
+    }
+}
+
+#[test]
+fn a_hit_tells_where_it_landed() {
+    let mut body = body(stack());
+    for hit in [
+        Hit::sphere([0.3, 2.4, 1.0], 0.0),
+        Hit::sphere([0.3, 2.4, 1.2], 0.3),
+        Hit::ray([0.3, 2.4, 9.0], [0.0, 0.0, -1.0]),
+        Hit::capsule([0.3, 2.4, 9.0], [0.3, 2.4, -9.0], 0.7),
+        Hit::capsule([0.3, 2.4, 9.0], [0.3, 2.4, 1.1], 0.2),
+        Hit::blade([[0.3, 2.4, 1.1], [0.3, 2.4, 3.0]], [[0.3, 3.4, 2.1], [0.3, 3.4, 3.0]], 0.2),
+    ] {
+        let landing = body.hit(&hit.damage(0.0)).unwrap().landing().unwrap();
+        assert_eq!((landing.fragment(), landing.normal()), (2, [0.0, 0.0, 1.0]), "{hit:?}");
+        let off = Vec3::from(landing.point()) - Vec3::new(0.3, 2.4, 1.0);
+        assert!(off.length() < 1e-3, "{hit:?} {landing:?}");
+    }
+}
+
+#[test]
+fn by_default_a_hit_meets_what_is_still_in_place_even_before_a_split() {
+    let sites = [0.5, 1.5, 2.5, 3.5].map(|y| [0.5, y, 0.5]);
+    let unanchored = bake(&Shape::block([1.0, 4.0, 1.0]).solid(), &sites, Options::new());
+    let shot = Hit::ray([0.3, 9.0, 0.3], [0.0, -1.0, 0.0]);
+    for (asset, splits) in
+        [(stack(), false), (stack(), true), (unanchored, false), (unanchored, true)]
+    {
+        let mut body = body(asset);
+        for expected in [3, 2, 1] {
+            assert_eq!(body.hit(&shot).unwrap().landed_on(), Some(expected));
+            while splits && body.split().is_some() {}
+            let saved = body.save(&mut [0; 99]).unwrap().to_vec();
+            body.reset();
+            body.restore(&saved).unwrap();
+        }
+    }
+}
+
+#[test]
+fn an_anchor_is_a_bond_with_the_ground_that_can_break() {
+    let mut body = body(stack());
+    let [anchor] = body.asset().anchors().collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!((anchor.index(), anchor.fragments()), (3, [0, Bond::GROUND]));
+    assert!((anchor.area() - 1.0).abs() < 1e-4 && anchor.normal()[1] < -0.999);
+    assert!((Vec3::from(anchor.centroid()) - Vec3::new(0.5, 0.0, 0.5)).length() < 1e-4);
+    assert_eq!(body.hit(&Hit::bond(3)).unwrap().anchors_broken(), 1);
+    let fallen = body.split().unwrap();
+    assert_eq!((fallen.id(), fallen.fragments().count(), fallen.is_anchored()), (0, 4, false));
+    assert!(body.split().is_none());
+
+    let mut wall = self::body(wall());
+    strike(&mut wall, Hit::capsule([0.0, 0.0, 0.1], [4.0, 0.0, 0.1], 0.2));
+    assert!(wall.groups().all(|group| !group.is_anchored()));
 }
 
 #[test]
@@ -222,7 +311,7 @@ fn a_bad_hit_is_refused_and_changes_nothing() {
         all.damage(f32::NAN),
         all.damage(1.0).falloff(10.0),
         all.falloff(1.0),
-        Hit::bond(3),
+        Hit::bond(4),
     ] {
         assert!(matches!(body.hit(&bad), Err(Error::InvalidArgument { .. })), "{bad:?}");
     }

@@ -1,12 +1,13 @@
 //! Random hits, against searches and sums that share no code with the body.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use brisance::bake::Options;
-use brisance::body::{Asset, Body, Hit, Mass, Scope};
+use brisance::body::{Asset, Body, Bond, Hit, Mass, Scope};
 use brisance::math::distance::{Linear, closest};
 use brisance::math::{MassProperties, Vec3};
 use brisance_tests::bodies::{Point, body, wide};
+use brisance_tests::check::body as check;
 use brisance_tests::{Dice, Shape};
 
 type Triangle = [Vec3<f64>; 3];
@@ -26,24 +27,8 @@ fn random_hit(random: &mut Dice, fragments: u32) -> Hit {
     hit.damage(random.real(0.0, 4.0)).scope(scopes[random.below(4) as usize])
 }
 
-/// The connected components of the whole bonds, by flooding.
 fn components(body: &Body<'_>) -> Vec<Vec<u32>> {
-    let whole = body.asset().bonds().filter(|bond| body.health(bond.index()).unwrap() > 0.0);
-    let edges: Vec<_> =
-        whole.map(|bond| bond.fragments()).flat_map(|[a, b]| [[a, b], [b, a]]).collect();
-    let mut unseen: BTreeSet<_> = (0..body.asset().fragment_count()).collect();
-    std::iter::from_fn(|| {
-        let (mut found, mut visited) = (vec![unseen.pop_first()?], 0);
-        while let Some(&from) = found.get(visited) {
-            found.extend(
-                edges.iter().filter(|[a, b]| *a == from && unseen.remove(b)).map(|edge| edge[1]),
-            );
-            visited += 1;
-        }
-        found.sort();
-        Some(found)
-    })
-    .collect()
+    check::components(body.view(), check::bonded(body.view()).into_keys())
 }
 
 /// The mass, then the first and the second moments about the origin.
@@ -108,9 +93,13 @@ fn groups_are_the_connected_components_and_conserve_mass_and_inertia() {
 
             let mut sums = vec![0.0; expected.len()];
             for group in body.groups() {
-                let anchored =
-                    group.fragments().any(|index| asset.fragment(index).unwrap().is_anchored());
-                assert_eq!(group.is_anchored(), anchored);
+                let holds = |anchor: &Bond<'_>| body.health(anchor.index()) > Some(0.0);
+                let held: Vec<_> =
+                    asset.anchors().filter(holds).map(|at| at.fragments()[0]).collect();
+                assert_eq!(
+                    group.is_anchored(),
+                    group.fragments().any(|index| held.contains(&index))
+                );
                 sums.iter_mut().zip(moments_of(group.mass())).for_each(|(sum, part)| *sum += part);
             }
             for (sum, expected) in sums.iter().zip(&expected) {
@@ -130,7 +119,7 @@ fn the_state_does_not_depend_on_when_it_is_split() {
     );
     let (mut eager, mut lazy) = (body(asset), body(asset));
     for _ in 0..20 {
-        let hit = random_hit(&mut random, 50).scope(Scope::All);
+        let hit = random_hit(&mut random, 50).scope(random.pick(&[Scope::All, Scope::Anchored]));
         assert_eq!(eager.hit(&hit), lazy.hit(&hit));
         while eager.split().is_some() {}
     }
@@ -204,13 +193,15 @@ fn damage_falls_off_with_the_true_distance_to_each_bond() {
             _ => (Hit::sphere(a, radius), vec![[a; 3]]),
         };
         body.reset();
-        body.hit(&hit.damage(damage).falloff(0.1)).unwrap();
+        let landing = body.hit(&hit.damage(damage).falloff(0.1)).unwrap().landing().unwrap();
         for (bond, reach) in asset.bonds().zip(&reaches) {
             let reach = if core.len() == 2 { &reach[reach.len() - 2..] } else { reach };
             let pairs = core
                 .iter()
                 .flat_map(|core| reach.iter().map(|&shape| between(core.map(wide), shape)));
-            let distance = pairs.fold(f64::MAX, f64::min) as f32;
+            // Each hit starts within the block.
+            let is_landed_on = bond.fragments().contains(&landing.fragment());
+            let distance = if is_landed_on { 0.0 } else { pairs.fold(f64::MAX, f64::min) as f32 };
             let share = ((radius - distance) / (radius - 0.1)).clamp(0.0, 1.0);
             let (expected, found) =
                 ((bond.strength() - damage * share).max(0.0), body.health(bond.index()).unwrap());
@@ -225,7 +216,7 @@ fn damage_falls_off_with_the_true_distance_to_each_bond() {
 }
 
 #[test]
-fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
+fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius_and_where_it_lands() {
     let (mut random, mut by_face_alone) = (Dice::new(4), 0);
     for (shape, compact) in
         [(Shape::block([3.0; 3]), false), (Shape::ring(), true), (Shape::comb(), false)]
@@ -233,7 +224,7 @@ fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
         let asset = shape.baked(12, 5, Options::new().compact(compact));
         let reaches: Vec<_> = (0..asset.bond_count()).map(|bond| reach(&asset, bond)).collect();
         let mut body = body(asset);
-        for round in 0..60 {
+        for round in 0..120 {
             // It starts near enough to a face to reach it, so that it is neither a miss nor too small.
             let radius = random.real(0.02, 0.6);
             let corner = reaches[random.below(asset.bond_count()) as usize][0][0];
@@ -242,7 +233,7 @@ fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
             let hit = Hit::capsule(a, b, radius);
             body.reset();
             let mut told = Vec::new();
-            body.hit_with(&hit, |bond| told.push(bond.index())).unwrap();
+            let outcome = body.hit_with(&hit, |bond| told.push(bond.index())).unwrap();
             for (reach, bond) in reaches.iter().zip(0..) {
                 let gap = |shapes: &[Triangle]| {
                     let distances = shapes.iter().map(|&shape| between([a, b, b].map(wide), shape));
@@ -251,10 +242,12 @@ fn a_sphere_or_capsule_breaks_just_the_bonds_within_its_radius() {
                 let (face, rest) = reach.split_at(reach.len() - 2);
                 let (face, rest, is_broken) =
                     (gap(face), gap(rest), body.health(bond) == Some(0.0));
-                let least = face.min(rest);
+                let ends = asset.bond(bond).unwrap().fragments();
+                let is_landed_on = ends.contains(&outcome.landed_on().unwrap());
+                let least = if is_landed_on { -1.0 } else { face.min(rest) };
                 assert!(least.abs() < 1e-3 || is_broken == (least < 0.0), "{hit:?} {bond} {least}");
                 assert_eq!(told.contains(&bond), is_broken);
-                by_face_alone += u32::from(is_broken && rest > 0.0);
+                by_face_alone += u32::from(is_broken && rest > 0.0 && !is_landed_on);
             }
         }
     }

@@ -206,7 +206,10 @@ fn groups_are_what_touches_once_the_debris_is_gone() {
             }
         }
         let left = check::fragments(body.view());
-        assert!((left + released - whole).abs() < 1e-5 * whole, "{seed}");
+        assert!(
+            (left + released - whole).abs() < 1e-5 * whole,
+            "{seed}: {left} + {released} of {whole}"
+        );
     }
 }
 
@@ -275,7 +278,10 @@ fn parts_keep_the_materials_and_the_uvs_of_the_model() {
     let asset = bake(&solid, &sites, Options::new().interior(Interior::atlas([0.25, 0.75])));
     let (mut body, mut random) = (pooled(asset, 1 << 20), Dice::new(3));
     for _ in 0..8 {
-        shoot(&mut body, Shot::sphere(random.point(0.0, 0.4), 0.9).damage(0.0));
+        shoot(
+            &mut body,
+            Shot::sphere([random.real(0.0, 2.0), random.real(0.0, 2.0), 0.4], 0.6).damage(0.0),
+        );
     }
     assert!(body.view().fragments().count() > 40);
     for fragment in body.view().fragments() {

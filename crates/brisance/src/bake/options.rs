@@ -4,7 +4,7 @@ use brisance_body::format::in_range;
 use brisance_math::Aabb;
 
 use super::writer::{Fault, require};
-use crate::Interior;
+use crate::{Interior, Solid};
 
 /// How to bake. The defaults give an object of density one that nothing anchors.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub struct Options<'a> {
     pub(super) hull_vertices: u32,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
-    pub(super) whole_mesh: bool,
+    pub(super) whole_mesh: Option<bool>,
     pub(super) interior: Interior,
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
@@ -38,7 +38,7 @@ impl<'a> Options<'a> {
             hull_vertices: Self::DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
-            whole_mesh: true,
+            whole_mesh: None,
             interior: Interior::planar(1.0),
             anchor_below: None,
             anchor_boxes: &[],
@@ -67,10 +67,15 @@ impl<'a> Options<'a> {
         Self { positions_only, ..self }
     }
 
-    /// Whether to keep the model's own triangles too, to draw until the first piece comes off. They
-    /// are kept by default, unless fragments are left out.
-    pub const fn whole_mesh(self, whole_mesh: bool) -> Self {
-        Self { whole_mesh, ..self }
+    /// Whether to keep the model's own triangles too, to draw until the first piece comes off. By
+    /// default they are kept if there are at most 4,096: cracks add few to more than that, and a
+    /// second copy would double the asset. They are never kept if fragments are left out.
+    pub const fn whole_mesh(self, keep: bool) -> Self {
+        Self { whole_mesh: Some(keep), ..self }
+    }
+
+    pub(super) fn keeps_whole_mesh(&self, solid: &Solid<'_>) -> bool {
+        self.whole_mesh.unwrap_or(solid.triangle_count() <= 4096)
     }
 
     /// How a [`Baker`](super::Baker) textures the cut faces.

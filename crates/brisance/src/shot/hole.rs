@@ -1,9 +1,10 @@
 //! Places a sphere's sites.
 //!
-//! The touched fragments lie in a slab, across the direction that their surface mostly faces. Sites
-//! go in a spiral on the disc whose cylinder has the volume of the sphere's part in that slab. A ring
-//! of *guards* round them owns all the rest, and one more at either end where the solid goes on. So a
-//! wall gets a hole right through and a few large wedges, and a block gets a crater.
+//! The touched fragments lie in a slab, across the direction that their surface mostly faces. That
+//! is one layer, or several if it is deep and there are many sites. In each, sites go in a spiral on
+//! the disc whose cylinder has the volume of the sphere's part there. A ring of *guards* round them
+//! owns all the rest, and so does one more at either end where the solid goes on. So a wall gets a
+//! hole right through and a few large wedges, and a block gets a crater.
 
 use brisance_body::pool::Editor;
 use brisance_math::{Area, Vec3};
@@ -22,8 +23,7 @@ pub(super) struct Hole {
     axis: Vec3,
     /// How far the touched fragments reach along the axis from the centre, within the radius.
     slab: [f32; 2],
-    /// The radius of the disc.
-    width: f32,
+    least_width: f32,
 }
 
 impl Hole {
@@ -37,23 +37,42 @@ impl Hole {
             let mesh = fragment.mesh();
             for position in (0..).map_while(|vertex| mesh.position(vertex)) {
                 let height = (Vec3::from(position) - centre).dot(axis);
-                (low, high) = (-larger(-low, -height), larger(high, height));
+                (low, high) = (smaller(low, height), larger(high, height));
             }
         }
-        let slab @ [low, high] = [larger(low, -radius), -larger(-high, -radius)];
-        // The mean of the sphere's cross-sections over the slab.
-        let squared = radius * radius - (low * low + low * high + high * high) / 3.0;
-        Self {
-            centre,
-            radius,
-            axis,
-            slab,
-            width: libm::sqrtf(larger(squared, 0.25 * least * least)),
-        }
+        let slab = [larger(low, -radius), smaller(high, radius)];
+        Self { centre, radius, axis, slab, least_width: 0.5 * least }
+    }
+
+    /// The radius of the mean of the sphere's cross-sections between two heights.
+    fn width(&self, [low, high]: [f32; 2]) -> f32 {
+        let squared = self.radius * self.radius - (low * low + low * high + high * high) / 3.0;
+        libm::sqrtf(larger(squared, self.least_width * self.least_width))
     }
 
     pub fn volume(&self) -> f32 {
-        core::f32::consts::PI * self.width * self.width * (self.slab[1] - self.slab[0])
+        let ([low, high], width) = (self.slab, self.width(self.slab));
+        core::f32::consts::PI * width * width * (high - low)
+    }
+
+    /// Layers about as deep as their cells are wide.
+    fn layers(&self, pieces: u32) -> impl DoubleEndedIterator<Item = Layer> + Clone {
+        let [low, high] = self.slab;
+        let slenderness = (high - low) / self.width(self.slab);
+        let fits =
+            |&count: &u32| (5 * count.pow(3)) as f32 <= pieces as f32 * slenderness * slenderness;
+        let count = (2..=pieces / 4).take_while(fits).last().unwrap_or(1);
+        let depth = (high - low) / count as f32;
+        (0..count).map(move |layer| {
+            let bottom = low + depth * layer as f32;
+            let sites = (pieces + layer).checked_div(count).unwrap_or_default();
+            let (width, root) = (self.width([bottom, bottom + depth]), libm::sqrtf(sites as f32));
+            // The rim lies midway between the outermost sites and the guards.
+            let spread = 0.93 * width * larger(1.0 - 1.05 / root, 0.0);
+            let ring = 1.74 * width - 0.88 * spread;
+            let guards = ((2.2 * root + 0.5) as u32).clamp(5, 32);
+            Layer { middle: bottom + 0.5 * depth, depth, width, spread, ring, sites, guards }
+        })
     }
 
     /// Tells `visit` of `pieces` sites, and then of the guards.
@@ -67,36 +86,50 @@ impl Hole {
         let mut place = |[cos, sin]: [f32; 2], out: f32, height: f32| {
             visit(self.centre + (across * cos + up * sin) * out + self.axis * height);
         };
-        let ([low, high], width, root) = (self.slab, self.width, libm::sqrtf(pieces as f32));
-        let (middle, depth) = (0.5 * (low + high), high - low);
-
-        // The rim lies midway between the outermost sites and the guards.
-        let spread = width * larger(1.0 - 1.1 / root, 0.0);
-        let mut turn = turned([1.0, 0.0], angle(random.centred() * 2.0));
-        // Few sites stay near one plane, so that none hides behind another.
-        let scatter = depth * -larger(-0.9, -0.1 * root * depth / width);
-        for site in 0..pieces {
-            let out =
-                spread * libm::sqrtf((site as f32 + 1.0 + 0.8 * random.centred()) / pieces as f32);
-            place(turn, out, middle + scatter * random.centred());
-            turn = turned(turn, SPIRAL);
+        let (mut layers, mut turn) = (self.layers(pieces), angle(3.0 * random.centred()));
+        for Layer { middle, depth, spread, ring, sites, .. } in layers.clone() {
+            // They stay near one plane, so that none hides behind another or gets past the guards.
+            let scatter = 0.3 * smaller(depth, ring - spread);
+            for site in 1..sites + 1 {
+                let out =
+                    spread * libm::sqrtf((site as f32 + 0.8 * random.centred()) / sites as f32);
+                place(turn, out, middle + scatter * random.centred());
+                turn = turned(turn, SPIRAL);
+            }
         }
-        let guards = ((2.2 * root + 0.5) as u32).clamp(5, 24);
-        let (step, ring) = (core::f32::consts::TAU / guards as f32, 1.72 * width - 0.85 * spread);
-        // The rim leans as the sphere does, in the middle of the slab.
-        let lean = (ring - spread) * middle / (width + 2.0 * middle.abs());
-        turn = turned(turn, angle(random.centred() * step));
-        for _ in 0..guards {
-            let out = ring + (ring - spread) * 0.2 * random.centred();
-            place(turned(turn, angle(0.15 * step * random.centred())), out, middle + lean);
-            turn = turned(turn, angle(step));
+        for Layer { middle, depth, width, spread, ring, guards, .. } in layers.clone() {
+            let (step, gap) = (core::f32::consts::TAU / guards as f32, ring - spread);
+            // The rim leans as the sphere does there.
+            let lean = gap * middle / (width + 2.0 * middle.abs());
+            let height = middle + smaller(lean.abs(), depth).copysign(lean);
+            turn = turned(turn, angle(random.centred() * step));
+            for _ in 0..guards {
+                let out = ring + 0.2 * gap * random.centred();
+                place(turned(turn, angle(0.15 * step * random.centred())), out, height);
+                turn = turned(turn, angle(step));
+            }
         }
-        for end in self.slab.into_iter().filter(|end| end.abs() >= self.radius && depth > 0.0) {
-            let gap = 0.9 * (end - middle);
-            let beyond = libm::sqrtf(gap * gap + 0.25 * spread * spread).copysign(gap);
-            place(turn, 0.0, middle + gap + beyond);
+        for (end, layer) in self.slab.into_iter().zip([layers.clone().next(), layers.next_back()]) {
+            if let Some(Layer { middle, spread, .. }) = layer.filter(|_| end.abs() >= self.radius) {
+                let gap = 0.9 * (end - middle);
+                let beyond = libm::sqrtf(gap * gap + 0.1 * spread * spread).copysign(gap);
+                place(turn, 0.0, middle + gap + beyond);
+            }
         }
     }
+}
+
+#[derive(Clone, Copy)]
+struct Layer {
+    /// Its height along the axis.
+    middle: f32,
+    depth: f32,
+    /// The radii of its disc, of its outermost site, and of its ring of guards.
+    width: f32,
+    spread: f32,
+    ring: f32,
+    sites: u32,
+    guards: u32,
 }
 
 /// The direction that most of the model's surface near the sphere faces along or against: the first
@@ -115,7 +148,7 @@ fn facing(editor: &Editor<'_, '_>, centre: Vec3, radius: f32) -> Option<Vec3> {
             {
                 // A long triangle counts for no more than the sphere has of it.
                 let length = (a.max(b).max(c) - a.min(b).min(c)).max_abs();
-                let weight = -larger(-4.0, -area.size() * 2.0 / larger(length, 2.0));
+                let weight = smaller(4.0, area.size() * 2.0 / larger(length, 2.0));
                 let parts = rows.iter_mut().zip(normal.to_array());
                 parts.for_each(|(row, part)| *row += normal * (part * weight));
             }
@@ -144,6 +177,10 @@ fn turned([x, y]: [f32; 2], [cos, sin]: [f32; 2]) -> [f32; 2] {
 }
 
 /// `f32::max` is a call on a device.
-pub(super) fn larger(a: f32, b: f32) -> f32 {
+fn larger(a: f32, b: f32) -> f32 {
     if b > a { b } else { a }
+}
+
+fn smaller(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
 }

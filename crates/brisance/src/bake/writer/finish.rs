@@ -83,7 +83,7 @@ impl<'a> Writer<'a, '_> {
         let cutting = self.options.interior.stored(self.options.hull_vertices);
         output.items(CUTTING_START, 1).fill(cutting);
 
-        let has_whole = self.options.whole_mesh && volume > 0.999 * self.volume;
+        let has_whole = self.volume.is_some_and(|whole| volume > 0.999 * whole);
         let mut table = Table { output, count: 0 };
         table.note(format::INFO, INFO_START..CUTTING_START);
         table.note(format::CUTTING, CUTTING_START..WHOLE_START);

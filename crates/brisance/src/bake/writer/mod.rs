@@ -78,8 +78,8 @@ pub(super) fn check_points(points: &[[f32; 3]]) -> Result<(), Fault> {
 #[derive(Debug)]
 pub(super) struct Writer<'a, 'w> {
     pub options: Options<'w>,
-    /// That of the solid.
-    volume: f32,
+    /// That of the whole mesh, if it has been written.
+    volume: Option<f32>,
     info: Info,
     output: Output<'a>,
     words: &'w mut [u32],
@@ -110,10 +110,10 @@ impl<'a, 'w> Writer<'a, 'w> {
         let mut output = Output::new(output);
         output.skip(MESHES_START)?;
         let (options, words) = (*options, words_in(workspace));
-        let volume = solid.volume() as f32;
+        let volume = options.keeps_whole_mesh(solid).then(|| solid.volume() as f32);
         let mut writer =
             Self { options, volume, info, output, words, count: 0, faces: 0, peak: 0, fault: None };
-        if options.whole_mesh {
+        if volume.is_some() {
             writer.add_whole(solid)?;
         }
         Ok(writer)
@@ -202,7 +202,10 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     let (limit, stride) = (options.hull_vertices.clamp(4, 255), Layout::of(&info).stride());
     let names: usize = options.material_names.iter().map(|name| 4 + name.len()).sum();
     let (count, faces) = (graph.pieces().len(), graph.bonding_faces());
-    let whole = graph.solid().map_or(0, Solid::triangle_count);
+    let whole = graph
+        .solid()
+        .filter(|solid| options.keeps_whole_mesh(solid))
+        .map_or(0, Solid::triangle_count);
     let mut output = MESHES_START + names + 4 + faces * (size_of::<format::BondRecord>() + 4);
     output += 64 + whole * (3 * stride + 24);
     // A box leaves at most nine corners of a triangle.
