@@ -29,7 +29,8 @@ pub const BRISANCE_HIT_BOND: u32 = 6;
 
 /// All the fragments, as if none had moved.
 pub const BRISANCE_SCOPE_ALL: u32 = 0xFFFF_FFFE;
-/// The fragments of the anchored groups, which never move.
+/// The fragments that are still in place: those that anchors hold or, if the asset has none, the
+/// heaviest piece of each part that has come apart. This is the default.
 pub const BRISANCE_SCOPE_ANCHORED: u32 = 0xFFFF_FFFD;
 
 /// A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
@@ -84,7 +85,7 @@ pub struct BrisancePick {
     pub normal: [f32; 3],
 }
 
-/// A hit of this kind that breaks every bond it reaches, in any group.
+/// A hit of this kind that breaks every bond it reaches, in what is still in place.
 #[unsafe(no_mangle)]
 pub extern "C" fn brisance_hit_default(kind: u32) -> BrisanceHit {
     BrisanceHit {
@@ -96,7 +97,7 @@ pub extern "C" fn brisance_hit_default(kind: u32) -> BrisanceHit {
         index: 0,
         damage: f32::INFINITY,
         inner_radius: -1.0,
-        scope: BRISANCE_SCOPE_ALL,
+        scope: BRISANCE_SCOPE_ANCHORED,
         on_break: None,
         context: core::ptr::null_mut(),
     }

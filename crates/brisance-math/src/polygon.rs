@@ -12,8 +12,10 @@ pub struct Polygon {
 }
 
 impl Polygon {
-    /// A corner beyond this many is left out, which cuts a little off.
-    pub const MAX_CORNERS: usize = 12;
+    /// Beyond this many, a new corner takes the place of the one that holds least area.
+    pub const MAX_CORNERS: usize = 16;
+    /// With up to this many, eight planes can cut it and no corner is lost.
+    pub const FEW_CORNERS: usize = 8;
 
     /// The polygon of these corners, anticlockwise seen from its front.
     pub fn new(corners: impl IntoIterator<Item = Vec3>) -> Self {
@@ -23,7 +25,7 @@ impl Polygon {
     }
 
     /// The convex outline of points in a plane with this unit normal, without the corners that stand
-    /// out by under `slack`. `None` if that has too few corners or too many.
+    /// out by under `slack`. `None` if that has under three, or over [a few](Polygon::FEW_CORNERS).
     pub fn around(
         points: impl Iterator<Item = Vec3> + Clone,
         normal: Vec3,
@@ -47,7 +49,7 @@ impl Polygon {
                 if ahead.count > 0 {
                     done.push(to);
                 }
-            } else if done.count + ahead.count <= Self::MAX_CORNERS {
+            } else if done.count + ahead.count <= Self::FEW_CORNERS {
                 ahead.push(point);
             } else {
                 return None;
@@ -58,10 +60,22 @@ impl Polygon {
 
     /// Adds a corner after the last.
     pub fn push(&mut self, corner: Vec3) {
+        if self.count == Self::MAX_CORNERS {
+            self.drop_least_corner();
+        }
         if let Some(place) = self.corners.get_mut(self.count) {
             *place = corner;
             self.count += 1;
         }
+    }
+
+    #[cold]
+    fn drop_least_corner(&mut self) {
+        let ears = self.corners.array_windows().map(|&[a, b, c]| (b - a).cross(c - a).max_abs());
+        let least = ears.zip(1..).min_by_key(|(area, _)| area.to_bits()).map_or(1, |(_, at)| at);
+        let others = self.corners.into_iter().enumerate().filter(|&(at, _)| at != least);
+        self.corners.iter_mut().zip(others).for_each(|(place, (_, corner))| *place = corner);
+        self.count -= 1;
     }
 
     /// Its corners, in order.

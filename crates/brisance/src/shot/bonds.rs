@@ -68,7 +68,12 @@ fn share_out(
 ) -> Result<(), Halt> {
     let polygons = &*arena.collect(|words| {
         let mut pushed = Ok::<_, Full>(());
-        let mut add = |polygon: &mut Polygon| pushed = pushed.and(push(words, polygon.corners()));
+        let mut add = |polygon: &mut Polygon| {
+            pushed = pushed.and(match polygon.corners() {
+                corners if corners.len() <= Polygon::FEW_CORNERS => push(words, corners),
+                _ => polygon.triangles().try_for_each(|triangle| push(words, &triangle)),
+            });
+        };
         whole.part_of.inspect(|&bond| editor.view().bond_polygons(bond, &mut add));
         pushed
     })?;
