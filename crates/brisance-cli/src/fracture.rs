@@ -76,6 +76,9 @@ impl Fracture {
 
         let mut files = self.cut.files();
         if let Some((path, format)) = self.output.as_ref().zip(format) {
+            for loss in self.export(format).losses_at(path, &subject) {
+                console::note(format_args!("warning: {loss}"));
+            }
             Progress::spinner("Writing")
                 .during(|_| self.export(format).add_to(&mut files, path, &subject, &pieces))?;
         }

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value};
 
+use super::MtlStatement;
+use super::mapping::{Mapping, REPEAT};
+
 /// A model's materials and all that they refer to, and nothing that is unused.
 ///
 /// The lists are glTF's top-level arrays of the same names, and the indices inside them refer to
@@ -35,10 +38,42 @@ impl Palette {
     /// The image that gives a material its base colour, and the UV set that it is mapped by.
     pub fn base_colour_image(&self, material: &Material) -> Option<(&Image, usize)> {
         let slot = material.colour_slot()?;
-        let texture = self.textures.get(slot.get("index")?.as_u64()? as usize)?;
-        let image = self.images.get(texture.get("source")?.as_u64()? as usize)?;
-        Some((image, slot.get("texCoord").and_then(Value::as_u64).unwrap_or(0) as usize))
+        Some((self.images.get(self.image_of(slot)?)?, Mapping::of(slot).uv_set))
     }
+
+    /// The images that glTF's textures use. Those that only MTL statements use follow them.
+    pub(crate) fn gltf_images(&self) -> &[Image] {
+        let count = self.textures.iter().flat_map(sources).max().map_or(0, |last| last + 1);
+        &self.images[..count.min(self.images.len())]
+    }
+
+    /// The index of a texture slot's image: of several encodings, the one that most programs read.
+    pub(crate) fn image_of(&self, slot: &Value) -> Option<usize> {
+        let known = sources(self.texture_of(slot)?).filter(|&index| index < self.images.len());
+        known.min_by_key(|&index| matches!(self.images[index].extension, "ktx2" | "avif"))
+    }
+
+    /// What lies past the edges of a texture slot's image, across and down.
+    pub(crate) fn wraps_of(&self, slot: &Value) -> [u64; 2] {
+        ["wrapS", "wrapT"].map(|key| self.sampler_setting(slot, key).unwrap_or(REPEAT))
+    }
+
+    pub(crate) fn sampler_setting(&self, slot: &Value, key: &str) -> Option<u64> {
+        let sampler = self.texture_of(slot)?.get("sampler")?.as_u64()?;
+        self.samplers.get(sampler as usize)?.get(key)?.as_u64()
+    }
+
+    fn texture_of(&self, slot: &Value) -> Option<&Map<String, Value>> {
+        self.textures.get(slot.get("index")?.as_u64()? as usize)
+    }
+}
+
+/// A texture's own image, and then those that its extensions offer.
+fn sources(texture: &Map<String, Value>) -> impl Iterator<Item = usize> {
+    let extensions = texture.get("extensions").and_then(Value::as_object);
+    let others = extensions.into_iter().flat_map(Map::values).map(|extension| &extension["source"]);
+    let all = texture.get("source").into_iter().chain(others);
+    all.filter_map(|source| Some(source.as_u64()? as usize))
 }
 
 /// One material in two spellings: the one that the file had, kept whole, and its nearest
@@ -56,7 +91,7 @@ pub struct Material {
 
 impl Material {
     pub(crate) fn colour_map(&self) -> Option<&MtlStatement> {
-        self.mtl.iter().find(|line| line.image.is_some() && line.text.starts_with("map_Kd"))
+        MtlStatement::find(&self.mtl, "map_Kd")
     }
 
     pub(crate) fn colour_slot(&self) -> Option<&Value> {
@@ -72,17 +107,6 @@ impl Material {
         let factor = self.gltf.get("pbrMetallicRoughness").map(|pbr| &pbr["baseColorFactor"]);
         [0, 1, 2, 3].map(|k| factor.and_then(|factor| factor[k].as_f64()).unwrap_or(1.0) as f32)
     }
-}
-
-/// One line of an MTL file.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MtlStatement {
-    /// The line without any file name, such as `Kd 1 0 0` or `map_Kd -s 2 2 1`. It has no control
-    /// characters.
-    pub text: String,
-    /// The index in [`Palette::images`] of the image whose file name ends the line.
-    pub image: Option<usize>,
 }
 
 /// An image file's contents.

@@ -4,19 +4,25 @@
 //! seen from outside, UV (0, 0) is the **top left** corner of an image (OBJ's `v` is `1 - v`), and
 //! colours are linear RGBA. Axes and units are the file's own.
 
+pub(crate) mod mapping;
 mod material;
+mod mtl;
 pub(crate) mod origin;
+pub(crate) mod pixels;
 pub(crate) mod polygon;
 mod remedy;
 pub(crate) mod srgb;
 mod surface;
 mod tidy;
+pub(crate) mod to_mtl;
 
 use std::path::PathBuf;
 
 use brisance::math::Vec3;
 
-pub use material::{Image, Material, MtlStatement, Palette};
+pub use material::{Image, Material, Palette};
+pub(crate) use mtl::Channel;
+pub use mtl::MtlStatement;
 pub use origin::TooFar;
 pub use remedy::Remedy;
 pub use srgb::decode_srgb;

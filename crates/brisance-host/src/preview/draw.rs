@@ -59,9 +59,16 @@ pub(super) fn draw(
             let (top, stride) = (band * BAND * SAMPLES, width * SAMPLES);
             let mut seen = vec![(0.0, NOTHING); stride * BAND * SAMPLES];
             for triangle in list {
+                let opacity = paints.opacity(scene, triangle as usize);
+                let hides = |x, y| {
+                    opacity.as_ref().is_none_or(|opacity| {
+                        let weights = studio.weights(triangle as usize, studio.ray(x, y));
+                        opacity(weights) > threshold(x, y, scene.owner(triangle as usize).0.number)
+                    })
+                };
                 raster::fill(corners(triangle), stride, &(top..top + BAND * SAMPLES), |x, y, z| {
                     let sample = &mut seen[(y - top) * stride + x];
-                    if z > sample.0 {
+                    if z > sample.0 && hides(x, y) {
                         *sample = (z, triangle);
                     }
                 });
@@ -75,6 +82,14 @@ pub(super) fn draw(
         },
     );
     pixels
+}
+
+/// The opacity at which a part hides a sample. A face that is half clear hides half of a pixel's
+/// samples, and each part hides others, so that layers add up with no sorting.
+fn threshold(x: usize, y: usize, part: usize) -> f32 {
+    const COUNT: usize = SAMPLES * SAMPLES;
+    let sample = y % SAMPLES * SAMPLES + x % SAMPLES;
+    (((2 * sample + 4 * part) % COUNT) as f32 + 0.5) / COUNT as f32
 }
 
 /// Bends the brightest values down, so that highlights keep their shape.
@@ -95,8 +110,7 @@ impl Studio<'_> {
                 misses += 1;
                 continue;
             }
-            let [x, y] = [x, y].map(|at| (at as f32 + 0.5) / SAMPLES as f32);
-            let weights = self.weights(triangle as usize, self.camera.ray(x, y));
+            let weights = self.weights(triangle as usize, self.ray(x, y));
             let known = lit.iter().find(|(known, _)| *known == triangle).map(|&(_, light)| light);
             let light = known.unwrap_or_else(|| self.light(triangle as usize, weights));
             lit[sample] = (triangle, light);
@@ -107,6 +121,12 @@ impl Studio<'_> {
             sum += self.backdrop(x as f32 + 0.5, y as f32 + 0.5) * misses as f32;
         }
         sum / lit.len() as f32
+    }
+
+    /// The ray through a sample.
+    fn ray(&self, x: usize, y: usize) -> Vec3 {
+        let [x, y] = [x, y].map(|at| (at as f32 + 0.5) / SAMPLES as f32);
+        self.camera.ray(x, y)
     }
 
     /// Where a ray from the eye meets a triangle, as weights of its corners.

@@ -18,7 +18,7 @@ use crate::model::{Model, Palette, Surface};
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///
 /// Cut faces, which have the material id [`INTERIOR`](crate::job::INTERIOR), get a plain colour that
-/// stands out from the rest. Textures that are neither PNG nor JPEG are left out.
+/// stands out from the rest. Opacity shows. KTX2, AVIF, DDS and EXR textures are left out.
 ///
 /// ```
 /// use brisance_host::model::{Palette, Surface};

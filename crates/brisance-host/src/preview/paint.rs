@@ -10,12 +10,14 @@ use super::Preview;
 use super::scene::Scene;
 use super::texture::{Texture, Wrap};
 use crate::job::INTERIOR;
+use crate::model::mapping::{CLAMP_TO_EDGE, MIRRORED_REPEAT, Mapping};
 use crate::model::srgb::encode_srgb;
 use crate::model::{Image, Material, Palette, Surface, triangle_vector, widen};
 
 const WHITE: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 /// For a model with no colour of its own.
 const SLATE: Vec3 = Vec3::new(0.2, 0.29, 0.42);
+const LEAST_OPACITY: f32 = 0.25;
 /// Pale, or dark behind a pale model.
 const BACKDROPS: [[f32; 3]; 2] = [[0.84, 0.85, 0.87], [0.085, 0.092, 0.105]];
 /// For cut faces: terracotta, cream or teal.
@@ -38,30 +40,60 @@ pub(super) struct Paints {
 
 struct Paint {
     colour: Vec3,
+    alpha: f32,
+    alpha_mode: AlphaMode,
     map: Option<Map>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum AlphaMode {
+    Opaque,
+    Blend,
+    /// With the least alpha that shows.
+    Mask(f32),
+}
+
+impl AlphaMode {
+    fn of(material: &Material) -> Self {
+        let cutoff = material.gltf.get("alphaCutoff").and_then(Value::as_f64).unwrap_or(0.5);
+        match material.gltf.get("alphaMode").and_then(Value::as_str) {
+            Some("BLEND") => Self::Blend,
+            Some("MASK") => Self::Mask(cutoff as f32),
+            _ => Self::Opaque,
+        }
+    }
 }
 
 struct Map {
     texture: Arc<Texture>,
-    uv_set: usize,
     wrap: [Wrap; 2],
-    /// `KHR_texture_transform`, as the rows that give u and v.
-    transform: [Vec3; 2],
+    mapping: Mapping,
+}
+
+impl Map {
+    fn uv(&self, surface: &Surface, corners: [u32; 3], weights: [f32; 3]) -> Option<[f32; 2]> {
+        Some(self.mapping.apply(mix(surface.uvs.get(self.mapping.uv_set)?, corners, weights)))
+    }
 }
 
 impl Paints {
     pub(super) fn new(scene: &Scene<'_>, palette: &Palette, preview: &Preview<'_>) -> Self {
         let mut textures = HashMap::<*const Image, _>::new();
         let mut map = |material: &Material| {
-            let (image, uv_set) = palette.base_colour_image(material)?;
+            let (image, _) = palette.base_colour_image(material)?;
             let decode = || Texture::decode(image).map(Arc::new);
             let texture = textures.entry(image).or_insert_with(decode).clone()?;
             let slot = material.colour_slot()?;
-            Some(Map { texture, uv_set, wrap: wrap(palette, slot), transform: transform(slot) })
+            Some(Map {
+                texture,
+                wrap: palette.wraps_of(slot).map(wrap),
+                mapping: Mapping::of(slot),
+            })
         };
         let paint = |material: &Material| {
-            let [red, green, blue, _] = material.base_colour();
-            Paint { colour: Vec3::new(red, green, blue), map: map(material) }
+            let [red, green, blue, alpha] = material.base_colour();
+            let colour = Vec3::new(red, green, blue);
+            Paint { colour, alpha, alpha_mode: AlphaMode::of(material), map: map(material) }
         };
         let materials = palette.materials.iter().map(paint).collect();
         let mut paints = Self { materials, interior: WHITE, backdrop: WHITE };
@@ -94,6 +126,34 @@ impl Paints {
         part.tint.map_or(colour, |tint| colour * 0.4 + Vec3::from(TINTS[tint % TINTS.len()]) * 0.6)
     }
 
+    /// How much a triangle hides at given weights of its corners. `None` if it is opaque.
+    pub(super) fn opacity(
+        &self,
+        scene: &Scene<'_>,
+        triangle: usize,
+    ) -> Option<impl Fn([f32; 3]) -> f32> {
+        let (part, index) = scene.owner(triangle);
+        let (surface, corners) = (part.surface, part.surface.triangles[index]);
+        let paint = self.materials.get(*surface.material_ids.get(index)? as usize)?;
+        (paint.alpha_mode != AlphaMode::Opaque).then_some(move |weights| {
+            let mut alpha = paint.alpha;
+            if !surface.colours.is_empty() {
+                alpha *= mix(&surface.colours, corners, weights)[3];
+            }
+            if let Some(map) = &paint.map
+                && let Some(uv) = map.uv(surface, corners, weights)
+            {
+                alpha *= map.texture.alpha_at(uv, map.wrap);
+            }
+            match paint.alpha_mode {
+                AlphaMode::Mask(cutoff) => f32::from(alpha >= cutoff),
+                // The clearest glass still shows its shape.
+                _ if paint.map.is_none() => alpha.max(LEAST_OPACITY),
+                _ => alpha,
+            }
+        })
+    }
+
     fn outer_colour(&self, surface: &Surface, index: usize, weights: [f32; 3]) -> Vec3 {
         let corners = surface.triangles[index];
         let paint = surface.material_ids.get(index).and_then(|&id| self.materials.get(id as usize));
@@ -104,10 +164,8 @@ impl Paints {
                 times(if paint.is_some() { colour } else { WHITE }, Vec3::new(red, green, blue));
         }
         if let Some(map) = paint.and_then(|paint| paint.map.as_ref())
-            && let Some(uvs) = surface.uvs.get(map.uv_set)
+            && let Some(uv) = map.uv(surface, corners, weights)
         {
-            let [u, v] = mix(uvs, corners, weights);
-            let uv = map.transform.map(|row| row.dot(Vec3::new(u, v, 1.0)));
             colour = times(colour, map.texture.at(uv, map.wrap));
         }
         colour
@@ -163,22 +221,10 @@ pub(super) fn times(a: Vec3, b: Vec3) -> Vec3 {
     Vec3::new(a.x * b.x, a.y * b.y, a.z * b.z)
 }
 
-fn wrap(palette: &Palette, slot: &Value) -> [Wrap; 2] {
-    let sampler = || {
-        let texture = palette.textures.get(slot["index"].as_u64()? as usize)?;
-        palette.samplers.get(texture.get("sampler")?.as_u64()? as usize)
-    };
-    ["wrapS", "wrapT"].map(|key| match sampler().and_then(|sampler| sampler.get(key)?.as_u64()) {
-        Some(33071) => Wrap::Clamp,
-        Some(33648) => Wrap::Mirror,
+fn wrap(mode: u64) -> Wrap {
+    match mode {
+        CLAMP_TO_EDGE => Wrap::Clamp,
+        MIRRORED_REPEAT => Wrap::Mirror,
         _ => Wrap::Repeat,
-    })
-}
-
-fn transform(slot: &Value) -> [Vec3; 2] {
-    let given = &slot["extensions"]["KHR_texture_transform"];
-    let pair = |key: &str, usual| [0, 1].map(|k| given[key][k].as_f64().unwrap_or(usual) as f32);
-    let ([x, y], [wide, high]) = (pair("offset", 0.0), pair("scale", 1.0));
-    let (sin, cos) = (given["rotation"].as_f64().unwrap_or(0.0) as f32).sin_cos();
-    [Vec3::new(cos * wide, sin * high, x), Vec3::new(-sin * wide, cos * high, y)]
+    }
 }

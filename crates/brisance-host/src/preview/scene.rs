@@ -22,6 +22,8 @@ pub(super) struct Scene<'a> {
 
 pub(super) struct Part<'a> {
     pub surface: &'a Surface,
+    /// Its index among the parts.
+    pub number: usize,
     first_triangle: usize,
     /// Which loose group it is in, counted from 0, if groups are shown.
     pub tint: Option<usize>,
@@ -53,7 +55,12 @@ impl<'a> Scene<'a> {
 
         let (mut parts, mut triangles, mut first_vertex) = (Vec::new(), Vec::new(), 0);
         for (&surface, &(_, tint)) in surfaces.iter().zip(&moves) {
-            parts.push(Part { surface, first_triangle: triangles.len(), tint });
+            parts.push(Part {
+                surface,
+                number: parts.len(),
+                first_triangle: triangles.len(),
+                tint,
+            });
             triangles.extend(surface.triangles.iter().map(|t| t.map(|v| v + first_vertex)));
             first_vertex += surface.positions.len() as u32;
         }

@@ -1,19 +1,12 @@
 //! Decoded images, and the sRGB curve.
 
-use std::io::Cursor;
 use std::sync::LazyLock;
 
 use brisance::math::Vec3;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::model::Image;
 use crate::model::srgb::decode_srgb;
 
-/// A few bytes of header can claim any size, so a larger image is not decoded.
-const MOST_SIDE: usize = 8192;
 /// A picture shows no more than this, so a larger image is thinned.
 const KEPT_SIDE: usize = 2048;
 
@@ -43,21 +36,14 @@ impl Wrap {
 pub(super) struct Texture {
     width: usize,
     height: usize,
-    texels: Vec<[u8; 3]>,
+    texels: Vec<[u8; 4]>,
 }
 
 impl Texture {
     pub(super) fn decode(image: &Image) -> Option<Self> {
-        let (width, height, bytes) = match image.media_type {
-            "image/png" => decode_png(&image.bytes)?,
-            "image/jpeg" => decode_jpeg(&image.bytes)?,
-            _ => return None,
-        };
-        let channels = bytes.len().checked_div(width * height).filter(|&channels| channels > 0)?;
-        let texel = |index: usize| match bytes[index * channels..][..channels] {
-            [red, green, blue, ..] => [red, green, blue],
-            _ => [bytes[index * channels]; 3],
-        };
+        let pixels = image.decode()?;
+        let (width, height) = (pixels.width() as usize, pixels.height() as usize);
+        let texel = |index: usize| pixels.as_chunks().0[index];
         let step = width.max(height).div_ceil(KEPT_SIDE);
         let row = |row: usize| (0..width).step_by(step).map(move |column| row * width + column);
         let texels = (0..height).step_by(step).flat_map(row).map(texel).collect();
@@ -74,32 +60,21 @@ impl Texture {
         let linear = &*LINEAR;
         let across = |row: i64| {
             let texels = &self.texels[wrap_v.apply(row, self.height) * self.width..];
-            let texel = |at| texels[wrap_u.apply(at, self.width)].map(|x| linear[usize::from(x)]);
+            let texel = |at| {
+                let [red, green, blue, _] = texels[wrap_u.apply(at, self.width)];
+                [red, green, blue].map(|level| linear[usize::from(level)])
+            };
             Vec3::from(texel(column)) * (1.0 - right) + Vec3::from(texel(column + 1)) * right
         };
         across(row) * (1.0 - down) + across(row + 1) * down
     }
-}
 
-fn decode_png(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().ok()?;
-    let (width, height) = reader.info().size();
-    if width.max(height) as usize > MOST_SIDE {
-        return None;
+    /// The alpha of the texel at a UV.
+    pub(super) fn alpha_at(&self, [u, v]: [f32; 2], [wrap_u, wrap_v]: [Wrap; 2]) -> f32 {
+        let place =
+            |share: f32, count: usize| (share * count as f32).clamp(-1e9, 1e9).floor() as i64;
+        let column = wrap_u.apply(place(u, self.width), self.width);
+        let row = wrap_v.apply(place(v, self.height), self.height);
+        f32::from(self.texels[row * self.width + column][3]) / 255.0
     }
-    let mut texels = vec![0; reader.output_buffer_size()?];
-    let frame = reader.next_frame(&mut texels).ok()?;
-    texels.truncate(frame.buffer_size());
-    Some((frame.width as usize, frame.height as usize, texels))
-}
-
-fn decode_jpeg(bytes: &[u8]) -> Option<(usize, usize, Vec<u8>)> {
-    let options = DecoderOptions::default().set_max_width(MOST_SIDE).set_max_height(MOST_SIDE);
-    let options = options.jpeg_set_out_colorspace(ColorSpace::RGB);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    let texels = decoder.decode().ok()?;
-    let (width, height) = decoder.dimensions()?;
-    Some((width, height, texels))
 }

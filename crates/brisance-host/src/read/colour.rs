@@ -24,5 +24,21 @@ pub(super) fn make_linear(colours: &mut [[f32; 4]]) {
     }
 }
 
+/// As [`make_linear`], where the colours at these indices may run to 1 among others that run to 255.
+pub(super) fn make_linear_with_fractions(colours: &mut [[f32; 4]], fractions: &[u32]) {
+    let full = full_scale(colours.iter().copied());
+    for &index in fractions {
+        let colour = &mut colours[index as usize];
+        if full_scale([*colour]) < full {
+            colour[..3].iter_mut().for_each(|value| *value *= full);
+        }
+    }
+    make_linear(colours);
+}
+
+pub(super) fn is_grey([red, green, blue]: [f32; 3]) -> bool {
+    red == green && green == blue
+}
+
 /// Stands for a colour that was not given. It becomes opaque white when the surface is tidied.
 pub(super) const UNSET: [f32; 4] = [f32::NAN; 4];

@@ -1,6 +1,7 @@
 //! Building a surface from polygons whose corners index separate lists, as in OBJ, PLY and OFF.
 
 use super::error::check_counts;
+use super::reading::Reading;
 use super::{Error, ErrorKind, colour};
 use crate::model::polygon::triangulate_ring;
 use crate::model::{Point, Surface, widen};
@@ -37,6 +38,10 @@ pub(super) struct Faces {
     pub colours: Vec<[f32; 4]>,
     /// How many faces had under three corners.
     pub lines_and_points: usize,
+    /// Whether the vertices have colours that those of faces must not replace, once that is known.
+    keeps_vertex_colours: Option<bool>,
+    last_face_colour: Option<[u32; 4]>,
+    faces_differ_in_colour: bool,
     /// Each vertex made so far, with the one made before it at the same position.
     vertices: Vec<(Corner, u32)>,
     latest_at_position: Vec<u32>,
@@ -78,6 +83,39 @@ impl Faces {
         }
         self.cover = cover;
         Ok(())
+    }
+
+    /// Gives a face's corners a colour of their own, and returns its index in `colours`.
+    ///
+    /// Where a file has both kinds, those of faces are often a program's default. So, as in Blender,
+    /// the vertices' stay, unless they are all one grey.
+    pub(super) fn colour_face(&mut self, corners: &mut [Corner], colour: [f32; 4]) -> Option<u32> {
+        let keeps = *self.keeps_vertex_colours.get_or_insert_with(|| {
+            let mut given = self.colours.iter().filter(|colour| !colour[0].is_nan());
+            let first = given.clone().next().map_or(0.0, |colour| colour[0]);
+            given.any(|colour| colour[..3] != [first; 3])
+        });
+        let bits = colour.map(f32::to_bits);
+        let last = self.last_face_colour.replace(bits);
+        self.faces_differ_in_colour |= last.is_some_and(|last| last != bits);
+        if keeps {
+            return None;
+        }
+        if last != Some(bits) {
+            self.colours.resize(self.colours.len().max(self.positions.len()), colour::UNSET);
+            self.colours.push(colour);
+        }
+        let index = self.colours.len() as u32 - 1;
+        corners.iter_mut().for_each(|corner| corner.colour = index);
+        Some(index)
+    }
+
+    pub(super) fn warn_of_losses(&self, reading: &mut Reading) {
+        reading.warn_of_lines_and_points(self.lines_and_points);
+        if self.faces_differ_in_colour && self.keeps_vertex_colours == Some(true) {
+            reading
+                .warn("the colours of faces are left out, since their vertices have colours too");
+        }
     }
 
     fn vertex(&mut self, corner: Corner) -> u32 {

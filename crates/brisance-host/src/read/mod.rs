@@ -26,6 +26,7 @@ mod off;
 mod ply;
 mod reading;
 mod sites;
+mod smooth;
 mod stl;
 mod store;
 mod text;

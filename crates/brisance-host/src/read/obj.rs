@@ -11,6 +11,7 @@ use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
 use super::frame::Frame;
 use super::reading::Reading;
+use super::smooth::Smoother;
 use super::{Error, colour, mtl, text};
 use crate::model::{GENERATOR, Model};
 
@@ -29,6 +30,7 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     })?;
     check_last_line(text)?;
     colour::make_linear(&mut faces.colours);
+    add_polypaint(text, &mut faces.colours);
 
     let mut state = State { faces, taken: reading.wanted_nodes().is_empty(), ..State::default() };
     let names = text::Names::of(bytes);
@@ -36,12 +38,13 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
         let is_name = matches!(keyword, "o" | "g" | "usemtl");
         state.statement(keyword, if is_name { names.at(line, rest) } else { rest }, reading)
     })?;
-    reading.warn_of_lines_and_points(state.faces.lines_and_points);
+    state.faces.warn_of_losses(reading);
+    state.faces.normals.extend(state.smoother.normals());
 
     let mut model = Model::new("", state.faces.finish());
     if state.material_names.iter().any(Option::is_some) {
         model.surface.material_ids = state.material_ids;
-        model.palette = mtl::palette(&state.libraries, &state.material_names, reading)?;
+        mtl::dress(&mut model, &state.libraries, &state.material_names, reading)?;
     } else {
         mtl::note_unread(&state.libraries, reading);
     }
@@ -70,7 +73,7 @@ fn for_each_statement(
         let keyword = ["v", "vt", "vn", "f"]
             .into_iter()
             .find(|lower| lower.eq_ignore_ascii_case(keyword))
-            .unwrap_or(keyword);
+            .unwrap_or(if keyword == "fo" { "f" } else { keyword });
         visit(number, keyword, rest).map_err(|error| error.at_line(number))?;
     }
     Ok(())
@@ -116,6 +119,38 @@ fn add_vertex(faces: &mut Faces, keyword: &str, rest: &str, frame: Frame) -> Res
     Ok(())
 }
 
+/// ZBrush's colours: `#MRGB` comments hold a hexadecimal mask, red, green and blue for each of the
+/// vertices just above them.
+fn add_polypaint(text: &str, colours: &mut Vec<[f32; 4]>) {
+    const MARK: &str = "#MRGB";
+    if memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_none() {
+        return;
+    }
+    let (mut vertices, mut block) = (0, Vec::new());
+    // One more vertex ends the last block.
+    for line in text::lines(text).map(|(_, line)| line).chain(["v"]) {
+        match text::keyword(line.trim_ascii()) {
+            (MARK, digits) => {
+                let digits = digits.as_bytes().as_chunks::<8>().0.iter();
+                let value = |digits| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+                block.extend(digits.map_while(|digits| value(digits)));
+            }
+            ("v" | "V", _) => {
+                if !block.is_empty() {
+                    colours.resize(colours.len().max(vertices), colour::UNSET);
+                    let painted = &mut colours[vertices.saturating_sub(block.len())..vertices];
+                    for (colour, value) in painted.iter_mut().zip(block.drain(..)) {
+                        let [_, red, green, blue] = value.to_be_bytes().map(f32::from);
+                        *colour = colour::linear([red, green, blue, 255.0], 255.0);
+                    }
+                }
+                vertices += 1;
+            }
+            _ => {}
+        }
+    }
+}
+
 #[derive(Default)]
 struct State {
     faces: Faces,
@@ -128,6 +163,11 @@ struct State {
     names_are_noted: bool,
     /// The index of the object's name, or else of the group's.
     node: Option<usize>,
+    /// Zero for flat faces.
+    smoothing_group: u64,
+    /// Whether a face has come since that was set.
+    smoothing_is_used: bool,
+    smoother: Smoother,
     libraries: Vec<String>,
     material: Option<String>,
     material_id: Option<u32>,
@@ -150,12 +190,22 @@ impl State {
                 if keyword == "o" {
                     self.object = name;
                     self.group.clear();
+                    // As in Blender, an object does not inherit the smoothing of the one before.
+                    if self.smoothing_is_used {
+                        self.smoothing_group = 0;
+                    }
                 } else {
                     self.group = name;
                 }
                 self.names_are_noted = false;
                 let wanted = reading.wanted_nodes();
                 self.taken = wanted.is_empty() || wanted.iter().any(|name| self.is_in(name));
+            }
+            "s" | "S" => {
+                let word = text::words(rest).next().unwrap_or_default();
+                self.smoothing_group =
+                    word.parse().unwrap_or(word.eq_ignore_ascii_case("on").into());
+                self.smoothing_is_used = false;
             }
             "usemtl" => {
                 let name = mtl::name(rest);
@@ -168,6 +218,10 @@ impl State {
             "curv" | "surf" => {
                 reading.warn("free-form curves and surfaces are left out: export them as polygons");
             }
+            "usemap" if !["off", "(null)", ""].contains(&rest) => {
+                reading.warn("textures that `usemap` names are left out: use an MTL file");
+            }
+            "call" => reading.warn("files that `call` includes are left out"),
             _ => {}
         }
         Ok(())
@@ -194,6 +248,7 @@ impl State {
                 self.taken = !names.iter().any(|name| reading.skips_collision(name));
             }
         }
+        self.smoothing_is_used = true;
         if !self.taken {
             return Ok(());
         }
@@ -202,6 +257,10 @@ impl State {
             let corner = self.corner(word, reading)?;
             self.corners.push(corner);
             check_corner_count(self.corners.len())?;
+        }
+        if self.smoothing_group != 0 {
+            let Faces { positions, normals, .. } = &self.faces;
+            self.smoother.add(&mut self.corners, self.smoothing_group, positions, normals.len());
         }
         self.faces.add(&self.corners)?;
         reading.note_triangles(self.node, self.faces.triangle_count());

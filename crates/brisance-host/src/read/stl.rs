@@ -1,10 +1,14 @@
 //! STL, binary and text. Its normals only repeat what the corners say, and are passed over.
+//!
+//! The two spare bytes of a binary facet may hold five bits each of red, green and blue. VisCAM and
+//! SolidView put blue lowest, and set the top bit. Magics puts red lowest, and sets the top bit to
+//! mean the colour that follows `COLOR=` in the header.
 
 use super::error::check_counts;
 use super::faces::not_finite;
 use super::frame::Frame;
 use super::reading::Reading;
-use super::{Error, text};
+use super::{Error, colour, text};
 use crate::model::{Model, Surface};
 
 const HEADER_BYTES: u64 = 84;
@@ -65,12 +69,41 @@ fn parse_binary(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> R
     if count < room {
         reading.warn(format!("the header claims {count} triangles; what follows them is left out"));
     }
-    for facet in body.as_chunks::<{ TRIANGLE_BYTES as usize }>().0.iter().take(count) {
+    let facets = body.as_chunks::<{ TRIANGLE_BYTES as usize }>().0.iter().take(count);
+    let spares = facets.clone().map(|&[.., low, high]| u16::from_le_bytes([low, high]));
+    surface.colours = corner_colours(&bytes[..80], spares);
+    for facet in facets {
         let numbers = facet.as_chunks().0;
         let corner = |at: usize| [0, 1, 2].map(|k| f32::from_le_bytes(numbers[at + k]).into());
         append([3, 6, 9].map(|at| reading.frame.position(corner(at))), surface)?;
     }
     Ok(())
+}
+
+/// Empty if no facet has a colour.
+fn corner_colours(header: &[u8], spares: impl Iterator<Item = u16> + Clone) -> Vec<[f32; 4]> {
+    const MARK: &[u8] = b"COLOR=";
+    const TOP_BIT: u16 = 1 << 15;
+    let after_mark = memchr::memmem::find(header, MARK).map(|at| &header[at + MARK.len()..]);
+    let whole = after_mark.and_then(<[u8]>::first_chunk::<3>);
+    // After this placeholder, MeshLab writes Magics' order with VisCAM's top bit.
+    let is_magics = whole.is_some() && !header.starts_with(b"COLOR=\x7f\x7f\x7f MATERIAL=");
+    if !is_magics && spares.clone().all(|spare| spare & TOP_BIT == 0 || spare == u16::MAX) {
+        return Vec::new();
+    }
+    let are_unused = spares.clone().all(|spare| spare == 0);
+    let colour = |spare: u16| {
+        let [low, green, high] = [0, 5, 10].map(|shift| f32::from(spare >> shift & 31));
+        match whole.map(|whole| whole.map(f32::from)) {
+            Some([red, green, blue]) if is_magics && (are_unused || spare & TOP_BIT != 0) => {
+                colour::linear([red, green, blue, 255.0], 255.0)
+            }
+            _ if !is_magics && spare & TOP_BIT == 0 => colour::UNSET,
+            Some(_) => colour::linear([low, green, high, 31.0], 31.0),
+            None => colour::linear([high, green, low, 31.0], 31.0),
+        }
+    };
+    spares.flat_map(|spare| [colour(spare); 3]).collect()
 }
 
 fn append(corners: [[f32; 3]; 3], surface: &mut Surface) -> Result<(), Error> {
@@ -115,7 +148,10 @@ fn parse_text(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> Res
                     (facet_line, in_vertices) = (Some(number), false);
                 }
                 None if is(word, "endsolid") => ended = true,
-                None if number == 1 || ended || is(keyword, "color") => {}
+                None if is(keyword, "color") => {
+                    reading.warn("the colours of a text STL are left out")
+                }
+                None if number == 1 || ended => {}
                 None => return Err(Error::damaged("a facet should begin here").at_line(number)),
                 Some(start) if is(word, "endfacet") => {
                     reading.note_node(solid);

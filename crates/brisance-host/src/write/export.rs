@@ -7,7 +7,7 @@ use brisance::bake::Options;
 
 use super::materials::{Inside, Materials};
 use super::names::word;
-use super::{gltf, mtl, obj, stl};
+use super::{gltf, losses, mtl, obj, stl};
 use crate::job::{Pieces, Subject};
 
 /// A kind of model file.
@@ -117,6 +117,16 @@ impl Export {
                 let materials = Materials::new(model, self.inside, word);
                 obj::write(out, model, pieces, &materials, stem.map(mtl::library_name).as_deref())
             }
+        }
+    }
+
+    /// What the model has that the file of [`write_to`](Self::write_to) will lack, a sentence each,
+    /// for the user to see. glTF lacks nothing.
+    pub fn losses(&self, stem: Option<&str>, subject: &Subject) -> Vec<String> {
+        match self.format {
+            Format::Obj => losses::of_obj(subject.model(), stem.is_some()),
+            Format::Stl => losses::of_stl(subject.model()),
+            Format::Glb | Format::Gltf => Vec::new(),
         }
     }
 

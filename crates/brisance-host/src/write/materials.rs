@@ -1,10 +1,13 @@
 //! The materials of the output: the model's, or a plain one if it has none, and then `interior`.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, json};
 
 use super::names::Names;
 use crate::job::INTERIOR;
-use crate::model::{INTERIOR_NAME, Material, Model, MtlStatement};
+use crate::model::mapping::Mapping;
+use crate::model::{INTERIOR_NAME, Material, Model, MtlStatement, Surface, to_mtl};
 
 const PLAIN_EXTERIOR: [f32; 3] = [0.6, 0.6, 0.6];
 const PLAIN_INTERIOR: [f32; 3] = [0.72, 0.45, 0.27];
@@ -19,6 +22,8 @@ pub(super) struct Inside {
 pub(super) struct Materials {
     list: Vec<Material>,
     interior: usize,
+    /// For each material, what gives the one UV set that OBJ has.
+    obj_mappings: Vec<Mapping>,
 }
 
 impl Materials {
@@ -28,7 +33,9 @@ impl Materials {
         let ours = names.take(INTERIOR_NAME, "");
         let mut list = model.palette.materials.clone();
         if list.is_empty() {
-            list.push(plain("exterior".into(), PLAIN_EXTERIOR));
+            // Vertex colours are multiplied by it.
+            let colour = if model.surface.colours.is_empty() { PLAIN_EXTERIOR } else { [1.0; 3] };
+            list.push(plain("exterior".into(), colour));
         }
         let atlas = model.main_textured().filter(|_| inside.from_atlas);
         let atlas = atlas.map(|index| &model.palette.materials[index]);
@@ -51,7 +58,9 @@ impl Materials {
             Some(index) if inside.colour.is_some() => list[index] = interior,
             Some(_) => {}
         }
-        Self { interior: earlier.unwrap_or(list.len() - 1), list }
+        let mapping = |material: &Material| to_mtl::translate(&material.gltf, &model.palette).uvs;
+        let obj_mappings = list.iter().map(mapping).collect();
+        Self { interior: earlier.unwrap_or(list.len() - 1), list, obj_mappings }
     }
 
     pub(super) fn list(&self) -> &[Material] {
@@ -62,15 +71,37 @@ impl Materials {
     /// the triangles' own indices.
     pub(super) fn runs(&self, material_ids: &[u32]) -> Vec<(usize, Vec<usize>)> {
         let mut order: Vec<usize> = (0..material_ids.len()).collect();
-        let place = |triangle: usize| match material_ids[triangle] {
-            INTERIOR => self.interior,
-            id => id as usize,
-        };
+        let place = |triangle: usize| self.index_of(material_ids[triangle]);
         order.sort_by_key(|&triangle| place(triangle));
         order
             .chunk_by(|&a, &b| place(a) == place(b))
             .map(|run| (place(run[0]), run.to_vec()))
             .collect()
+    }
+
+    fn index_of(&self, id: u32) -> usize {
+        if id == INTERIOR { self.interior } else { id as usize }
+    }
+
+    /// The surface with the UVs that its materials' MTL maps need as its first set. Only its
+    /// triangles, material ids, normals and that set are to be read.
+    pub(super) fn mapped_for_obj<'a>(&self, surface: &'a Surface) -> Cow<'a, Surface> {
+        let mapping = |id: u32| self.obj_mappings[self.index_of(id)];
+        if surface.material_ids.iter().all(|&id| mapping(id) == Mapping::PLAIN) {
+            return Cow::Borrowed(surface);
+        }
+        let mut mapped =
+            Surface { material_ids: surface.material_ids.clone(), ..Surface::default() };
+        let mut uvs = Vec::new();
+        for (triangle, &id) in surface.triangles.iter().zip(&surface.material_ids) {
+            let set = surface.uvs.get(mapping(id).uv_set);
+            mapped.triangles.push([0, 1, 2].map(|corner| uvs.len() as u32 + corner));
+            for vertex in triangle.map(|vertex| vertex as usize) {
+                uvs.push(mapping(id).apply(set.map_or([0.0; 2], |set| set[vertex])));
+                mapped.normals.push(surface.normals[vertex]);
+            }
+        }
+        Cow::Owned(Surface { uvs: vec![uvs], ..mapped })
     }
 
     pub(super) fn is_interior(&self, index: usize) -> bool {
@@ -88,7 +119,7 @@ fn plain(name: String, [red, green, blue]: [f32; 3]) -> Material {
     Material {
         name,
         gltf: Map::from_iter([("pbrMetallicRoughness".into(), pbr)]),
-        mtl: lines.map(|text| MtlStatement { text, image: None }).into(),
+        mtl: lines.map(MtlStatement::new).into(),
     }
 }
 

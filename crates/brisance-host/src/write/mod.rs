@@ -4,6 +4,7 @@
 mod disk;
 mod export;
 mod gltf;
+mod losses;
 mod materials;
 mod mtl;
 mod names;

@@ -1,11 +1,14 @@
 //! The MTL file and the textures that stand beside an OBJ file.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::HashMap;
 
-use super::Companion;
+use image::{GrayAlphaImage, GrayImage, Luma, LumaA};
+
 use super::materials::Materials;
 use super::names::{Names, one_line, word};
-use crate::model::Model;
+use super::{Companion, GENERATOR};
+use crate::model::{Channel, Image, Model, MtlStatement};
 
 pub(super) fn library_name(stem: &str) -> String {
     format!("{}.mtl", word(stem))
@@ -17,29 +20,138 @@ pub(super) fn companions<'a>(
     model: &'a Model,
     materials: &Materials,
 ) -> Vec<Companion<'a>> {
-    let prefix = word(stem);
-    let (mut names, mut images) = (Names::default(), BTreeMap::new());
-    for index in materials.list().iter().flat_map(|m| &m.mtl).filter_map(|line| line.image) {
-        let image = &model.palette.images[index];
-        images.entry(index).or_insert_with(|| {
-            format!("{prefix}_{}.{}", names.take(&word(&image.name), "texture"), image.extension)
-        });
-    }
-    let mut library = String::new();
+    let mut textures = Textures {
+        images: &model.palette.images,
+        prefix: word(stem),
+        names: Names::default(),
+        known: HashMap::new(),
+        files: Vec::new(),
+    };
+    let mut library = format!("# {GENERATOR}\n");
     for material in materials.list() {
         library += &format!("newmtl {}\n", material.name);
         for line in &material.mtl {
-            library += &match line.image {
-                Some(index) => format!("{} {}\n", line.text, images[&index]),
-                None => one_line(&line.text) + "\n",
+            let text = match line.image {
+                Some(image) => textures.map(line, image),
+                None => Some(one_line(&line.text)),
             };
+            library.extend(text.map(|text| text + "\n"));
         }
         library.push('\n');
     }
-    let image = |(index, name): (usize, String)| Companion {
-        name,
-        bytes: model.palette.images[index].bytes.as_slice().into(),
-    };
-    let library = Companion { name: library_name(stem), bytes: library.into_bytes().into() };
-    images.into_iter().map(image).chain([library]).collect()
+    let mut files = textures.files;
+    files.push(Companion { name: library_name(stem), bytes: library.into_bytes().into() });
+    files
+}
+
+/// One channel of an image, as an image of its own: few programs heed `-imfchan` or `-mm`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Extract {
+    channel: Channel,
+    levels: [u8; 256],
+    /// What it is a map of.
+    role: &'static str,
+}
+
+impl Extract {
+    const OPACITY: &'static str = "opacity";
+
+    fn of(line: &MtlStatement) -> Option<Self> {
+        let roles = [("map_d", Self::OPACITY), ("map_Pr", "roughness"), ("map_Pm", "metalness")];
+        let (_, role) = roles.into_iter().find(|(keyword, _)| line.is(keyword))?;
+        Some(Self { channel: line.channel()?, levels: line.levels(|value| value), role })
+    }
+}
+
+/// What stands for an image in the MTL file.
+#[derive(Clone)]
+enum Texture {
+    Whole(String),
+    Extracted(String),
+    /// An opacity map that hides nothing.
+    Needless,
+}
+
+struct Textures<'a> {
+    images: &'a [Image],
+    prefix: String,
+    names: Names,
+    known: HashMap<(usize, Option<Extract>), Texture>,
+    files: Vec<Companion<'a>>,
+}
+
+impl<'a> Textures<'a> {
+    /// The whole line, if it is needed.
+    fn map(&mut self, line: &MtlStatement, image: usize) -> Option<String> {
+        match self.texture(image, Extract::of(line)) {
+            Texture::Whole(file) => Some(format!("{} {file}", line.text)),
+            Texture::Extracted(file) => Some(format!("{} {file}", without_levels(&line.text))),
+            Texture::Needless => None,
+        }
+    }
+
+    fn texture(&mut self, index: usize, extract: Option<Extract>) -> Texture {
+        if let Some(known) = self.known.get(&(index, extract)) {
+            return known.clone();
+        }
+        let image = &self.images[index];
+        let texture = match extract {
+            Some(extract) => {
+                self.extract(image, extract).unwrap_or_else(|| self.texture(index, None))
+            }
+            // Few programs that read OBJ read WebP.
+            None => match (image.extension == "webp").then(|| image.decode()).flatten() {
+                Some(pixels) => {
+                    Texture::Whole(self.add_made(Image::encode(image.name.clone(), pixels)))
+                }
+                None => {
+                    Texture::Whole(self.add(&image.name, image.extension, (&image.bytes).into()))
+                }
+            },
+        };
+        self.known.insert((index, extract), texture.clone());
+        texture
+    }
+
+    fn extract(&mut self, image: &Image, extract: Extract) -> Option<Texture> {
+        let pixels = image.decode()?;
+        let (width, height) = pixels.dimensions();
+        let level = |x, y| extract.levels[usize::from(extract.channel.of(pixels[(x, y)].0))];
+        let name = format!("{}_{}", image.name, extract.role).trim_start_matches('_').to_owned();
+        let made = if extract.role == Extract::OPACITY {
+            // Blender takes its alpha, and most other programs its brightness.
+            let both = GrayAlphaImage::from_fn(width, height, |x, y| LumaA([level(x, y); 2]));
+            if both.iter().all(|&level| level == u8::MAX) {
+                return Some(Texture::Needless);
+            }
+            Image::encode(name, both)
+        } else {
+            Image::encode(name, GrayImage::from_fn(width, height, |x, y| Luma([level(x, y)])))
+        };
+        Some(Texture::Extracted(self.add_made(made)))
+    }
+
+    fn add_made(&mut self, image: Image) -> String {
+        self.add(&image.name, image.extension, image.bytes.into())
+    }
+
+    /// Returns the file's name.
+    fn add(&mut self, name: &str, extension: &str, bytes: Cow<'a, [u8]>) -> String {
+        let name =
+            format!("{}_{}.{extension}", self.prefix, self.names.take(&word(name), "texture"));
+        self.files.push(Companion { name: name.clone(), bytes });
+        name
+    }
+}
+
+/// A map's line without `-imfchan` and `-mm`, and their values.
+fn without_levels(text: &str) -> String {
+    let mut is_kept = true;
+    let kept = text.split(' ').filter(|word| {
+        if word.starts_with('-') && word.parse::<f64>().is_err() {
+            is_kept = !["-imfchan", "-mm"].contains(word);
+        }
+        is_kept
+    });
+    kept.collect::<Vec<_>>().join(" ")
 }

@@ -38,7 +38,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn piece(&mut self, piece: &Piece, materials: &Materials) -> io::Result<()> {
-        let surface = piece.surface();
+        let surface = materials.mapped_for_obj(piece.surface());
         writeln!(self.out, "o {}", piece.name())?;
         let colours = position_colours(piece);
         for (index, position) in piece.positions().iter().enumerate() {

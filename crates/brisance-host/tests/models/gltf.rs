@@ -52,7 +52,7 @@ impl File {
         self.push("accessors", json!({ "bufferView": view, "type": shape, "componentType": component, "count": count }))
     }
 
-    fn floats(&mut self, shape: &str, count: usize, values: &[f32]) -> usize {
+    pub fn floats(&mut self, shape: &str, count: usize, values: &[f32]) -> usize {
         self.accessor(
             shape,
             5126,

@@ -2,13 +2,17 @@
 
 mod far;
 mod formats;
+mod from_mtl;
 mod gltf;
 mod hostile;
+mod looks;
 mod materials;
 mod parts;
 mod repair;
 mod shapes;
 mod sites;
+mod to_obj;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 

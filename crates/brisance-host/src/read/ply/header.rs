@@ -72,9 +72,44 @@ fn usual(word: &str) -> &str {
         "g" | "diffuse_green" => "green",
         "b" | "diffuse_blue" => "blue",
         "a" | "diffuse_alpha" => "alpha",
+        "normal_x" => "nx",
+        "normal_y" => "ny",
+        "normal_z" => "nz",
         "vertex_index" => "vertex_indices",
         _ => word,
     }
+}
+
+/// The files that `TextureFile` comments name, in the order that a face's `texnumber` counts.
+pub(super) fn textures(header: &str) -> Vec<&str> {
+    let reference = |(_, line)| {
+        let (keyword, reference) = text::keyword(text::keyword(line).1);
+        keyword.eq_ignore_ascii_case("TextureFile").then_some(reference)
+    };
+    text::statements(header).filter_map(reference).collect()
+}
+
+/// The names of the elements and properties that no reading takes, if there are any.
+pub(super) fn unread(header: &Header) -> Option<String> {
+    const MOST_NAMED: usize = 8;
+    // A face's normal repeats what its corners say, and `flags` is MeshLab's own bookkeeping.
+    const OF_BOTH: [&str; 8] = ["nx", "ny", "nz", "red", "green", "blue", "alpha", "flags"];
+    let mut names = Vec::new();
+    for element in header.elements.values().filter(|element| element.count > 0) {
+        let own: &[&str] = match element.name.as_str() {
+            "vertex" => &["x", "y", "z", "u", "v"],
+            "face" | "tristrips" => &["vertex_indices", "texcoord", "texnumber"],
+            other => {
+                names.push(other);
+                continue;
+            }
+        };
+        let properties = element.properties.keys().map(String::as_str);
+        names.extend(properties.filter(|name| !own.contains(name) && !OF_BOTH.contains(name)));
+    }
+    let listed: Vec<_> = names.iter().take(MOST_NAMED).map(|name| quoted(name)).collect();
+    let more = if names.len() > MOST_NAMED { " and more" } else { "" };
+    (!names.is_empty()).then(|| listed.join(", ") + more)
 }
 
 /// Steps over the data, which finds a cut many times sooner than parsing it does.

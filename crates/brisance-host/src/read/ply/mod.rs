@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::reading::Reading;
 use super::{Error, colour, mtl, text};
 use crate::model::Model;
-use header::{check_binary_length, ends_early, parse_header, split_header};
+use header::{check_binary_length, ends_early, parse_header, split_header, textures, unread};
 
 /// The properties of one vertex or face that are of use.
 #[derive(Default)]
@@ -24,6 +24,7 @@ struct Row {
     colour: [Option<f32>; 4],
     indices: Vec<f64>,
     corner_uvs: Vec<f64>,
+    texture: f32,
 }
 
 impl PropertyAccess for Row {
@@ -48,6 +49,7 @@ impl PropertyAccess for Row {
             "alpha" => self.colour[3] = Some(value()),
             "vertex_indices" => self.indices = list(property),
             "texcoord" => self.corner_uvs = list(property),
+            "texnumber" => self.texture = value(),
             _ => return PropertyAccessResult::Ignored,
         }
         PropertyAccessResult::Set
@@ -126,20 +128,22 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     for (layout, row) in std::mem::take(&mut mesh.early_faces) {
         mesh.add_face(&layout, &row)?;
     }
-    reading.warn_of_lines_and_points(mesh.faces.lines_and_points);
+    if let Some((number, _)) = lines.next() {
+        let number = header_lines + number;
+        reading.warn(format!("line {number} and all below it are past the header's counts"));
+    }
+    if let Some(names) = unread(&header) {
+        reading.warn(format!("PLY data that pieces cannot hold is left out: {names}"));
+    }
+    mesh.faces.warn_of_losses(reading);
+    colour::make_linear(&mut mesh.faces.colours);
 
     let mut model = Model::new("", mesh.faces.finish());
-    let mut textures = text::statements(&header_text)
-        .filter_map(|(_, line)| line.strip_prefix("comment TextureFile "));
-    match (textures.next(), textures.next()) {
-        (Some(reference), None) if !model.surface.uvs.is_empty() => {
-            model.palette = mtl::palette_of_texture(reference.trim(), reading)?;
-            model.surface.material_ids = vec![0; model.surface.triangles.len()];
-        }
-        (_, Some(_)) => {
-            reading.warn("textures are left out: to keep several, export as OBJ or GLB")
-        }
-        _ => {}
+    let references = textures(&header_text);
+    if !references.is_empty() && model.surface.uvs.is_empty() {
+        reading.warn("textures are left out: the file has no UVs");
+    } else if !references.is_empty() {
+        mtl::dress_in_textures(&mut model, &references, &mesh.textures, reading)?;
     }
     Ok(model)
 }
@@ -169,24 +173,33 @@ fn with_doubles(element: &ElementDef) -> ElementDef {
 struct Layout {
     normals: bool,
     uvs: bool,
-    /// What full brightness is written as, if it has colours.
+    /// What full brightness is written as, if it has colours. Floats may yet run to 255.
     full_colour: Option<f32>,
+    full_alpha: f32,
 }
 
 impl Layout {
     fn of(element: &ElementDef) -> Self {
-        let red = element.properties.get("red").map(|property| match property.data_type {
-            PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => 1.0,
-            PropertyType::Scalar(ScalarType::UShort) => 65535.0,
-            _ => 255.0,
-        });
+        let full = |name| {
+            element.properties.get(name).map(|property| match property.data_type {
+                PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => 1.0,
+                PropertyType::Scalar(ScalarType::UShort) => 65535.0,
+                _ => 255.0,
+            })
+        };
         let has = |name| element.properties.contains_key(name);
-        Self { normals: has("nx"), uvs: has("u"), full_colour: red }
+        Self {
+            normals: has("nx"),
+            uvs: has("u"),
+            full_colour: full("red"),
+            full_alpha: full("alpha").unwrap_or(1.0),
+        }
     }
 
     fn colour(&self, row: &Row) -> Option<[f32; 4]> {
         let full = self.full_colour?;
-        Some(colour::linear(row.colour.map(|value| value.unwrap_or(full)), full))
+        let [red, green, blue, _] = row.colour.map(|value| value.unwrap_or(full) / full);
+        Some([red, green, blue, row.colour[3].map_or(f32::NAN, |alpha| alpha / self.full_alpha)])
     }
 }
 
@@ -198,6 +211,8 @@ struct Mesh {
     /// Faces that stand before the vertices in the file.
     early_faces: Vec<(Layout, Row)>,
     corners: Vec<Corner>,
+    /// Which of the header's textures each triangle has. A negative number means none.
+    textures: Vec<i32>,
 }
 
 impl Mesh {
@@ -232,10 +247,7 @@ impl Mesh {
             self.corners.push(self.corner(index)?);
         }
         if let Some(face_colour) = layout.colour(row) {
-            let colours = &mut self.faces.colours;
-            colours.resize(colours.len().max(vertices), colour::UNSET);
-            self.corners.iter_mut().for_each(|corner| corner.colour = colours.len() as u32);
-            colours.push(face_colour);
+            self.faces.colour_face(&mut self.corners, face_colour);
         }
         for (corner, uv) in self.corners.iter_mut().zip(row.corner_uvs.as_chunks::<2>().0) {
             let uvs = &mut self.faces.uvs;
@@ -243,7 +255,9 @@ impl Mesh {
             corner.uv = uvs.len() as u32;
             uvs.push(uv.map(|value| value as f32));
         }
-        self.faces.add(&self.corners)
+        self.faces.add(&self.corners)?;
+        self.textures.resize(self.faces.triangle_count(), row.texture as i32);
+        Ok(())
     }
 
     /// Triangle strips, parted by -1.
@@ -256,6 +270,7 @@ impl Mesh {
                 }
             }
         }
+        self.textures.resize(self.faces.triangle_count(), 0);
         Ok(())
     }
 }

@@ -73,6 +73,11 @@ impl Export {
         files.commit()
     }
 
+    /// The [`losses`](Self::losses) of the model file at `path`.
+    pub fn losses_at(&self, path: impl AsRef<Path>, subject: &Subject) -> Vec<String> {
+        self.losses((!is_stream(path.as_ref())).then_some(""), subject)
+    }
+
     /// Adds the model file at `path`, and any that belong beside it. `pieces` must be `subject`'s.
     ///
     /// # Errors

@@ -160,9 +160,7 @@ impl Document {
             object.insert("name".into(), material.name.as_str().into());
             object
         });
-        // Images that only an MTL file can use come last, so leaving them out moves no index.
-        let images = palette.images.iter().filter(|image| image.suits_gltf());
-        let images = images.map(|image| {
+        let images = palette.gltf_images().iter().map(|image| {
             let view = self.buffer.image(&image.bytes);
             json!({"name": image.name, "mimeType": image.media_type, "bufferView": view})
         });

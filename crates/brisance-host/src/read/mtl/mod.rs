@@ -1,12 +1,19 @@
 //! MTL material libraries.
 
+mod compose;
+mod dialect;
+mod paint;
+mod to_gltf;
+
 use std::collections::{HashMap, HashSet};
 
 use super::error::quoted;
 use super::reading::Reading;
 use super::store::File;
 use super::{Error, ErrorKind, image, text};
-use crate::model::{Material, MtlStatement, Palette};
+use crate::model::{Model, MtlStatement};
+use compose::Composer;
+use dialect::Dialect;
 
 pub(super) const MAX_MATERIALS: usize = 65_536;
 /// Far more lines than the format has keywords.
@@ -26,13 +33,14 @@ pub(super) fn name(rest: &str) -> &str {
     rest[..comment.unwrap_or(rest.len())].trim_ascii()
 }
 
-/// The palette of these materials in order, from the libraries that the model names. `None`
+/// Gives the model the materials that its ids count, from the libraries that it names. `None`
 /// stands for faces with no material.
-pub(super) fn palette(
+pub(super) fn dress(
+    model: &mut Model,
     libraries: &[String],
     names: &[Option<String>],
     reading: &mut Reading,
-) -> Result<Palette, Error> {
+) -> Result<(), Error> {
     let mut loader = Loader {
         wanted: names.iter().flatten().map(|name| (name.as_str(), None)).collect(),
         ..Loader::default()
@@ -52,7 +60,8 @@ pub(super) fn palette(
         }
         materials.push((name.as_deref().unwrap_or("default"), found.flatten().unwrap_or_default()));
     }
-    Ok(loader.finish(materials, reading))
+    loader.finish(model, materials, reading);
+    Ok(())
 }
 
 /// Notes the libraries of a model that uses no material, and their images.
@@ -69,7 +78,7 @@ pub(super) fn note_unread(libraries: &[String], reading: &mut Reading) {
 fn note_unread_map(line: &str, library: &File, reading: &mut Reading) {
     let (keyword, rest) = text::keyword(line);
     if is_map(keyword) {
-        reading.note_unread(Some(library), split_options(name(rest)).1);
+        reading.note_unread(Some(library), split_map(name(rest)).1);
     }
 }
 
@@ -79,11 +88,36 @@ fn is_map(keyword: &str) -> bool {
         || ["bump", "norm", "disp", "decal", "refl"].contains(&lower.as_str())
 }
 
-/// The palette of a model that has one texture and no more, as a PLY file may.
-pub(super) fn palette_of_texture(reference: &str, reading: &mut Reading) -> Result<Palette, Error> {
+/// Gives the model a material for each texture that its triangles use, as a PLY file has them. A
+/// number that is no index in `references` stands for none.
+pub(super) fn dress_in_textures(
+    model: &mut Model,
+    references: &[&str],
+    numbers: &[i32],
+    reading: &mut Reading,
+) -> Result<(), Error> {
     let mut loader = Loader::default();
-    let map = loader.statement(&format!("map_Kd {reference}"), None, reading)?;
-    Ok(loader.finish(vec![("default", map.into_iter().collect())], reading))
+    let (mut ids, mut used) = (HashMap::new(), Vec::new());
+    for &number in numbers {
+        let reference = usize::try_from(number).ok().and_then(|index| references.get(index));
+        model.surface.material_ids.push(*ids.entry(reference).or_insert_with(|| {
+            used.push(reference);
+            used.len() as u32 - 1
+        }));
+    }
+    check_material_count(used.len())?;
+    let mut materials = Vec::new();
+    for reference in references.iter().filter(|reference| !ids.contains_key(&Some(reference))) {
+        reading.note_unread(None, reference);
+    }
+    for reference in used {
+        let line = reference.map(|reference| format!("map_Kd {reference}"));
+        let map = line.map(|line| loader.statement(&line, None, reading)).transpose()?.flatten();
+        materials
+            .push(("default", Definition { lines: Vec::from_iter(map), ..Definition::default() }));
+    }
+    loader.finish(model, materials, reading);
+    Ok(())
 }
 
 fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<File> {
@@ -113,10 +147,17 @@ fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<File> {
     files
 }
 
+/// What follows a `newmtl`.
+#[derive(Default)]
+struct Definition {
+    lines: Vec<MtlStatement>,
+    dialect: Dialect,
+}
+
 #[derive(Default)]
 struct Loader<'a> {
-    wanted: HashMap<&'a str, Option<Vec<MtlStatement>>>,
-    palette: Palette,
+    wanted: HashMap<&'a str, Option<Definition>>,
+    composer: Composer,
     image_of_file: HashMap<File, usize>,
 }
 
@@ -129,6 +170,7 @@ impl Loader<'_> {
     ) -> Result<(), Error> {
         let text = text::plain(bytes);
         let names = text::Names::of(bytes);
+        let dialect = Dialect::of(&text);
         let mut current = "";
         for (number, line) in text::statements(&text) {
             let (keyword, rest) = text::keyword(line);
@@ -136,14 +178,15 @@ impl Loader<'_> {
                 let rest = names.at(number, rest);
                 current = "";
                 if let Some(slot @ None) = self.wanted.get_mut(name(rest)) {
-                    (current, *slot) = (name(rest), Some(Vec::new()));
+                    (current, *slot) =
+                        (name(rest), Some(Definition { lines: Vec::new(), dialect }));
                 }
             } else if current.is_empty() {
                 note_unread_map(line, library, reading);
             } else {
                 let statement = self.statement(line, Some(library), reading)?;
-                if let Some(Some(statements)) = self.wanted.get_mut(current) {
-                    statements.extend(statement.filter(|_| statements.len() < MAX_STATEMENTS));
+                if let Some(Some(Definition { lines, .. })) = self.wanted.get_mut(current) {
+                    lines.extend(statement.filter(|_| lines.len() < MAX_STATEMENTS));
                 }
             }
         }
@@ -161,10 +204,12 @@ impl Loader<'_> {
         if !is_map(keyword) {
             return Ok(Some(MtlStatement { text: plain(text::words(line)), image: None }));
         }
-        let (options, reference) = split_options(name(rest));
+        let (options, reference) = split_map(name(rest));
         match self.image(library, reference, reading) {
             Ok(image) => {
-                let words = [keyword].into_iter().chain(options.split_ascii_whitespace());
+                let words = [keyword]
+                    .into_iter()
+                    .chain(options.into_iter().flat_map(str::split_ascii_whitespace));
                 Ok(Some(MtlStatement { text: plain(words), image: Some(image) }))
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => Err(error),
@@ -185,28 +230,33 @@ impl Loader<'_> {
         if let Some(&index) = self.image_of_file.get(&file) {
             return Ok(index);
         }
-        self.palette.images.push(image::load(&file, reading)?);
-        Ok(*self.image_of_file.entry(file).or_insert(self.palette.images.len() - 1))
+        self.composer.images.push(image::load(&file, reading)?);
+        Ok(*self.image_of_file.entry(file).or_insert(self.composer.images.len() - 1))
     }
 
-    fn finish(self, materials: Vec<(&str, Vec<MtlStatement>)>, reading: &mut Reading) -> Palette {
-        // Images that glTF cannot hold go last, so that its writer can stop short of them.
-        let mut images: Vec<_> = self.palette.images.into_iter().enumerate().collect();
-        images.sort_by_key(|(_, image)| !image.suits_core_gltf());
-        let places: HashMap<usize, usize> =
-            images.iter().enumerate().map(|(new, &(old, _))| (old, new)).collect();
-        let images = images.into_iter().map(|(_, image)| image).collect();
-        let mut palette = Palette { images, ..Palette::default() };
-        for image in palette.images.iter().filter(|image| !image.suits_core_gltf()) {
-            let name = quoted(&format!("{}.{}", image.name, image.extension));
-            reading.warn(format!("{name} is kept in OBJ output only: glTF needs PNG or JPEG"));
+    fn finish(
+        mut self,
+        model: &mut Model,
+        materials: Vec<(&str, Definition)>,
+        reading: &mut Reading,
+    ) {
+        let surface = &mut model.surface;
+        let painted = paint::painted_vertices(surface, materials.len());
+        let (mut settled, mut are_copies) = (Vec::new(), Vec::new());
+        for ((name, Definition { mut lines, dialect }), vertices) in
+            materials.into_iter().zip(painted)
+        {
+            let map = MtlStatement::find(&lines, "map_Kd").filter(|_| dialect != Dialect::Ours);
+            let is_copy = |map| paint::repeats_map(surface, &vertices, map, &mut self.composer);
+            are_copies.push(map.and_then(is_copy).unwrap_or(false));
+            dialect.settle(&mut lines, !vertices.is_empty());
+            settled.push((name, lines));
         }
-        for (name, mut mtl) in materials {
-            mtl.iter_mut().for_each(|line| line.image = line.image.map(|old| places[&old]));
-            let gltf = super::translate::to_gltf(name, &mtl, &mut palette);
-            palette.materials.push(Material { name: name.to_owned(), gltf, mtl });
+        if are_copies.contains(&true) {
+            paint::strip(surface, &are_copies);
+            reading.warn("vertex colours that repeat a texture are left out: they would darken it");
         }
-        palette
+        model.palette = to_gltf::palette(settled, self.composer, reading);
     }
 }
 
@@ -219,6 +269,17 @@ fn plain<'a>(words: impl Iterator<Item = &'a str>) -> String {
     words.take(MAX_STATEMENTS).map(tidy).collect::<Vec<_>>().join(" ")
 }
 
+/// A map's options, before and after its file's name, and that name. Maya ends a line in `-bm 0.5`.
+fn split_map(line: &str) -> ([&str; 2], &str) {
+    let (before, rest) = split_options(line);
+    let starts = rest.rmatch_indices('-').map(|(at, _)| at).take(MAX_STATEMENTS);
+    let ends_in_options = |&at: &usize| {
+        rest[..at].ends_with([' ', '\t']) && split_options(&format!("{} .", &rest[at..])).1 == "."
+    };
+    let (name, after) = rest.split_at(starts.filter(ends_in_options).last().unwrap_or(rest.len()));
+    ([before, after], name.trim_ascii_end())
+}
+
 /// Parts a map's options, such as `-s 2 2 -clamp on`, from its file name, which may hold spaces.
 fn split_options(line: &str) -> (&str, &str) {
     let mut rest = line;
@@ -228,7 +289,7 @@ fn split_options(line: &str) -> (&str, &str) {
             "-o" | "-s" | "-t" => 3,
             "-mm" => 2,
             "-blendu" | "-blendv" | "-bm" | "-boost" | "-cc" | "-clamp" | "-imfchan"
-            | "-texres" | "-type" => 1,
+            | "-texres" | "-type" | "-colorspace" => 1,
             _ => return (&line[..line.len() - rest.len()], rest),
         };
         for taken in 0..most {

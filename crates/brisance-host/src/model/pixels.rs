@@ -1,0 +1,38 @@
+//! Decoding and encoding images.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
+
+use super::Image;
+
+/// A few bytes of header can claim any size, so a larger image is not decoded.
+pub(crate) const MOST_SIDE: u32 = 8192;
+
+impl Image {
+    /// `None` if it is damaged, empty, too large, or of a kind that is not decoded.
+    pub(crate) fn decode(&self) -> Option<RgbaImage> {
+        let format = ImageFormat::from_extension(self.extension)?;
+        let mut reader = ImageReader::with_format(Cursor::new(&self.bytes), format);
+        let mut limits = Limits::default();
+        limits.max_image_width = Some(MOST_SIDE);
+        limits.max_image_height = Some(MOST_SIDE);
+        reader.limits(limits);
+        Some(reader.decode().ok()?.into_rgba8()).filter(|pixels| !pixels.is_empty())
+    }
+
+    /// A PNG file, with no alpha channel if it is opaque.
+    pub(crate) fn encode(name: String, pixels: impl Into<DynamicImage>) -> Self {
+        let mut pixels = pixels.into();
+        if pixels.as_rgba8().is_some_and(is_opaque) {
+            pixels = pixels.into_rgb8().into();
+        }
+        let mut bytes = Cursor::new(Vec::new());
+        pixels.write_to(&mut bytes, ImageFormat::Png).expect("decoded pixels encode into memory");
+        Self { name, media_type: "image/png", extension: "png", bytes: bytes.into_inner() }
+    }
+}
+
+pub(crate) fn is_opaque(pixels: &RgbaImage) -> bool {
+    pixels.pixels().all(|pixel| pixel[3] == u8::MAX)
+}
