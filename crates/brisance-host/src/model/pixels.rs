@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::Image;
@@ -13,7 +14,7 @@ impl Image {
     /// `None` if it is damaged, empty, too large, or of a kind that is not decoded.
     pub(crate) fn decode(&self) -> Option<RgbaImage> {
         let format = ImageFormat::from_extension(self.extension)?;
-        let mut reader = ImageReader::with_format(Cursor::new(&self.bytes), format);
+        let mut reader = ImageReader::with_format(Cursor::new(self.bytes.as_slice()), format);
         let mut limits = Limits::default();
         limits.max_image_width = Some(MOST_SIDE);
         limits.max_image_height = Some(MOST_SIDE);
@@ -27,9 +28,10 @@ impl Image {
         if pixels.as_rgba8().is_some_and(is_opaque) {
             pixels = pixels.into_rgb8().into();
         }
-        let mut bytes = Cursor::new(Vec::new());
-        pixels.write_to(&mut bytes, ImageFormat::Png).expect("decoded pixels encode into memory");
-        Self { name, media_type: "image/png", extension: "png", bytes: bytes.into_inner() }
+        let mut bytes = Vec::new();
+        let encoder = PngEncoder::new(&mut bytes);
+        pixels.write_with_encoder(encoder).expect("decoded pixels encode into memory");
+        Self { name, media_type: "image/png", extension: "png", bytes }
     }
 }
 
