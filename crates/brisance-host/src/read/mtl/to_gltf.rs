@@ -342,8 +342,8 @@ impl<'a> Translator<'a, '_> {
                 self.lose(line.keyword(), "glTF has no place for it");
             } else if line.option("-t", [0.0; 3]) != [0.0; 3] {
                 self.lose("-t", "glTF has no turbulence");
-            } else if ["spectral", "xyz"].iter().any(|form| line.after(form).next().is_some()) {
-                self.lose(&line.text, "glTF needs red, green and blue");
+            } else if line.image.is_none() && line.number().is_none() && !line.is("map_aat") {
+                self.lose(&line.text, "glTF needs plain numbers");
             }
         }
     }
