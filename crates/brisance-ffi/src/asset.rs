@@ -2,25 +2,52 @@
 
 use core::array::from_fn;
 use core::ffi::{c_char, c_void};
+use core::ptr::NonNull;
 
-use brisance::body::{Asset, Attribute, Mass};
+use brisance::body::{Asset, Attribute, Bond, Fragment, Layout, Mass, View};
 
 use crate::bonds::BrisanceBond;
 use crate::fragment::BRISANCE_NONE;
 use crate::handle::{self, Handle};
 use crate::pointer::many;
 use crate::solid::BRISANCE_MAX_UV_SETS;
-use crate::status::{BrisanceError, BrisanceStatus, explain, found, give};
+use crate::status::{BrisanceError, BrisanceStatus, Failure, explain, found, give};
 
 /// A breakable object as it was baked: a checked view of bytes that never change.
 #[repr(C)]
 pub struct BrisanceAsset {
     opaque_tag: u64,
-    opaque: [usize; 32],
+    opaque: [usize; 40],
+}
+
+pub(crate) struct Source {
+    pub asset: Asset<'static>,
+    /// The bytes of a body to read in its place. A pointer, since the body's handle changes them.
+    pub state: Option<NonNull<[u8]>>,
+}
+
+impl Source {
+    unsafe fn body(&self) -> Result<Option<View<'_>>, Failure> {
+        Ok(self.state.map(|state| View::attach(&self.asset, state.as_ref())).transpose()?)
+    }
+
+    pub unsafe fn fragment(&self, index: u32) -> Result<Fragment<'_>, Failure> {
+        found(self.body()?.map_or_else(|| self.asset.fragment(index), |body| body.fragment(index)))
+    }
+
+    unsafe fn bond(&self, index: u32) -> Result<Bond<'_>, Failure> {
+        found(self.body()?.map_or_else(|| self.asset.bond(index), |body| body.bond(index)))
+    }
+}
+
+impl From<Asset<'static>> for Source {
+    fn from(asset: Asset<'static>) -> Self {
+        Self { asset, state: None }
+    }
 }
 
 impl Handle for BrisanceAsset {
-    type Value = Asset<'static>;
+    type Value = Source;
     const NAME: &'static str = "asset";
     const TAG: [u8; 8] = *b"BrAsset.";
 }
@@ -41,6 +68,21 @@ pub struct BrisanceLayout {
     pub uvs: [u32; BRISANCE_MAX_UV_SETS],
 }
 
+impl From<Layout> for BrisanceLayout {
+    fn from(layout: Layout) -> Self {
+        let offset = |attribute| layout.offset(attribute).map_or(BRISANCE_NONE, |at| at as u32);
+        Self {
+            compact: layout.is_compact().into(),
+            stride: layout.stride() as u32,
+            position: offset(Attribute::Position),
+            normal: offset(Attribute::Normal),
+            colour: offset(Attribute::Colour),
+            tangent: offset(Attribute::Tangent),
+            uvs: from_fn(|set| offset(Attribute::Uv(set as u32))),
+        }
+    }
+}
+
 /// What an asset is.
 #[repr(C)]
 pub struct BrisanceAssetInfo {
@@ -49,7 +91,7 @@ pub struct BrisanceAssetInfo {
     pub byte_count: usize,
     /// The size of the state of one body.
     pub state_bytes: usize,
-    /// The size of a saved body.
+    /// The size of a saved body that has not been shot.
     pub saved_bytes: usize,
     pub fragment_count: u32,
     pub bond_count: u32,
@@ -61,6 +103,12 @@ pub struct BrisanceAssetInfo {
     pub min: [f32; 3],
     pub max: [f32; 3],
     pub layout: BrisanceLayout,
+    /// The bonds with the ground. A body numbers them from `bond_count` on.
+    pub anchor_count: u32,
+    /// How many levels of chunks lie above the fragments.
+    pub levels: u32,
+    /// 1 if it has BRISANCE_WHOLE_MESH, or 0.
+    pub has_whole_mesh: u32,
 }
 
 /// The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
@@ -89,7 +137,7 @@ impl From<Mass> for BrisanceMass {
 pub struct BrisanceAssetFragment {
     /// The site whose cell it was cut from.
     pub cell: u32,
-    /// 1 if it is fixed to the world, or 0.
+    /// 1 if it had an anchor when it was made, or 0.
     pub anchored: u32,
     /// Of a sphere about its centre of mass that holds it.
     pub radius: f32,
@@ -111,7 +159,7 @@ pub unsafe extern "C" fn brisance_asset_open(
     byte_count: usize,
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
-    let open = |_| Ok(Asset::open(many(bytes.cast(), byte_count, "bytes")?)?);
+    let open = |_| Ok(Asset::open(many(bytes.cast(), byte_count, "bytes")?)?.into());
     explain(error, || handle::open(asset, open))
 }
 
@@ -122,9 +170,7 @@ pub unsafe extern "C" fn brisance_asset_info(
     info: *mut BrisanceAssetInfo,
 ) -> BrisanceStatus {
     give(info, || {
-        let asset = handle::get(asset)?;
-        let layout = asset.layout();
-        let offset = |attribute| layout.offset(attribute).map_or(BRISANCE_NONE, |at| at as u32);
+        let asset = &handle::get(asset)?.asset;
         Ok(BrisanceAssetInfo {
             bytes: asset.as_bytes().as_ptr().cast(),
             byte_count: asset.as_bytes().len(),
@@ -137,15 +183,10 @@ pub unsafe extern "C" fn brisance_asset_info(
             density: asset.density(),
             min: asset.bounds().min.into(),
             max: asset.bounds().max.into(),
-            layout: BrisanceLayout {
-                compact: layout.is_compact().into(),
-                stride: layout.stride() as u32,
-                position: offset(Attribute::Position),
-                normal: offset(Attribute::Normal),
-                colour: offset(Attribute::Colour),
-                tangent: offset(Attribute::Tangent),
-                uvs: from_fn(|set| offset(Attribute::Uv(set as u32))),
-            },
+            layout: asset.layout().into(),
+            anchor_count: asset.anchor_count(),
+            levels: asset.levels(),
+            has_whole_mesh: asset.whole_mesh().is_some().into(),
         })
     })
 }
@@ -158,7 +199,7 @@ pub unsafe extern "C" fn brisance_asset_fragment(
     fragment: *mut BrisanceAssetFragment,
 ) -> BrisanceStatus {
     give(fragment, || {
-        let fragment = found(handle::get(asset)?.fragment(index))?;
+        let fragment = handle::get(asset)?.fragment(index)?;
         Ok(BrisanceAssetFragment {
             cell: fragment.cell(),
             anchored: fragment.is_anchored().into(),
@@ -168,7 +209,7 @@ pub unsafe extern "C" fn brisance_asset_fragment(
     })
 }
 
-/// One of an asset's bonds.
+/// One of an asset's bonds. Of a body's, an anchor has BRISANCE_NONE for its second fragment.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_bond(
     asset: *const BrisanceAsset,
@@ -176,7 +217,7 @@ pub unsafe extern "C" fn brisance_asset_bond(
     bond: *mut BrisanceBond,
 ) -> BrisanceStatus {
     give(bond, || {
-        let bond = found(handle::get(asset)?.bond(index))?;
+        let bond = handle::get(asset)?.bond(index)?;
         let (centroid, normal) = (bond.centroid(), bond.normal());
         Ok(BrisanceBond { fragments: bond.fragments(), area: bond.area(), centroid, normal })
     })
@@ -189,7 +230,21 @@ pub unsafe extern "C" fn brisance_asset_bond_strength(
     index: u32,
     strength: *mut f32,
 ) -> BrisanceStatus {
-    give(strength, || Ok(found(handle::get(asset)?.bond(index))?.strength()))
+    give(strength, || Ok(handle::get(asset)?.bond(index)?.strength()))
+}
+
+/// The chunk that holds a fragment at a level, where level 0 has the largest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_chunk(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    level: u32,
+    chunk: *mut u32,
+) -> BrisanceStatus {
+    give(chunk, || {
+        let source = handle::get(asset)?;
+        found(source.asset.chunk(source.fragment(fragment)?.baked_index(), level))
+    })
 }
 
 /// The name of a material.
@@ -200,7 +255,7 @@ pub unsafe extern "C" fn brisance_asset_material_name(
     name: *mut BrisanceText,
 ) -> BrisanceStatus {
     give(name, || {
-        let name = found(handle::get(asset)?.material_names().nth(material as usize))?;
+        let name = found(handle::get(asset)?.asset.material_names().nth(material as usize))?;
         Ok(BrisanceText { text: name.as_ptr().cast(), length: name.len() })
     })
 }

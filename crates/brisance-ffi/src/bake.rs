@@ -39,6 +39,8 @@ pub struct BrisanceBakeOptions {
     /// Names for materials 0, 1 and so on. They stay in use until the bake is finished.
     pub material_names: *const BrisanceText,
     pub material_name_count: u32,
+    /// 1 to keep BRISANCE_WHOLE_MESH, or 0 not to. The default of -1 keeps up to 4,096 triangles.
+    pub whole_mesh: i32,
 }
 
 impl Options for BrisanceBakeOptions {
@@ -88,6 +90,7 @@ pub extern "C" fn brisance_bake_options_default() -> BrisanceBakeOptions {
         interior: core::ptr::null(),
         material_names: core::ptr::null(),
         material_name_count: 0,
+        whole_mesh: -1,
     }
 }
 
@@ -105,6 +108,8 @@ unsafe fn read_options(
         .positions_only(from.positions_only != 0)
         .anchor_boxes(boxes)
         .interior(BrisanceInterior::read(from.interior)?);
+    let options =
+        if from.whole_mesh < 0 { options } else { options.whole_mesh(from.whole_mesh > 0) };
     let level = Some(from.anchor_below).filter(|&y| y != f32::NEG_INFINITY);
     Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }
@@ -190,7 +195,7 @@ pub unsafe extern "C" fn brisance_baker_finish(
             if let Some(bytes) = workspace_bytes {
                 bytes.write(baked.workspace_bytes());
             }
-            Ok(baked.asset())
+            Ok(baked.asset().into())
         })
     })
 }

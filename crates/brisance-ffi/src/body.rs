@@ -16,7 +16,7 @@ use crate::status::{call, explain, found, give, give_or_explain};
 #[repr(C)]
 pub struct BrisanceBody {
     opaque_tag: u64,
-    opaque: [usize; 48],
+    opaque: [usize; 56],
 }
 
 pub(crate) struct Instance {
@@ -38,10 +38,19 @@ pub struct BrisanceGroup {
     pub id: u32,
     /// After a split, the id of the group that it was part of. Otherwise its own.
     pub parent: u32,
-    /// 1 if one of its fragments is anchored. With 0 it should fall.
+    /// 1 if one of its fragments has an anchor that holds. With 0 it should fall.
     pub anchored: u32,
     pub fragment_count: u32,
     pub mass: BrisanceMass,
+}
+
+/// A group that has come apart from another, without what it takes time to add up.
+#[repr(C)]
+pub struct BrisanceSplit {
+    /// These are as a BrisanceGroup's.
+    pub id: u32,
+    pub parent: u32,
+    pub anchored: u32,
 }
 
 impl From<Group<'_>> for BrisanceGroup {
@@ -64,16 +73,16 @@ unsafe fn open(
     make: fn(Asset<'static>, &'static mut [u8]) -> Result<Body<'static>, Error>,
 ) -> Result<(), Failure> {
     handle::open(body, |own| {
-        let asset = *handle::get(asset)?;
+        let asset = handle::get(asset)?.asset;
         let state = many_mut(state.cast(), state_bytes, "state", &[own, span(asset.as_bytes())])?;
         let start = span(state).start;
         let body = make(asset, state)?;
-        Ok(Instance { body, state: start..start + Body::state_bytes(&asset) })
+        Ok(Instance { state: start..start + body.used_bytes(), body })
     })
 }
 
 /// The body, and all that a buffer which it writes must keep clear of.
-unsafe fn guarded<'a>(
+pub(crate) unsafe fn guarded<'a>(
     handle: *const BrisanceBody,
 ) -> Result<(&'a Body<'static>, [Range<usize>; 3]), Failure> {
     let Instance { body, state } = handle::get(handle)?;
@@ -81,15 +90,18 @@ unsafe fn guarded<'a>(
 }
 
 /// Writes all the items and gives their number, or writes none.
-fn list(items: impl Iterator<Item = u32> + Clone, room: &mut [u32]) -> Result<u32, Failure> {
+pub(crate) fn list(
+    items: impl Iterator<Item = u32> + Clone,
+    room: &mut [u32],
+) -> Result<u32, Failure> {
     let count = items.clone().count();
     let room = room.get_mut(..count).ok_or(Failure::short(count))?;
     room.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
     Ok(count as u32)
 }
 
-/// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. It has one group for
-/// each connected part of the asset.
+/// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. If the asset is in
+/// several parts that do not touch, the first split reports them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_begin(
     body: *mut BrisanceBody,
@@ -99,6 +111,19 @@ pub unsafe extern "C" fn brisance_body_begin(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || open(body, asset, state, state_bytes, Body::new))
+}
+
+/// Starts an unbroken body that can be shot. What `memory` has beyond the asset's `state_bytes` is
+/// its pool, which needs at least 36 bytes and 8 for each fragment of the asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_body_begin_with_pool(
+    body: *mut BrisanceBody,
+    asset: *const BrisanceAsset,
+    memory: *mut c_void,
+    memory_bytes: usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    explain(error, || open(body, asset, memory, memory_bytes, Body::with_pool))
 }
 
 /// Takes up the body that is already in `state`, at no cost. The state holds no pointer, so it may
@@ -137,7 +162,22 @@ pub unsafe extern "C" fn brisance_body_split(
     })
 }
 
-/// Writes the id of each group in ascending order, and how many to `count`. The asset's
+/// As `brisance_body_split`, without the mass or the count. `brisance_body_group` adds those up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_body_next_split(
+    body: *mut BrisanceBody,
+    split: *mut BrisanceSplit,
+) -> BrisanceStatus {
+    call(|| {
+        let place = result(split, "split")?;
+        let Some(group) = handle::get_mut(body)?.body.split() else { return Ok(BRISANCE_DONE) };
+        let anchored = group.is_anchored().into();
+        place.write(BrisanceSplit { id: group.id(), parent: group.parent(), anchored });
+        Ok(BRISANCE_OK)
+    })
+}
+
+/// Writes the id of each group in ascending order, and how many to `count`. The body's
 /// `fragment_count` is always capacity enough. It includes groups that `brisance_body_split` is yet
 /// to report, so split until BRISANCE_DONE first, also after a restore.
 #[unsafe(no_mangle)]
@@ -211,7 +251,7 @@ pub unsafe extern "C" fn brisance_body_checksum(
     give(checksum, || Ok(handle::get(body)?.body.checksum()))
 }
 
-/// Writes the asset's `saved_bytes` to `buffer`. Every target and later release reads them.
+/// Writes the body's `saved_bytes` to `buffer`. Every target and later release reads them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_save(
     body: *const BrisanceBody,

@@ -3,14 +3,17 @@
 use core::array::from_fn;
 use core::ffi::c_void;
 
-use brisance::body::Fragment;
+use brisance::body::{Fragment, Mesh};
 
-use crate::asset::BrisanceAsset;
+use crate::asset::{BrisanceAsset, BrisanceLayout};
 use crate::fragment::BRISANCE_NONE;
 use crate::handle;
 use crate::solid::BRISANCE_MAX_UV_SETS;
 use crate::status::{BrisanceStatus, Failure, found, give};
 use crate::triangle::BrisanceVertex;
+
+/// In place of a fragment, this names the model's own triangles: see the asset's `has_whole_mesh`.
+pub const BRISANCE_WHOLE_MESH: u32 = 0xFFFF_FFFE;
 
 /// A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
 /// to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
@@ -21,7 +24,7 @@ pub struct BrisanceAssetMesh {
     pub part_count: u32,
     /// The bytes of an index: 2 or 4.
     pub index_size: u32,
-    /// As the asset's layout describes. This and `indices` are aligned to four bytes only if the
+    /// As `layout` describes. This and `indices` are aligned to four bytes only if the
     /// asset's bytes are.
     pub vertices: *const c_void,
     /// Three little-endian indices a triangle.
@@ -30,6 +33,8 @@ pub struct BrisanceAssetMesh {
     pub position_grid: [[f32; 3]; 2],
     /// The same for each set of UVs.
     pub uv_grids: [[[f32; 2]; 2]; BRISANCE_MAX_UV_SETS],
+    /// The asset's, but a fragment that a shot made has only positions: see `brisance_asset_corners`.
+    pub layout: BrisanceLayout,
 }
 
 /// Consecutive triangles of one material: one draw call.
@@ -46,7 +51,7 @@ pub struct BrisancePart {
 pub struct BrisanceHull {
     pub vertex_count: u32,
     pub triangle_count: u32,
-    /// 1 if it is too small for floats to keep it out of another hull, or 0.
+    /// 1 if it is too small for floats to keep it out of another hull, or a shot made it concave.
     pub may_overlap: u32,
 }
 
@@ -54,7 +59,14 @@ unsafe fn fragment_of(
     asset: *const BrisanceAsset,
     index: u32,
 ) -> Result<Fragment<'static>, Failure> {
-    found(handle::get(asset)?.fragment(index))
+    handle::get(asset)?.fragment(index)
+}
+
+unsafe fn mesh_of(asset: *const BrisanceAsset, index: u32) -> Result<Mesh<'static>, Failure> {
+    match index {
+        BRISANCE_WHOLE_MESH => found(handle::get(asset)?.asset.whole_mesh()),
+        _ => Ok(fragment_of(asset, index)?.mesh()),
+    }
 }
 
 /// A fragment's mesh.
@@ -65,7 +77,7 @@ pub unsafe extern "C" fn brisance_asset_mesh(
     mesh: *mut BrisanceAssetMesh,
 ) -> BrisanceStatus {
     give(mesh, || {
-        let mesh = fragment_of(asset, fragment)?.mesh();
+        let mesh = mesh_of(asset, fragment)?;
         Ok(BrisanceAssetMesh {
             vertex_count: mesh.vertex_count(),
             triangle_count: mesh.triangle_count(),
@@ -75,6 +87,7 @@ pub unsafe extern "C" fn brisance_asset_mesh(
             indices: mesh.index_bytes().as_ptr().cast(),
             position_grid: mesh.position_grid().unwrap_or_default(),
             uv_grids: from_fn(|set| mesh.uv_grid(set as u32).unwrap_or_default()),
+            layout: mesh.layout().into(),
         })
     })
 }
@@ -88,7 +101,7 @@ pub unsafe extern "C" fn brisance_asset_vertex(
     vertex: *mut BrisanceVertex,
 ) -> BrisanceStatus {
     give(vertex, || {
-        let mesh = fragment_of(asset, fragment)?.mesh();
+        let mesh = mesh_of(asset, fragment)?;
         Ok(BrisanceVertex {
             position: found(mesh.position(index))?,
             normal: mesh.normal(index).unwrap_or_default(),
@@ -107,7 +120,22 @@ pub unsafe extern "C" fn brisance_asset_triangle(
     index: u32,
     vertices: *mut u32,
 ) -> BrisanceStatus {
-    give(vertices.cast(), || found(fragment_of(asset, fragment)?.mesh().triangle(index)))
+    give(vertices.cast(), || found(mesh_of(asset, fragment)?.triangle(index)))
+}
+
+/// Writes the three vertices of a fragment's triangle, with all that the asset's vertices hold, even
+/// if a shot made it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_corners(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    triangle: u32,
+    vertices: *mut BrisanceVertex,
+) -> BrisanceStatus {
+    give(vertices.cast(), || {
+        let corners = found(fragment_of(asset, fragment)?.triangle_vertices(triangle))?;
+        Ok(corners.each_ref().map(BrisanceVertex::from))
+    })
 }
 
 /// One of the parts of a fragment's mesh. Cut faces come last.
@@ -119,7 +147,7 @@ pub unsafe extern "C" fn brisance_asset_part(
     part: *mut BrisancePart,
 ) -> BrisanceStatus {
     give(part, || {
-        let part = found(fragment_of(asset, fragment)?.mesh().parts().nth(index as usize))?;
+        let part = found(mesh_of(asset, fragment)?.parts().nth(index as usize))?;
         Ok(BrisancePart {
             material: part.material().unwrap_or(BRISANCE_NONE),
             first_triangle: part.triangles().start,

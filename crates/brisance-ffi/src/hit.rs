@@ -2,9 +2,10 @@
 
 use core::ffi::c_void;
 
-use brisance::body::{Hit, Scope};
+use brisance::body::{Hit, Outcome, Pick, Scope};
 
 use crate::body::BrisanceBody;
+use crate::fragment::BRISANCE_NONE;
 use crate::handle;
 use crate::options::{self, Options};
 use crate::pointer::{one, optional_result, result};
@@ -24,7 +25,7 @@ pub const BRISANCE_HIT_PLANE: u32 = 3;
 pub const BRISANCE_HIT_RAY: u32 = 4;
 /// The bonds of the fragment `index`.
 pub const BRISANCE_HIT_FRAGMENT: u32 = 5;
-/// The bond `index`.
+/// The bond or the anchor `index`.
 pub const BRISANCE_HIT_BOND: u32 = 6;
 
 /// All the fragments, as if none had moved.
@@ -34,7 +35,7 @@ pub const BRISANCE_SCOPE_ALL: u32 = 0xFFFF_FFFE;
 pub const BRISANCE_SCOPE_ANCHORED: u32 = 0xFFFF_FFFD;
 
 /// A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
-/// touches a fragment is never too small to damage a bond. Fields that its kind does not take are
+/// does lands on the nearest, and damages all of that one's bonds. Fields that its kind does not take are
 /// ignored.
 #[repr(C)]
 pub struct BrisanceHit {
@@ -54,9 +55,12 @@ pub struct BrisanceHit {
     /// its fragments. BRISANCE_NONE is refused. Once groups move, bring the hit into each one's
     /// coordinates and apply it to that group alone.
     pub scope: u32,
-    /// Null, or called with `context` and each bond that breaks. It must not use this body.
+    /// Null, or called with `context` and each bond between fragments that breaks. It must not use
+    /// this body.
     pub on_break: Option<unsafe extern "C" fn(context: *mut c_void, bond: u32)>,
     pub context: *mut c_void,
+    /// Null, or receives the point and the normal where it landed, if it did.
+    pub landing: *mut BrisancePick,
 }
 
 impl Options for BrisanceHit {
@@ -67,14 +71,30 @@ impl Options for BrisanceHit {
     }
 }
 
-/// The number of bonds that a hit damaged, and how many of those it broke.
+/// What a hit did.
 #[repr(C)]
 pub struct BrisanceOutcome {
+    /// The number of bonds between fragments that it damaged, and how many of those it broke.
     pub damaged: u32,
     pub broken: u32,
+    pub anchors_broken: u32,
+    /// The fragment that it landed on. BRISANCE_NONE for a miss, a plane or a hit on a bond.
+    pub landed_on: u32,
+}
+
+impl From<Outcome> for BrisanceOutcome {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            damaged: outcome.damaged(),
+            broken: outcome.broken(),
+            anchors_broken: outcome.anchors_broken(),
+            landed_on: outcome.landed_on().unwrap_or(BRISANCE_NONE),
+        }
+    }
 }
 
 /// Where a ray enters a fragment: the triangle of its mesh, and that triangle's outward normal.
+#[derive(Default)]
 #[repr(C)]
 pub struct BrisancePick {
     pub fragment: u32,
@@ -83,6 +103,18 @@ pub struct BrisancePick {
     pub distance: f32,
     pub point: [f32; 3],
     pub normal: [f32; 3],
+}
+
+impl From<Pick> for BrisancePick {
+    fn from(pick: Pick) -> Self {
+        Self {
+            fragment: pick.fragment(),
+            triangle: pick.triangle(),
+            distance: pick.distance(),
+            point: pick.point(),
+            normal: pick.normal(),
+        }
+    }
 }
 
 /// A hit of this kind that breaks every bond it reaches, in what is still in place.
@@ -100,10 +132,11 @@ pub extern "C" fn brisance_hit_default(kind: u32) -> BrisanceHit {
         scope: BRISANCE_SCOPE_ANCHORED,
         on_break: None,
         context: core::ptr::null_mut(),
+        landing: core::ptr::null_mut(),
     }
 }
 
-fn read_scope(scope: u32) -> Scope {
+pub(crate) fn read_scope(scope: u32) -> Scope {
     match scope {
         BRISANCE_SCOPE_ALL => Scope::All,
         BRISANCE_SCOPE_ANCHORED => Scope::Anchored,
@@ -140,6 +173,7 @@ pub unsafe extern "C" fn brisance_body_hit(
     explain(error, || {
         let (from, place) = (options::read(hit, "hit")?, optional_result(outcome, "outcome")?);
         let (hit, on_break, context) = (read_hit(&from)?, from.on_break, from.context);
+        let landing = optional_result(from.landing, "landing")?;
         // The handle is closed meanwhile, so a callback that uses it gets BRISANCE_ERROR_NOT_OPEN.
         let mut taken = handle::take(body)?;
         let outcome = taken.body.hit_with(&hit, |bond| {
@@ -147,8 +181,11 @@ pub unsafe extern "C" fn brisance_body_hit(
         });
         handle::open(body, |_| Ok(taken))?;
         let outcome = outcome?;
-        if let Some(place) = place {
-            place.write(BrisanceOutcome { damaged: outcome.damaged(), broken: outcome.broken() });
+        place.into_iter().for_each(|place| _ = place.write(outcome.into()));
+        if let Some(place) = landing
+            && let Some(pick) = outcome.landing()
+        {
+            place.write(pick.into());
         }
         Ok(())
     })
@@ -171,13 +208,7 @@ pub unsafe extern "C" fn brisance_body_pick(
             (one(origin.cast(), "origin")?, one(direction.cast(), "direction")?);
         let pick = handle::get(body)?.body.pick(*origin, *direction, read_scope(scope))?;
         let Some(pick) = pick else { return Ok(BRISANCE_DONE) };
-        place.write(BrisancePick {
-            fragment: pick.fragment(),
-            triangle: pick.triangle(),
-            distance: pick.distance(),
-            point: pick.point(),
-            normal: pick.normal(),
-        });
+        place.write(pick.into());
         Ok(BRISANCE_OK)
     })
 }

@@ -38,6 +38,10 @@ pub mod body;
 
 pub mod hit;
 
+pub mod shot;
+
+pub mod live;
+
 mod handle;
 mod options;
 mod pointer;

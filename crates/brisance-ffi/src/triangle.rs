@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::mem::MaybeUninit;
 
-use brisance::{Fragment, Interior, Source};
+use brisance::{Fragment, Interior, Source, Vertex};
 
 use crate::fragment::{self, BRISANCE_NONE, BrisanceFragment};
 use crate::options::{self, Options};
@@ -51,6 +51,18 @@ pub struct BrisanceVertex {
     pub tangent: [f32; 4],
     pub colour: [f32; 4],
     pub uvs: [[f32; 2]; BRISANCE_MAX_UV_SETS],
+}
+
+impl From<&Vertex> for BrisanceVertex {
+    fn from(vertex: &Vertex) -> Self {
+        Self {
+            position: vertex.position(),
+            normal: vertex.normal(),
+            tangent: vertex.tangent(),
+            colour: vertex.colour(),
+            uvs: from_fn(|set| vertex.uv(set)),
+        }
+    }
 }
 
 /// A triangle to draw.
@@ -119,13 +131,7 @@ fn describe(
         _ => (BRISANCE_NONE, BRISANCE_NONE),
     };
     let vertices = fragment.triangle_vertices(index, interior)?;
-    let vertices = vertices.each_ref().map(|vertex| BrisanceVertex {
-        position: vertex.position(),
-        normal: vertex.normal(),
-        tangent: vertex.tangent(),
-        colour: vertex.colour(),
-        uvs: from_fn(|set| vertex.uv(set)),
-    });
+    let vertices = vertices.each_ref().map(BrisanceVertex::from);
     let material = fragment.material(index).unwrap_or(BRISANCE_NONE);
     Some(BrisanceTriangle { source, material, neighbour, vertices })
 }

@@ -127,17 +127,22 @@ impl Parts {
 }
 
 impl<'a> Body<'a> {
-    /// The size of the state: 16 bytes, with 8 for each fragment and 4 for each bond. Count the
-    /// asset's anchors among the bonds, or ask [`Body::state_bytes`], which is right for every asset.
+    /// Bytes that are enough for the state of an asset with this many fragments and bonds, however
+    /// many are anchored. An asset that uses a feature of a later release may need more.
     pub const fn state_bytes_for(fragments: u32, bonds: u32) -> usize {
-        let nodes = (fragments as usize).saturating_mul(size_of::<Node>());
-        let health = (bonds as usize).saturating_mul(size_of::<U32>());
-        size_of::<Header>().saturating_add(nodes).saturating_add(health)
+        Self::state_size(fragments as usize, (bonds as usize).saturating_add(fragments as usize))
     }
 
-    /// The size of the state of one body of `asset`.
+    /// The size of the state: 16 bytes, with 8 for each fragment and 4 for each bond or anchor.
     pub fn state_bytes(asset: &Asset<'_>) -> usize {
-        Self::state_bytes_for(asset.fragment_count(), asset.bond_count() + asset.anchor_count())
+        Self::state_size(asset.fragments.len(), asset.bonds.len() + asset.anchors.len())
+    }
+
+    const fn state_size(fragments: usize, bonds: usize) -> usize {
+        let nodes = fragments.saturating_mul(size_of::<Node>());
+        size_of::<Header>()
+            .saturating_add(nodes)
+            .saturating_add(bonds.saturating_mul(size_of::<U32>()))
     }
 
     /// An unbroken body in `state`, which may have any alignment and contents.

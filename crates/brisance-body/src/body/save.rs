@@ -19,17 +19,17 @@ pub(super) const FLAGS: [(u32, u32); 3] =
 pub(super) const BOND_BLOCK: u32 = 1 << 31;
 
 impl Body<'_> {
-    /// The size of a saved body that has not been shot: 32 bytes, with 4 for each fragment and each
-    /// bond. Count the asset's anchors among the bonds, or ask [`Body::saved_bytes`].
+    /// Bytes that are enough for [`Body::saved_bytes`] of an asset with this many fragments and
+    /// bonds, however many are anchored.
     pub const fn saved_bytes_for(fragments: u32, bonds: u32) -> usize {
-        let items = (fragments as usize).saturating_add(bonds as usize);
+        let items = (fragments as usize).saturating_mul(2).saturating_add(bonds as usize);
         items.saturating_add(HEADER_WORDS + 1).saturating_mul(4)
     }
 
-    /// The size of a saved body of `asset` that has not been shot. For any other, ask
-    /// [`View::saved_bytes`].
+    /// The size of a saved body that has not been shot: 32 bytes, with 4 for each fragment, bond and
+    /// anchor. For any other, ask [`View::saved_bytes`].
     pub fn saved_bytes(asset: &Asset<'_>) -> usize {
-        Self::saved_bytes_for(asset.fragment_count(), asset.bond_count() + asset.anchor_count())
+        4 * (HEADER_WORDS + 1 + asset.fragments.len() + asset.bonds.len() + asset.anchors.len())
     }
 
     /// As [`View::save`].

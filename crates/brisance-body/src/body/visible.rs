@@ -22,7 +22,7 @@ impl<'a> View<'a> {
 
     /// The triangles of a fragment's mesh that no fragment of its group lies against, as of the last
     /// split. They change only when its group is reported, or a shot replaces the fragment.
-    pub fn visible_triangles(&self, fragment: u32) -> impl Iterator<Item = u32> + use<'a> {
+    pub fn visible_triangles(&self, fragment: u32) -> impl Iterator<Item = u32> + Clone + use<'a> {
         let (view, group) = (*self, node::at(self.nodes, fragment).group());
         let is_inner = |&bond: &u32| {
             let ends = view.bond_record(bond).map(|bond| bond.ends()).unwrap_or_default();

@@ -71,8 +71,8 @@ static void baking_is_exact(void) {
           BRISANCE_ERROR_CORRUPT);
     OK(brisance_asset_open(&asset, output, info.byte_count, NULL));
     CHECK(info.fragment_count == 4 && info.bond_count == 3 && info.density == 2);
-    CHECK(info.state_bytes == BRISANCE_BODY_STATE_BYTES(4, 3));
-    CHECK(info.saved_bytes == BRISANCE_BODY_SAVED_BYTES(4, 3));
+    CHECK(info.anchor_count == 1 && info.state_bytes == BRISANCE_BODY_STATE_BYTES(4, 3) - 12);
+    CHECK(info.saved_bytes == BRISANCE_BODY_SAVED_BYTES(4, 3) - 12);
     CHECK(info.layout.uvs[0] != BRISANCE_NONE && info.layout.uvs[1] == BRISANCE_NONE);
 }
 
@@ -127,9 +127,9 @@ static void note_break(void *context, uint32_t bond) {
 
 static void every_kind_of_hit_drops_the_top(void) {
     const float points[][4][3] = {
-        {{.5f, 3, .5f}},
-        {{-1, 3, .5f}, {2, 3, .5f}},
-        {{-1, 3, -1}, {2, 3, -1}, {-1, 3, 2}, {2, 3, 2}},
+        {{.5f, 3.05f, .5f}},
+        {{-1, 3.05f, .5f}, {2, 3.05f, .5f}},
+        {{-1, 3.05f, -1}, {2, 3.05f, -1}, {-1, 3.05f, 2}, {2, 3.05f, 2}},
         {{0, 3, 0}},
         {{.5f, 9, .5f}},
         {{0}},
@@ -225,6 +225,70 @@ static void a_body_can_be_moved_and_guards_its_state(void) {
     CHECK(before == after);
 }
 
+static void a_shot_is_stepped_drawn_saved_and_released(void) {
+    static unsigned char memory[32768], saved[32768];
+    BrisanceShot shot = brisance_shot_default(BRISANCE_SHOT_SPHERE);
+    BrisanceShotReport report, stepped;
+    BrisanceShooting shooting;
+    BrisanceBodyInfo empty, now;
+    BrisanceAsset live;
+    BrisanceAssetMesh mesh;
+    uint32_t fired, count;
+    shot.point[0] = .5f, shot.point[1] = 2.5f, shot.point[2] = 1, shot.radius = .25f;
+    OK(brisance_body_begin(&body, &asset, state, sizeof state, NULL));
+    CHECK(brisance_shot_fire(&body, &shot, workspace, sizeof workspace, NULL, NULL) ==
+          BRISANCE_ERROR_INVALID_ARGUMENT);
+    OK(brisance_body_begin_with_pool(&body, &asset, memory, sizeof memory, NULL));
+    OK(brisance_asset_of_body(&live, &asset, memory, sizeof memory, NULL));
+    OK(brisance_body_info(&body, &empty));
+    OK(brisance_asset_mesh(&live, BRISANCE_WHOLE_MESH, &mesh));
+    CHECK(empty.whole && info.has_whole_mesh && mesh.triangle_count == 12);
+    CHECK(brisance_shot_fire(&body, &shot, memory + 9999, 9999, NULL, NULL) == BRISANCE_ERROR_OVERLAP);
+    OK(brisance_shot_fire(&body, &shot, workspace, sizeof workspace, &report, NULL));
+    CHECK(report.fallback == BRISANCE_FALLBACK_NONE && report.outcome.landed_on == 2);
+    NEAR(report.landing.normal[2], 1);
+    OK(brisance_body_checksum(&body, &fired));
+
+    OK(brisance_body_reset(&body));
+    OK(brisance_shot_begin(&shooting, &body, &shot, workspace, report.workspace_bytes, NULL));
+    for (count = 0; brisance_shot_step(&shooting, &body, &stepped, NULL) == BRISANCE_WORKING;) count++;
+    CHECK(count > report.parts && stepped.parts == report.parts);
+    OK(brisance_body_checksum(&body, &count));
+    CHECK(count == fired);
+
+    BrisanceChange changes[64];
+    BrisanceAssetFragment part;
+    BrisanceVertex corners[3];
+    float volume = 0;
+    uint32_t visible[128], shown;
+    OK(brisance_body_changes(&body, changes, 1, &count, NULL));
+    CHECK(count == 1 && changes[0].fragment == 2 && !changes[0].came);
+    OK(brisance_body_changes(&body, changes, 64, &count, NULL));
+    CHECK(count == report.parts);
+    for (uint32_t at = 0; at < count; at++) {
+        OK(brisance_asset_fragment(&live, changes[at].fragment, &part));
+        OK(brisance_asset_corners(&live, changes[at].fragment, 0, corners));
+        OK(brisance_body_visible_triangles(&body, changes[at].fragment, visible, 128, &shown, NULL));
+        OK(brisance_asset_mesh(&live, changes[at].fragment, &mesh));
+        CHECK(changes[at].came && shown < mesh.triangle_count && mesh.layout.stride == 12);
+        volume += part.mass.volume;
+    }
+    NEAR(volume, 1);
+
+    BrisanceSplit splits[64];
+    CHECK(brisance_body_release(&body, 0, NULL) == BRISANCE_ERROR_INVALID_ARGUMENT);
+    for (count = 0; brisance_body_next_split(&body, splits + count) == BRISANCE_OK;) count++;
+    CHECK(count >= 5 && splits[count - 1].anchored && !splits[0].anchored);
+    OK(brisance_body_info(&body, &now));
+    CHECK(!now.whole && now.pool_free_bytes < empty.pool_free_bytes);
+    OK(brisance_body_save(&body, saved, now.saved_bytes, NULL));
+    OK(brisance_body_restore(&body, saved, now.saved_bytes, NULL));
+    for (uint32_t at = 0; at < count; at++) OK(brisance_body_release(&body, splits[at].id, NULL));
+    CHECK(brisance_asset_fragment(&live, 2, &part) == BRISANCE_ERROR_INDEX_OUT_OF_RANGE);
+    OK(brisance_body_info(&body, &now));
+    CHECK(now.pool_free_bytes == empty.pool_free_bytes);
+}
+
 int main(void) {
     a_baker_keeps_off_the_fractures_workspace();
     baking_is_exact();
@@ -232,5 +296,6 @@ int main(void) {
     every_kind_of_hit_drops_the_top();
     state_is_read_saved_and_restored();
     a_body_can_be_moved_and_guards_its_state();
+    a_shot_is_stepped_drawn_saved_and_released();
     return 0;
 }

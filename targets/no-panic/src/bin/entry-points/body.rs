@@ -1,6 +1,7 @@
 //! The `brisance-body` crate.
 
-use brisance::body::format::Span;
+use brisance::body::format::{BondRecord, Info, Span};
+use brisance::body::pool::{Editor, Origin};
 use brisance::body::*;
 use no_panic::{any, drain, keep, use_up};
 
@@ -33,6 +34,32 @@ pub fn link() {
     drain!(Group::fragments);
     keep!(Hit::sphere, Hit::capsule, Hit::blade, Hit::plane, Hit::ray, Hit::fragment, Hit::damage);
     keep!(Hit::bond, Hit::falloff, Hit::scope);
-    keep!(Outcome::damaged, Outcome::broken);
+    keep!(Outcome::damaged, Outcome::broken, Outcome::anchors_broken, Outcome::landed_on);
+    keep!(Outcome::landing, Error::invalid_argument);
     keep!(Pick::fragment, Pick::triangle, Pick::distance, Pick::point, Pick::normal);
+    keep!(Asset::whole_mesh, Asset::levels, Asset::chunk, Asset::interior, Asset::hull_vertices);
+    keep!(Asset::tolerance, Asset::anchor_count, Mesh::material, Fragment::baked_index);
+    keep!(Fragment::origin, Fragment::triangle_vertices, Group::body);
+    keep!(Body::with_pool, Body::used_bytes, Body::view, Body::release);
+    drain!(Asset::anchors, Body::changes, Group::visible_triangles);
+    keep!(View::attach, View::asset, View::fragment_count, View::fragment_capacity, View::fragment);
+    keep!(View::is_pinned, View::bond_count, View::bond, View::bond_face, View::bond_polygons);
+    keep!(View::health, View::group, View::pool_free_bytes, View::pick, View::is_whole);
+    keep!(View::saved_bytes, View::save, View::checksum);
+    drain!(View::fragments, View::bonds, View::groups);
+    View::visible_triangles(any(), any()).for_each(use_up);
+    keep!(Vertex::at, Vertex::values_mut, Vertex::position, Vertex::normal, Vertex::tangent);
+    keep!(Vertex::colour, Vertex::uv, Interior::planar, Interior::atlas, Interior::stored);
+    keep!(Interior::is_finite, Info::tolerance, BondRecord::health_of, BondRecord::enclose);
+    Vertex::normalize(any(), any);
+    Interior::each_vertex(any(), any(), any(), |vertex| use_up(vertex));
+    keep!(format::area_of);
+    drain!(format::polygon_words, format::polygons_in);
+    use_up(format::radius_about(any(), any::<&[_]>().iter().copied()));
+    keep!(Origin::of_cut, Origin::triangle, Origin::cut_normal);
+    keep!(Editor::begin, Editor::resume, Editor::view, Editor::take, Editor::parent, Editor::strike);
+    keep!(Editor::stage, Editor::staged, Editor::distance, Editor::stage_bond, Editor::commit);
+    keep!(Editor::finish);
+    drain!(Editor::parents_bonds);
+    Editor::touched(any(), any()).for_each(use_up);
 }

@@ -1,6 +1,7 @@
 //! The `brisance` and clip crates.
 
 use brisance::bake::{Baked, Baker, Hull, Options};
+use brisance::shot::{Report, Shooting, Shot};
 use brisance::*;
 use brisance_clip::{Island, Islands, Plan, Planner, SurfaceTriangle};
 use no_panic::{any, drain, keep, use_up};
@@ -35,7 +36,11 @@ pub fn link() {
     drain!(Graph::pieces, Graph::bonds, Piece::fragments, Piece::triangles);
     keep!(Options::new, Options::density, Options::hull_vertices, Options::compact);
     keep!(Options::positions_only, Options::interior, Options::anchor_below, Options::anchor_boxes);
-    keep!(Options::material_names);
+    keep!(Options::material_names, Options::whole_mesh, bake::levels);
+    keep!(Solid::prepare_fragment, Mesh::prepare_bytes_for, shot::fire, shot::divide);
+    keep!(Shot::sphere, Shot::slash, Shot::pieces, Shot::seed, Shot::damage, Shot::scope);
+    keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
+    keep!(Report::parts, Report::fallback, Report::workspace_bytes);
     keep!(Baker::new, Baker::add, Baker::finish, Baker::finish_named);
     keep!(bake::graph, bake::graph_bytes, bake::hulls_bytes, Hull::vertices, Hull::may_overlap);
     bake::hulls(any(), any(), any()).into_iter().flatten().for_each(use_up);

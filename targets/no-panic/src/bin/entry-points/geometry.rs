@@ -31,6 +31,12 @@ pub fn link() {
     drain!(Delaunay::tetrahedra, Delaunay::hull);
     keep!(Diagram::grid_sites, Diagram::workspace_bytes, Cell::volume, Face::neighbour, Face::area);
     drain!(Diagram::spatial_order, Cell::faces, Cell::neighbours, Cell::vertices, Face::vertices);
+    keep!(Polygon::push, Polygon::corners, Polygon::keep_behind, Polygon::keep_over);
+    keep!(Area::add, Area::size, Area::centroid, Area::normal);
+    drain!(Polygon::triangles);
+    let points = || any::<&[Vec3]>().iter().copied();
+    use_up((Polygon::new(points()), Polygon::around(points(), any(), any())));
+    use_up(Area::of(any::<&[_]>().iter().copied()));
     link_for::<f32>();
     link_for::<f64>();
 }

@@ -11,6 +11,7 @@ pub fn link() {
     keep!(Arena::new, Arena::after, Arena::used, Arena::peak, Arena::into_free, Arena::take::<T>);
     keep!(Arena::take_at::<T>, Arena::filled::<T>, Arena::take_rest::<T>, Arena::stack::<T>);
     use_up(Arena::collect(any(), |stack| stack.push(any::<T>())));
+    use_up(Arena::lend(any(), |words| Ok::<_, Full>(words.len())));
     use_up(Arena::scope(any(), |arena| arena.used()));
     keep!(Stack::<T>::new, Stack::<T>::count, Stack::<T>::push, Stack::<T>::pop, Stack::<T>::peak);
     keep!(Stack::<T>::truncate, Stack::<T>::into_slice, Map::new, Map::get_or_insert);
