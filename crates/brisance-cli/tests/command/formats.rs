@@ -159,6 +159,18 @@ fn a_models_own_interior_is_not_taken_for_cut_faces() {
 }
 
 #[test]
+fn a_warning_names_what_the_output_cannot_hold() {
+    let folder = Folder::new();
+    assert!(folder.notes("VASE --cells 1 -o a.stl").contains("warning: left out, as STL holds"));
+    assert!(folder.notes("VASE --cells 1 -o -").contains("no MTL file"));
+    for words in
+        ["VASE --cells 1 -o a.obj", "VASE --cells 1 -o a.glb", "cube.obj --cells 1 -o b.stl"]
+    {
+        assert!(!folder.notes(words).contains("warning"), "{words}");
+    }
+}
+
+#[test]
 fn awkward_names_stay_text() {
     const NAME: &str = "a \"b\"\nf 1 2 3\r\u{2028}usemtl interior # é/../\\";
     let folder = Folder::new();

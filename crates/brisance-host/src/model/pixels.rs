@@ -10,6 +10,31 @@ use super::Image;
 /// A few bytes of header can claim any size, so a larger image is not decoded.
 pub(crate) const MOST_SIDE: u32 = 8192;
 
+/// How much decoding and making of images one model may ask for. A small file can name the same
+/// large image in thousands of ways.
+#[derive(Default)]
+pub(crate) struct Budget {
+    pixels: u64,
+    bytes: usize,
+}
+
+impl Budget {
+    const MOST_PIXELS: u64 = 32 * (MOST_SIDE as u64).pow(2);
+    const MOST_BYTES: usize = 500_000_000;
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.pixels >= Self::MOST_PIXELS || self.bytes >= Self::MOST_BYTES
+    }
+
+    pub(crate) fn count_pixels(&mut self, pixels: &RgbaImage) {
+        self.pixels += pixels.pixels().len() as u64;
+    }
+
+    pub(crate) fn count_bytes(&mut self, made: &Image) {
+        self.bytes += made.bytes.len();
+    }
+}
+
 impl Image {
     /// `None` if it is damaged, empty, too large, or of a kind that is not decoded.
     pub(crate) fn decode(&self) -> Option<RgbaImage> {

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use image::{GrayAlphaImage, GrayImage, Luma, LumaA};
+use image::{GrayAlphaImage, GrayImage, Luma, LumaA, RgbaImage};
 
 use super::materials::Materials;
 use super::names::{Names, one_line, word};
 use super::{Companion, GENERATOR};
+use crate::model::pixels::Budget;
 use crate::model::{Channel, Image, Model, MtlStatement};
 
 pub(super) fn library_name(stem: &str) -> String {
@@ -26,6 +27,7 @@ pub(super) fn companions<'a>(
         names: Names::default(),
         known: HashMap::new(),
         files: Vec::new(),
+        budget: Budget::default(),
     };
     let mut library = format!("# {GENERATOR}\n");
     for material in materials.list() {
@@ -78,6 +80,8 @@ struct Textures<'a> {
     names: Names,
     known: HashMap<(usize, Option<Extract>), Texture>,
     files: Vec<Companion<'a>>,
+    /// Past it, images are copied and their lines keep their options.
+    budget: Budget,
 }
 
 impl<'a> Textures<'a> {
@@ -100,7 +104,7 @@ impl<'a> Textures<'a> {
                 self.extract(image, extract).unwrap_or_else(|| self.texture(index, None))
             }
             // Few programs that read OBJ read WebP.
-            None => match (image.extension == "webp").then(|| image.decode()).flatten() {
+            None => match (image.extension == "webp").then(|| self.decode(image)).flatten() {
                 Some(pixels) => {
                     Texture::Whole(self.add_made(Image::encode(image.name.clone(), pixels)))
                 }
@@ -114,7 +118,7 @@ impl<'a> Textures<'a> {
     }
 
     fn extract(&mut self, image: &Image, extract: Extract) -> Option<Texture> {
-        let pixels = image.decode()?;
+        let pixels = self.decode(image)?;
         let (width, height) = pixels.dimensions();
         let level = |x, y| extract.levels[usize::from(extract.channel.of(pixels[(x, y)].0))];
         let name = format!("{}_{}", image.name, extract.role).trim_start_matches('_').to_owned();
@@ -131,7 +135,15 @@ impl<'a> Textures<'a> {
         Some(Texture::Extracted(self.add_made(made)))
     }
 
+    fn decode(&mut self, image: &Image) -> Option<RgbaImage> {
+        if self.budget.is_spent() {
+            return None;
+        }
+        image.decode().inspect(|pixels| self.budget.count_pixels(pixels))
+    }
+
     fn add_made(&mut self, image: Image) -> String {
+        self.budget.count_bytes(&image);
         self.add(&image.name, image.extension, image.bytes.into())
     }
 

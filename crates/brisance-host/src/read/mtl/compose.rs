@@ -8,11 +8,9 @@ use std::rc::Rc;
 
 use image::{Rgba, RgbaImage};
 
-use crate::model::pixels::{MOST_SIDE, is_opaque};
+use crate::model::pixels::{Budget, MOST_SIDE, is_opaque};
 use crate::model::{Channel, Image, MtlStatement, Point};
 
-/// How many pixels one model may have decoded and composed: 32 images of the largest size.
-const MOST_PIXELS: u64 = 32 * (MOST_SIDE as u64).pow(2);
 /// As many as one material reads at a time.
 const KEPT_IMAGES: usize = 2;
 /// No format says how high a bump is. Here white stands over black by this share of the width.
@@ -69,7 +67,7 @@ pub(super) struct Traits {
 #[derive(Default)]
 pub(super) struct Composer {
     pub images: Vec<Image>,
-    pixels_spent: u64,
+    budget: Budget,
     recent: Vec<(usize, Rc<RgbaImage>)>,
     /// `None` for an image that cannot be decoded.
     traits: HashMap<usize, Option<Traits>>,
@@ -82,14 +80,14 @@ impl Composer {
         if let Some((_, pixels)) = self.recent.iter().find(|(known, _)| *known == image) {
             return Some(pixels.clone());
         }
-        if self.pixels_spent > MOST_PIXELS || matches!(self.traits.get(&image), Some(None)) {
+        if self.budget.is_spent() || matches!(self.traits.get(&image), Some(None)) {
             return None;
         }
         let Some(pixels) = self.images[image].decode().map(Rc::new) else {
             self.traits.insert(image, None);
             return None;
         };
-        self.pixels_spent += pixels.pixels().len() as u64;
+        self.budget.count_pixels(&pixels);
         self.recent.truncate(KEPT_IMAGES - 1);
         self.recent.insert(0, (image, pixels.clone()));
         Some(pixels)
@@ -131,8 +129,7 @@ impl Composer {
             });
             sides.fold(1.0, f64::max).min(MOST_SIDE.into()) as u32
         };
-        self.pixels_spent += u64::from(side(0)) * u64::from(side(1));
-        if self.pixels_spent > MOST_PIXELS {
+        if self.budget.is_spent() {
             return None;
         }
         let mut made = RgbaImage::from_pixel(side(0), side(1), Rgba([u8::MAX; 4]));
@@ -145,7 +142,10 @@ impl Composer {
         let mut names: Vec<_> =
             sources.iter().map(|s| self.images[s.1.image].name.as_str()).collect();
         names.dedup();
-        self.images.push(Image::encode(names.join("-"), made));
+        self.budget.count_pixels(&made);
+        let made = Image::encode(names.join("-"), made);
+        self.budget.count_bytes(&made);
+        self.images.push(made);
         Some(*self.composed.entry(recipe).or_insert(self.images.len() - 1))
     }
 }
