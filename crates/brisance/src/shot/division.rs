@@ -26,8 +26,6 @@ pub(super) struct Plan {
     /// The cells of the first so many sites take the damage. With none, all are only cut.
     pub struck: u32,
     pub piece_volume: f32,
-    /// Whether a bisector may lie along a face.
-    pub is_inset: bool,
 }
 
 pub(super) enum Progress {
@@ -94,8 +92,9 @@ impl Division {
         let all = arena.take::<[f32; 3]>(plan.sites)?;
         let sites = arena.take::<[f32; 3]>(plan.sites)?;
         let parent = editor.parent().ok_or(POOL_FULL)?;
+        let tolerance = editor.view().asset().tolerance();
         if self.planner.is_none() {
-            self.choose_sites(&parent, editor.view().asset().tolerance(), plan, all, sites);
+            self.choose_sites(&parent, tolerance, plan, all, sites);
             match (self.sites, self.struck) {
                 (1, 1) => return Ok(Progress::AllStruck),
                 (0 | 1, _) => return Ok(Progress::Spared),
@@ -108,7 +107,7 @@ impl Division {
         let parts = arena.take::<Part>(room)?;
         let faces = arena.take::<Face>(room.saturating_mul(3))?;
         if self.planner.is_none() {
-            self.solid_words = arena.scope(|arena| prepare(&parent, plan.is_inset, arena))?;
+            self.solid_words = arena.scope(|arena| prepare(&parent, sites, tolerance, arena))?;
         }
         let bytes = arena.take::<u32>(self.solid_words)?;
         let solid = &Solid::open(bytemuck::try_cast_slice(bytes).unwrap_or_default())?;
@@ -253,7 +252,8 @@ impl Division {
 #[inline(never)]
 fn prepare(
     parent: &body::Fragment<'_>,
-    is_inset: bool,
+    sites: &[[f32; 3]],
+    tolerance: f32,
     arena: &mut Arena<'_>,
 ) -> Result<usize, Halt> {
     let stored = parent.mesh();
@@ -264,6 +264,28 @@ fn prepare(
     positions.iter_mut().zip(read).for_each(|(place, position)| *place = position);
     triangles.iter_mut().zip(stored.triangles()).for_each(|(place, triangle)| *place = triangle);
     let buffer = bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
+    let mut corners = (0..).map_while(|triangle| stored.corners(triangle));
+    let is_inset =
+        corners.any(|corners| lies_in_bisector(corners.map(Vec3::from), sites, tolerance));
     let solid = Solid::prepare_fragment(&Mesh::new(positions, triangles), buffer, is_inset)?;
     Ok(solid.as_bytes().len().div_ceil(4))
+}
+
+/// Whether a triangle lies in the plane between the two sites nearest to its middle.
+fn lies_in_bisector(corners @ [a, b, c]: [Vec3; 3], sites: &[[f32; 3]], tolerance: f32) -> bool {
+    let middle = a + ((b - a) + (c - a)) * (1.0 / 3.0);
+    let mut nearest = [(f32::INFINITY, Vec3::ZERO); 2];
+    for site in sites.iter().map(|&site| Vec3::from(site)) {
+        let mut entry = ((site - middle).length_squared(), site);
+        for place in &mut nearest {
+            if entry.0 < place.0 {
+                core::mem::swap(place, &mut entry);
+            }
+        }
+    }
+    let [(_, first), (_, second)] = nearest;
+    let height = |corner: Vec3| ((corner - first) + (corner - second)).dot(second - first);
+    corners
+        .into_iter()
+        .all(|corner| height(corner).abs() <= 2.0 * tolerance * (second - first).max_abs())
 }

@@ -56,7 +56,7 @@ impl<'w> Shooting<'w> {
                 // Near the body and far apart, so that rounding the sites hardly turns the plane.
                 let middle = bounds.centre() + normal * (point - bounds.centre()).dot(normal);
                 let step = normal * (0.25 * bounds.size().max_abs());
-                job.plan.is_inset = true;
+
                 job.place(&mut |visit| [middle - step, middle + step].into_iter().for_each(visit));
             }
         }
@@ -73,7 +73,7 @@ impl<'w> Shooting<'w> {
             return Err(Error::invalid_argument("the sites", "numbers between -1e9 and 1e9"));
         }
         let mut job = Self::begin(body, Hit::fragment(fragment).scope(Scope::All), workspace)?;
-        job.plan.is_inset = true;
+
         job.place(&mut |visit| sites.iter().for_each(|&site| visit(site.into())));
         Ok(job)
     }
