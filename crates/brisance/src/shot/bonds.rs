@@ -84,8 +84,7 @@ fn share_out(
             let own = arena.collect(|words| {
                 polygons_in(polygons).try_for_each(|corners| {
                     let mut polygon = Polygon::new(corners.iter().map(|&corner| load(corner)));
-                    let is_own = keep_in_cell(&mut polygon, sites, part.cell)
-                        && holds(editor, part, parts, &polygon);
+                    let is_own = keep_on(&mut polygon, editor, part, (sites, parts));
                     if is_own { push(words, polygon.corners()) } else { Ok(()) }
                 })
             })?;
@@ -120,19 +119,32 @@ fn share_out(
     }
 }
 
-fn keep_in_cell(polygon: &mut Polygon, sites: &[[f32; 3]], cell: u32) -> bool {
-    let own = Vec3::from(sites.at(cell));
-    sites.iter().zip(0..).filter(|&(_, other)| other != cell).all(|(&other, index)| {
+/// Keeps what a part has of a convex polygon on the parent's surface, and tells if there is any.
+#[inline(never)]
+fn keep_on(
+    polygon: &mut Polygon,
+    editor: &Editor<'_, '_>,
+    part: &Part,
+    (sites, parts): (&[[f32; 3]], &[Part]),
+) -> bool {
+    let (own, tolerance) = (Vec3::from(sites.at(part.cell)), editor.view().asset().tolerance());
+    let mut is_in_bisector = false;
+    let whole = *polygon;
+    for (&other, cell) in sites.iter().zip(0..).filter(|&(_, cell)| cell != part.cell) {
         let away = Vec3::from(other) - own;
         // From the lower site, so that both cells have the same plane.
-        let middle = if cell < index { own + away * 0.5 } else { Vec3::from(other) - away * 0.5 };
-        polygon.keep_behind(middle, away)
-    })
-}
-
-/// Whether a convex part of a face in this part's cell lies on it, and not on another lump there.
-fn holds(editor: &Editor<'_, '_>, part: &Part, parts: &[Part], polygon: &Polygon) -> bool {
-    let mut lumps = parts.iter().filter(|other| other.cell == part.cell);
+        let middle =
+            if part.cell < cell { own + away * 0.5 } else { Vec3::from(other) - away * 0.5 };
+        let is_level =
+            |&corner: &Vec3| (corner - middle).dot(away).abs() <= tolerance * away.max_abs();
+        if whole.corners().iter().all(is_level) {
+            is_in_bisector = true;
+        } else if !polygon.keep_behind(middle, away) {
+            return false;
+        }
+    }
+    // What is left is convex, so it lies on just one of the lumps that it may be on.
+    let mut lumps = parts.iter().filter(|other| other.cell == part.cell || is_in_bisector);
     lumps.clone().count() == 1
         || nearest(editor, &mut lumps, Area::of(polygon.triangles()).centroid()) == Some(part.index)
 }

@@ -102,7 +102,7 @@ impl Division {
                 _ => {}
             }
         }
-        let sites = sites.get(..self.sites as usize).ok_or(Full)?;
+        let sites = sites.get_mut(..self.sites as usize).ok_or(Full)?;
         let room = (sites.len() + 2).saturating_mul(1 << self.doublings);
         let parts = arena.take::<Part>(room)?;
         let faces = arena.take::<Face>(room.saturating_mul(3))?;
@@ -226,7 +226,7 @@ impl Division {
         &self,
         editor: &mut Editor<'_, '_>,
         solid: &Solid<'_>,
-        (sites, parts): (&[[f32; 3]], &[Part]),
+        (sites, parts): (&mut [[f32; 3]], &[Part]),
         arena: &mut Arena<'_>,
     ) -> Result<Progress, Halt> {
         let volume: f32 = parts.iter().map(|part| part.volume).sum();
@@ -242,6 +242,9 @@ impl Division {
                 Progress::Spared
             });
         }
+        // Rounding sites that are close together turns their bisector, which shows far from them.
+        let planner = self.planner.as_ref().ok_or(Full)?;
+        sites.iter_mut().for_each(|site| *site = planner.rounded(*site).map(|along| along as f32));
         bonds::inherit(editor, sites, parts, arena)?;
         editor.commit(&mut parts.iter().map(|part| part.index), heir.index);
         Ok(Progress::Divided(parts.len() as u32))
