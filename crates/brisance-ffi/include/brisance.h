@@ -18,9 +18,9 @@
 // zeroed, or whose opening failed, gives BRISANCE_ERROR_NOT_OPEN.
 //
 // A solid, an asset, a fragment, a digest or a body may be moved or copied; copies of a body share
-// its state. A fracture, a baker or bonds must stay where they were begun, and anywhere else give
-// BRISANCE_ERROR_NOT_OPEN. Threads may share a solid or an asset; any other handle serves one at
-// a time.
+// its state. A fracture, a shooting, a baker or bonds must stay where they were begun, and
+// anywhere else give BRISANCE_ERROR_NOT_OPEN. Threads may share a solid, an asset, or a body that
+// none of them changes; any other handle serves one at a time.
 //
 // Errors. A negative status is a failure, and nothing is written to the results. `error` may be
 // null; otherwise it receives the details of a failure.
@@ -33,12 +33,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The `state_bytes` and `saved_bytes` of an asset with this many fragments and bonds, for sizing
-// arrays. An asset that uses a feature of a later release may need more.
+// Enough for the `state_bytes` and `saved_bytes` of an asset with this many fragments and bonds,
+// however many are anchored. An asset that uses a feature of a later release may need more.
 #define BRISANCE_BODY_STATE_BYTES(fragments, bonds) \
-    (16 + 8 * (size_t)(fragments) + 4 * (size_t)(bonds))
+    (16 + 12 * (size_t)(fragments) + 4 * (size_t)(bonds))
 #define BRISANCE_BODY_SAVED_BYTES(fragments, bonds) \
-    (32 + 4 * (size_t)(fragments) + 4 * (size_t)(bonds))
+    (32 + 8 * (size_t)(fragments) + 4 * (size_t)(bonds))
 
 // The release that this header belongs to, as major * 1000000 + minor * 1000 + patch.
 #define BRISANCE_VERSION 1000
@@ -79,6 +79,9 @@
 // `origin + s * towards` for every `s`.
 #define BRISANCE_LINEAR_LINE 3
 
+// In place of a fragment, this names the model's own triangles: see the asset's `has_whole_mesh`.
+#define BRISANCE_WHOLE_MESH 0xFFFFFFFEu
+
 // All within `radius` of `points[0]`.
 #define BRISANCE_HIT_SPHERE 0
 
@@ -98,14 +101,33 @@
 // The bonds of the fragment `index`.
 #define BRISANCE_HIT_FRAGMENT 5
 
-// The bond `index`.
+// The bond or the anchor `index`.
 #define BRISANCE_HIT_BOND 6
 
 // All the fragments, as if none had moved.
 #define BRISANCE_SCOPE_ALL 0xFFFFFFFEu
 
-// The fragments of the anchored groups, which never move.
+// The fragments that are still in place: those that anchors hold or, if the asset has none, the
+// heaviest piece of each part that has come apart. This is the default.
 #define BRISANCE_SCOPE_ANCHORED 0xFFFFFFFDu
+
+// A hole of about the volume that is within `radius` of `point`.
+#define BRISANCE_SHOT_SPHERE 0
+
+// A clean cut along the endless plane through `point` with this `normal`.
+#define BRISANCE_SHOT_SLASH 1
+
+// Each fragment that the shot touched was cut, or had no need to be.
+#define BRISANCE_FALLBACK_NONE 0
+
+// The pool is full. Release debris, or give a larger one.
+#define BRISANCE_FALLBACK_POOL_FULL 1
+
+// The workspace is too small for a fragment's triangles.
+#define BRISANCE_FALLBACK_WORKSPACE_TOO_SMALL 2
+
+// A fragment is a sliver that rounding has left no sound shape.
+#define BRISANCE_FALLBACK_TOO_THIN 3
 
 // What a call came to. Later releases may add failures.
 typedef int32_t BrisanceStatus;
@@ -335,6 +357,8 @@ typedef struct BrisanceBakeOptions {
     // Names for materials 0, 1 and so on. They stay in use until the bake is finished.
     const struct BrisanceText *material_names;
     uint32_t material_name_count;
+    // 1 to keep BRISANCE_WHOLE_MESH, or 0 not to. The default of -1 keeps up to 4,096 triangles.
+    int32_t whole_mesh;
 } BrisanceBakeOptions;
 
 // A bake in progress.
@@ -346,7 +370,7 @@ typedef struct BrisanceBaker {
 // A breakable object as it was baked: a checked view of bytes that never change.
 typedef struct BrisanceAsset {
     uint64_t opaque_tag;
-    size_t opaque[32];
+    size_t opaque[40];
 } BrisanceAsset;
 
 // Where in a stored vertex each attribute starts, or BRISANCE_NONE. Components are little-endian
@@ -371,7 +395,7 @@ typedef struct BrisanceAssetInfo {
     size_t byte_count;
     // The size of the state of one body.
     size_t state_bytes;
-    // The size of a saved body.
+    // The size of a saved body that has not been shot.
     size_t saved_bytes;
     uint32_t fragment_count;
     uint32_t bond_count;
@@ -383,6 +407,12 @@ typedef struct BrisanceAssetInfo {
     float min[3];
     float max[3];
     struct BrisanceLayout layout;
+    // The bonds with the ground. A body numbers them from `bond_count` on.
+    uint32_t anchor_count;
+    // How many levels of chunks lie above the fragments.
+    uint32_t levels;
+    // 1 if it has BRISANCE_WHOLE_MESH, or 0.
+    uint32_t has_whole_mesh;
 } BrisanceAssetInfo;
 
 // The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
@@ -398,7 +428,7 @@ typedef struct BrisanceMass {
 typedef struct BrisanceAssetFragment {
     // The site whose cell it was cut from.
     uint32_t cell;
-    // 1 if it is fixed to the world, or 0.
+    // 1 if it had an anchor when it was made, or 0.
     uint32_t anchored;
     // Of a sphere about its centre of mass that holds it.
     float radius;
@@ -413,7 +443,7 @@ typedef struct BrisanceAssetMesh {
     uint32_t part_count;
     // The bytes of an index: 2 or 4.
     uint32_t index_size;
-    // As the asset's layout describes. This and `indices` are aligned to four bytes only if the
+    // As `layout` describes. This and `indices` are aligned to four bytes only if the
     // asset's bytes are.
     const void *vertices;
     // Three little-endian indices a triangle.
@@ -422,6 +452,8 @@ typedef struct BrisanceAssetMesh {
     float position_grid[2][3];
     // The same for each set of UVs.
     float uv_grids[BRISANCE_MAX_UV_SETS][2][2];
+    // The asset's, but a fragment that a shot made has only positions: see `brisance_asset_corners`.
+    struct BrisanceLayout layout;
 } BrisanceAssetMesh;
 
 // Consecutive triangles of one material: one draw call.
@@ -436,7 +468,7 @@ typedef struct BrisancePart {
 typedef struct BrisanceHull {
     uint32_t vertex_count;
     uint32_t triangle_count;
-    // 1 if it is too small for floats to keep it out of another hull, or 0.
+    // 1 if it is too small for floats to keep it out of another hull, or a shot made it concave.
     uint32_t may_overlap;
 } BrisanceHull;
 
@@ -444,7 +476,7 @@ typedef struct BrisanceHull {
 // the same state on every target.
 typedef struct BrisanceBody {
     uint64_t opaque_tag;
-    size_t opaque[48];
+    size_t opaque[56];
 } BrisanceBody;
 
 // Fragments that whole bonds connect: one rigid body of a physics engine.
@@ -454,14 +486,32 @@ typedef struct BrisanceGroup {
     uint32_t id;
     // After a split, the id of the group that it was part of. Otherwise its own.
     uint32_t parent;
-    // 1 if one of its fragments is anchored. With 0 it should fall.
+    // 1 if one of its fragments has an anchor that holds. With 0 it should fall.
     uint32_t anchored;
     uint32_t fragment_count;
     struct BrisanceMass mass;
 } BrisanceGroup;
 
+// A group that has come apart from another, without what it takes time to add up.
+typedef struct BrisanceSplit {
+    // These are as a BrisanceGroup's.
+    uint32_t id;
+    uint32_t parent;
+    uint32_t anchored;
+} BrisanceSplit;
+
+// Where a ray enters a fragment: the triangle of its mesh, and that triangle's outward normal.
+typedef struct BrisancePick {
+    uint32_t fragment;
+    uint32_t triangle;
+    // From the ray's origin, in the model's units, however long the direction is.
+    float distance;
+    float point[3];
+    float normal[3];
+} BrisancePick;
+
 // A blow, in the asset's coordinates. One that touches no fragment changes nothing, and one that
-// touches a fragment is never too small to damage a bond. Fields that its kind does not take are
+// does lands on the nearest, and damages all of that one's bonds. Fields that its kind does not take are
 // ignored.
 typedef struct BrisanceHit {
     uint32_t struct_size;
@@ -480,26 +530,85 @@ typedef struct BrisanceHit {
     // its fragments. BRISANCE_NONE is refused. Once groups move, bring the hit into each one's
     // coordinates and apply it to that group alone.
     uint32_t scope;
-    // Null, or called with `context` and each bond that breaks. It must not use this body.
+    // Null, or called with `context` and each bond between fragments that breaks. It must not use
+    // this body.
     void (*on_break)(void *context, uint32_t bond);
     void *context;
+    // Null, or receives the point and the normal where it landed, if it did.
+    struct BrisancePick *landing;
 } BrisanceHit;
 
-// The number of bonds that a hit damaged, and how many of those it broke.
+// What a hit did.
 typedef struct BrisanceOutcome {
+    // The number of bonds between fragments that it damaged, and how many of those it broke.
     uint32_t damaged;
     uint32_t broken;
+    uint32_t anchors_broken;
+    // The fragment that it landed on. BRISANCE_NONE for a miss, a plane or a hit on a bond.
+    uint32_t landed_on;
 } BrisanceOutcome;
 
-// Where a ray enters a fragment: the triangle of its mesh, and that triangle's outward normal.
-typedef struct BrisancePick {
-    uint32_t fragment;
-    uint32_t triangle;
-    // From the ray's origin, in the model's units, however long the direction is.
-    float distance;
+// A blow that cuts the fragments which it touches, in the asset's coordinates. Fields that its kind
+// does not take are ignored.
+typedef struct BrisanceShot {
+    uint32_t struct_size;
+    // A BRISANCE_SHOT_ constant.
+    uint32_t kind;
     float point[3];
     float normal[3];
-} BrisancePick;
+    float radius;
+    // The number of cells in a sphere, from 1 to 256. The default is 5.
+    uint32_t pieces;
+    // Picks another of the patterns for this place.
+    uint32_t seed;
+    // The health that it takes from each bond of its pieces. The default is INFINITY.
+    float damage;
+    // As a hit's.
+    uint32_t scope;
+} BrisanceShot;
+
+// What a shot did.
+typedef struct BrisanceShotReport {
+    struct BrisanceOutcome outcome;
+    // Where a sphere landed, on the fragment as it was. All zero if `outcome.landed_on` is none.
+    struct BrisancePick landing;
+    // How many fragments it cut, and how many it made of them.
+    uint32_t divided;
+    uint32_t parts;
+    // A BRISANCE_FALLBACK_ constant: why it first broke a fragment whole in place of cutting it.
+    uint32_t fallback;
+    // The least workspace that gives this result, on every target.
+    size_t workspace_bytes;
+} BrisanceShotReport;
+
+// A shot under way.
+typedef struct BrisanceShooting {
+    uint64_t opaque_tag;
+    size_t opaque[160];
+} BrisanceShooting;
+
+// What a body is now.
+typedef struct BrisanceBodyInfo {
+    // All its fragments have lower indices. After shots or releases, some of those are vacant.
+    uint32_t fragment_count;
+    // `fragment_count` is never more, so this can size a game's arrays.
+    uint32_t fragment_capacity;
+    // All its bonds have lower indices: the asset's, then its anchors, then those that shots made.
+    uint32_t bond_count;
+    // 1 while nothing has come off, so that BRISANCE_WHOLE_MESH shows it truly.
+    uint32_t whole;
+    // The bytes of the pool that new fragments and bonds can still have.
+    size_t pool_free_bytes;
+    // What `brisance_body_save` needs now.
+    size_t saved_bytes;
+} BrisanceBodyInfo;
+
+// What shots have done to one index of a body's fragments.
+typedef struct BrisanceChange {
+    uint32_t fragment;
+    // 1 if there is a new fragment there, or 0 if the one that was there is no more.
+    uint32_t came;
+} BrisanceChange;
 
 // The call did what was asked.
 #define BRISANCE_OK 0
@@ -789,7 +898,7 @@ BrisanceStatus brisance_asset_fragment(const struct BrisanceAsset *asset,
                                        uint32_t index,
                                        struct BrisanceAssetFragment *fragment);
 
-// One of an asset's bonds.
+// One of an asset's bonds. Of a body's, an anchor has BRISANCE_NONE for its second fragment.
 BrisanceStatus brisance_asset_bond(const struct BrisanceAsset *asset,
                                    uint32_t index,
                                    struct BrisanceBond *bond);
@@ -798,6 +907,12 @@ BrisanceStatus brisance_asset_bond(const struct BrisanceAsset *asset,
 BrisanceStatus brisance_asset_bond_strength(const struct BrisanceAsset *asset,
                                             uint32_t index,
                                             float *strength);
+
+// The chunk that holds a fragment at a level, where level 0 has the largest.
+BrisanceStatus brisance_asset_chunk(const struct BrisanceAsset *asset,
+                                    uint32_t fragment,
+                                    uint32_t level,
+                                    uint32_t *chunk);
 
 // The name of a material.
 BrisanceStatus brisance_asset_material_name(const struct BrisanceAsset *asset,
@@ -820,6 +935,13 @@ BrisanceStatus brisance_asset_triangle(const struct BrisanceAsset *asset,
                                        uint32_t fragment,
                                        uint32_t index,
                                        uint32_t *vertices);
+
+// Writes the three vertices of a fragment's triangle, with all that the asset's vertices hold, even
+// if a shot made it.
+BrisanceStatus brisance_asset_corners(const struct BrisanceAsset *asset,
+                                      uint32_t fragment,
+                                      uint32_t triangle,
+                                      struct BrisanceVertex *vertices);
 
 // One of the parts of a fragment's mesh. Cut faces come last.
 BrisanceStatus brisance_asset_part(const struct BrisanceAsset *asset,
@@ -844,13 +966,21 @@ BrisanceStatus brisance_asset_hull_triangle(const struct BrisanceAsset *asset,
                                             uint32_t index,
                                             uint32_t *vertices);
 
-// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. It has one group for
-// each connected part of the asset.
+// Starts an unbroken body in `state`, which needs the asset's `state_bytes`. If the asset is in
+// several parts that do not touch, the first split reports them.
 BrisanceStatus brisance_body_begin(struct BrisanceBody *body,
                                    const struct BrisanceAsset *asset,
                                    void *state,
                                    size_t state_bytes,
                                    struct BrisanceError *error);
+
+// Starts an unbroken body that can be shot. What `memory` has beyond the asset's `state_bytes` is
+// its pool, which needs at least 36 bytes and 8 for each fragment of the asset.
+BrisanceStatus brisance_body_begin_with_pool(struct BrisanceBody *body,
+                                             const struct BrisanceAsset *asset,
+                                             void *memory,
+                                             size_t memory_bytes,
+                                             struct BrisanceError *error);
 
 // Takes up the body that is already in `state`, at no cost. The state holds no pointer, so it may
 // have been moved or copied. It is trusted: for files and networks, use `brisance_body_save`.
@@ -869,7 +999,10 @@ BrisanceStatus brisance_body_reset(struct BrisanceBody *body);
 // replaces it. Nothing is lost by stopping early, by more hits, or by saving and restoring.
 BrisanceStatus brisance_body_split(struct BrisanceBody *body, struct BrisanceGroup *group);
 
-// Writes the id of each group in ascending order, and how many to `count`. The asset's
+// As `brisance_body_split`, without the mass or the count. `brisance_body_group` adds those up.
+BrisanceStatus brisance_body_next_split(struct BrisanceBody *body, struct BrisanceSplit *split);
+
+// Writes the id of each group in ascending order, and how many to `count`. The body's
 // `fragment_count` is always capacity enough. It includes groups that `brisance_body_split` is yet
 // to report, so split until BRISANCE_DONE first, also after a restore.
 BrisanceStatus brisance_body_groups(const struct BrisanceBody *body,
@@ -904,7 +1037,7 @@ BrisanceStatus brisance_body_bond_health(const struct BrisanceBody *body,
 // A checksum of the state. Machines that exchange only hits can compare it.
 BrisanceStatus brisance_body_checksum(const struct BrisanceBody *body, uint32_t *checksum);
 
-// Writes the asset's `saved_bytes` to `buffer`. Every target and later release reads them.
+// Writes the body's `saved_bytes` to `buffer`. Every target and later release reads them.
 BrisanceStatus brisance_body_save(const struct BrisanceBody *body,
                                   void *buffer,
                                   size_t buffer_bytes,
@@ -916,7 +1049,7 @@ BrisanceStatus brisance_body_restore(struct BrisanceBody *body,
                                      size_t saved_bytes,
                                      struct BrisanceError *error);
 
-// A hit of this kind that breaks every bond it reaches, in any group.
+// A hit of this kind that breaks every bond it reaches, in what is still in place.
 struct BrisanceHit brisance_hit_default(uint32_t kind);
 
 // Damages the bonds that the hit reaches. Groups do not change until `brisance_body_split`.
@@ -934,6 +1067,73 @@ BrisanceStatus brisance_body_pick(const struct BrisanceBody *body,
                                   uint32_t scope,
                                   struct BrisancePick *pick,
                                   struct BrisanceError *error);
+
+// A shot of this kind that frees all its pieces, at what is still in place.
+struct BrisanceShot brisance_shot_default(uint32_t kind);
+
+// Fires a shot at a body that has a pool. Then take `brisance_body_changes`, and split. Running out
+// of memory is no failure: see the report's `fallback`. `report` may be null.
+BrisanceStatus brisance_shot_fire(struct BrisanceBody *body,
+                                  const struct BrisanceShot *shot,
+                                  void *workspace,
+                                  size_t workspace_bytes,
+                                  struct BrisanceShotReport *report,
+                                  struct BrisanceError *error);
+
+// Starts a shot that is spread over frames, with the result of `brisance_shot_fire`. Any other
+// shot at this body ends there, with no damage done. The workspace stays in use until the last step.
+BrisanceStatus brisance_shot_begin(struct BrisanceShooting *shooting,
+                                   struct BrisanceBody *body,
+                                   const struct BrisanceShot *shot,
+                                   void *workspace,
+                                   size_t workspace_bytes,
+                                   struct BrisanceError *error);
+
+// Does a bounded piece of the work, and gives BRISANCE_WORKING, or BRISANCE_DONE with the report,
+// which may be null. Between steps the body can be drawn, hit, split and saved, and its debris
+// released. Until the last step, every bond that the shot makes holds.
+BrisanceStatus brisance_shot_step(struct BrisanceShooting *shooting,
+                                  struct BrisanceBody *body,
+                                  struct BrisanceShotReport *report,
+                                  struct BrisanceError *error);
+
+// Describes a body. It takes time in proportion to the body's size.
+BrisanceStatus brisance_body_info(const struct BrisanceBody *body, struct BrisanceBodyInfo *info);
+
+// Opens `live` as the asset of the body that is in `state`, with that body's fragments and bonds in
+// place of its own. So the `brisance_asset_` calls read the meshes, hulls and masses of what shots
+// made. It follows the body as that changes, and only reads `state`. A vacant index gives
+// BRISANCE_ERROR_INDEX_OUT_OF_RANGE, and a pointer into a mesh lasts until the body is next changed.
+BrisanceStatus brisance_asset_of_body(struct BrisanceAsset *live,
+                                      const struct BrisanceAsset *asset,
+                                      const void *state,
+                                      size_t state_bytes,
+                                      struct BrisanceError *error);
+
+// Writes the fragments that shots have replaced and made since it was last called, in the order of
+// their indices, and how many to `count`. One of a fragment's parts takes its index, which then goes
+// before it comes. Those beyond `capacity` are kept for the next call.
+BrisanceStatus brisance_body_changes(struct BrisanceBody *body,
+                                     struct BrisanceChange *changes,
+                                     uint32_t capacity,
+                                     uint32_t *count,
+                                     struct BrisanceError *error);
+
+// Takes the group that holds `fragment` out of the body, and frees what it has of the pool. Split
+// until BRISANCE_DONE first.
+BrisanceStatus brisance_body_release(struct BrisanceBody *body,
+                                     uint32_t fragment,
+                                     struct BrisanceError *error);
+
+// Writes the triangles of a fragment's mesh that no fragment of its group lies against, and how many
+// to `count`. They change only when its group is reported, or a shot replaces it. The mesh's
+// `triangle_count` is always capacity enough.
+BrisanceStatus brisance_body_visible_triangles(const struct BrisanceBody *body,
+                                               uint32_t fragment,
+                                               uint32_t *triangles,
+                                               uint32_t capacity,
+                                               uint32_t *count,
+                                               struct BrisanceError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

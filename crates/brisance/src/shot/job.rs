@@ -48,7 +48,7 @@ impl<'w> Shooting<'w> {
                 let hole = Hole::new(&editor, centre, radius);
                 job.plan.struck = shot.pieces;
                 job.plan.piece_volume = hole.volume() / shot.pieces as f32;
-                job.place(&mut |sites| hole.scatter(shot.pieces, shot.seed, sites));
+                job.place(|sites| hole.scatter(shot.pieces, shot.seed, sites));
             }
             Shape::Slash { point, normal } => {
                 let (normal, bounds) =
@@ -57,7 +57,7 @@ impl<'w> Shooting<'w> {
                 let middle = bounds.centre() + normal * (point - bounds.centre()).dot(normal);
                 let step = normal * (0.25 * bounds.size().max_abs());
 
-                job.place(&mut |visit| [middle - step, middle + step].into_iter().for_each(visit));
+                job.place(|visit| [middle - step, middle + step].into_iter().for_each(visit));
             }
         }
         Ok(job)
@@ -74,7 +74,7 @@ impl<'w> Shooting<'w> {
         }
         let mut job = Self::begin(body, Hit::fragment(fragment).scope(Scope::All), workspace)?;
 
-        job.place(&mut |visit| sites.iter().for_each(|&site| visit(site.into())));
+        job.place(|visit| sites.iter().for_each(|&site| visit(site.into())));
         Ok(job)
     }
 
@@ -86,7 +86,7 @@ impl<'w> Shooting<'w> {
     }
 
     /// Keeps the sites at the front of the workspace. If they do not fit, each division finds that.
-    fn place(&mut self, each_site: &mut dyn FnMut(&mut dyn FnMut(Vec3))) {
+    fn place(&mut self, each_site: impl FnOnce(&mut dyn FnMut(Vec3))) {
         let mut places = self.words.as_chunks_mut::<3>().0.iter_mut();
         each_site(&mut |site| {
             places.next().into_iter().for_each(|place| *place = site.to_array().map(f32::to_bits));
