@@ -1,15 +1,14 @@
-//! The cutter, the diagrams under it, and the arithmetic and storage under those.
+//! The cutter, the patterns that give it sites, and the diagrams under it.
 
-mod arena;
 mod attributes;
 mod awkward;
 mod checker;
 mod diagrams;
 mod errors;
+mod estimate;
 mod inside_out;
 mod memory;
-mod predicates;
-mod ratio;
+mod patterns;
 mod stored;
 
 use std::array::from_fn;

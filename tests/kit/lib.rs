@@ -5,6 +5,7 @@ pub mod bodies;
 pub mod check;
 mod dice;
 mod merged;
+pub mod polygons;
 mod shape;
 pub mod soak;
 pub mod tangles;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use brisance::math::{Aabb, Vec3};
 use brisance_delaunay::Delaunay;
 pub use brisance_voronoi::Error;
+use bytemuck::cast_slice_mut;
 
 use crate::workspace::Workspace;
 
@@ -53,29 +54,22 @@ impl Diagram {
         }
         let finite = points.iter().copied().filter(|&point| Vec3::from(point).is_finite());
         let reach = finite.fold(*bounds, Aabb::including);
-        let (mut workspace, mut scratch) =
-            (Workspace::for_points(points.len())?, Workspace::new(1 << 12)?);
+        let mut workspace = Workspace::for_points(points.len())?;
+        let mut scratch = Workspace::new(1 << 12)?;
         let (sites, grid_sites, cells) = workspace.retry(Error::WorkspaceTooSmall, |words| {
-            let diagram =
-                brisance_voronoi::Diagram::new(points, &reach, bytemuck::cast_slice_mut(words))?;
+            let diagram = brisance_voronoi::Diagram::new(points, &reach, cast_slice_mut(words))?;
             let cell = |site| {
                 scratch.retry(Error::WorkspaceTooSmall, |words| {
-                    Ok(Cell::new(
-                        &diagram.cell(site, bounds, bytemuck::cast_slice_mut(words))?,
-                        &reach,
-                    ))
+                    Ok(Cell::new(&diagram.cell(site, bounds, cast_slice_mut(words))?, &reach))
                 })
             };
             let cells = (0..points.len() as u32).map(cell).collect::<Result<_, _>>()?;
-            Ok((
-                points.iter().map(|&point| diagram.rounded(point)).collect(),
-                diagram.grid_sites().to_vec(),
-                cells,
-            ))
+            let sites = points.iter().map(|&point| diagram.rounded(point)).collect();
+            Ok((sites, diagram.grid_sites().to_vec(), cells))
         })?;
         // The cells' ghost sites hide some of the flat tetrahedra along the hull.
         let tetrahedra = workspace.retry(brisance_delaunay::Error::WorkspaceTooSmall, |words| {
-            Ok(Delaunay::new(&grid_sites, bytemuck::cast_slice_mut(words))?.tetrahedra().collect())
+            Ok(Delaunay::new(&grid_sites, cast_slice_mut(words))?.tetrahedra().collect())
         });
         Ok(Self { sites, tetrahedra: tetrahedra.map_err(|_| Error::WorkspaceTooSmall)?, cells })
     }

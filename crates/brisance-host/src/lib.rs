@@ -6,6 +6,7 @@
 pub mod bake;
 pub mod cut;
 pub mod diagram;
+mod gaps;
 pub mod job;
 pub mod model;
 pub mod preview;

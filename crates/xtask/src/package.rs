@@ -86,10 +86,8 @@ fn install_from_git() -> Result<()> {
 fn fractures_a_model(folder: &Path) -> Result<()> {
     fs::copy(root("examples/models/vase.obj"), folder.join("vase.obj"))?;
     let arguments = "fracture vase.obj --cells 20 -o broken.glb --report report.json";
-    Command::new(folder.join("bin/brisance"))
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .run()?;
+    let mut brisance = Command::new(folder.join("bin/brisance"));
+    brisance.args(arguments.split(' ')).current_dir(folder).run()?;
     let report: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("report.json"))?)?;
     let fragments = report["fragments"].as_array().context("the report has no fragments")?.len();
     ensure!(fragments >= 20, "20 cells gave {fragments} fragments");

@@ -1,10 +1,8 @@
 //! Seeded random and degenerate cases, through the invariant checker.
 
-use std::process::Stdio;
-
 use anyhow::{Result, ensure};
 
-use crate::shell::command;
+use crate::shell::{Run, command};
 
 /// Options of `cargo xtask soak`.
 #[derive(clap::Args)]
@@ -38,11 +36,9 @@ fn both_ways(profile: &str, seed: u64, cases: u64, threads: usize) -> Result<()>
         let output = command("cargo run --quiet --package brisance-tests --example soak")
             .args(["--profile", profile, "--features", features])
             .args([seed.to_string(), cases.to_string(), threads.to_string()])
-            .stderr(Stdio::inherit())
-            .output()?;
-        print!("{}", String::from_utf8_lossy(&output.stdout));
-        ensure!(output.status.success(), "the soak failed");
-        Ok(output.stdout)
+            .read()?;
+        print!("{output}");
+        anyhow::Ok(output)
     };
     let is_same = soak("a desktop", "")? == soak("a small device", "small")?;
     ensure!(is_same, "the tunings differ in a digest or a byte count");

@@ -170,9 +170,8 @@ impl<'a> Job<'a> {
         let mut gaps = Vec::new();
         // A clean model has an account too if its parts nearly touch.
         if subject.repair().is_some() {
-            let meshes: Vec<_> = fragments.iter().map(|f| (f.positions(), f.triangles())).collect();
             let size = solid.bounds().size().cast::<f64>().length();
-            gaps = repair::near_bonds(&meshes, graph.bonds().map(|bond| bond.fragments()), size);
+            gaps = crate::gaps::bonds(&fragments, graph.bonds().map(|bond| bond.fragments()), size);
         }
         if !gaps.is_empty() {
             graph = graph_of(&fragments, &gaps, &mut memory)?;

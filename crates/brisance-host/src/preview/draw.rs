@@ -20,11 +20,11 @@ const SUN: Vec3 = Vec3::new(0.72, 0.67, 0.58);
 const SKY: Vec3 = Vec3::new(0.52, 0.56, 0.62);
 const BOUNCE: Vec3 = Vec3::new(0.38, 0.36, 0.34);
 
-struct Studio<'a> {
-    scene: &'a Scene<'a>,
-    camera: &'a Camera,
-    lights: &'a Lights,
-    paints: &'a Paints,
+pub(super) struct Studio<'a> {
+    pub scene: Scene<'a>,
+    pub camera: Camera,
+    pub lights: Lights,
+    pub paints: Paints,
 }
 
 /// What multiplies a surface's colour, and the highlight that is added to it.
@@ -34,28 +34,27 @@ struct Light {
     gloss: f32,
 }
 
-pub(super) fn draw(
-    scene: &Scene<'_>,
-    camera: &Camera,
-    lights: &Lights,
-    paints: &Paints,
-) -> Vec<[u8; 3]> {
-    let studio = Studio { scene, camera, lights, paints };
-    let [width, height] = camera.size;
-    let projected: Vec<Vec3> =
-        scene.positions.iter().map(|&point| camera.project(point) * SAMPLES as f32).collect();
-    let corners = |triangle: u32| scene.triangles[triangle as usize].map(|v| projected[v as usize]);
+impl Studio<'_> {
+    pub(super) fn draw(&self) -> Vec<[u8; 3]> {
+        let Self { scene, camera, .. } = self;
+        let [width, height] = camera.size;
+        let projected: Vec<Vec3> =
+            scene.positions.iter().map(|&point| camera.project(point) * SAMPLES as f32).collect();
+        let corners =
+            |triangle: u32| scene.triangles[triangle as usize].map(|v| projected[v as usize]);
 
-    let mut bands = vec![Vec::new(); height.div_ceil(BAND)];
-    for triangle in 0..scene.triangles.len() as u32 {
-        let [a, b, c] = corners(triangle).map(|corner| corner.y as usize / (BAND * SAMPLES));
-        for band in bands.iter_mut().take(a.max(b).max(c).saturating_add(1)).skip(a.min(b).min(c)) {
-            band.push(triangle);
+        let mut bands = vec![Vec::new(); height.div_ceil(BAND)];
+        for triangle in 0..scene.triangles.len() as u32 {
+            let [a, b, c] = corners(triangle).map(|corner| corner.y as usize / (BAND * SAMPLES));
+            for band in
+                bands.iter_mut().take(a.max(b).max(c).saturating_add(1)).skip(a.min(b).min(c))
+            {
+                band.push(triangle);
+            }
         }
-    }
-    let mut pixels = vec![[0; 3]; width * height];
-    pixels.par_chunks_mut(BAND * width).zip(bands).enumerate().for_each(
-        |(band, (pixels, list))| {
+        let mut pixels = vec![[0; 3]; width * height];
+        let bands = pixels.par_chunks_mut(BAND * width).zip(bands).enumerate();
+        bands.for_each(|(band, (pixels, list))| {
             let (top, stride) = (band * BAND * SAMPLES, width * SAMPLES);
             let mut seen = vec![(0.0, NOTHING); stride * BAND * SAMPLES];
             for triangle in list {
@@ -68,22 +67,14 @@ pub(super) fn draw(
             }
             for (index, pixel) in pixels.iter_mut().enumerate() {
                 let (x, y) = (index % width, band * BAND + index / width);
-                let colour = studio.pixel(x, y, |x, y| seen[(y - top) * stride + x].1);
+                let colour = self.pixel(x, y, |x, y| seen[(y - top) * stride + x].1);
                 *pixel =
                     colour.to_array().map(|part| (encode_srgb(roll_off(part)) * 255.0 + 0.5) as u8);
             }
-        },
-    );
-    pixels
-}
+        });
+        pixels
+    }
 
-/// Bends the brightest values down, so that highlights keep their shape.
-fn roll_off(value: f32) -> f32 {
-    const KNEE: f32 = 0.85;
-    if value < KNEE { value } else { 1.0 - (1.0 - KNEE).powi(2) / (value + 1.0 - 2.0 * KNEE) }
-}
-
-impl Studio<'_> {
     /// Colour is found at every sample, but light only once for each triangle in the pixel.
     fn pixel(&self, x: usize, y: usize, seen: impl Fn(usize, usize) -> u32) -> Vec3 {
         let mut lit = [(NOTHING, Light::default()); SAMPLES * SAMPLES];
@@ -100,7 +91,7 @@ impl Studio<'_> {
             let known = lit.iter().find(|(known, _)| *known == triangle).map(|&(_, light)| light);
             let light = known.unwrap_or_else(|| self.light(triangle as usize, weights));
             lit[sample] = (triangle, light);
-            let colour = self.paints.colour(self.scene, triangle as usize, weights);
+            let colour = self.paints.colour(&self.scene, triangle as usize, weights);
             sum += times(colour, light.diffuse) + SUN * light.gloss;
         }
         if misses > 0 {
@@ -160,4 +151,10 @@ impl Studio<'_> {
         let fall = 0.7 - 0.6 * self.paints.backdrop.y;
         self.paints.backdrop * ((1.0 - fall * (1.0 - down)) * (0.25 + 0.75 * lit))
     }
+}
+
+/// Bends the brightest values down, so that highlights keep their shape.
+fn roll_off(value: f32) -> f32 {
+    const KNEE: f32 = 0.85;
+    if value < KNEE { value } else { 1.0 - (1.0 - KNEE).powi(2) / (value + 1.0 - 2.0 * KNEE) }
 }

@@ -31,10 +31,10 @@ use crate::model::{Model, Palette, Surface};
 /// assert!(png.starts_with(b"\x89PNG"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Preview<'a> {
-    size: [u32; 2],
+    size: Option<[u32; 2]>,
     explode: Option<f32>,
     view: Option<[f32; 2]>,
     interior_colour: Option<[f32; 3]>,
@@ -42,22 +42,6 @@ pub struct Preview<'a> {
     model: Option<&'a Model>,
     groups: &'a [u32],
     anchored: &'a [bool],
-}
-
-impl Default for Preview<'_> {
-    fn default() -> Self {
-        let size = [1200, 900];
-        Self {
-            size,
-            explode: None,
-            view: None,
-            interior_colour: None,
-            interior_uv: None,
-            model: None,
-            groups: &[],
-            anchored: &[],
-        }
-    }
 }
 
 impl<'a> Preview<'a> {
@@ -71,7 +55,7 @@ impl<'a> Preview<'a> {
 
     /// The size in pixels. Each side is brought between 1 and [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn size(self, width: u32, height: u32) -> Self {
-        Self { size: [width, height].map(|side| side.clamp(1, Self::MAX_SIDE)), ..self }
+        Self { size: Some([width, height].map(|side| side.clamp(1, Self::MAX_SIDE))), ..self }
     }
 
     /// How far pieces move, as a share of their distance from the middle: from 0, not at all, to 100.
@@ -117,11 +101,12 @@ impl<'a> Preview<'a> {
     /// # Panics
     /// If a surface has an index out of range or an attribute list of the wrong length.
     pub fn render(&self, surfaces: &[&Surface], palette: &Palette) -> Picture {
+        let size = self.size.unwrap_or([1200, 900]);
         let scene = scene::Scene::new(surfaces, self);
-        let camera = camera::Camera::new(&scene, self.size);
+        let camera = camera::Camera::new(&scene, size);
         let lights = light::Lights::new(&scene);
         let paints = paint::Paints::new(&scene, palette, self);
-        Picture { size: self.size, pixels: draw::draw(&scene, &camera, &lights, &paints) }
+        Picture { size, pixels: draw::Studio { scene, camera, lights, paints }.draw() }
     }
 }
 

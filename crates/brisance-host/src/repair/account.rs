@@ -143,25 +143,17 @@ impl fmt::Display for Account {
         let steps: Vec<String> = wall.into_iter().chain(steps).collect();
         let colon = if steps.is_empty() { "" } else { ": " };
         write!(out, "Repaired into {}{colon}{}.", counted(self.parts, "solid"), steps.join(", "))?;
-        if self.union_failed {
-            write!(
-                out,
-                "\nThe result overlaps itself, so pieces may; unite its parts in a modeller."
-            )?;
-        }
-        if let Some(Loss { share, place }) = &self.lost {
+        let overlap = "The result overlaps itself, so pieces may; unite its parts in a modeller";
+        let loss = self.lost.as_ref().map(|Loss { share, place }| {
             let percent = 100.0 * share;
-            write!(
-                out,
-                "\n{percent:.0}% of the surface that could be seen is lost, most of it on {place}."
-            )?;
-        }
-        if let Some(place) = &self.in_doubt {
-            write!(
-                out,
-                "\nFilled {place}, which may be meant to stay hollow, like a cup or a pipe."
-            )?;
-        }
-        Ok(())
+            format!(
+                "{percent:.0}% of the surface that could be seen is lost, most of it on {place}"
+            )
+        });
+        let doubt = self.in_doubt.as_ref().map(|place| {
+            format!("Filled {place}, which may be meant to stay hollow, like a cup or a pipe")
+        });
+        let warnings = [self.union_failed.then(|| overlap.to_owned()), loss, doubt];
+        warnings.iter().flatten().try_for_each(|warning| write!(out, "\n{warning}."))
     }
 }

@@ -1,19 +1,18 @@
 //! Finding the faces that have no solid behind them.
 
-use super::grid::Scale;
 use super::rays::Hit;
 use super::sight::{Scene, Sight};
 use super::soup::{Front, Kind};
 
 /// Faces that are back to back within this share of the model's size are the two sides of a sheet.
-pub(super) const BACK_TO_BACK: f64 = 1e-3;
+pub const BACK_TO_BACK: f64 = 1e-3;
 /// Solid that is thinner than this many tolerances is a film, which would not survive rounding.
 const FILM: f64 = 4.0;
 /// A face is thickened if a strip of it that is this share of the model's size wide needs it.
 const STRIP: f64 = 1e-3;
 
 /// A face that needs a thickness.
-pub(super) struct Bare {
+pub struct Bare {
     pub face: u32,
     /// One of the walls that it was cut into.
     pub wall: u32,
@@ -34,10 +33,10 @@ struct Exposure {
 }
 
 /// The faces with air on both sides. In a `hollow` model, those with air on one side count too.
-pub(super) fn faces(scene: &Scene, is_solid: &[bool], is_hollow: bool, scale: Scale) -> Vec<Bare> {
+pub fn faces(scene: &Scene, is_hollow: bool) -> Vec<Bare> {
     let mut exposures = vec![Exposure::default(); scene.soup.triangles.len()];
     for wall in scene.walls.view().all().filter(|&wall| scene.sight(2 * wall) != Sight::Cover) {
-        let (is_air, is_paired) = surroundings(scene, is_solid, wall, scale);
+        let (is_air, is_paired) = surroundings(scene, wall);
         let area = scene.area(2 * wall);
         for layer in scene.walls.layers(wall) {
             let exposure = &mut exposures[layer.triangle as usize];
@@ -53,26 +52,22 @@ pub(super) fn faces(scene: &Scene, is_solid: &[bool], is_hollow: bool, scale: Sc
     }
     let bare = |(exposure, face): (Exposure, u32)| {
         let Exposure { both, ahead, behind, paired, wall } = exposure;
-        let origin = scene.soup.origins[face as usize];
-        let area = scene.soup.view().vector(face).length();
-        let least = (0.5 * area).min(STRIP * scale.size * area.sqrt());
+        let look = scene.soup.looks[face as usize];
+        let area = scene.soup.view().area(face);
+        let least = (0.5 * area).min(STRIP * scene.scale.size * area.sqrt());
         let backed = if is_hollow { ahead + behind } else { 0.0 };
-        let is_two_sided = both >= backed && (origin.front == Front::Both || 2.0 * paired > both);
+        let is_two_sided = both >= backed && (look.front == Front::Both || 2.0 * paired > both);
         let turns = both < backed && behind > ahead;
-        (origin.kind == Kind::Face && both + backed > least).then_some(Bare {
-            face,
-            wall,
-            is_two_sided,
-            turns,
-        })
+        let is_bare = look.kind == Kind::Face && both + backed > least;
+        is_bare.then_some(Bare { face, wall, is_two_sided, turns })
     };
     exposures.into_iter().zip(0..).filter_map(bare).collect()
 }
 
 /// Whether there is air ahead of a wall and behind it, with a film counting as air, and whether it
 /// is one side of a thin pair.
-fn surroundings(scene: &Scene, is_solid: &[bool], wall: u32, scale: Scale) -> ([bool; 2], bool) {
-    let is_air = |side: u32| !is_solid[scene.region(side) as usize];
+fn surroundings(scene: &Scene, wall: u32) -> ([bool; 2], bool) {
+    let (scale, is_air) = (scene.scale, |side: u32| !scene.is_solid(side));
     let sides = [2 * wall, 2 * wall + 1].map(is_air);
     let is_two_sided = scene.sight(2 * wall) == Sight::TwoSided;
     if sides == [false; 2] || scene.area(2 * wall) < scale.tolerance * scale.tolerance {

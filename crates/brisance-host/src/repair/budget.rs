@@ -12,42 +12,38 @@ const BASE_STEPS: u64 = 500_000_000;
 const STEPS_PER_TRIANGLE: u64 = 2_000;
 
 /// What is left to spend on one model.
-pub(super) struct Budget {
+pub struct Budget {
     steps: Cell<u64>,
     step_limit: u64,
     crossings: Cell<u64>,
 }
 
 impl Budget {
-    pub(super) fn for_triangles(count: usize) -> Self {
+    pub fn for_triangles(count: usize) -> Self {
         let step_limit = BASE_STEPS + STEPS_PER_TRIANGLE * count as u64;
         Self { steps: Cell::new(0), step_limit, crossings: Cell::new(0) }
     }
 
     /// For searches whose cost the caller has accepted.
-    pub(super) fn unlimited() -> Self {
+    pub fn unlimited() -> Self {
         Self { step_limit: u64::MAX, ..Self::for_triangles(0) }
     }
 
     /// Counts steps. Searches end early once they are spent, so [`check`](Self::check) must pass
     /// before their results are trusted.
     #[inline]
-    pub(super) fn spend(&self, steps: usize) {
+    pub fn spend(&self, steps: usize) {
         self.steps.set(self.steps.get() + steps as u64);
     }
 
     /// Counts two triangles that meet, or a point where three do.
-    pub(super) fn spend_crossing(&self) {
+    pub fn spend_crossing(&self) {
         self.crossings.set(self.crossings.get() + 1);
     }
 
     /// Refuses at once a model that a sample shows to be far past the limit. `meet` tells whether
     /// two of its `count` triangles do.
-    pub(super) fn foresee(
-        &self,
-        count: usize,
-        meet: impl Fn(u32, u32) -> bool,
-    ) -> Result<(), Error> {
+    pub fn foresee(&self, count: usize, meet: impl Fn(u32, u32) -> bool) -> Result<(), Error> {
         const FEWEST_TO_TRUST: usize = 32;
         let pick = |seed: usize| (mix(seed as u64) % count as u64) as u32;
         let tries = count.min(100_000);
@@ -61,11 +57,11 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.steps.get() > self.step_limit || self.crossings.get() > MAX_CROSSINGS
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<(), Error> {
         if self.crossings.get() > MAX_CROSSINGS {
             return Err(Error::TooTangled { limit: MAX_CROSSINGS });
         }

@@ -1,12 +1,12 @@
 //! A bounding volume hierarchy: a tree of boxes, searched for places and for pairs.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use brisance::math::{Aabb, Vec3};
+use brisance_arena::NONE;
 
 use super::budget::Budget;
 use super::soup::View;
-use super::topology::NONE;
 use crate::model::Point;
 
 const LEAF_ITEMS: usize = 4;
@@ -14,7 +14,7 @@ const LEAF_ITEMS: usize = 4;
 const SPLIT_BY_PLACE: usize = 30;
 const MAX_DEPTH: usize = SPLIT_BY_PLACE + 34;
 
-pub(super) struct Bvh<'a> {
+pub struct Bvh<'a> {
     nodes: Vec<Node>,
     items: Vec<Item>,
     budget: &'a Budget,
@@ -36,11 +36,11 @@ struct Node {
     group: u32,
 }
 
-pub(super) fn box_of<const N: usize>(points: [Point; N]) -> Aabb<f64> {
+pub fn box_of<const N: usize>(points: [Point; N]) -> Aabb<f64> {
     points.into_iter().fold(Aabb::new(points[0], points[0]), Aabb::including)
 }
 
-pub(super) fn padded(bounds: Aabb<f64>, margin: f64) -> Aabb<f64> {
+pub fn padded(bounds: Aabb<f64>, margin: f64) -> Aabb<f64> {
     let margin = Point::new(margin, margin, margin);
     Aabb::new(bounds.min - margin, bounds.max + margin)
 }
@@ -59,13 +59,8 @@ fn widened(bounds: &Aabb) -> Aabb<f64> {
 /// Whether the gap between two boxes is at most `reach` along every axis.
 #[inline]
 fn are_near(a: &Aabb, b: &Aabb, reach: f32) -> bool {
-    let [p, q] = [a.min - b.max, b.min - a.max];
-    (p.x <= reach)
-        & (p.y <= reach)
-        & (p.z <= reach)
-        & (q.x <= reach)
-        & (q.y <= reach)
-        & (q.z <= reach)
+    let gap = (a.min - b.max).max(b.min - a.max);
+    (gap.x <= reach) & (gap.y <= reach) & (gap.z <= reach)
 }
 
 fn girth(bounds: &Aabb) -> f32 {
@@ -75,7 +70,7 @@ fn girth(bounds: &Aabb) -> f32 {
 
 impl<'a> Bvh<'a> {
     /// Over boxes, each in a group. Searches name them by their places in this list.
-    pub(super) fn new(boxes: impl Iterator<Item = (Aabb<f64>, u32)>, budget: &'a Budget) -> Self {
+    pub fn new(boxes: impl Iterator<Item = (Aabb<f64>, u32)>, budget: &'a Budget) -> Self {
         let item = |((bounds, group), index)| Item { bounds: narrowed(bounds), index, group };
         let mut tree =
             Self { nodes: Vec::new(), items: boxes.zip(0..).map(item).collect(), budget };
@@ -85,14 +80,19 @@ impl<'a> Bvh<'a> {
         tree
     }
 
+    /// Over a view's triangles, each in a group.
+    pub fn grouped(view: View, groups: impl IntoIterator<Item = u32>, budget: &'a Budget) -> Self {
+        Self::new(view.all().map(|triangle| box_of(view.corners(triangle))).zip(groups), budget)
+    }
+
     /// Over triangles, each in a group of its own.
-    pub(super) fn of_triangles(view: View, budget: &'a Budget) -> Self {
-        Self::new(view.all().map(|triangle| (box_of(view.corners(triangle)), triangle)), budget)
+    pub fn of_triangles(view: View, budget: &'a Budget) -> Self {
+        Self::grouped(view, view.all(), budget)
     }
 
     fn build(&mut self, range: Range<usize>, depth: usize) {
         let (node, items) = (self.nodes.len(), &mut self.items[range.clone()]);
-        let (mut bounds, mut group) = (items[0].bounds, items[0].group);
+        let Item { mut bounds, mut group, .. } = items[0];
         let span = range.start as u32..range.end as u32;
         self.nodes.push(Node { bounds, items: span, second_child: NONE, group });
         let mut include = |other: &Aabb, other_group: u32| {
@@ -119,7 +119,7 @@ impl<'a> Bvh<'a> {
     }
 
     /// Visits the items whose boxes pass `meets`.
-    pub(super) fn search(&self, meets: impl Fn(&Aabb<f64>) -> bool, mut visit: impl FnMut(u32)) {
+    pub fn search(&self, meets: impl Fn(&Aabb<f64>) -> bool, mut visit: impl FnMut(u32)) {
         self.search_below(0, NONE, meets, |item| visit(item.index));
     }
 
@@ -154,7 +154,7 @@ impl<'a> Bvh<'a> {
 
     /// Visits the items of the leaves that a line passes between `range.start` and `range.end`
     /// times its direction, roughly from near to far. Each visit returns the end from then on.
-    pub(super) fn along(
+    pub fn along(
         &self,
         origin: Point,
         direction: Point,
@@ -162,16 +162,12 @@ impl<'a> Bvh<'a> {
         mut visit: impl FnMut(u32) -> f64,
     ) {
         // Finite, so that no product with zero is NaN.
-        let inverse = Point::from(direction.to_array().map(|x| x.recip().clamp(-1e200, 1e200)));
+        let inverse = direction.to_array().map(|x| x.recip().clamp(-1e200, 1e200));
         let entry = |bounds: &Aabb, range: &Range<f64>| {
-            let (low, high) =
-                (bounds.min.cast::<f64>() - origin, bounds.max.cast::<f64>() - origin);
+            let Aabb { min, max } = widened(bounds);
+            let (low, high) = ((min - origin).to_array(), (max - origin).to_array());
             let (mut enter, mut leave) = (range.start, range.end);
-            for (a, b) in [
-                (low.x * inverse.x, high.x * inverse.x),
-                (low.y * inverse.y, high.y * inverse.y),
-                (low.z * inverse.z, high.z * inverse.z),
-            ] {
+            for (a, b) in (0..3).map(|k| (low[k] * inverse[k], high[k] * inverse[k])) {
                 let (near, far) = if a < b { (a, b) } else { (b, a) };
                 enter = if near > enter { near } else { enter };
                 leave = if far < leave { far } else { leave };
@@ -204,35 +200,34 @@ impl<'a> Bvh<'a> {
     }
 
     /// Visits each pair of triangles of different groups that may come within `reach`.
-    pub(super) fn pairs(
-        &self,
-        corners: impl Fn(u32) -> [Point; 3],
-        reach: f64,
-        mut visit: impl FnMut(u32, u32) -> ControlFlow<()>,
-    ) {
+    pub fn pairs(&self, view: View, reach: f64, mut visit: impl FnMut(u32, u32)) {
+        self.any_pair(view, reach, |a, b| {
+            visit(a, b);
+            false
+        });
+    }
+
+    /// Whether `test` holds for any of those pairs.
+    pub fn any_pair(&self, view: View, reach: f64, mut test: impl FnMut(u32, u32) -> bool) -> bool {
+        let node = |index: u32| &self.nodes[index as usize];
         let gap = if reach > 0.0 { (reach as f32).next_up() } else { 0.0 };
         let mut pending = if self.nodes.is_empty() { Vec::new() } else { vec![(0, 0)] };
-        let mut is_over = false;
-        while let Some((first, second)) =
-            pending.pop().filter(|_| !is_over && !self.budget.is_spent())
-        {
-            let (a, b) = (&self.nodes[first as usize], &self.nodes[second as usize]);
+        let mut is_found = false;
+        while !is_found && !self.budget.is_spent() {
+            let Some((first, second)) = pending.pop() else { break };
+            let (a, b) = (node(first), node(second));
             self.budget.spend(1);
             if a.group == b.group && a.group != NONE {
                 continue;
             }
             let mut offer = |one: &Item, other: &Item| {
-                if one.group != other.group && !is_over {
+                if one.group != other.group && !is_found {
                     self.budget.spend(5);
-                    is_over = visit(one.index, other.index).is_break();
+                    is_found = test(one.index, other.index);
                 }
             };
             let mut follow = |first: u32, second: u32| {
-                if are_near(
-                    &self.nodes[first as usize].bounds,
-                    &self.nodes[second as usize].bounds,
-                    gap,
-                ) {
+                if are_near(&node(first).bounds, &node(second).bounds, gap) {
                     pending.push((first, second));
                 }
             };
@@ -257,14 +252,14 @@ impl<'a> Bvh<'a> {
                 follow(a.second_child, second);
             } else {
                 // A long triangle's box holds many small ones that the triangle itself is far from.
-                for one in
-                    self.items_of(a).iter().filter(|one| are_near(&one.bounds, &b.bounds, gap))
-                {
-                    let meets = near_triangle(corners(one.index), reach);
+                let is_near = |one: &&Item| are_near(&one.bounds, &b.bounds, gap);
+                for one in self.items_of(a).iter().filter(is_near) {
+                    let meets = near_triangle(view.corners(one.index), reach);
                     self.search_below(second, one.group, meets, |other| offer(one, other));
                 }
             }
         }
+        is_found
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::grid::Scale;
 use super::label::INSIDE;
-use super::rays::{FAR, Hit, Sample, Target, by_area};
-use super::sight::{Scene, Sight};
-use super::soup::{Kind, Origin};
+use super::rays::{FAR, Hit, Sample, Target};
+use super::sight::{Line, Scene, Sight};
+use super::soup::{Kind, Look};
 use crate::model::Point;
 
 const POINTS: usize = 1024;
@@ -14,7 +14,7 @@ const LOOKS: usize = 4;
 const NOISE: f64 = 0.02;
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub struct Findings {
     /// How many of the points could be seen.
     seen: usize,
     pub lost: Vec<Lost>,
@@ -24,47 +24,38 @@ pub(super) struct Findings {
 impl Findings {
     /// The share that is lost, if that is more than the noise of the rays, and the lost point that
     /// has most others near it.
-    pub(super) fn loss(&self, scale: Scale) -> Option<(f64, &Lost)> {
+    pub fn loss(&self, scale: Scale) -> Option<(f64, &Lost)> {
         let share = self.lost.len() as f64 / self.seen.max(1) as f64;
-        let company = |lost: &&Lost| {
-            self.lost
-                .iter()
-                .filter(|other| (other.point - lost.point).length() < 0.1 * scale.size)
-                .count()
-        };
+        let are_near = |a: &Lost, b: &Lost| (a.point - b.point).length() < 0.1 * scale.size;
+        let company = |lost: &&Lost| self.lost.iter().filter(|other| are_near(other, lost)).count();
         self.lost.iter().max_by_key(company).filter(|_| share > NOISE).map(|worst| (share, worst))
     }
 }
 
-pub(super) struct Lost {
+pub struct Lost {
     pub point: Point,
     pub side: u32,
     /// The covers in the result that hide it. With none, it lies in the air.
     pub hidden_by: Vec<u32>,
 }
 
-pub(super) struct Check<'a> {
+pub struct Check<'a> {
     pub before: &'a Scene<'a>,
-    /// For each region of `before`.
-    pub is_solid: &'a [bool],
     pub after: Target<'a>,
     /// For each triangle of `after`.
-    pub origins: &'a [Origin],
+    pub looks: &'a [Look],
     /// How far the surface may have moved.
     pub depth: f64,
-    pub scale: Scale,
 }
 
 impl Check<'_> {
-    pub(super) fn run(&self) -> Findings {
-        let before = self.before;
-
+    pub fn run(&self) -> Findings {
+        let (before, mut findings) = (self.before, Findings::default());
         let fronts = before.all_sides().filter(|&side| before.sight(side).is_front());
-        let mut findings = Findings::default();
-        for ((side, sample), index) in
-            by_area(fronts, |side| before.area(side), POINTS).into_iter().zip(0..)
+        for (index, Line { side, start: point, .. }) in
+            before.lines(fronts, POINTS).into_iter().enumerate()
         {
-            let (point, normal) = (before.line(side, sample).start, before.normal(side));
+            let normal = before.normal(side);
             let ways = (0..LOOKS)
                 .map(|look| Sample::new(POINTS + LOOKS * index + look).direction_about(normal));
             let mut open = ways
@@ -93,23 +84,21 @@ impl Check<'_> {
     /// A cover on a ray, beyond `slack`. The thickness that a sheet must have is not held against
     /// it.
     fn cover_on(&self, point: Point, way: Point, slack: f64) -> Option<u32> {
-        let hides = |hit: &Hit| {
-            self.origins[hit.triangle as usize].kind == Kind::Cover && hit.along > slack
-        };
+        let hides =
+            |hit: &Hit| self.looks[hit.triangle as usize].kind == Kind::Cover && hit.along > slack;
         self.after.nearest(point, way, FAR, hides).map(|hit| hit.triangle)
     }
 
     /// Whether a front is inside the model, where only a deleted end lets it be seen.
     fn is_inside(&self, side: u32, point: Point) -> bool {
         const LINES: usize = 16;
-        let (before, hair) = (self.before, 4.0 * self.scale.tolerance);
-        let is_solid = |side: u32| self.is_solid[before.region(side) as usize];
+        let (before, hair) = (self.before, 4.0 * self.before.scale.tolerance);
         let is_between_parts = before.sight(side) == Sight::TwoSided;
         let normal = before.normal(side);
         let ways = (0..LINES).map(|k| Sample::new(k).direction_about(normal));
         let winding =
             ways.map(|way| before.double_winding(point + normal * hair, way)).sum::<i32>();
-        (is_between_parts && is_solid(side) && is_solid(side ^ 1))
+        (is_between_parts && before.is_solid(side) && before.is_solid(side ^ 1))
             || f64::from(winding) >= INSIDE * 2.0 * LINES as f64
     }
 
@@ -120,7 +109,7 @@ impl Check<'_> {
         self.after.sorted(point, direction).windows(2).any(|pair| {
             winding -= pair[0].winding();
             !(0..=1).contains(&winding)
-                && pair[1].along - pair[0].along > 10.0 * self.scale.tolerance
+                && pair[1].along - pair[0].along > 10.0 * self.before.scale.tolerance
         })
     }
 }

@@ -1,10 +1,8 @@
 //! Pressing together faces that are meant to touch, where rounding has left a hairline between
 //! them.
 
-use std::ops::ControlFlow;
-
 use super::budget::Budget;
-use super::bvh::{Bvh, box_of};
+use super::bvh::Bvh;
 use super::grid::Scale;
 use super::offset;
 use super::soup::{Front, Soup, View};
@@ -16,42 +14,31 @@ const OPPOSED: f64 = -0.999;
 /// Moves each face that rests on another forward by the tolerance, unless all of them lie exactly
 /// on each other already. Other faces stay in their planes, so the outline does not change. Returns
 /// whether each triangle was moved so.
-pub(super) fn press(soup: &mut Soup, scale: Scale, budget: &Budget) -> Vec<bool> {
+pub fn press(soup: &mut Soup, scale: Scale, budget: &Budget) -> Vec<bool> {
     let view = soup.view();
-    let normals: Vec<Point> = view
-        .all()
-        .map(|t| {
-            if soup.origins[t as usize].front == Front::Both { Point::ZERO } else { view.normal(t) }
-        })
-        .collect();
+    let is_one_sided = |triangle: u32| soup.looks[triangle as usize].front != Front::Both;
+    let normal =
+        |triangle| if is_one_sided(triangle) { view.normal(triangle) } else { Point::ZERO };
+    let normals: Vec<Point> = view.all().map(normal).collect();
     // Opposed normals differ in their signs along any direction, but for those square to it.
     let side = |normal: &Point| u32::from(normal.dot(Point::new(0.53, 0.71, 0.46)) > 0.0);
-    let tree =
-        Bvh::new(view.all().map(|t| box_of(view.corners(t))).zip(normals.iter().map(side)), budget);
+    let tree = Bvh::grouped(view, normals.iter().map(side), budget);
     let (mut rests, mut is_exact) = (vec![false; normals.len()], true);
-    tree.pairs(
-        |triangle| view.corners(triangle),
-        scale.tolerance,
-        |a, b| {
-            let is_known = !is_exact && rests[a as usize] && rests[b as usize];
-            if !is_known
-                && normals[a as usize].dot(normals[b as usize]) < OPPOSED
-                && let Some(gap) = gap_between(view, [a, b], &normals, scale.tolerance)
-            {
-                (rests[a as usize], rests[b as usize]) = (true, true);
-                is_exact &= gap < 1e-6;
-            }
-            ControlFlow::Continue(())
-        },
-    );
+    tree.pairs(view, scale.tolerance, |a, b| {
+        let is_known = !is_exact && rests[a as usize] && rests[b as usize];
+        if !is_known
+            && normals[a as usize].dot(normals[b as usize]) < OPPOSED
+            && let Some(gap) = gap_between(view, [a, b], &normals, scale.tolerance)
+        {
+            (rests[a as usize], rests[b as usize]) = (true, true);
+            is_exact &= gap < 1e-6;
+        }
+    });
     if is_exact {
         rests.fill(false);
     } else {
-        offset::grow(
-            soup,
-            |t| (normals[t as usize] != Point::ZERO).then(|| f64::from(rests[t as usize])),
-            scale,
-        );
+        let share = |t| (normals[t as usize] != Point::ZERO).then(|| f64::from(rests[t as usize]));
+        offset::grow(soup, share, scale);
     }
     rests
 }

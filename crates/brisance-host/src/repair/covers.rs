@@ -5,7 +5,7 @@ use brisance::math::Aabb;
 use super::budget::Budget;
 use super::bvh::{Bvh, padded};
 use super::grid::Scale;
-use super::holes::{FLATNESS, Hole, Openings};
+use super::holes::{Hole, Openings};
 use super::soup::{Kind, Soup};
 use crate::model::polygon::{triangulate_ring, triangulate_rings};
 use crate::model::{Point, triangle_vector};
@@ -18,39 +18,41 @@ const MAX_EARED_RING: usize = 20_000;
 const NARROW: f64 = 0.25;
 
 /// The triangles at the end of a soup that span its openings.
-pub(super) struct Covers {
+pub struct Covers {
     first: usize,
     /// The hole that each lies over. A strip has none.
     holes: Vec<Option<usize>>,
 }
 
 impl Covers {
-    pub(super) fn hole_under(&self, triangle: u32) -> Option<usize> {
+    pub fn hole_under(&self, triangle: u32) -> Option<usize> {
         self.holes[(triangle as usize).checked_sub(self.first)?]
     }
 }
 
-pub(super) fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) -> Covers {
+pub fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) -> Covers {
     let first = soup.triangles.len();
     let holes = &openings.holes;
-    let is_wanted = |hole: usize| !openings.piece_of(holes[hole].triangle).is_sheet;
+    let is_wanted = |hole: usize| !openings.component_of(holes[hole].triangle).is_sheet;
     let wanted: Vec<usize> = (0..holes.len()).filter(|&hole| is_wanted(hole)).collect();
+    // Each outline, followed by the inner edges of its face.
     let mut faces: Vec<Vec<usize>> = vec![Vec::new(); holes.len()];
     let outlines =
         outlines(&wanted.iter().map(|&hole| &holes[hole]).collect::<Vec<_>>(), scale, budget);
-    let outer = wanted.iter().zip(&outlines).filter(|(_, outline)| outline.is_none());
-    outer.for_each(|(&hole, _)| faces[hole].push(hole));
-    for (&hole, &outline) in wanted.iter().zip(&outlines) {
-        outline.into_iter().for_each(|outer| faces[wanted[outer]].push(hole));
+    for (&hole, outline) in wanted.iter().zip(outlines) {
+        match outline {
+            Some(outer) => faces[wanted[outer]].push(hole),
+            None => faces[hole].insert(0, hole),
+        }
     }
 
     let mut over = Vec::new();
     let mut add = |rims: &[usize], hole: Option<usize>, triangles: Vec<[usize; 3]>| {
         let vertices: Vec<u32> =
             rims.iter().flat_map(|&rim| &holes[rim].vertices).copied().collect();
-        let origin = soup.origins[holes[rims[0]].triangle as usize].added(Kind::Cover);
+        let look = soup.looks[holes[rims[0]].triangle as usize].added(Kind::Cover);
         over.extend(triangles.iter().map(|_| hole));
-        triangles.into_iter().for_each(|corners| soup.push(corners.map(|k| vertices[k]), origin));
+        triangles.into_iter().for_each(|corners| soup.push(corners.map(|k| vertices[k]), look));
     };
     for face in faces.iter().filter(|face| !face.is_empty() && !budget.is_spent()) {
         let rings: Vec<&[Point]> = face.iter().map(|&hole| &holes[hole].ring[..]).collect();
@@ -69,8 +71,8 @@ pub(super) fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &B
 /// For each flat hole, the smallest one around it in the same plane, if that runs the other way.
 /// The two are then the edges of one face, as at the end of a pipe or around a window.
 fn outlines(holes: &[&Hole], scale: Scale, budget: &Budget) -> Vec<Option<usize>> {
-    let slack = |hole: &Hole| (FLATNESS * scale.size).min(0.02 * hole.bounds.size().length());
-    let tree = Bvh::new(holes.iter().map(|hole| (padded(hole.bounds, slack(hole)), 0)), budget);
+    let tree =
+        Bvh::new(holes.iter().map(|hole| (padded(hole.bounds, hole.slack(scale)), 0)), budget);
     let outline_of = |inner: &&Hole| {
         let mut around = Vec::new();
         let holds = |bounds: &Aabb<f64>| {
@@ -162,9 +164,8 @@ fn cover(ring: &[Point], is_flat: bool, budget: &Budget) -> Vec<[usize; 3]> {
         // Clipping every other corner halves the ring.
         let kept: Vec<Point> = ring.iter().copied().step_by(2).collect();
         triangles.extend((1..ring.len()).step_by(2).map(|k| [k - 1, k, (k + 1) % ring.len()]));
-        triangles.extend(
-            cover(&kept, is_flat, budget).into_iter().map(|corners| corners.map(|k| 2 * k)),
-        );
+        let halved = cover(&kept, is_flat, budget);
+        triangles.extend(halved.into_iter().map(|corners| corners.map(|k| 2 * k)));
     } else if is_flat {
         triangulate_ring(ring, &mut triangles);
     } else {

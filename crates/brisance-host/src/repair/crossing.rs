@@ -1,7 +1,5 @@
 //! Whether a closed surface passes through itself.
 
-use std::ops::ControlFlow;
-
 use brisance::math::Vec3;
 
 use super::budget::Budget;
@@ -16,7 +14,7 @@ const DEPTH: f64 = 3.0;
 
 /// Whether some space is wrapped twice, or inside out. It is looked for beside the triangles that
 /// meet others and the `suspects`. `side` is -1 if the surface is inside out as a whole, or else 1.
-pub(super) fn crosses_itself(
+pub fn crosses_itself(
     view: View,
     side: i32,
     suspects: &[u32],
@@ -43,7 +41,9 @@ pub(super) fn crosses_itself(
         let mut points = steps.into_iter().flat_map(|step| [middle + step, middle - step]);
         points.any(|point| (point - middle).length() < scale.size && is_wrong(point))
     };
-    let mut found = suspects.iter().any(|&triangle| is_wrong_beside(triangle));
+    if suspects.iter().any(|&triangle| is_wrong_beside(triangle)) {
+        return true;
+    }
     let normals: Vec<Vec3> = view.all().map(|triangle| view.normal(triangle).cast()).collect();
     // Most pairs are these, and a surface that crosses itself does so at others too.
     let are_smooth_neighbours = |a: u32, b: u32| {
@@ -51,15 +51,9 @@ pub(super) fn crosses_itself(
         normals[a as usize].dot(normals[b as usize]) > 0.7
             && first.iter().any(|corner| second.contains(corner))
     };
-    target.tree.pairs(
-        |triangle| view.corners(triangle),
-        0.0,
-        |a, b| {
-            if !are_smooth_neighbours(a, b) && arrangement::do_meet(view, a, b) {
-                found = found || is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b);
-            }
-            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    );
-    found
+    target.tree.any_pair(view, 0.0, |a, b| {
+        !are_smooth_neighbours(a, b)
+            && arrangement::do_meet(view, a, b)
+            && (is_wrong_between(a, b) || is_wrong_beside(a) || is_wrong_beside(b))
+    })
 }

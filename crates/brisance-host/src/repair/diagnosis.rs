@@ -1,19 +1,17 @@
 //! What is wrong with a surface, if anything.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use serde::Serialize;
 
 use super::account::{counted, place_text};
 use super::budget::Budget;
-use super::bvh::{Bvh, box_of};
-use super::grid::{Grid, Scale};
-use super::near::NEARNESS;
+use super::bvh::Bvh;
+use super::grid::Grid;
 use super::rays::Target;
-use super::soup::{Measure, View, Welded};
+use super::soup::{Measure, Soup, View};
 use super::topology::{Edges, Groups};
-use super::{Error, crossing, proximity};
+use super::{Error, NEARNESS, crossing, proximity};
 use crate::model::{Model, Point, Surface, narrow};
 
 /// A closed shell is flat if it is thinner on average than twice this share of the model's size,
@@ -89,10 +87,11 @@ impl Diagnosis {
         if self.clean { Ok(()) } else { Err(Error::NotClean(Box::new(self))) }
     }
 
-    pub(super) fn with_welding(surface: &Surface, origin: Point) -> Result<(Self, Welded), Error> {
-        let welded = Welded::of(surface)?;
+    pub(super) fn with_welding(surface: &Surface, origin: Point) -> Result<(Self, Soup), Error> {
+        let welded = Soup::welded(surface)?;
+        let bounds = welded.bounds();
         let mut found = Self {
-            bounds: [welded.bounds.min, welded.bounds.max].map(narrow),
+            bounds: [bounds.min, bounds.max].map(narrow),
             degenerate_triangles: surface.triangles.len() - welded.triangles.len(),
             ..Self::default()
         };
@@ -115,19 +114,8 @@ impl Diagnosis {
         let shells = Groups::of_mates(&mates);
         found.shells = shells.count();
         if found.first_bad_edge.is_none() {
-            let grid = Grid::around(welded.bounds);
-            let points: Vec<Point> = view.points.iter().map(|&point| grid.place(point)).collect();
-            let budget = Budget::for_triangles(view.triangles.len());
-            let volume = view.measure(view.all()).volume;
-            found.examine_shells(
-                View { points: &points, ..view },
-                &shells,
-                &crowded,
-                grid.scale,
-                &budget,
-            );
-            budget.check()?;
-            found.volume = found.clean.then_some(volume.abs());
+            found.examine_shells(view, Grid::around(bounds), &shells, &crowded)?;
+            found.volume = found.clean.then(|| view.measure(view.all()).volume.abs());
         }
         Ok((found, welded))
     }
@@ -135,11 +123,12 @@ impl Diagnosis {
     fn examine_shells(
         &mut self,
         view: View,
+        grid: Grid,
         shells: &Groups,
         crowded: &[u32],
-        scale: Scale,
-        budget: &Budget,
-    ) {
+    ) -> Result<(), Error> {
+        let view = View { points: &grid.place(view.points), ..view };
+        let (scale, budget) = (grid.scale, &Budget::for_triangles(view.triangles.len()));
         // In the order of the triangles, which is kinder to the cache than that of the search.
         let measures: Vec<Measure> = match shells.count() {
             1 => vec![view.measure(view.all())],
@@ -153,17 +142,24 @@ impl Diagnosis {
         self.shells_touch = Some(false);
         let (mut buried, mut against_the_rest) = (0, 0);
         if shells.count() > 1 {
-            let boxes = view.all().map(|triangle| box_of(view.corners(triangle)));
-            let tree = Bvh::new(boxes.zip(shells.of_member.iter().copied()), budget);
-            self.look_for_contact(view, &tree, shells, &volumes, scale);
-            if self.shells_touch == Some(true) {
-                return;
+            let tree = &Bvh::grouped(view, shells.of_member.iter().copied(), budget);
+            let are_near =
+                |a, b, reach| proximity::within(view.corners(a), view.corners(b), reach).is_some();
+            if tree.any_pair(view, scale.tolerance, |a, b| are_near(a, b, scale.tolerance)) {
+                self.shells_touch = Some(true);
+                return budget.check();
             }
+            // A cavity that is near the outside, or near another cavity, has only a thin wall.
+            let reach = NEARNESS * scale.size;
+            let face_a_gap = |a: u32, b: u32| {
+                let [p, q] = [a, b].map(|t| volumes[shells.of_member[t as usize] as usize]);
+                (if p.abs() < q.abs() { p } else { q }) > 0.0 && are_near(a, b, reach)
+            };
+            self.has_near_parts = self.parts > 1 && tree.any_pair(view, reach, face_a_gap);
             for (shell, index) in shells.iter().zip(0..) {
                 let is_other = |triangle: u32| shells.of_member[triangle as usize] != index;
-                let around = Target { view, tree: &tree }
-                    .winding(view.centroid(shell[0]), is_other)
-                    * side as i32;
+                let point = view.centroid(shell[0]);
+                let around = side as i32 * Target { view, tree }.winding(point, is_other);
                 let is_solid = volumes[index as usize] > 0.0;
                 buried += usize::from(is_solid && around != 0);
                 against_the_rest += usize::from(!is_solid && around != 1);
@@ -180,34 +176,7 @@ impl Diagnosis {
                 Some(crossing::crosses_itself(view, side as i32, crowded, scale, budget));
         }
         self.clean = self.crosses_itself == Some(false);
-    }
-
-    fn look_for_contact(
-        &mut self,
-        view: View,
-        tree: &Bvh,
-        shells: &Groups,
-        volumes: &[f64],
-        scale: Scale,
-    ) {
-        let finds = |reach: f64, counts: &dyn Fn([f64; 2]) -> bool| {
-            let mut found = false;
-            tree.pairs(
-                |triangle| view.corners(triangle),
-                reach,
-                |a, b| {
-                    found = counts([a, b].map(|t| volumes[shells.of_member[t as usize] as usize]))
-                        && proximity::within(view.corners(a), view.corners(b), reach).is_some();
-                    if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                },
-            );
-            found
-        };
-        let touch = finds(scale.tolerance, &|_| true);
-        self.shells_touch = Some(touch);
-        // A cavity that is near the outside, or near another cavity, has only a thin wall.
-        let face_a_gap = |[a, b]: [f64; 2]| (if a.abs() < b.abs() { a } else { b }) > 0.0;
-        self.has_near_parts = !touch && self.parts > 1 && finds(NEARNESS * scale.size, &face_a_gap);
+        budget.check()
     }
 }
 
@@ -215,16 +184,9 @@ impl fmt::Display for Diagnosis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shells = counted(self.shells, "shell");
         if let Some(volume) = self.volume {
-            let turned = if self.inside_out_shells > Some(0) {
-                ", but inside out, so it is turned"
-            } else {
-                ""
-            };
-            return write!(
-                out,
-                "a clean solid of {shells}, with a volume of {}{turned}",
-                volume as f32
-            );
+            write!(out, "a clean solid of {shells}, with a volume of {}", volume as f32)?;
+            let is_turned = self.inside_out_shells > Some(0);
+            return out.write_str(if is_turned { ", but inside out, so it is turned" } else { "" });
         }
         let faults = [
             (self.open_edges, "open edge", ""),
@@ -236,11 +198,10 @@ impl fmt::Display for Diagnosis {
         ];
         let faults = faults.into_iter().filter(|&(count, ..)| count > 0);
         let faults = faults.map(|(count, noun, rest)| counted(count, noun) + rest);
-        let touching =
-            (self.shells_touch == Some(true)).then(|| "shells that touch or overlap".to_owned());
-        let crossing =
-            (self.crosses_itself == Some(true)).then(|| "a shell that crosses itself".to_owned());
-        let faults = faults.chain(touching).chain(crossing).collect::<Vec<_>>().join(", ");
+        let touching = self.shells_touch.filter(|&so| so).map(|_| "shells that touch or overlap");
+        let crossing = self.crosses_itself.filter(|&so| so).map(|_| "a shell that crosses itself");
+        let others = touching.into_iter().chain(crossing).map(str::to_owned);
+        let faults = faults.chain(others).collect::<Vec<_>>().join(", ");
         match self.first_bad_edge {
             Some([from, to]) => {
                 let [from, to] = [from, to].map(place_text);

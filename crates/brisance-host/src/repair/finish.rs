@@ -1,44 +1,42 @@
 //! Rounding a closed soup, and dropping the specks that are left.
 
 use super::soup::Soup;
-use super::topology::{self, Edges, Groups, has_three_corners};
-use crate::model::{Point, narrow, widen};
+use super::topology::{self, Edges, Groups};
+use crate::model::{Point, narrow};
 
 /// Drops the closed shells that are thinner on average than `thickness`, even those that hang on by
 /// an edge. Returns how many those were, and how many solids are left.
-pub(super) fn drop_specks(solid: &mut Soup, thickness: f64) -> (usize, usize) {
-    let mut dropped = 0;
-    let mut drop_thin = |solid: &mut Soup, shells: Groups| {
-        let view = solid.view();
-        let measures: Vec<_> =
-            shells.iter().map(|shell| view.measure(shell.iter().copied())).collect();
-        let is_closed = |shell: &[u32]| {
-            Edges::of(&solid.part(shell.iter().copied()).0.triangles).border().is_empty()
-        };
-        let is_speck: Vec<bool> = (shells.iter().zip(&measures))
-            .map(|(shell, measure)| measure.is_thinner_than(thickness / 2.0) && is_closed(shell))
-            .collect();
-        dropped += is_speck.iter().filter(|&&is_speck| is_speck).count();
-        solid.retain(|triangle, _| !is_speck[shells.of_member[triangle as usize] as usize]);
-        measures
-            .iter()
-            .zip(is_speck)
-            .filter(|&(measure, is_speck)| !is_speck && measure.volume > 0.0)
-            .count()
-    };
-    drop_thin(solid, Groups::of_mates(&Edges::of(&solid.triangles).mates()));
-    let solids = drop_thin(solid, Edges::of(&solid.triangles).connected());
-    (dropped, solids)
+pub fn drop_specks(solid: &mut Soup, thickness: f64) -> (usize, usize) {
+    let edges = Edges::of(&solid.triangles);
+    let (shells, mut lumps) = (Groups::of_mates(&edges.mates()), edges.connected());
+    let (hanging, _) = drop_thin(solid, &shells, thickness);
+    if hanging > 0 {
+        lumps = Edges::of(&solid.triangles).connected();
+    }
+    let (loose, solids) = drop_thin(solid, &lumps, thickness);
+    (hanging + loose, solids)
+}
+
+/// The same for these groups of triangles.
+fn drop_thin(solid: &mut Soup, groups: &Groups, thickness: f64) -> (usize, usize) {
+    let (mut is_speck, mut solids) = (Vec::new(), 0);
+    for group in groups.iter().map(|group| group.iter().copied()) {
+        let measure = solid.view().measure(group.clone());
+        let is_closed = || Edges::of(&solid.part(group).0.triangles).border().is_empty();
+        let goes = measure.is_thinner_than(thickness / 2.0) && is_closed();
+        is_speck.push(goes);
+        solids += usize::from(!goes && measure.volume > 0.0);
+    }
+    solid.retain(|triangle| !is_speck[groups.of_member[triangle as usize] as usize]);
+    (is_speck.iter().filter(|&&goes| goes).count(), solids)
 }
 
 /// Moves each point, rounds it to `f32` and welds. Merging vertices cannot open a closed mesh, but
 /// it can fold a sliver into two triangles back to back, which cancel.
-pub(super) fn round(solid: &mut Soup, moved: impl Fn(Point) -> Point) {
-    let (positions, places) =
-        topology::weld(&solid.points.iter().map(|&point| narrow(moved(point))).collect::<Vec<_>>());
-    solid.points = positions.into_iter().map(widen).collect();
-    solid.triangles.iter_mut().flatten().for_each(|vertex| *vertex = places[*vertex as usize]);
-    solid.retain(|_, corners| has_three_corners(corners));
+pub fn round(solid: &mut Soup, moved: impl Fn(Point) -> Point) {
+    let (points, places) = topology::weld(solid.points.iter().map(|&point| narrow(moved(point))));
+    solid.points = points;
+    solid.merge_vertices(|vertex| places[vertex as usize]);
 
     let mut is_cancelled = vec![false; solid.triangles.len()];
     for edge in Edges::of(&solid.triangles).iter() {
@@ -56,5 +54,5 @@ pub(super) fn round(solid: &mut Soup, moved: impl Fn(Point) -> Point) {
             }
         }
     }
-    solid.retain(|triangle, _| !is_cancelled[triangle as usize]);
+    solid.retain(|triangle| !is_cancelled[triangle as usize]);
 }

@@ -13,7 +13,7 @@ const HALF_SIDE: f64 = (1 << 23) as f64;
 
 /// Lengths in steps of the grid.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub struct Scale {
     /// The diagonal of the model's box.
     pub size: f64,
     /// How far apart the `f32`s of the result may be.
@@ -22,7 +22,7 @@ pub(super) struct Scale {
     pub tolerance: f64,
 }
 
-pub(super) struct Grid {
+pub struct Grid {
     middle: Point,
     /// A power of two, in the model's units.
     pub step: f64,
@@ -30,7 +30,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn around(bounds: Aabb<f64>) -> Self {
+    pub fn around(bounds: Aabb<f64>) -> Self {
         let step = power_of_two_below(bounds.size().max_abs()) / HALF_SIDE;
         let size = bounds.size().length() / step;
         let farthest = bounds.min.max_abs().max(bounds.max.max_abs()).max(f32::MIN_POSITIVE.into());
@@ -40,17 +40,17 @@ impl Grid {
         Self { middle: middle.into(), step, scale }
     }
 
-    /// The point of the grid that is nearest to a point of the model.
-    pub(super) fn place(&self, point: Point) -> Point {
-        snapped((point - self.middle) / self.step)
+    /// The points of the grid that are nearest to points of the model.
+    pub fn place(&self, points: &[Point]) -> Vec<Point> {
+        points.iter().map(|&point| snapped((point - self.middle) / self.step)).collect()
     }
 
-    pub(super) fn in_model(&self, point: Point) -> Point {
+    pub fn in_model(&self, point: Point) -> Point {
         self.middle + point * self.step
     }
 }
 
-pub(super) fn snapped(point: Point) -> Point {
+pub fn snapped(point: Point) -> Point {
     // Adding this leaves no bits for a fraction, which is far quicker than `f64::round`.
     const WHOLE: f64 = (3u64 << 51) as f64;
     point.to_array().map(|value| (value.clamp(-REACH, REACH) + WHOLE) - WHOLE).into()

@@ -1,4 +1,4 @@
-//! Finding the openings of a surface, and the pieces of it that they belong to.
+//! Finding the openings of a surface, and the components of it that they belong to.
 
 use brisance::math::Aabb;
 use rustc_hash::FxHashMap;
@@ -10,12 +10,12 @@ use crate::model::polygon::area_vector;
 use crate::model::{Point, perpendicular};
 
 /// How far a flat opening may stray from its plane, as a share of the model's size.
-pub(super) const FLATNESS: f64 = 1e-3;
+const FLATNESS: f64 = 1e-3;
 /// A sheet's heights are within this share of its width, as their root mean square.
 const SHALLOW: f64 = 0.15;
 
 /// An opening, with no vertex twice, running the way that its cover must be wound.
-pub(super) struct Hole {
+pub struct Hole {
     /// The sides along it. Each ends at the vertex in the same place of `vertices`.
     pub sides: Vec<u32>,
     pub vertices: Vec<u32>,
@@ -29,7 +29,7 @@ pub(super) struct Hole {
 }
 
 /// Triangles that are joined by edges.
-pub(super) struct Piece {
+pub struct Component {
     /// Its places in the list of holes.
     pub holes: Vec<usize>,
     pub area: f64,
@@ -40,26 +40,26 @@ pub(super) struct Piece {
     pub bounds: Aabb<f64>,
 }
 
-pub(super) struct Openings {
+pub struct Openings {
     pub holes: Vec<Hole>,
-    pub pieces: Vec<Piece>,
+    pub components: Vec<Component>,
     pub groups: Groups,
 }
 
 impl Openings {
-    pub(super) fn of(view: View, scale: Scale) -> Self {
+    pub fn of(view: View, scale: Scale) -> Self {
         let edges = Edges::of(view.triangles);
         let (holes, groups) = (find(view, &edges.border(), scale), edges.connected());
         let mut lists = vec![Vec::new(); groups.count()];
         for (index, hole) in holes.iter().enumerate() {
             lists[groups.of_member[hole.triangle as usize] as usize].push(index);
         }
-        let piece = |(triangles, list)| Piece::new(view, triangles, list, &holes, scale);
-        Self { pieces: groups.iter().zip(lists).map(piece).collect(), holes, groups }
+        let component = |(triangles, list)| Component::new(view, triangles, list, &holes, scale);
+        Self { components: groups.iter().zip(lists).map(component).collect(), holes, groups }
     }
 
-    pub(super) fn piece_of(&self, triangle: u32) -> &Piece {
-        &self.pieces[self.groups.of_member[triangle as usize] as usize]
+    pub fn component_of(&self, triangle: u32) -> &Component {
+        &self.components[self.groups.of_member[triangle as usize] as usize]
     }
 }
 
@@ -103,29 +103,34 @@ impl Hole {
         Some(hole)
     }
 
-    pub(super) fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         self.vector.length()
     }
 
     /// The direction in which its cover faces.
-    pub(super) fn facing(&self) -> Point {
+    pub fn facing(&self) -> Point {
         self.vector.normalized().unwrap_or_default()
     }
 
     /// Each edge's two ends.
-    pub(super) fn edges(&self) -> impl Iterator<Item = (Point, Point)> + Clone {
+    pub fn edges(&self) -> impl Iterator<Item = (Point, Point)> + Clone {
         self.ring.iter().copied().zip(self.ring.iter().copied().cycle().skip(1))
     }
 
+    /// How far a point may be from its plane, and still lie in it.
+    pub fn slack(&self, scale: Scale) -> f64 {
+        (FLATNESS * scale.size).min(0.02 * self.bounds.size().length())
+    }
+
     fn is_level_with(&self, points: &[Point], scale: Scale) -> bool {
-        let slack = (FLATNESS * scale.size).min(0.02 * self.bounds.size().length());
+        let slack = self.slack(scale);
         self.vector.normalized().is_some_and(|normal| {
             points.iter().all(|&point| (point - self.ring[0]).dot(normal).abs() <= slack)
         })
     }
 
     /// Whether `inner` lies in this flat hole's plane and within its ring.
-    pub(super) fn surrounds(&self, inner: &Self, scale: Scale) -> bool {
+    pub fn surrounds(&self, inner: &Self, scale: Scale) -> bool {
         let Some(normal) = self.vector.normalized() else { return false };
         let across = perpendicular(normal);
         let up = normal.cross(across);
@@ -145,7 +150,7 @@ impl Hole {
     }
 }
 
-impl Piece {
+impl Component {
     fn new(view: View, triangles: &[u32], holes: Vec<usize>, all: &[Hole], scale: Scale) -> Self {
         let triangles = triangles.iter().copied();
         let bounds = view.bounds(triangles.clone());

@@ -7,10 +7,9 @@
 
 use super::arrangement::OUTSIDE;
 use super::bare::BACK_TO_BACK;
-use super::grid::Scale;
 use super::rays::Hit;
-use super::sight::{Chord, Line, Scene, Sight, mean};
-use super::{boundary, vessel};
+use super::sight::{Chord, Label, Line, Scene, Sight, mean};
+use super::vessel;
 use crate::model::Point;
 
 /// A region gets the fewest lines, and its share by area of `SHARED_LINES`, up to the most.
@@ -28,36 +27,18 @@ const NEARLY_ALL: f64 = 0.9;
 const RECESS: f64 = 0.25;
 /// Winding numbers: just behind a flat sheet it is 0.5.
 const INSIDE_A_LID: f64 = 0.45;
-pub(super) const INSIDE: f64 = 0.52;
+pub const INSIDE: f64 = 0.52;
 const DEEP_INSIDE: f64 = 0.7;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Label {
-    Air,
-    Vessel,
-    Solid,
-}
-
-/// The labels of a scene's regions.
-pub(super) struct Labels {
-    pub is_solid: Vec<bool>,
-    /// The air in a cup that has one skin.
-    pub is_vessel: Vec<bool>,
-}
-
-pub(super) fn label(scene: &Scene, scale: Scale) -> Labels {
-    let areas = scene.sides.iter().map(|sides| Areas::of(scene, sides)).collect();
-    let judge = Judge { scene, scale, areas, total_area: scene.walls.areas.iter().sum() };
-    let labels = (0..scene.walls.region_count as u32).map(|region| judge.label(region));
-    let (mut is_solid, is_vessel): (Vec<bool>, _) =
-        labels.map(|label| (label == Label::Solid, label == Label::Vessel)).unzip();
-    boundary::fill_small_voids(&scene.walls, &mut is_solid);
-    Labels { is_solid, is_vessel }
+/// Each region's label.
+pub fn labels(scene: &Scene) -> Vec<Label> {
+    let areas = scene.walls.sides.iter().map(|sides| Areas::of(scene, sides)).collect();
+    let judge = Judge { scene, areas, total_area: scene.walls.areas.iter().sum() };
+    (0..scene.walls.sides.count() as u32).map(|region| judge.label(region)).collect()
 }
 
 struct Judge<'a> {
     scene: &'a Scene<'a>,
-    scale: Scale,
     areas: Vec<Areas>,
     total_area: f64,
 }
@@ -111,7 +92,7 @@ enum End {
 
 impl Judge<'_> {
     fn label(&self, region: u32) -> Label {
-        let (areas, sides) = (self.areas[region as usize], self.scene.sides.members(region));
+        let (areas, sides) = (self.areas[region as usize], self.scene.walls.sides.members(region));
         if region == OUTSIDE {
             return Label::Air;
         }
@@ -121,9 +102,8 @@ impl Judge<'_> {
         }
         let shared =
             if areas.covers == 0.0 { 0.0 } else { SHARED_LINES * areas.all / self.total_area };
-        let lines = self
-            .scene
-            .lines(sides.iter().copied(), (FEWEST_LINES + shared as usize).min(MOST_LINES));
+        let count = (FEWEST_LINES + shared as usize).min(MOST_LINES);
+        let lines = self.scene.lines(sides.iter().copied(), count);
         let (chords, ends): (Vec<Chord>, Vec<[End; 2]>) =
             lines.into_iter().map(|line| self.follow(line)).unzip();
         let share = |counts: &dyn Fn([End; 2]) -> bool| {
@@ -181,19 +161,15 @@ impl Judge<'_> {
 
     /// The wall between two parts that touch has two fronts, which were never meant to be seen.
     fn end(&self, side: u32, point: Point) -> End {
-        let is_doubled = || {
-            let (way, reach) = (-self.scene.normal(side), BACK_TO_BACK * self.scale.size);
-            let is_front = |hit: &Hit| self.scene.sight(hit.side()) == Sight::Front;
-            self.scene.walls.target().nearest(point, way, reach, is_front).is_some()
-        };
+        let reach = BACK_TO_BACK * self.scene.scale.size;
         let is_behind = |side: u32| {
-            let region = self.scene.region(side);
+            let region = self.scene.walls.region(side);
             region != OUTSIDE && self.areas[region as usize].is_behind()
         };
         match self.scene.sight(side) {
             Sight::Front => End::Front,
             Sight::TwoSided if !(is_behind(side) && is_behind(side ^ 1)) => End::TwoSided,
-            Sight::Back if is_doubled() => End::Doubled,
+            Sight::Back if self.scene.has_behind(side, point, reach, Sight::Front) => End::Doubled,
             _ => End::Back,
         }
     }

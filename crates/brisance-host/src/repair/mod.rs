@@ -30,8 +30,8 @@ mod account;
 mod arrangement;
 mod bare;
 mod boundary;
-mod budget;
-mod bvh;
+pub(crate) mod budget;
+pub(crate) mod bvh;
 mod check;
 mod contact;
 mod covers;
@@ -44,16 +44,15 @@ mod grid;
 mod holes;
 mod label;
 mod marks;
-mod near;
 mod offset;
 mod paint;
-mod proximity;
+pub(crate) mod proximity;
 mod rays;
 mod rebuild;
 mod sheets;
 mod shell;
 mod sight;
-mod soup;
+pub(crate) mod soup;
 mod stitch;
 mod strays;
 mod topology;
@@ -64,13 +63,14 @@ mod vessel;
 pub use account::Account;
 pub use diagnosis::Diagnosis;
 pub use error::Error;
-pub(crate) use near::near_bonds;
 
 use crate::model::{Model, Surface};
 use budget::Budget;
 use grid::Grid;
 use rebuild::Rebuild;
-use soup::Soup;
+
+/// Parts are bonded if they come within this share of the diagonal of the solid's box.
+pub(crate) const NEARNESS: f64 = 1e-3;
 
 /// Options for repair.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,23 +114,23 @@ impl Repair {
 
     /// The same for the surface of a model, which gives the names and coordinates in messages.
     pub(crate) fn run_in(&self, surface: Surface, model: &Model) -> Result<Repaired, Error> {
-        let (diagnosis, mut welded) = Diagnosis::with_welding(&surface, model.origin.into())?;
+        let (diagnosis, mut soup) = Diagnosis::with_welding(&surface, model.origin.into())?;
         let mut account = Account::of(&diagnosis, self.thickness);
         if !account.reshaped {
             return Ok(Repaired { surface, account });
         }
-        let mut parts = strays::Parts::of(&welded);
-        account.strays_dropped = parts.drop_strays(&mut welded);
-        let grid = Grid::around(welded.bounds);
+        let parts;
+        (account.strays_dropped, parts) = strays::drop(&mut soup);
+        let grid = Grid::around(soup.bounds());
         let (least, most) = (10.0 * grid.scale.tolerance * grid.step, grid.scale.size * grid.step);
         if let Some(given) = self.thickness.filter(|given| !(least..=most).contains(given)) {
             return Err(Error::Thickness { given, least, most });
         }
-        let budget = Budget::for_triangles(welded.triangles.len());
+        let budget = Budget::for_triangles(soup.triangles.len());
         let rebuild = Rebuild { model, grid: &grid, budget: &budget, account: &mut account };
-        let solid = rebuild.run(Soup::on_grid(welded, &grid))?;
+        let solid = rebuild.run(soup)?;
         if account.parts == 0 {
-            return Err(parts.why_nothing_is_left(most, model.origin.into()));
+            return Err(strays::why_nothing_is_left(&parts, most, model.origin.into()));
         }
         Ok(Repaired { surface: paint::paint(&solid, &surface), account })
     }

@@ -26,11 +26,8 @@ fn mitres(soup: &Soup, distance: impl Fn(u32) -> Option<f64>) -> Vec<Point> {
     let mut systems = vec![[Point::ZERO; 4]; soup.points.len()];
     for triangle in soup.view().all() {
         let corners = soup.view().corners(triangle);
-        let Some((normal, distance)) =
-            triangle_vector(corners).normalized().zip(distance(triangle))
-        else {
-            continue;
-        };
+        let Some(normal) = triangle_vector(corners).normalized() else { continue };
+        let Some(distance) = distance(triangle) else { continue };
         for (k, vertex) in soup.triangles[triangle as usize].into_iter().enumerate() {
             let [a, b] = [1, 2].map(|step| (corners[(k + step) % 3] - corners[k]).normalized());
             // The chord stands in for the corner's angle, and needs no trigonometry. The sine
@@ -48,11 +45,9 @@ fn mitres(soup: &Soup, distance: impl Fn(u32) -> Option<f64>) -> Vec<Point> {
 
 fn solve([x, y, z, target]: [Point; 4]) -> Point {
     let damping = DAMPING * (x.x + y.y + z.z);
-    let [p, q, r] = [
-        x + Point::new(damping, 0.0, 0.0),
-        y + Point::new(0.0, damping, 0.0),
-        z + Point::new(0.0, 0.0, damping),
-    ];
+    let p = x + Point::new(damping, 0.0, 0.0);
+    let q = y + Point::new(0.0, damping, 0.0);
+    let r = z + Point::new(0.0, 0.0, damping);
     let determinant = p.dot(q.cross(r));
     // Each round takes back most of the error that the damping makes.
     let step = (0..4).fold(Point::ZERO, |step, _| {
@@ -63,14 +58,14 @@ fn solve([x, y, z, target]: [Point; 4]) -> Point {
 }
 
 /// Moves each face forward by its share of the tolerance, so that solids that touch overlap.
-pub(super) fn grow(soup: &mut Soup, share: impl Fn(u32) -> Option<f64>, scale: Scale) {
+pub fn grow(soup: &mut Soup, share: impl Fn(u32) -> Option<f64>, scale: Scale) {
     for (mitre, point) in mitres(soup, share).into_iter().zip(&mut soup.points) {
         *point += mitre * scale.tolerance;
     }
 }
 
 /// For each vertex on a rim, the direction in which the covers face there, if they agree on it.
-pub(super) fn rim_normals(covers: View) -> Vec<Option<Point>> {
+pub fn rim_normals(covers: View) -> Vec<Option<Point>> {
     let mut sums = vec![(Point::ZERO, 0.0); covers.points.len()];
     for (triangle, corners) in covers.all().zip(covers.triangles) {
         let vector = covers.vector(triangle);
@@ -91,16 +86,17 @@ fn along_cover(step: Point, normal: Point) -> Point {
     if share > BRIM { level * (share.recip().min(MITRE_LIMIT) / share) } else { step }
 }
 
-/// The covers that a slab must stay behind.
-pub(super) struct Limits<'a> {
+/// The covers that a slab must stay behind, and the box that it must stay in.
+pub struct Limits<'a> {
     /// For each vertex of the sheet, from [`rim_normals`].
     pub rims: Vec<Option<Point>>,
     pub lids: Target<'a>,
+    pub room: Option<Aabb<f64>>,
 }
 
 /// A closed slab from `ahead` in front of a sheet to `behind` at its back. Its first half of points
 /// and its first triangles are the front. The back comes next, and then the rim.
-pub(super) fn thicken(
+pub fn thicken(
     sheet: &Soup,
     [ahead, behind]: [f64; 2],
     limits: &Limits,
@@ -136,21 +132,24 @@ pub(super) fn thicken(
         vertices.map(move |((&point, &rim), &mitre)| moved(point, rim, mitre * depth))
     };
     let mut slab = Soup { points: layer(ahead).chain(layer(-behind)).collect(), ..sheet.clone() };
-    for (&[a, b, c], origin) in sheet.triangles.iter().zip(&sheet.origins) {
-        slab.push([a + count, c + count, b + count], origin.turned());
+    for (&[a, b, c], look) in sheet.triangles.iter().zip(&sheet.looks) {
+        slab.push([a + count, c + count, b + count], look.turned());
     }
     for side in Edges::of(&sheet.triangles).border() {
         let [from, to] = side_ends(&sheet.triangles, side);
-        let origin = sheet.origins[side as usize / 3].added(Kind::Rim);
-        slab.push([to, from, from + count], origin);
-        slab.push([to, from + count, to + count], origin);
+        let look = sheet.looks[side as usize / 3].added(Kind::Rim);
+        slab.push([to, from, from + count], look);
+        slab.push([to, from + count, to + count], look);
+    }
+    if let Some(room) = limits.room {
+        keep_within(&mut slab.points, ahead + behind, room);
     }
     slab
 }
 
 /// Moves the points of a slab of this thickness into a box. Where the slab lies along the box's
 /// side, as a brim may, its other side makes room. Elsewhere that would move the sheet's edge.
-pub(super) fn keep_within(slab: &mut [Point], thickness: f64, bounds: Aabb<f64>) {
+fn keep_within(slab: &mut [Point], thickness: f64, bounds: Aabb<f64>) {
     let within = |point: Point| point.max(bounds.min).min(bounds.max);
     let (fronts, backs) = slab.split_at_mut(slab.len() / 2);
     for (front, back) in fronts.iter_mut().zip(backs) {

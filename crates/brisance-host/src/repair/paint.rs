@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 use super::proximity::nearest_weights;
 use super::rays::Hit;
 use super::sight::Scene;
-use super::soup::{Kind, Origin, Soup};
+use super::soup::{Kind, Look, Soup};
 use crate::model::{Point, Surface, narrow, triangle_vector, widen};
 
 /// Gives each triangle that was no front the looks of the front that lies within `reach` under it.
-pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, reach: f64) {
+pub fn show_what_is_under(solid: &mut Soup, scene: &Scene, reach: f64) {
     for triangle in solid.view().all() {
-        let (own, normal) = (solid.origins[triangle as usize], solid.view().normal(triangle));
+        let (own, normal) = (solid.looks[triangle as usize], solid.view().normal(triangle));
         if own.shows_front() || normal == Point::ZERO {
             continue;
         }
@@ -20,38 +20,31 @@ pub(super) fn show_what_is_under(solid: &mut Soup, scene: &Scene, reach: f64) {
         let Some(hit) = scene.walls.target().nearest(start, -normal, reach, is_front) else {
             continue;
         };
-        let fronts = scene.looks(hit.side()).filter(Origin::shows_front);
+        let fronts = scene.walls.looks(hit.side()).filter(Look::shows_front);
         if let Some(under) = fronts.min_by(|a, b| a.shell_area.total_cmp(&b.shell_area)) {
-            solid.origins[triangle as usize] =
-                Origin { is_projected: true, ..under.added(own.kind) };
+            solid.looks[triangle as usize] = Look { is_projected: true, ..under.added(own.kind) };
         }
     }
 }
 
 /// Gives each corner the attributes of the nearest point on its source triangle.
-pub(super) fn paint(solid: &Soup, model: &Surface) -> Surface {
-    let mut painter = Painter {
-        model,
-        surface: Surface::default(),
-        known: FxHashMap::default(),
-        key: Vec::new(),
-    };
-    painter.surface.uvs.resize(model.uvs.len(), Vec::new());
+pub fn paint(solid: &Soup, model: &Surface) -> Surface {
+    let surface = Surface { uvs: vec![Vec::new(); model.uvs.len()], ..Surface::default() };
+    let mut painter = Painter { model, surface, known: FxHashMap::default(), key: Vec::new() };
     let lists = [model.normals.len(), model.colours.len(), model.tangents.len(), model.uvs.len()];
     if lists == [0; 4] {
         let (solid, _) = solid.part(solid.view().all());
         painter.surface =
             Surface::new(solid.points.into_iter().map(narrow).collect(), solid.triangles);
     } else {
-        for (triangle, origin) in solid.view().all().zip(&solid.origins) {
+        for (triangle, look) in solid.view().all().zip(&solid.looks) {
             let facing = solid.view().vector(triangle);
             let corners =
-                solid.view().corners(triangle).map(|point| painter.vertex(point, facing, origin));
+                solid.view().corners(triangle).map(|point| painter.vertex(point, facing, look));
             painter.surface.triangles.push(corners);
         }
     }
-    let ids =
-        solid.origins.iter().filter_map(|origin| model.material_ids.get(origin.source as usize));
+    let ids = solid.looks.iter().filter_map(|look| model.material_ids.get(look.source as usize));
     painter.surface.material_ids = ids.copied().collect();
     painter.surface.tidy_attributes();
     painter.surface
@@ -66,14 +59,14 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn vertex(&mut self, point: Point, facing: Point, origin: &Origin) -> u32 {
+    fn vertex(&mut self, point: Point, facing: Point, look: &Look) -> u32 {
         let model = self.model;
-        let corners = model.triangles[origin.source as usize].map(|vertex| vertex as usize);
+        let corners = model.triangles[look.source as usize].map(|vertex| vertex as usize);
         let source = corners.map(|vertex| widen(model.positions[vertex]));
         let plane = triangle_vector(source);
         let is_parallel = || plane.dot(facing).abs() > 0.7 * plane.length() * facing.length();
-        let is_flat = if origin.is_projected { !is_parallel() } else { origin.kind != Kind::Face };
-        let weights = if origin.kind == Kind::Cover && !origin.is_projected {
+        let is_flat = if look.is_projected { !is_parallel() } else { look.kind != Kind::Face };
+        let weights = if look.kind == Kind::Cover && !look.is_projected {
             [1.0 / 3.0; 3]
         } else {
             nearest_weights(source, point)
@@ -82,7 +75,7 @@ impl Painter<'_> {
 
         // A triangle that was turned, or is the back of a sheet, shows the other side's shading.
         let shading = Mix { corners, weights: [1.0; 3] }.of(&model.normals).map_or(plane, widen);
-        let agrees = shading.dot(plane) * if origin.is_turned { -1.0 } else { 1.0 } >= 0.0;
+        let agrees = shading.dot(plane) * if look.is_turned { -1.0 } else { 1.0 } >= 0.0;
         let side = if agrees { 1.0 } else { -1.0 };
         let normal = mix.of(&model.normals).map(|normal| match is_flat {
             false => normal.map(|value| value * side),

@@ -5,7 +5,7 @@ use brisance::math::distance::{Linear, closest};
 use crate::model::{Point, triangle_vector};
 
 /// The weights of the corners at the point of a triangle that is nearest to `point`.
-pub(super) fn nearest_weights(triangle: [Point; 3], point: Point) -> [f64; 3] {
+pub fn nearest_weights(triangle: [Point; 3], point: Point) -> [f64; 3] {
     if let Some(weights) = weights_within(triangle, point) {
         return weights;
     }
@@ -33,25 +33,23 @@ fn weights_within(triangle: [Point; 3], point: Point) -> Option<[f64; 3]> {
 fn piercings(face: [Point; 3], other: [Point; 3]) -> impl Iterator<Item = Point> {
     let normal = triangle_vector(face);
     let heights = other.map(|corner| (corner - face[0]).dot(normal));
-    [(0, 1), (1, 2), (2, 0)]
-        .into_iter()
-        .filter(move |&(from, to)| (heights[from] < 0.0) != (heights[to] < 0.0))
-        .map(move |(from, to)| {
-            other[from]
-                + (other[to] - other[from]) * (heights[from] / (heights[from] - heights[to]))
-        })
-        .filter(move |&point| weights_within(face, point).is_some())
+    (0..3).filter_map(move |from| {
+        let (to, height) = ((from + 1) % 3, heights[from]);
+        ((height < 0.0) != (heights[to] < 0.0)).then_some(())?;
+        let point = other[from] + (other[to] - other[from]) * (height / (height - heights[to]));
+        weights_within(face, point).map(|_| point)
+    })
 }
 
 /// The middle of the line in which one triangle passes through the other, if it does.
-pub(super) fn crossing(first: [Point; 3], second: [Point; 3]) -> Option<Point> {
+pub fn crossing(first: [Point; 3], second: [Point; 3]) -> Option<Point> {
     let ends = piercings(first, second).chain(piercings(second, first));
     let (sum, count) = ends.fold((Point::ZERO, 0.0), |(sum, count), end| (sum + end, count + 1.0));
     (count > 0.0).then(|| sum / count)
 }
 
 /// The nearest points of two triangles, if they are within `reach` of each other.
-pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Option<[Point; 2]> {
+pub fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Option<[Point; 2]> {
     let mut best: (f64, Option<[Point; 2]>) = (reach, None);
     let mut offer = |points: [Point; 2]| {
         let distance = (points[1] - points[0]).length();
@@ -78,10 +76,8 @@ pub(super) fn within(first: [Point; 3], second: [Point; 3], reach: f64) -> Optio
     let edges =
         |[a, b, c]: [Point; 3]| [(a, b), (b, c), (c, a)].map(|(p, q)| Linear::segment(p, q));
     for one in edges(first) {
-        edges(second)
-            .iter()
-            .filter_map(|other| closest(&one, other))
-            .for_each(|a| offer(a.points()));
+        let approaches = edges(second).into_iter().filter_map(|other| closest(&one, &other));
+        approaches.for_each(|approach| offer(approach.points()));
     }
     best.1
 }

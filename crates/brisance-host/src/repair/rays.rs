@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::budget::Budget;
 use super::bvh::Bvh;
 use super::soup::View;
 use crate::model::{Point, main_axis, perpendicular};
@@ -13,10 +12,10 @@ use crate::model::{Point, main_axis, perpendicular};
 /// Along no axis or diagonal, so that it misses the edges of modelled shapes.
 const ODD_DIRECTION: Point = Point::new(0.316_912_650_057, 0.834_626_841_674, 0.450_509_731_293);
 /// As far as a ray goes.
-pub(super) const FAR: f64 = f64::MAX;
+pub const FAR: f64 = f64::MAX;
 
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub struct Hit {
     pub triangle: u32,
     /// In lengths of the ray's direction.
     pub along: f64,
@@ -25,19 +24,19 @@ pub(super) struct Hit {
 
 impl Hit {
     /// The side on which the ray arrives: `2 t` ahead of triangle `t`, and `2 t + 1` behind it.
-    pub(super) fn side(&self) -> u32 {
+    pub fn side(&self) -> u32 {
         2 * self.triangle + u32::from(self.is_from_behind)
     }
 
     /// What it adds to the winding number at the start of the ray.
-    pub(super) fn winding(&self) -> i32 {
+    pub fn winding(&self) -> i32 {
         if self.is_from_behind { 1 } else { -1 }
     }
 }
 
 /// Triangles to cast rays at.
 #[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
+pub struct Target<'a> {
     pub view: View<'a>,
     pub tree: &'a Bvh<'a>,
 }
@@ -79,7 +78,7 @@ impl Target<'_> {
     }
 
     /// Visits every hit within `range`, in no order.
-    pub(super) fn each(
+    pub fn each(
         &self,
         origin: Point,
         direction: Point,
@@ -94,7 +93,7 @@ impl Target<'_> {
     }
 
     /// Every hit on the whole line, in order.
-    pub(super) fn sorted(&self, origin: Point, direction: Point) -> Vec<Hit> {
+    pub fn sorted(&self, origin: Point, direction: Point) -> Vec<Hit> {
         let mut hits = Vec::new();
         self.each(origin, direction, -FAR..FAR, |hit| hits.push(hit));
         hits.sort_by(|a, b| a.along.total_cmp(&b.along));
@@ -102,7 +101,7 @@ impl Target<'_> {
     }
 
     /// The nearest hit within `reach` that `counts`, which also sees all the nearer ones.
-    pub(super) fn nearest(
+    pub fn nearest(
         &self,
         origin: Point,
         direction: Point,
@@ -120,7 +119,7 @@ impl Target<'_> {
     }
 
     /// How many times the triangles that `count`, which must be closed, wrap around a point.
-    pub(super) fn winding(&self, point: Point, counts: impl Fn(u32) -> bool) -> i32 {
+    pub fn winding(&self, point: Point, counts: impl Fn(u32) -> bool) -> i32 {
         let mut winding = 0;
         self.each(point, ODD_DIRECTION, 0.0..FAR, |hit| {
             winding += if counts(hit.triangle) { hit.winding() } else { 0 };
@@ -129,25 +128,20 @@ impl Target<'_> {
     }
 }
 
-/// Gives `work` these triangles as a target.
-pub(super) fn with_target<T>(view: View, budget: &Budget, work: impl FnOnce(Target) -> T) -> T {
-    work(Target { view, tree: &Bvh::of_triangles(view, budget) })
-}
-
 /// One of a fixed sequence of places on a triangle and ways to leave it. The sequence is Roberts's
 /// R4, which has no clumps however early it is cut off.
 #[derive(Clone, Copy)]
-pub(super) struct Sample([f64; 4]);
+pub struct Sample([f64; 4]);
 
 impl Sample {
-    pub(super) fn new(index: usize) -> Self {
+    pub fn new(index: usize) -> Self {
         // The powers of 1 / g, where g^5 = g + 1.
         const STEPS: [f64; 4] =
             [0.856_674_883_855, 0.733_891_856_627, 0.628_706_721_038, 0.538_597_257_224];
         Self(STEPS.map(|step| (0.5 + step * (index + 1) as f64).fract()))
     }
 
-    pub(super) fn point_on(self, [a, b, c]: [Point; 3]) -> Point {
+    pub fn point_on(self, [a, b, c]: [Point; 3]) -> Point {
         let [u, v, ..] = self.0;
         let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
         a + (b - a) * u + (c - a) * v
@@ -155,7 +149,7 @@ impl Sample {
 
     /// A unit vector on the side of a unit normal, likelier by its cosine. From points that are
     /// spread by area, such directions give lines that are spread evenly through space.
-    pub(super) fn direction_about(self, normal: Point) -> Point {
+    pub fn direction_about(self, normal: Point) -> Point {
         let [.., spread, turn] = self.0;
         let (sin, cos) = libm::sincos(turn * std::f64::consts::TAU);
         let across = perpendicular(normal);
@@ -165,7 +159,7 @@ impl Sample {
 
 /// Picks `count` of the items, each as often as its share of the area, and gives each pick a
 /// sample.
-pub(super) fn by_area<T: Copy>(
+pub fn by_area<T: Copy>(
     items: impl Iterator<Item = T> + Clone,
     area: impl Fn(T) -> f64,
     count: usize,

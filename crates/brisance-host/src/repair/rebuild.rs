@@ -1,19 +1,20 @@
-//! The steps from a soup on the grid to one closed solid, in order.
+//! The steps from a welded soup to one closed solid, in order.
+
+use rustc_hash::FxHashSet;
 
 use super::account::{Loss, Place};
 use super::budget::Budget;
+use super::bvh::Bvh;
 use super::check::Check;
 use super::grid::{Grid, snapped};
 use super::holes::Openings;
-use super::label::{Labels, label};
-use super::marks::Mark;
-use super::rays::with_target;
+use super::rays::Target;
 use super::sheets::{SHEET_THICKNESS, Sheets};
-use super::sight::Scene;
-use super::soup::{Front, Soup, View};
+use super::sight::{Label, Scene};
+use super::soup::{Soup, View};
 use super::{
-    Account, Error, arrangement, boundary, contact, covers, facing, finish, paint, shell, stitch,
-    twins, unite, vessel,
+    Account, Error, arrangement, boundary, contact, covers, facing, finish, label, marks, paint,
+    shell, stitch, twins, unite, vessel,
 };
 use crate::model::{Model, Point, narrow};
 
@@ -25,7 +26,7 @@ const DEPTH: f64 = 1.1 * SHEET_THICKNESS;
 /// Shells that are thinner than this many tolerances are specks.
 const SPECK: f64 = 2.0;
 
-pub(super) struct Rebuild<'a> {
+pub struct Rebuild<'a> {
     pub model: &'a Model,
     pub grid: &'a Grid,
     pub budget: &'a Budget,
@@ -34,9 +35,10 @@ pub(super) struct Rebuild<'a> {
 
 impl Rebuild<'_> {
     /// The solid, in the model's units.
-    pub(super) fn run(mut self, mut soup: Soup) -> Result<Soup, Error> {
+    pub fn run(mut self, mut soup: Soup) -> Result<Soup, Error> {
         let (scale, budget) = (self.grid.scale, self.budget);
-        let bounds = soup.view().bounds(soup.view().all());
+        soup.points = self.grid.place(&soup.points);
+        let bounds = soup.bounds();
         // Twins go first as well as after seams: until then, they hide each other's open edges.
         self.account.triangles_dropped = twins::merge(&mut soup);
         budget.foresee(soup.triangles.len(), |a, b| arrangement::do_meet(soup.view(), a, b))?;
@@ -47,23 +49,20 @@ impl Rebuild<'_> {
         soup.points.iter_mut().for_each(|point| *point = snapped(*point));
         budget.check()?;
 
-        let scene = Scene::new(&soup, &openings, &covers, &is_pressed, scale, budget)?;
-        let labels = label(&scene, scale);
+        let mut scene = Scene::new(&soup, &openings, &covers, &is_pressed, scale, budget)?;
+        scene.labels = label::labels(&scene);
+        boundary::fill_small_voids(&scene.walls, &mut scene.labels);
         budget.check()?;
         let thickness = self.account.thickness.map(|thickness| thickness / self.grid.step);
-        let mut solid =
-            if thickness.is_none() { self.filled(&scene, &labels) } else { Soup::default() };
+        let mut solid = if thickness.is_none() { self.filled(&scene) } else { Soup::default() };
 
-        let slabs =
-            Sheets { scene: &scene, labels: &labels, thickness, bounds, scale, budget }.slabs();
+        let slabs = Sheets { scene: &scene, thickness, bounds, budget }.slabs();
         self.account.sheets_thickened = slabs.count;
-        self.account.shells_united += slabs.count;
+        let shells = self.account.shells_united + slabs.count;
+        self.account.shells_united = if shells == 1 { 0 } else { shells };
         if slabs.count > 0 {
             finish::round(&mut solid, snapped);
             solid = unite::with_slabs(solid, &slabs, budget)?;
-        }
-        if self.account.shells_united == 1 {
-            self.account.shells_united = 0;
         }
 
         paint::show_what_is_under(&mut solid, &scene, DEPTH * scale.size);
@@ -71,7 +70,7 @@ impl Rebuild<'_> {
         (self.account.specks_dropped, self.account.parts) =
             finish::drop_specks(&mut solid, SPECK * scale.tolerance * self.grid.step);
         let depth = (DEPTH * scale.size).max(2.0 * thickness.unwrap_or(0.0));
-        self.check(&scene, &labels, &solid, depth);
+        self.check(&scene, &solid, depth);
         budget.check()?;
         Ok(solid)
     }
@@ -91,7 +90,7 @@ impl Rebuild<'_> {
 
     /// Winds the one-sided faces, which come first from now on, and finds their openings.
     fn wind(&mut self, soup: &mut Soup) -> Openings {
-        let count = shell::put_first(soup, |front| front != Front::Both);
+        let count = shell::put_one_sided_first(soup);
         let turned = shell::wind(soup, 0..count).1;
         shell::wind(soup, count..soup.triangles.len());
         let openings = Openings::of(soup.first(count), self.grid.scale);
@@ -101,52 +100,43 @@ impl Rebuild<'_> {
         }
         for triangle in 0..count {
             soup.turn(triangle as u32);
-            soup.origins[triangle].front = soup.origins[triangle].front.turned();
+            soup.looks[triangle].front = soup.looks[triangle].front.turned();
         }
         self.account.triangles_turned = count - turned;
         Openings::of(soup.first(count), self.grid.scale)
     }
 
     /// The surface of the solid regions.
-    fn filled(&mut self, scene: &Scene, labels: &Labels) -> Soup {
-        let openings = scene.openings;
-        let mut is_hole_filled = vec![false; openings.holes.len()];
-        let mut is_piece_used = vec![false; openings.pieces.len()];
-        for side in scene.all_sides().filter(|&side| labels.is_solid[scene.region(side) as usize]) {
-            scene.covers_on(side / 2).for_each(|(_, hole)| is_hole_filled[hole] = true);
-            let pieces = scene
-                .walls
-                .layers(side / 2)
-                .iter()
-                .filter_map(|layer| openings.groups.of_member.get(layer.triangle as usize));
-            pieces.for_each(|&piece| is_piece_used[piece as usize] = true);
+    fn filled(&mut self, scene: &Scene) -> Soup {
+        let (mut holes, mut shells) = (FxHashSet::default(), FxHashSet::<&u32>::default());
+        for side in scene.all_sides().filter(|&side| scene.is_solid(side)) {
+            holes.extend(scene.covers_on(side / 2).map(|(_, hole)| hole));
+            let triangles = scene.walls.layers(side / 2).iter().map(|layer| layer.triangle);
+            shells
+                .extend(triangles.filter_map(|k| scene.openings.groups.of_member.get(k as usize)));
         }
-        let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
-        self.account.holes_filled = count(&is_hole_filled);
-        self.account.shells_united = count(&is_piece_used);
-        self.account.vessels_kept = count(&labels.is_vessel);
-        self.account.in_doubt = vessel::in_doubt(scene, &labels.is_solid).map(|hole| {
-            self.place(hole.bounds.centre(), scene.soup.origins[hole.triangle as usize].source)
+        (self.account.holes_filled, self.account.shells_united) = (holes.len(), shells.len());
+        self.account.vessels_kept =
+            scene.labels.iter().filter(|&&label| label == Label::Vessel).count();
+        self.account.in_doubt = vessel::in_doubt(scene).map(|hole| {
+            self.place(hole.bounds.centre(), scene.soup.looks[hole.triangle as usize].source)
         });
-        boundary::surface(&scene.walls, &scene.soup.origins, &labels.is_solid)
+        boundary::surface(&scene.walls, &scene.labels)
     }
 
-    fn check(&mut self, before: &Scene, labels: &Labels, solid: &Soup, depth: f64) {
-        let (scale, is_solid) = (self.grid.scale, &labels.is_solid);
-        let points: Vec<Point> = solid.points.iter().map(|&point| self.grid.place(point)).collect();
-        let findings =
-            with_target(View { points: &points, ..solid.view() }, self.budget, |after| {
-                Check { before, is_solid, after, origins: &solid.origins, depth, scale }.run()
-            });
+    fn check(&mut self, before: &Scene, solid: &Soup, depth: f64) {
+        let view = View { points: &self.grid.place(&solid.points), ..solid.view() };
+        let after = Target { view, tree: &Bvh::of_triangles(view, self.budget) };
+        let findings = Check { before, after, looks: &solid.looks, depth }.run();
         self.account.union_failed = findings.overlaps;
-        self.account.marks.triangles = solid.origins.iter().map(Mark::of).collect();
+        self.account.marks.colours = solid.looks.iter().map(marks::colour).collect();
 
-        let Some((share, worst)) = findings.loss(scale) else { return };
-        let source = before.looks(worst.side).next().map_or(0, |origin| origin.source);
+        let Some((share, worst)) = findings.loss(before.scale) else { return };
+        let source = before.walls.looks(worst.side).next().map_or(0, |look| look.source);
         self.account.lost = Some(Loss { share, place: self.place(worst.point, source) });
         let marks = &mut self.account.marks;
         for lost in &findings.lost {
-            lost.hidden_by.iter().for_each(|&cover| marks.triangles[cover as usize] = Mark::Lost);
+            lost.hidden_by.iter().for_each(|&cover| marks.colours[cover as usize] = marks::RED);
             if lost.hidden_by.is_empty() {
                 let corners = before.walls.view().corners(lost.side / 2);
                 marks.missing.push(corners.map(|corner| narrow(self.grid.in_model(corner))));

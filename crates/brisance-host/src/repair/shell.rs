@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
+use brisance_arena::NONE;
+
 use super::soup::{Front, Soup, View};
-use super::topology::{Edges, Groups, NONE, side_ends};
+use super::topology::{Edges, Groups, side_ends};
 use crate::model::Point;
 
 /// The share of a shell's area that must agree for its winding to be taken as meant.
@@ -14,7 +16,7 @@ const CLEAR_MAJORITY: f64 = 0.75;
 const FOLDED: f64 = -0.95;
 
 /// Each side's mate, unless the cosine between their triangles, once wound alike, is under `least`.
-pub(super) fn unfolded_mates(view: View, least: f64) -> Vec<u32> {
+pub fn unfolded_mates(view: View, least: f64) -> Vec<u32> {
     let mut mates = Edges::of(view.triangles).mates();
     let normals: Vec<Point> = view.all().map(|triangle| view.normal(triangle)).collect();
     for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
@@ -27,18 +29,18 @@ pub(super) fn unfolded_mates(view: View, least: f64) -> Vec<u32> {
     mates
 }
 
-/// Puts the triangles that pass first, in their order, and returns how many those are.
-pub(super) fn put_first(soup: &mut Soup, passes: impl Fn(Front) -> bool) -> usize {
-    let all = soup.triangles.iter().copied().zip(soup.origins.iter().copied());
-    let (first, rest): (Vec<_>, Vec<_>) = all.partition(|(_, origin)| passes(origin.front));
+/// Puts the one-sided triangles first, in their order, and returns how many those are.
+pub fn put_one_sided_first(soup: &mut Soup) -> usize {
+    let all = soup.triangles.iter().copied().zip(soup.looks.iter().copied());
+    let (first, rest): (Vec<_>, Vec<_>) = all.partition(|(_, look)| look.front != Front::Both);
     let count = first.len();
-    (soup.triangles, soup.origins) = first.into_iter().chain(rest).unzip();
+    (soup.triangles, soup.looks) = first.into_iter().chain(rest).unzip();
     count
 }
 
 /// Winds the shells of these triangles as most of each one's area was. Returns the shells, with
 /// triangles counted from the start of the range, and how many triangles were turned.
-pub(super) fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
+pub fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
     let (first, triangles) = (range.start as u32, soup.triangles[range].to_vec());
     let mates = unfolded_mates(View { points: &soup.points, triangles: &triangles }, FOLDED);
     let shells = Groups::of_mates(&mates);
@@ -53,7 +55,7 @@ pub(super) fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
                 Some(is_against[mate as usize / 3]? != clashes)
             });
             is_against[triangle as usize] = from_neighbour.or(Some(false));
-            let size = soup.view().vector(first + triangle).length();
+            let size = soup.view().area(first + triangle);
             area += size;
             area_against += if from_neighbour == Some(true) { size } else { 0.0 };
         }
@@ -63,12 +65,12 @@ pub(super) fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
                 soup.turn(first + triangle);
                 turned += 1;
             }
-            let origin = &mut soup.origins[(first + triangle) as usize];
-            if origin.shell_area == 0.0 {
-                origin.shell_area = area as f32;
+            let look = &mut soup.looks[(first + triangle) as usize];
+            if look.shell_area == 0.0 {
+                look.shell_area = area as f32;
             }
-            if !is_clear && origin.front != Front::Both {
-                origin.front = Front::Unknown;
+            if !is_clear && look.front != Front::Both {
+                look.front = Front::Unknown;
             }
         }
     }

@@ -1,21 +1,20 @@
 //! What each side of each wall shows, and how large each region is.
 
-use super::arrangement::Arrangement;
 use std::ops::Range;
 
 use super::Error;
+use super::arrangement::Arrangement;
 use super::budget::Budget;
 use super::covers::Covers;
 use super::grid::Scale;
 use super::holes::{Hole, Openings};
 use super::rays::{FAR, Hit, Sample, by_area};
-use super::soup::{Front, Kind, Origin, Soup};
-use super::topology::Groups;
+use super::soup::{Front, Kind, Soup};
 use crate::model::Point;
 
 /// What is seen of one side of a wall.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sight {
+pub enum Sight {
     /// Nothing: only covers lie there.
     Cover,
     Back,
@@ -25,14 +24,21 @@ pub(super) enum Sight {
 }
 
 impl Sight {
-    pub(super) fn is_front(self) -> bool {
+    pub fn is_front(self) -> bool {
         matches!(self, Self::Front | Self::TwoSided)
     }
 }
 
-/// A model and its covers, cut into walls. Side `2 w` is ahead of wall `w`, and `2 w + 1` behind
-/// it.
-pub(super) struct Scene<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Label {
+    Air,
+    /// The air in a cup that has one skin.
+    Vessel,
+    Solid,
+}
+
+/// A model and its covers, cut into walls.
+pub struct Scene<'a> {
     pub soup: &'a Soup,
     pub openings: &'a Openings,
     covers: &'a Covers,
@@ -40,26 +46,27 @@ pub(super) struct Scene<'a> {
     sights: Vec<Sight>,
     /// How many one-sided faces lie on each wall, less those that face against it.
     windings: Vec<i32>,
-    /// The sides that look into each region.
-    pub sides: Groups,
+    /// What each region is. All are air until they are labelled.
+    pub labels: Vec<Label>,
+    pub scale: Scale,
 }
 
 /// A line that starts on a wall.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub struct Line {
     pub side: u32,
     pub start: Point,
     pub direction: Point,
 }
 
 /// A line's way through a region.
-pub(super) struct Chord {
+pub struct Chord {
     pub line: Line,
     pub length: f64,
 }
 
 /// The mean over a region's volume of a value, which is taken at one point of each chord.
-pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f64 {
+pub fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f64 {
     let term = |(index, chord): (usize, &Chord)| {
         // Steps of the golden ratio spread the points evenly. None is at an end.
         let share = 0.02 + 0.96 * (0.5 + 0.618_033_988_75 * index as f64).fract();
@@ -73,7 +80,7 @@ pub(super) fn mean(chords: &[Chord], value: impl Fn(Point, &Chord) -> f64) -> f6
 impl<'a> Scene<'a> {
     /// `is_pressed` tells which of the soup's triangles were pressed through those that they rest
     /// on.
-    pub(super) fn new(
+    pub fn new(
         soup: &'a Soup,
         openings: &'a Openings,
         covers: &'a Covers,
@@ -81,17 +88,16 @@ impl<'a> Scene<'a> {
         scale: Scale,
         budget: &'a Budget,
     ) -> Result<Self, Error> {
-        let walls = Arrangement::of(soup.view(), budget)?;
+        let walls = Arrangement::of(soup, budget)?;
         let (mut sights, mut windings) = (Vec::new(), Vec::new());
         for wall in walls.view().all() {
             let (mut fronts, mut winding, mut is_face) = ([false; 2], 0, false);
-            for layer in walls.layers(wall) {
-                let origin = soup.origins[layer.triangle as usize].turned_if(layer.is_opposed);
-                if origin.kind != Kind::Cover {
+            for (look, layer) in walls.looks(2 * wall).zip(walls.layers(wall)) {
+                if look.kind != Kind::Cover {
                     is_face = true;
-                    fronts[0] |= origin.shows_front();
-                    fronts[1] |= origin.turned().shows_front();
-                    winding += i32::from(origin.front != Front::Both)
+                    fronts[0] |= look.shows_front();
+                    fronts[1] |= look.turned().shows_front();
+                    winding += i32::from(look.front != Front::Both)
                         * if layer.is_opposed { -1 } else { 1 };
                 }
             }
@@ -103,69 +109,65 @@ impl<'a> Scene<'a> {
             }));
             windings.push(winding);
         }
-        let sides = Groups::numbered(walls.regions.as_flattened().to_vec(), walls.region_count);
-        let mut scene = Self { soup, openings, covers, walls, sights, windings, sides };
-        scene.hide_pressed_fronts(is_pressed, scale);
+        let labels = vec![Label::Air; walls.sides.count()];
+        let mut scene = Self { soup, openings, covers, walls, sights, windings, labels, scale };
+        scene.hide_pressed_fronts(is_pressed);
         Ok(scene)
     }
 
-    pub(super) fn all_sides(&self) -> Range<u32> {
+    pub fn all_sides(&self) -> Range<u32> {
         0..self.sights.len() as u32
     }
 
-    pub(super) fn sight(&self, side: u32) -> Sight {
+    pub fn sight(&self, side: u32) -> Sight {
         self.sights[side as usize]
     }
 
-    /// The looks of each triangle that lies on a side's wall, as seen from that side.
-    pub(super) fn looks(&self, side: u32) -> impl Iterator<Item = Origin> {
-        let layers = self.walls.layers(side / 2).iter();
-        layers.map(move |layer| {
-            self.soup.origins[layer.triangle as usize]
-                .turned_if(layer.is_opposed != (side % 2 == 1))
-        })
-    }
-
     /// Each cover that lies on a wall, with the place of its hole in the list.
-    pub(super) fn covers_on(&self, wall: u32) -> impl Iterator<Item = (u32, usize)> {
+    pub fn covers_on(&self, wall: u32) -> impl Iterator<Item = (u32, usize)> {
         let triangles = self.walls.layers(wall).iter().map(|layer| layer.triangle);
         triangles.filter_map(|triangle| Some((triangle, self.covers.hole_under(triangle)?)))
     }
 
-    pub(super) fn hole_under(&self, wall: u32) -> Option<&'a Hole> {
+    pub fn hole_under(&self, wall: u32) -> Option<&'a Hole> {
         self.covers_on(wall).next().map(|(_, hole)| &self.openings.holes[hole])
     }
 
-    pub(super) fn area(&self, side: u32) -> f64 {
+    pub fn area(&self, side: u32) -> f64 {
         self.walls.areas[side as usize / 2]
     }
 
-    pub(super) fn region(&self, side: u32) -> u32 {
-        self.walls.regions.as_flattened()[side as usize]
+    /// That of the region that a side looks into.
+    pub fn label(&self, side: u32) -> Label {
+        self.labels[self.walls.region(side) as usize]
+    }
+
+    pub fn is_solid(&self, side: u32) -> bool {
+        self.label(side) == Label::Solid
+    }
+
+    /// Whether a wall that shows `sight` lies within `reach` behind a point on a side.
+    pub fn has_behind(&self, side: u32, point: Point, reach: f64, sight: Sight) -> bool {
+        let counts = |hit: &Hit| self.sight(hit.side()) == sight;
+        self.walls.target().nearest(point, -self.normal(side), reach, counts).is_some()
     }
 
     /// The unit normal that points away from the wall on this side.
-    pub(super) fn normal(&self, side: u32) -> Point {
+    pub fn normal(&self, side: u32) -> Point {
         self.walls.normals[side as usize / 2] * if side.is_multiple_of(2) { 1.0 } else { -1.0 }
     }
 
-    pub(super) fn line(&self, side: u32, sample: Sample) -> Line {
-        let start = sample.point_on(self.walls.view().corners(side / 2));
-        Line { side, start, direction: sample.direction_about(self.normal(side)) }
-    }
-
     /// Lines that leave these sides, spread evenly.
-    pub(super) fn lines(
-        &self,
-        sides: impl Iterator<Item = u32> + Clone,
-        count: usize,
-    ) -> Vec<Line> {
-        let picks = by_area(sides, |side| self.area(side), count);
-        picks.into_iter().map(|(side, sample)| self.line(side, sample)).collect()
+    pub fn lines(&self, sides: impl Iterator<Item = u32> + Clone, count: usize) -> Vec<Line> {
+        let line = |(side, sample): (u32, Sample)| {
+            let start = sample.point_on(self.walls.view().corners(side / 2));
+            Line { side, start, direction: sample.direction_about(self.normal(side)) }
+        };
+        by_area(sides, |side| self.area(side), count).into_iter().map(line).collect()
     }
 
     /// The first face on a ray that starts on the wall `from`. `passing` sees the covers before it.
-    pub(super) fn first_face(
+    pub fn first_face(
         &self,
         start: Point,
         direction: Point,
@@ -182,21 +184,12 @@ impl<'a> Scene<'a> {
 
     /// A front that was pressed through the face that it rests on shows only inside the other part,
     /// where it stands for that face's back.
-    fn hide_pressed_fronts(&mut self, is_pressed: &[bool], scale: Scale) {
-        let walls = &self.walls;
+    fn hide_pressed_fronts(&mut self, is_pressed: &[bool]) {
+        let (walls, reach) = (&self.walls, 4.0 * self.scale.tolerance);
         let is_hidden = |&side: &u32| {
-            let is_back = |hit: &Hit| self.sight(hit.side()) == Sight::Back;
-            let behind = || {
-                walls.target().nearest(
-                    walls.view().centroid(side / 2),
-                    -self.normal(side),
-                    4.0 * scale.tolerance,
-                    is_back,
-                )
-            };
             self.sight(side) == Sight::Front
                 && is_pressed[walls.layers(side / 2)[0].triangle as usize]
-                && behind().is_some()
+                && self.has_behind(side, walls.view().centroid(side / 2), reach, Sight::Back)
         };
         let hidden: Vec<u32> = self.all_sides().filter(is_hidden).collect();
         hidden.into_iter().for_each(|side| self.sights[side as usize] = Sight::Back);
@@ -205,7 +198,7 @@ impl<'a> Scene<'a> {
     /// Twice the winding number of the faces about a point, as one line through it finds it. The
     /// mean over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat
     /// sheet.
-    pub(super) fn double_winding(&self, point: Point, direction: Point) -> i32 {
+    pub fn double_winding(&self, point: Point, direction: Point) -> i32 {
         let mut sum = 0;
         self.walls.target().each(point, direction, -FAR..FAR, |hit| {
             sum += hit.winding() * self.windings[hit.triangle as usize] * hit.along.signum() as i32;

@@ -5,12 +5,13 @@
 use std::collections::BTreeMap;
 
 use brisance::math::Aabb;
+use brisance_arena::sets;
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::bvh::{Bvh, box_of, padded};
 use super::soup::{Front, Soup};
-use super::topology::{Edge, Edges, Sets, has_three_corners, side_ends};
+use super::topology::{Edge, Edges, has_three_corners, side_ends, singletons};
 use crate::model::Point;
 
 /// A seam is at most this share of the length of an edge that ends at it,
@@ -22,7 +23,7 @@ const MOST_AT_A_SEAM: usize = 8;
 
 /// The sides on edges that lack a triangle. A two-sided one counts twice where it meets others.
 fn open_sides(soup: &Soup) -> Vec<u32> {
-    let is_one_sided = |&side: &u32| soup.origins[side as usize / 3].front != Front::Both;
+    let is_one_sided = |&side: &u32| soup.looks[side as usize / 3].front != Front::Both;
     let is_open =
         |edge: &Edge| edge.sides().len() == 1 || edge.sides().filter(is_one_sided).count() % 2 == 1;
     Edges::of(&soup.triangles).iter().filter(is_open).flat_map(|edge| edge.sides()).collect()
@@ -31,7 +32,7 @@ fn open_sides(soup: &Soup) -> Vec<u32> {
 /// Moves open vertices onto others, the nearest first, and returns how many moved. They must be
 /// within `tolerance`, or else within `reach`, near for the length of their edges, and in no one
 /// triangle, so that nothing collapses.
-pub(super) fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget) -> usize {
+pub fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget) -> usize {
     let point = |vertex: u32| soup.points[vertex as usize];
     let mut reaches = vec![0.0_f64; soup.points.len()];
     for [from, to] in open_sides(soup).into_iter().map(|side| side_ends(&soup.triangles, side)) {
@@ -46,18 +47,14 @@ pub(super) fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget)
     for &vertex in &open {
         let around = padded(box_of([point(vertex)]), reaches[vertex as usize]);
         near.clear();
-        tree.search(
-            |bounds| bounds.overlaps(&around),
-            |found| {
-                let other = open[found as usize];
-                let distance = (point(other) - point(vertex)).length();
-                if other > vertex
-                    && distance <= reaches[vertex as usize].min(reaches[other as usize])
-                {
-                    near.push((distance.to_bits(), vertex, other));
-                }
-            },
-        );
+        let meets = |bounds: &Aabb<f64>| bounds.overlaps(&around);
+        tree.search(meets, |found| {
+            let other = open[found as usize];
+            let distance = (point(other) - point(vertex)).length();
+            if other > vertex && distance <= reaches[vertex as usize].min(reaches[other as usize]) {
+                near.push((distance.to_bits(), vertex, other));
+            }
+        });
         budget.spend(8 * near.len());
         near.sort_unstable();
         pairs.extend(near.iter().take(MOST_AT_A_SEAM));
@@ -75,12 +72,14 @@ pub(super) fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget)
             triangles.entry(vertex).and_modify(|list| list.push(triangle));
         }
     }
-    let (mut places, mut moved) = (Sets::new(soup.points.len()), 0);
+    let (places, mut moved) = (&mut singletons(soup.points.len()), 0);
     for (_, a, b) in pairs {
-        let [a, b] = [a, b].map(|vertex| places.root(vertex));
+        let [a, b] = [a, b].map(|vertex| sets::root(places, vertex));
         let (stays, moves, distance) = (a.min(b), a.max(b), (point(a) - point(b)).length());
         let mut has_both = |&triangle: &u32| {
-            soup.triangles[triangle as usize].iter().any(|&corner| places.root(corner) == stays)
+            soup.triangles[triangle as usize]
+                .iter()
+                .any(|&corner| sets::root(places, corner) == stays)
         };
         if a == b
             || distance > reach
@@ -88,24 +87,18 @@ pub(super) fn weld(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget)
         {
             continue;
         }
-        places.join(a, b);
+        sets::join(places, a, b);
         let list = triangles.remove(&moves).unwrap_or_default();
         triangles.entry(stays).or_default().extend(list);
         moved += 1;
     }
-    soup.triangles.iter_mut().flatten().for_each(|vertex| *vertex = places.root(*vertex));
-    soup.retain(|_, corners| has_three_corners(corners));
+    soup.merge_vertices(|vertex| sets::root(places, vertex));
     moved
 }
 
 /// Splits each open edge at the ends of other open edges that run along it, and returns how many
 /// splits it made. Otherwise the two faces would be separate sheets.
-pub(super) fn split_at_junctions(
-    soup: &mut Soup,
-    tolerance: f64,
-    reach: f64,
-    budget: &Budget,
-) -> usize {
+pub fn split_at_junctions(soup: &mut Soup, tolerance: f64, reach: f64, budget: &Budget) -> usize {
     let sides = open_sides(soup);
     let ends = |side: u32| side_ends(&soup.triangles, side);
     let segment = |side: u32| ends(side).map(|vertex| soup.points[vertex as usize]);
@@ -149,17 +142,16 @@ pub(super) fn split_at_junctions(
                 stops.iter().map(|s| s.1).collect();
         }
     }
-    let made = 4 * sides.len() - allowance;
     for (&triangle, stops) in &splits {
         split(soup, triangle, stops);
     }
-    soup.retain(|index, corners| !splits.contains_key(&index) && has_three_corners(corners));
-    made
+    soup.retain(|triangle| !splits.contains_key(&triangle));
+    4 * sides.len() - allowance
 }
 
 /// Adds a fan that covers a triangle and has these vertices along its three sides.
 fn split(soup: &mut Soup, triangle: u32, stops: &[Vec<u32>; 3]) {
-    let (corners, origin) = (soup.triangles[triangle as usize], soup.origins[triangle as usize]);
+    let (corners, look) = (soup.triangles[triangle as usize], soup.looks[triangle as usize]);
     let ring: Vec<u32> = (0..3).flat_map(|k| [&[corners[k]][..], &stops[k]].concat()).collect();
     let apex = match [0, 1, 2].map(|k| stops[k].is_empty()) {
         [false, true, true] => corners[2],
@@ -171,6 +163,8 @@ fn split(soup: &mut Soup, triangle: u32, stops: &[Vec<u32>; 3]) {
         }
     };
     for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-        soup.push([from, to, apex], origin);
+        if has_three_corners([from, to, apex]) {
+            soup.push([from, to, apex], look);
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! Scraps that lie far from the model. Repair measures by the model's size, which they inflate.
 
+use std::collections::HashSet;
+
 use brisance::math::Aabb;
 
 use super::Error;
 use super::bvh::padded;
-use super::soup::Welded;
-use super::topology::{Edges, Groups};
+use super::soup::Soup;
+use super::topology::Edges;
 use crate::model::{Point, narrow};
 
 /// The share of the area that may be dropped.
@@ -15,69 +17,47 @@ const FAR: f64 = 10.0;
 /// A largest part under this share of the model's size is lost in it.
 const LOST: f64 = 0.01;
 
-struct Part {
-    index: usize,
+/// Triangles that edges connect.
+pub struct Part {
+    triangles: Vec<u32>,
     area: f64,
     bounds: Aabb<f64>,
 }
 
-/// The connected parts, the largest first.
-pub(super) struct Parts {
-    groups: Groups,
-    list: Vec<Part>,
+/// Drops the strays. Returns how many there were, and the other parts, the largest first.
+pub fn drop(soup: &mut Soup) -> (usize, Vec<Part>) {
+    let part = |triangles: &[u32]| Part {
+        triangles: triangles.to_vec(),
+        area: soup.view().measure(triangles.iter().copied()).area,
+        bounds: soup.view().bounds(triangles.iter().copied()),
+    };
+    let mut parts: Vec<Part> = Edges::of(&soup.triangles).connected().iter().map(part).collect();
+    parts.sort_by(|a, b| b.area.total_cmp(&a.area));
+
+    let total: f64 = parts.iter().map(|part| part.area).sum();
+    let (mut body, mut left) = (parts[0].bounds, total);
+    for part in &parts {
+        if left > MOST_AREA * total {
+            body = body.including(part.bounds.min).including(part.bounds.max);
+        }
+        left -= part.area;
+    }
+    let near = padded(body, FAR * body.size().length());
+    let strays: Vec<Part> = parts.extract_if(.., |part| !near.overlaps(&part.bounds)).collect();
+    let dropped: HashSet<&u32> = strays.iter().flat_map(|part| &part.triangles).collect();
+    soup.retain(|triangle| !dropped.contains(&triangle));
+    (strays.len(), parts)
 }
 
-impl Parts {
-    pub(super) fn of(welded: &Welded) -> Self {
-        let (view, groups) = (welded.view(), Edges::of(&welded.triangles).connected());
-        let part = |(index, group): (usize, &[u32])| {
-            let triangles = group.iter().copied();
-            Part {
-                index,
-                area: view.measure(triangles.clone()).area,
-                bounds: view.bounds(triangles),
-            }
-        };
-        let mut list: Vec<Part> = groups.iter().enumerate().map(part).collect();
-        list.sort_by(|a, b| b.area.total_cmp(&a.area));
-        Self { groups, list }
-    }
-
-    /// Drops the strays from the surface that these parts are of, and returns how many there were.
-    pub(super) fn drop_strays(&mut self, welded: &mut Welded) -> usize {
-        let total: f64 = self.list.iter().map(|part| part.area).sum();
-        let Some(mut body) = self.list.first().map(|part| part.bounds) else { return 0 };
-        let mut left = total;
-        for part in &self.list {
-            if left > MOST_AREA * total {
-                body = body.including(part.bounds.min).including(part.bounds.max);
-            }
-            left -= part.area;
+/// The error to give if nothing is left of a model of this size.
+pub fn why_nothing_is_left(parts: &[Part], size: f64, origin: Point) -> Error {
+    let (largest, centre) = (&parts[0], parts[0].bounds.centre());
+    let is_lost = largest.area > 0.0 && largest.bounds.size().length() < LOST * size;
+    let centres = parts.iter().map(|part| part.bounds.centre());
+    match centres.max_by(|&a, &b| (a - centre).length().total_cmp(&(b - centre).length())) {
+        Some(far) if is_lost => {
+            Error::Scattered { places: [centre, far].map(|at| narrow(at + origin)) }
         }
-        let near = padded(body, FAR * body.size().length());
-        let mut is_stray = vec![false; self.groups.count()];
-        self.list.iter().for_each(|part| is_stray[part.index] = !near.overlaps(&part.bounds));
-        self.list.retain(|part| !is_stray[part.index]);
-        let count = is_stray.len() - self.list.len();
-        if count > 0 {
-            welded.retain(|triangle| !is_stray[self.groups.of_member[triangle] as usize]);
-        }
-        count
-    }
-
-    /// The error to give if nothing is left of a model of this size.
-    pub(super) fn why_nothing_is_left(&self, size: f64, origin: Point) -> Error {
-        let Some(largest) = self.list.first() else { return Error::NoVolume };
-        let centre = largest.bounds.centre();
-        let distance = |part: &&Part| (part.bounds.centre() - centre).length();
-        let farthest = self.list.iter().max_by(|a, b| distance(a).total_cmp(&distance(b)));
-        match farthest
-            .filter(|_| largest.area > 0.0 && largest.bounds.size().length() < LOST * size)
-        {
-            Some(far) => Error::Scattered {
-                places: [centre, far.bounds.centre()].map(|place| narrow(place + origin)),
-            },
-            None => Error::NoVolume,
-        }
+        _ => Error::NoVolume,
     }
 }

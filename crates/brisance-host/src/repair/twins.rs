@@ -1,10 +1,11 @@
 //! Faces that are there twice: repeated, or back to back.
 
+use brisance_arena::NONE;
 use rustc_hash::FxHashMap;
 
 use super::shell::unfolded_mates;
 use super::soup::{Front, Soup};
-use super::topology::{Groups, NONE, mix, side_ends};
+use super::topology::{Groups, mix, side_ends, singletons};
 
 /// Two triangles whose normals are nearer to opposite than this are folded onto each other.
 const FOLDED: f64 = -0.5;
@@ -17,8 +18,8 @@ const REPEATED: f64 = 1e-4;
 
 /// Keeps one of each set of like faces, and returns how many triangles it dropped. Where the two
 /// faced opposite ways, the one that stays is a front both ways.
-pub(super) fn merge(soup: &mut Soup) -> usize {
-    let repeats = merge_groups(soup, &Groups::of(soup.triangles.len(), |_| None));
+pub fn merge(soup: &mut Soup) -> usize {
+    let repeats = merge_groups(soup, &Groups::of_sets(singletons(soup.triangles.len())));
     // The two sides of a polygon are often cut into triangles differently.
     repeats + merge_groups(soup, &flat_patches(soup))
 }
@@ -28,7 +29,7 @@ fn flat_patches(soup: &Soup) -> Groups {
     let mut mates = unfolded_mates(soup.view(), FOLDED);
     for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
         let is_two_sided =
-            [side, *mate].iter().any(|side| soup.origins[*side as usize / 3].front == Front::Both);
+            [side, *mate].iter().any(|side| soup.looks[*side as usize / 3].front == Front::Both);
         if is_two_sided || side_ends(&soup.triangles, side) == side_ends(&soup.triangles, *mate) {
             *mate = NONE;
         }
@@ -64,20 +65,20 @@ fn merge_groups(soup: &mut Soup, groups: &Groups) -> usize {
             continue;
         }
         group.iter().for_each(|&triangle| is_dropped[triangle as usize] = true);
-        if soup.origins[group[0] as usize].front == Front::Both {
-            soup.origins[first[0] as usize].front = Front::Both;
+        if soup.looks[group[0] as usize].front == Front::Both {
+            soup.looks[first[0] as usize].front = Front::Both;
         }
         if are_opposed {
             for (&front, &back) in first.iter().zip(group.iter().cycle()) {
-                let back = soup.origins[back as usize].source;
-                let origin = &mut soup.origins[front as usize];
-                origin.front = Front::Both;
+                let back = soup.looks[back as usize].source;
+                let look = &mut soup.looks[front as usize];
+                look.front = Front::Both;
                 // Only a triangle with the same corners can lend its attributes.
-                origin.reverse = if group.len() == 1 { back } else { origin.reverse };
+                look.reverse = if group.len() == 1 { back } else { look.reverse };
             }
         }
     }
-    soup.retain(|triangle, _| !is_dropped[triangle as usize])
+    soup.retain(|triangle| !is_dropped[triangle as usize])
 }
 
 fn enclose_volume(soup: &Soup, pair: [&[u32]; 2], are_opposed: bool) -> bool {

@@ -1,4 +1,4 @@
-//! Reading and repair, on models made here.
+//! Reading, on models made here.
 
 mod far;
 mod formats;
@@ -6,8 +6,6 @@ mod gltf;
 mod hostile;
 mod materials;
 mod parts;
-mod repair;
-mod shapes;
 mod sites;
 
 use std::path::{Path, PathBuf};

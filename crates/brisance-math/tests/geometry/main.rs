@@ -1,5 +1,8 @@
-//! The floating-point geometry, against known values and exact rational arithmetic.
+//! The geometry, against known values and exact arithmetic.
 
 mod distance;
 mod exact;
+mod kd;
+mod predicates;
+mod ratio;
 mod shapes;

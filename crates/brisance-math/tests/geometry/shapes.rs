@@ -1,4 +1,5 @@
 use brisance_math::{Aabb, MassProperties, Plane, Vec3};
+use brisance_tests::Shape;
 
 #[test]
 fn vectors_have_their_known_products() {
@@ -41,13 +42,8 @@ fn a_box_holds_its_faces() {
 }
 
 fn brick(low: [f32; 3], size: [f32; 3]) -> impl Iterator<Item = [[f32; 3]; 3]> {
-    let corner = move |bits: usize| {
-        std::array::from_fn(|axis| low[axis] + size[axis] * (bits >> axis & 1) as f32)
-    };
-    [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]]
-        .into_iter()
-        .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
-        .map(move |triangle| triangle.map(corner))
+    let Shape { positions, triangles } = Shape::cuboid(low, (Vec3::from(low) + size.into()).into());
+    triangles.into_iter().map(move |triangle| triangle.map(|vertex| positions[vertex as usize]))
 }
 
 fn assert_mass(mass: MassProperties, volume: f64, centroid: [f64; 3], inertia: [[f64; 3]; 3]) {

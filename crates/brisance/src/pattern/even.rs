@@ -5,8 +5,8 @@
 use brisance_arena::Slots;
 use brisance_math::Vec3;
 
-use super::random::Random;
-use super::sample::{Region, Sampler, within};
+use super::random::{Random, Spread};
+use super::sample::Sampler;
 use super::space::Space;
 use super::tree::Tree;
 
@@ -18,9 +18,7 @@ const MOST_ROUNDS: u32 = 32;
 const EFFORT: u32 = 800_000;
 
 pub(super) fn fill(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-    let cover = |share| within(&space.bounds, share);
-    let region = Region { bounds: space.bounds, cover: &cover, admit: &Some };
-    let mut sampler = Sampler::new(space, &region).spread(random);
+    let mut sampler = Sampler { spread: Some(Spread::new(random)), ..Sampler::new(space) };
     let count = sampler.fill(random, sites);
     if count < sites.len() {
         return count;

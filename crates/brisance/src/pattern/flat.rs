@@ -5,7 +5,7 @@ use libm::sqrtf;
 
 use super::frame::Frame;
 use super::random::Random;
-use super::sample::{self, Region, Sampler, within};
+use super::sample::{self, Sampler, within};
 use super::space::Space;
 use super::{Pattern, limit};
 
@@ -86,10 +86,9 @@ impl<'a> Section<'a> {
     }
 
     fn fill(&self, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-        let cover = |share| self.point(within(&self.frame.bounds, share));
+        let cover = |_: &_, share| self.point(within(&self.frame.bounds, share));
         let admit = |point| Some(self.point(self.frame.measure(point)));
-        let region = Region { bounds: self.space.bounds, cover: &cover, admit: &admit };
-        Sampler::new(self.space, &region).fill(random, sites)
+        Sampler { cover: &cover, admit: &admit, ..Sampler::new(self.space) }.fill(random, sites)
     }
 }
 

@@ -5,7 +5,7 @@ use brisance_math::{Aabb, Vec3};
 use libm::sqrtf;
 
 use super::random::Random;
-use super::sample::{self, Region, Sampler, within};
+use super::sample::{self, Sampler};
 use super::space::{Space, Triangle};
 use super::{Pattern, limit};
 
@@ -31,11 +31,9 @@ pub(super) fn fill(
         let corner = Vec3::new(radius, radius, radius);
         let (low, high) = (centre - corner, centre + corner);
         let bounds = Aabb::new(low.max(space.bounds.min), high.min(space.bounds.max));
-        let cover = |share| within(&bounds, share);
         let admit = |at: Vec3| ((at - centre).length_squared() <= radius * radius).then_some(at);
-        let region = Region { bounds, cover: &cover, admit: &admit };
         let share = sites.get_mut(filled..end).unwrap_or_default();
-        filled += Sampler::new(space, &region).fill(random, share);
+        filled += Sampler { bounds, admit: &admit, ..Sampler::new(space) }.fill(random, share);
         radius *= growth;
     }
     filled + sample::uniform(space, random, sites.get_mut(filled..).unwrap_or_default())

@@ -14,16 +14,6 @@ use super::space::{Space, Triangle};
 const THROWS_PER_HIT: u32 = 64;
 const MOST_THROWS: u32 = 1024;
 
-/// The part of the solid that is wanted.
-pub(super) struct Region<'a> {
-    /// A box around it.
-    pub bounds: Aabb,
-    /// Maps the unit cube evenly onto something that covers it.
-    pub cover: &'a dyn Fn(Vec3) -> Vec3,
-    /// Refuses a point, or moves it into the region.
-    pub admit: &'a dyn Fn(Vec3) -> Option<Vec3>,
-}
-
 /// The point of `bounds` that matches a point of the unit cube.
 pub(super) fn within(bounds: &Aabb, share: Vec3) -> Vec3 {
     let size = bounds.size();
@@ -32,25 +22,25 @@ pub(super) fn within(bounds: &Aabb, share: Vec3) -> Vec3 {
 
 /// Fills `sites` from the whole solid, and returns how many it could.
 pub(super) fn uniform(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-    let cover = |share| within(&space.bounds, share);
-    let region = Region { bounds: space.bounds, cover: &cover, admit: &Some };
-    Sampler::new(space, &region).fill(random, sites)
+    Sampler::new(space).fill(random, sites)
 }
 
+/// Draws from a region of the solid: all of it, unless its fields are changed.
 pub(super) struct Sampler<'a> {
-    space: &'a Space<'a>,
-    region: &'a Region<'a>,
-    spread: Option<Spread>,
+    pub space: &'a Space<'a>,
+    /// A box around the region.
+    pub bounds: Aabb,
+    /// Maps the unit cube evenly onto something that covers the region, given that box.
+    pub cover: &'a dyn Fn(&Aabb, Vec3) -> Vec3,
+    /// Refuses a point, or moves it into the region.
+    pub admit: &'a dyn Fn(Vec3) -> Option<Vec3>,
+    /// Throws points that keep apart, in place of independent ones.
+    pub spread: Option<Spread>,
 }
 
 impl<'a> Sampler<'a> {
-    pub(super) fn new(space: &'a Space<'a>, region: &'a Region<'a>) -> Self {
-        Self { space, region, spread: None }
-    }
-
-    /// Throws points that keep apart, in place of independent ones.
-    pub(super) fn spread(self, random: &mut Random) -> Self {
-        Self { spread: Some(Spread::new(random)), ..self }
+    pub(super) fn new(space: &'a Space<'a>) -> Self {
+        Self { space, bounds: space.bounds, cover: &within, admit: &Some, spread: None }
     }
 
     /// Fills `sites` from the start, and returns how many it could.
@@ -75,7 +65,7 @@ impl<'a> Sampler<'a> {
         while missing > 0 && throws > 0 {
             throws -= 1;
             let share = self.draw(random);
-            if let Some(point) = self.accept((self.region.cover)(share)) {
+            if let Some(point) = self.accept((self.cover)(&self.bounds, share)) {
                 visit(point);
                 missing -= 1;
                 throws = (throws + THROWS_PER_HIT).min(MOST_THROWS);
@@ -92,7 +82,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn accept(&self, point: Vec3) -> Option<Vec3> {
-        (self.region.admit)(point).filter(|&point| self.space.contains(point))
+        (self.admit)(point).filter(|&point| self.space.contains(point))
     }
 
     fn visit_under_surface(
@@ -101,7 +91,7 @@ impl<'a> Sampler<'a> {
         wanted: u32,
         visit: &mut dyn FnMut(Vec3),
     ) {
-        let (space, bounds) = (self.space, self.region.bounds);
+        let (space, bounds) = (self.space, self.bounds);
         let is_near = |triangle: &Triangle| triangle.bounds().overlaps(&bounds);
         let (mut area, mut area_near) = (0.0, 0.0);
         for triangle in space.triangles() {

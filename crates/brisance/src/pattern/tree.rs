@@ -104,8 +104,8 @@ impl Tree {
 
 /// Hoare's selection: puts the median in the middle, with none greater before it or less after.
 ///
-/// Its swaps decide the order of the sites, which no release may change. The arena's selection is
-/// nearly twice as fast, but swaps differently.
+/// Its swaps decide the order of the sites, which no release may change. The selection in
+/// `brisance_math::kd` swaps differently, and fixes the order of a solid's triangles in its turn.
 fn split(sites: &mut [[f32; 3]], range: Range, axis: u32) {
     let middle = range.middle();
     let (mut first, mut last) = (range.start, range.end - 1);

@@ -7,10 +7,10 @@ use std::cmp::Ordering;
 
 use bnum::BInt;
 use bnum::cast::As;
+use brisance_arena::NONE;
 use rustc_hash::FxHashMap;
 
 use crate::model::Point;
-use crate::repair::topology::NONE;
 
 /// Holds the coordinates of a point on three planes, which are under 2^189.
 type Wide = BInt<3>;
@@ -18,36 +18,36 @@ type Wide = BInt<3>;
 type Widest = BInt<9>;
 
 /// More than the error in a coordinate of a rational point as an `f64`, which is under 2^-25.
-pub(super) const ROUNDING: f64 = 1.0 / (1 << 24) as f64;
+pub const ROUNDING: f64 = 1.0 / (1 << 24) as f64;
 
-pub(super) fn whole(point: Point) -> [i128; 3] {
+pub fn whole(point: Point) -> [i128; 3] {
     point.to_array().map(|value| i128::from(value as i64))
 }
 
-pub(super) fn sign(value: f64) -> Ordering {
+pub fn sign(value: f64) -> Ordering {
     value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }
 
 /// The two coordinates that remain when looking down an axis.
-pub(super) fn flattened<T: Copy>(point: [T; 3], axis: usize) -> [T; 2] {
+pub fn flattened<T: Copy>(point: [T; 3], axis: usize) -> [T; 2] {
     [point[(axis + 1) % 3], point[(axis + 2) % 3]]
 }
 
 /// The order of two directions, anticlockwise from the first axis.
-pub(super) fn by_angle(a: [i128; 2], b: [i128; 2]) -> Ordering {
+pub fn by_angle(a: [i128; 2], b: [i128; 2]) -> Ordering {
     let is_past_half_turn = |[u, v]: [i128; 2]| (v, u) < (0, 0);
     is_past_half_turn(a).cmp(&is_past_half_turn(b)).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub struct Plane {
     pub through: Point,
     pub normal: Point,
 }
 
 impl Plane {
     #[inline]
-    pub(super) fn of([a, b, c]: [Point; 3]) -> Self {
+    pub fn of([a, b, c]: [Point; 3]) -> Self {
         Self { through: a, normal: (b - a).cross(c - a) }
     }
 
@@ -58,7 +58,7 @@ impl Plane {
 
     /// Greater if a grid point is on the side that the normal points to.
     #[inline]
-    pub(super) fn side(&self, point: Point) -> Ordering {
+    pub fn side(&self, point: Point) -> Ordering {
         let (n, p) = (self.normal, point - self.through);
         let [x, y, z] = [n.x * p.x, n.y * p.y, n.z * p.z];
         let (height, error) = (x + y + z, 4.0 * f64::EPSILON * (x.abs() + y.abs() + z.abs()));
@@ -68,7 +68,7 @@ impl Plane {
 
 /// Three numerators and their positive denominator.
 #[derive(Clone, Copy)]
-pub(super) struct Rational([Wide; 4]);
+pub struct Rational([Wide; 4]);
 
 impl Rational {
     fn new(values: [Wide; 4]) -> Self {
@@ -81,14 +81,14 @@ impl Rational {
     }
 
     /// Where the line through two grid points passes through a plane.
-    pub(super) fn piercing([from, to]: [Point; 2], plane: &Plane) -> Self {
+    pub fn piercing([from, to]: [Point; 2], plane: &Plane) -> Self {
         let (start, end) = (plane.height(from), plane.height(to));
         let [x, y, z] = [0, 1, 2].map(|k| whole(to)[k] * start - whole(from)[k] * end);
         Self::new([x, y, z, start - end].map(Wide::from))
     }
 
     /// The one point on three planes, by Cramer's rule.
-    pub(super) fn on_planes(planes: [&Plane; 3]) -> Self {
+    pub fn on_planes(planes: [&Plane; 3]) -> Self {
         let mut values = [Wide::ZERO; 4];
         for k in 0..3 {
             let [a, b, c] = [k, k + 1, k + 2].map(|k| whole(planes[k % 3].normal));
@@ -119,7 +119,7 @@ impl Rational {
 
 /// Points, each kept once however it was made. Those of the grid come first.
 #[derive(Default)]
-pub(super) struct Points {
+pub struct Points {
     pub rounded: Vec<Point>,
     /// For the points after those of the grid.
     made: Vec<Rational>,
@@ -135,7 +135,7 @@ fn cell(value: f64) -> i64 {
 
 impl Points {
     /// Keeps the points of the grid, and returns each one's index too.
-    pub(super) fn on_grid(grid_points: &[Point]) -> (Self, Vec<u32>) {
+    pub fn on_grid(grid_points: &[Point]) -> (Self, Vec<u32>) {
         let mut points = Self::default();
         points.cells.reserve(grid_points.len());
         let index = |&point: &Point| {
@@ -149,7 +149,7 @@ impl Points {
         (points, indices)
     }
 
-    pub(super) fn insert(&mut self, point: Rational) -> u32 {
+    pub fn insert(&mut self, point: Rational) -> u32 {
         let rounded = point.rounded();
         let [xs, ys, zs] = rounded
             .to_array()
@@ -175,8 +175,8 @@ impl Points {
         index
     }
 
-    pub(super) fn into_rounded(self) -> Vec<Point> {
-        self.rounded
+    pub fn flat(&self, index: u32, axis: usize) -> Flat {
+        Flat { at: flattened(self.rounded[index as usize].to_array(), axis), index }
     }
 
     fn made(&self, index: u32) -> Option<&Rational> {
@@ -189,7 +189,7 @@ impl Points {
     }
 
     /// The order of two points along an axis.
-    pub(super) fn compare(&self, [a, b]: [u32; 2], axis: usize) -> Ordering {
+    pub fn compare(&self, [a, b]: [u32; 2], axis: usize) -> Ordering {
         let gap = (self.rounded[a as usize] - self.rounded[b as usize]).to_array()[axis];
         if gap.abs() > 2.0 * ROUNDING {
             sign(gap)
@@ -200,7 +200,7 @@ impl Points {
 
     /// Greater if three points, flattened along `axis`, run anticlockwise.
     #[inline]
-    pub(super) fn turn(&self, corners: [&Flat; 3], axis: usize) -> Ordering {
+    pub fn turn(&self, corners: [&Flat; 3], axis: usize) -> Ordering {
         sure_turn(corners.map(|corner| corner.at)).unwrap_or_else(|| self.exact_turn(corners, axis))
     }
 
@@ -229,14 +229,14 @@ impl Points {
 
 /// A point seen down an axis. One with the index [`NONE`] has whole coordinates within ±2^29.
 #[derive(Clone, Copy)]
-pub(super) struct Flat {
+pub struct Flat {
     pub at: [f64; 2],
     pub index: u32,
 }
 
 /// The turn of three rounded points, if rounding cannot have changed it.
 #[inline]
-pub(super) fn sure_turn([a, b, c]: [[f64; 2]; 3]) -> Option<Ordering> {
+pub fn sure_turn([a, b, c]: [[f64; 2]; 3]) -> Option<Ordering> {
     let [p, q, r, s] = [b[0] - a[0], c[1] - a[1], b[1] - a[1], c[0] - a[0]];
     let error = 8.0 * ROUNDING * (p.abs() + q.abs() + r.abs() + s.abs() + ROUNDING);
     let turn = p * q - r * s;

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use super::exact::{Plane, flattened, sign};
 use crate::model::{Point, main_axis};
 
-pub(super) enum Meeting {
+pub enum Meeting {
     Apart,
     /// They lie in one plane, and overlap or touch.
     Flush,
@@ -19,7 +19,7 @@ pub(super) enum Meeting {
 
 /// Where an edge of one triangle reaches the plane of the other.
 #[derive(Clone, Copy)]
-pub(super) struct End {
+pub struct End {
     /// The first is off the plane. The second is on it, or beyond it.
     pub edge: [u32; 2],
     pub is_at_vertex: bool,
@@ -30,7 +30,7 @@ pub(super) struct End {
 
 /// Vertices in one place must have one index, and neither triangle may lie on a line.
 #[inline]
-pub(super) fn meet(points: &[Point], first: [u32; 3], second: [u32; 3]) -> Meeting {
+pub fn meet(points: &[Point], first: [u32; 3], second: [u32; 3]) -> Meeting {
     let at = |vertex: u32| points[vertex as usize];
     // The sides of the plane that the corners are on, unless that shows the two to be apart.
     let sides = |triangle: [u32; 3], other: [u32; 3]| {

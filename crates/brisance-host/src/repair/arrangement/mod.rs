@@ -11,28 +11,27 @@ mod meeting;
 mod regions;
 mod triangulation;
 
-use std::ops::ControlFlow;
-
+use brisance_arena::{NONE, sets};
 use exact::{Plane, Points, Rational};
 use meeting::{End, Meeting, meet};
 use triangulation::Triangulation;
 
 use super::Error;
 use super::budget::Budget;
-use super::bvh::{Bvh, box_of};
+use super::bvh::Bvh;
 use super::rays::Target;
-use super::soup::View;
-use super::topology::{NONE, Sets};
+use super::soup::{Look, Soup, View};
+use super::topology::{Groups, singletons};
 use crate::model::{Point, main_axis};
 
 /// The largest coordinate of a corner.
-pub(super) const REACH: f64 = (1 << 25) as f64;
+pub const REACH: f64 = (1 << 25) as f64;
 /// The region around everything.
-pub(super) const OUTSIDE: u32 = 0;
+pub const OUTSIDE: u32 = 0;
 
 /// One of the triangles that a wall lies on.
 #[derive(Clone, Copy)]
-pub(super) struct Layer {
+pub struct Layer {
     pub triangle: u32,
     /// Whether it faces against the wall.
     pub is_opposed: bool,
@@ -60,72 +59,87 @@ impl Walls {
     }
 }
 
-pub(super) struct Arrangement<'a> {
+pub struct Arrangement<'a> {
     points: Vec<Point>,
     walls: Walls,
+    /// Those of the triangles that were cut.
+    looks: &'a [Look],
     tree: Bvh<'a>,
     /// Each wall's unit normal, which is exact however thin the wall is, and its area.
     pub normals: Vec<Point>,
     pub areas: Vec<f64>,
     /// The regions ahead of each wall and behind it. They are the same beside a loose sheet.
     pub regions: Vec<[u32; 2]>,
-    pub region_count: usize,
+    /// The sides that look into each region: `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
+    pub sides: Groups,
     /// Which connected set of walls each is in.
     pub components: Vec<u32>,
 }
 
 impl<'a> Arrangement<'a> {
     /// Of triangles whose corners are whole numbers within [`REACH`]. Those on a line are left out.
-    pub(super) fn of(view: View, budget: &'a Budget) -> Result<Self, Error> {
-        let (mut points, triangles) = welded(view);
+    pub fn of(soup: &'a Soup, budget: &'a Budget) -> Result<Self, Error> {
+        let (view, (mut points, indices)) = (soup.view(), Points::on_grid(&soup.points));
+        let triangles: Vec<_> =
+            soup.triangles.iter().map(|t| t.map(|k| indices[k as usize])).collect();
         let walls = cut(&mut points, &triangles, budget)?;
         let normal = |wall: u32| Plane::of(view.corners(walls.layers(wall)[0].triangle)).normal;
         let mut normals: Vec<Point> = (0..walls.triangles.len() as u32).map(normal).collect();
-        let (cells, components) = regions::cells(&points, &walls.triangles, &normals);
+        let [mut cells, components] = regions::cells(&points, &walls.triangles, &normals);
         normals.iter_mut().for_each(|normal| *normal = normal.normalized().unwrap_or_default());
 
-        let points = points.into_rounded();
+        let points = points.rounded;
         let view = View { points: &points, triangles: &walls.triangles };
-        let areas: Vec<f64> = view.all().map(|wall| view.vector(wall).length()).collect();
+        let areas: Vec<f64> = view.all().map(|wall| view.area(wall)).collect();
         let tree = Bvh::of_triangles(view, budget);
         let (regions, region_count) =
-            regions::nest(cells, &components, Target { view, tree: &tree }, &normals, &areas);
+            regions::nest(&mut cells, &components, Target { view, tree: &tree }, &normals, &areas);
         budget.check()?;
-        Ok(Self { points, walls, tree, normals, areas, regions, region_count, components })
+        let (looks, sides) = (&soup.looks, Groups::numbered(regions.concat(), region_count));
+        Ok(Self { points, walls, looks, tree, normals, areas, regions, sides, components })
     }
 
-    pub(super) fn view(&self) -> View<'_> {
+    pub fn view(&self) -> View<'_> {
         View { points: &self.points, triangles: &self.walls.triangles }
     }
 
-    pub(super) fn target(&self) -> Target<'_> {
+    pub fn target(&self) -> Target<'_> {
         Target { view: self.view(), tree: &self.tree }
     }
 
-    pub(super) fn layers(&self, wall: u32) -> &[Layer] {
+    pub fn layers(&self, wall: u32) -> &[Layer] {
         self.walls.layers(wall)
+    }
+
+    /// The look of each triangle that lies on a side's wall, as seen from that side.
+    pub fn looks(&self, side: u32) -> impl Iterator<Item = Look> {
+        self.layers(side / 2).iter().map(move |layer| {
+            let look = self.looks[layer.triangle as usize];
+            if layer.is_opposed == (side % 2 == 1) { look } else { look.turned() }
+        })
+    }
+
+    pub fn region(&self, side: u32) -> u32 {
+        self.sides.of_member[side as usize]
     }
 }
 
 /// A tree in which to look for the pairs of triangles that [meet](do_meet).
-pub(super) fn pair_tree<'a>(view: View, budget: &'a Budget) -> Bvh<'a> {
-    Bvh::new(
-        view.all().map(|triangle| box_of(view.corners(triangle))).zip(fans::groups(view)),
-        budget,
-    )
+pub fn pair_tree<'a>(view: View, budget: &'a Budget) -> Bvh<'a> {
+    Bvh::grouped(view, fans::groups(view), budget)
 }
 
 /// Whether two triangles, with corners as for an [`Arrangement`], meet elsewhere than at the
 /// corners and the edge that they share.
-pub(super) fn do_meet(view: View, a: u32, b: u32) -> bool {
-    let has_area = |triangle: u32| Plane::of(view.corners(triangle)).normal != Point::ZERO;
+pub fn do_meet(view: View, a: u32, b: u32) -> bool {
     let (first, second) = (view.triangles[a as usize], view.triangles[b as usize]);
-    has_area(a) && has_area(b) && !matches!(meet(view.points, first, second), Meeting::Apart)
+    has_area(view, a)
+        && has_area(view, b)
+        && !matches!(meet(view.points, first, second), Meeting::Apart)
 }
 
-fn welded(view: View) -> (Points, Vec<[u32; 3]>) {
-    let (points, indices) = Points::on_grid(view.points);
-    (points, view.triangles.iter().map(|corners| corners.map(|k| indices[k as usize])).collect())
+fn has_area(view: View, triangle: u32) -> bool {
+    view.vector(triangle) != Point::ZERO
 }
 
 /// Where another triangle meets one: a segment, or a point.
@@ -140,26 +154,20 @@ fn cut(points: &mut Points, triangles: &[[u32; 3]], budget: &Budget) -> Result<W
     let view = View { points: &grid_points, triangles };
     // All are counted before any is worked out, so that a refusal comes soon.
     let mut pairs = Vec::new();
-    pair_tree(view, budget).pairs(
-        |triangle| view.corners(triangle),
-        0.0,
-        |a, b| {
-            if do_meet(view, a, b) {
-                pairs.push([a, b]);
-                budget.spend_crossing();
-            }
-            ControlFlow::Continue(())
-        },
-    );
+    pair_tree(view, budget).pairs(view, 0.0, |a, b| {
+        if do_meet(view, a, b) {
+            pairs.push([a, b]);
+            budget.spend_crossing();
+        }
+    });
     budget.check()?;
 
     // Triangles that overlap in one plane are cut together, so that they share their walls.
-    let (mut sheets, mut marks) = (Sets::new(triangles.len()), Vec::new());
+    let (mut sheets, mut marks) = (singletons(triangles.len()), Vec::new());
     for [a, b] in pairs {
-        let Meeting::Between(ends) =
-            meet(view.points, triangles[a as usize], triangles[b as usize])
-        else {
-            sheets.join(a, b);
+        let (first, second) = (triangles[a as usize], triangles[b as usize]);
+        let Meeting::Between(ends) = meet(view.points, first, second) else {
+            sets::join(&mut sheets, a, b);
             continue;
         };
         let ends = ends.map(|End { edge, is_at_vertex, is_of_second, .. }| {
@@ -175,25 +183,18 @@ fn cut(points: &mut Points, triangles: &[[u32; 3]], budget: &Budget) -> Result<W
             }
         }
     }
-    let sheets = sheets.into_groups();
-    marks.sort_by_key(|mark| sheets.of_member[mark.triangle as usize]);
+    let sheets = Groups::of_sets(sheets);
+    let sheet_of = |mark: &Mark| sheets.of_member[mark.triangle as usize];
+    marks.sort_by_key(sheet_of);
 
-    let (mut walls, mut rest) = (Walls::default(), &marks[..]);
+    let (mut walls, mut runs) =
+        (Walls::default(), marks.chunk_by(|a, b| sheet_of(a) == sheet_of(b)).peekable());
     for (members, sheet) in sheets.iter().zip(0..) {
-        let count = rest
-            .iter()
-            .take_while(|mark| sheets.of_member[mark.triangle as usize] == sheet)
-            .count();
-        let marks;
-        (marks, rest) = rest.split_at(count);
-        match *members {
-            [triangle] if marks.is_empty() => {
-                if Plane::of(view.corners(triangle)).normal != Point::ZERO {
-                    walls.push(
-                        triangles[triangle as usize],
-                        [Layer { triangle, is_opposed: false }],
-                    );
-                }
+        let marks = runs.next_if(|run| sheet_of(&run[0]) == sheet).unwrap_or_default();
+        match (members, marks) {
+            (&[triangle], []) if !has_area(view, triangle) => {}
+            (&[triangle], []) => {
+                walls.push(triangles[triangle as usize], [Layer { triangle, is_opposed: false }])
             }
             _ => cut_sheet(view, members, marks, points, budget, &mut walls)?,
         }
@@ -211,11 +212,8 @@ fn cut_sheet(
     walls: &mut Walls,
 ) -> Result<(), Error> {
     let corners_of = |&triangle: &u32| view.triangles[triangle as usize];
-    let mut indices: Vec<u32> = members
-        .iter()
-        .flat_map(corners_of)
-        .chain(marks.iter().flat_map(|mark| mark.ends))
-        .collect();
+    let mut indices: Vec<u32> = members.iter().flat_map(corners_of).collect();
+    indices.extend(marks.iter().flat_map(|mark| mark.ends));
     indices.sort_unstable();
     indices.dedup();
     let vertex = |index: u32| indices.binary_search(&index).map_or(NONE, |place| place as u32);
@@ -247,11 +245,9 @@ fn cut_sheet(
     covered.sort_unstable();
     for layers in covered.chunk_by(|a, b| a.0 == b.0) {
         let is_up = faces_up(layers[0].1);
-        let layer = |&(_, triangle): &(u32, u32)| Layer {
-            triangle,
-            is_opposed: faces_up(triangle) != is_up,
-        };
-        walls.push(wound(triangulation.corners(layers[0].0), is_up), layers.iter().map(layer));
+        let layer = |triangle| Layer { triangle, is_opposed: faces_up(triangle) != is_up };
+        let corners = wound(triangulation.corners(layers[0].0), is_up);
+        walls.push(corners, layers.iter().map(|&(_, triangle)| layer(triangle)));
     }
     Ok(())
 }

@@ -4,37 +4,38 @@
 
 use std::cmp::Ordering;
 
+use brisance_arena::{NONE, sets};
+
 use super::OUTSIDE;
 use super::exact::{Points, by_angle, flattened, whole};
 use crate::model::{Point, main_axis};
 use crate::repair::rays::{Hit, Sample, Target};
-use crate::repair::topology::{Edges, NONE, Sets, side_ends};
+use crate::repair::topology::{Edges, side_ends, singletons};
 
 /// Hits that are closer than this, in steps of the grid, may be out of order.
 const CLOSE: f64 = 1e-5;
 const TRIES: usize = 32;
 
 /// Joins the sides that face each other round an edge, which gives the cells of each connected set
-/// of walls as if it were alone. Also returns each wall's set.
-pub(super) fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> (Sets, Vec<u32>) {
-    let (mut cells, mut components) = (Sets::new(2 * walls.len() + 1), Sets::new(walls.len()));
+/// of walls as if it were alone. Returns the parents of those [`sets`], and each wall's set.
+pub fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> [Vec<u32>; 2] {
+    let (mut cells, mut components) = (singletons(2 * walls.len() + 1), singletons(walls.len()));
     let mut round = Vec::new();
     for edge in Edges::of(walls).iter() {
         // The side of each wall that looks anticlockwise round the edge, seen from its higher end.
+        let look = |side: u32| 2 * (side / 3) + u32::from(side_ends(walls, side) != edge.ends);
         round.clear();
-        round.extend(
-            edge.sides()
-                .map(|side| 2 * (side / 3) + u32::from(side_ends(walls, side) != edge.ends)),
-        );
+        round.extend(edge.sides().map(look));
         if round.len() > 2 {
             sort_round(&mut round, edge.ends, points, normals);
         }
         for (&side, &next) in round.iter().zip(round.iter().cycle().skip(1)) {
-            cells.join(side, next ^ 1);
-            components.join(side / 2, next / 2);
+            sets::join(&mut cells, side, next ^ 1);
+            sets::join(&mut components, side / 2, next / 2);
         }
     }
-    (cells, components.into_groups().of_member)
+    sets::number(&mut components);
+    [cells, components]
 }
 
 /// The normals are square to the edge, so they keep their order when seen down any axis that the
@@ -55,8 +56,8 @@ fn sort_round(sides: &mut [u32], [low, high]: [u32; 2], points: &Points, normals
 
 /// Joins the cells of separate sets of walls, by a line through each set: from one hit to the next,
 /// a line stays in one region. Returns each wall's regions, and how many there are.
-pub(super) fn nest(
-    mut cells: Sets,
+pub fn nest(
+    cells: &mut [u32],
     components: &[u32],
     walls: Target,
     normals: &[Point],
@@ -81,7 +82,7 @@ pub(super) fn nest(
             let direction = sample.direction_about(normals[wall as usize]);
             walls.sorted(sample.point_on(walls.view.corners(wall)), direction)
         };
-        let sound = (0..TRIES).map(line).find(|hits| is_sound(hits, wall, components, &mut cells));
+        let sound = (0..TRIES).map(line).find(|hits| is_sound(hits, wall, components, cells));
         let mut before = far_away;
         for hit in sound.unwrap_or_else(|| line(0)) {
             joins.push([before, hit.side()]);
@@ -90,12 +91,12 @@ pub(super) fn nest(
         }
         joins.push([before, far_away]);
     }
-    joins.into_iter().for_each(|[a, b]| cells.join(a, b));
+    joins.into_iter().for_each(|[a, b]| _ = sets::join(cells, a, b));
 
     let (mut numbers, mut count) = (vec![NONE; far_away as usize + 1], 1);
-    numbers[cells.root(far_away) as usize] = OUTSIDE;
+    numbers[sets::root(cells, far_away) as usize] = OUTSIDE;
     let mut region = |side: u32| {
-        let number = &mut numbers[cells.root(side) as usize];
+        let number = &mut numbers[sets::root(cells, side) as usize];
         if *number == NONE {
             (*number, count) = (count, count + 1);
         }
@@ -107,14 +108,14 @@ pub(super) fn nest(
 
 /// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are
 /// in a clear order, and it leaves each cell of each set of walls that it enters.
-fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut Sets) -> bool {
+fn is_sound(hits: &[Hit], wall: u32, components: &[u32], cells: &mut [u32]) -> bool {
     let component = |hit: &Hit| components[hit.triangle as usize];
     let is_clear = hits.windows(2).all(|pair| pair[1].along - pair[0].along > CLOSE);
     let mut by_component = hits.to_vec();
     by_component.sort_by_key(component);
     let mut is_unbroken = |own: &[Hit]| {
         let mut steps = own.iter().zip(own.iter().cycle().skip(1));
-        steps.all(|(hit, next)| cells.root(hit.side() ^ 1) == cells.root(next.side()))
+        steps.all(|(hit, next)| sets::root(cells, hit.side() ^ 1) == sets::root(cells, next.side()))
     };
     is_clear
         && hits.iter().any(|hit| hit.triangle == wall)

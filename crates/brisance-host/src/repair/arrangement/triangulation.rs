@@ -7,10 +7,12 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::exact::{Flat, Plane, Points, ROUNDING, Rational, flattened, sure_turn};
+use brisance_arena::NONE;
+
+use super::exact::{Flat, Plane, Points, ROUNDING, Rational, sure_turn};
 use crate::model::main_axis;
 use crate::repair::budget::Budget;
-use crate::repair::topology::{NONE, mix};
+use crate::repair::topology::mix;
 
 /// One side of an edge. The other is the half-edge whose index differs in the lowest bit.
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ struct Half {
     line: u32,
 }
 
-pub(super) struct Triangulation<'a> {
+pub struct Triangulation<'a> {
     points: &'a mut Points,
     budget: &'a Budget,
     plane: Plane,
@@ -38,18 +40,10 @@ pub(super) struct Triangulation<'a> {
 
 impl<'a> Triangulation<'a> {
     /// Of distinct points on a plane. Vertex `k` is the `k`th of them.
-    pub(super) fn new(
-        plane: Plane,
-        indices: &[u32],
-        points: &'a mut Points,
-        budget: &'a Budget,
-    ) -> Self {
+    pub fn new(plane: Plane, indices: &[u32], points: &'a mut Points, budget: &'a Budget) -> Self {
         let axis = main_axis(plane.normal);
-        let flat = |&index: &u32| Flat {
-            at: flattened(points.rounded[index as usize].to_array(), axis),
-            index,
-        };
-        let mut vertices: Vec<Flat> = indices.iter().map(flat).collect();
+        let mut vertices: Vec<Flat> =
+            indices.iter().map(|&index| points.flat(index, axis)).collect();
 
         // It starts as one triangle around them all.
         let values = |k: usize| vertices.iter().map(move |vertex| vertex.at[k]);
@@ -113,6 +107,20 @@ impl<'a> Triangulation<'a> {
         self.next(self.next(half)) ^ 1
     }
 
+    fn sides(&self, half: u32) -> [u32; 3] {
+        [half, self.next(half), self.next(self.next(half))]
+    }
+
+    fn triangle(&self, half: u32) -> [u32; 3] {
+        self.sides(half).map(|side| self.start(side))
+    }
+
+    /// The four half-edges round the two triangles of an edge.
+    fn ring(&self, half: u32) -> [u32; 4] {
+        let ([_, a, b], [_, c, d]) = (self.sides(half), self.sides(half ^ 1));
+        [a, b, c, d]
+    }
+
     fn turn(&self, corners: [u32; 3]) -> Ordering {
         self.budget.spend(2);
         self.points.turn(corners.map(|vertex| &self.vertices[vertex as usize]), self.axis)
@@ -134,7 +142,7 @@ impl<'a> Triangulation<'a> {
     fn insert(&mut self, vertex: u32, mut half: u32) {
         // A walk that takes its turns at random cannot go round in circles.
         for step in 0.. {
-            let mut sides = [half, self.next(half), self.next(self.next(half))];
+            let mut sides = self.sides(half);
             sides.rotate_left((mix(step) % 3) as usize);
             let mut lies_on = None;
             let exit = sides.into_iter().find(|&side| {
@@ -154,8 +162,7 @@ impl<'a> Triangulation<'a> {
     }
 
     fn split_edge(&mut self, half: u32, vertex: u32) {
-        let [left, right] = [half, half ^ 1].map(|side| self.next(side));
-        let ring = [left, self.next(left), right, self.next(right)];
+        let ring = self.ring(half);
         let line = self.halves[half as usize].line;
         self.halves[half as usize].start = vertex;
         let spokes = [1, 2, 3]
@@ -172,11 +179,9 @@ impl<'a> Triangulation<'a> {
         self.make_delaunay();
     }
 
-    /// Makes an edge the other diagonal of its two triangles, and returns the four edges round
-    /// them.
+    /// Makes an edge the other diagonal of its two triangles, and returns its ring.
     fn flip(&mut self, half: u32) -> [u32; 4] {
-        let [left, right] = [half, half ^ 1].map(|side| self.next(side));
-        let ring = [left, self.next(left), right, self.next(right)];
+        let ring = self.ring(half);
         self.halves[half as usize].start = self.start(ring[3]);
         self.halves[half as usize ^ 1].start = self.start(ring[1]);
         self.link([half, ring[1], ring[2]]);
@@ -198,7 +203,8 @@ impl<'a> Triangulation<'a> {
     /// explains.
     fn is_surely_in_circle(&self, half: u32) -> bool {
         let far = self.vertices[self.apex(half ^ 1) as usize].at;
-        let arms = [self.start(half), self.start(half ^ 1), self.apex(half)]
+        let arms = self
+            .triangle(half)
             .map(|vertex| [0, 1].map(|k| self.vertices[vertex as usize].at[k] - far[k]));
         let term = |k: usize| {
             let [a, b, c] = [k, k + 1, k + 2].map(|k| arms[k % 3]);
@@ -210,7 +216,7 @@ impl<'a> Triangulation<'a> {
     }
 
     /// Makes edges of the segment between two vertices, which lies on the plane `across` too.
-    pub(super) fn add_segment(&mut self, [mut from, to]: [u32; 2], across: Plane) {
+    pub fn add_segment(&mut self, [mut from, to]: [u32; 2], across: Plane) {
         let line = self.lines.len() as u32;
         self.lines.push(across);
         let mut goal = to;
@@ -264,10 +270,7 @@ impl<'a> Triangulation<'a> {
             [self.halves[barrier as usize].line, line].map(|line| &self.lines[line as usize]);
         let index = self.points.insert(Rational::on_planes([&self.plane, first, second]));
         self.budget.spend_crossing();
-        self.vertices.push(Flat {
-            at: flattened(self.points.rounded[index as usize].to_array(), self.axis),
-            index,
-        });
+        self.vertices.push(self.points.flat(index, self.axis));
         self.leaving.push(NONE);
         let vertex = self.vertices.len() as u32 - 1;
         self.split_edge(barrier, vertex);
@@ -306,12 +309,7 @@ impl<'a> Triangulation<'a> {
     }
 
     /// Names the triangles within one whose edges were added as segments, given anticlockwise.
-    pub(super) fn triangles_within(
-        &self,
-        corners: [u32; 3],
-        seen: &mut Vec<u32>,
-        stamp: u32,
-    ) -> Vec<u32> {
+    pub fn triangles_within(&self, corners: [u32; 3], seen: &mut Vec<u32>, stamp: u32) -> Vec<u32> {
         seen.resize(self.halves.len(), NONE);
         let name = |half: u32| half.min(self.next(half)).min(self.next(self.next(half)));
         let mut first = self.leaving[corners[0] as usize];
@@ -322,12 +320,11 @@ impl<'a> Triangulation<'a> {
         seen[name(first) as usize] = stamp;
         let mut done = 0;
         while let Some(&half) = found.get(done) {
-            for side in [half, self.next(half), self.next(self.next(half))] {
+            for side in self.sides(half) {
                 let other = name(side ^ 1);
                 let is_new = std::mem::replace(&mut seen[other as usize], stamp) != stamp;
-                if is_new
-                    && (self.halves[side as usize].line == NONE || self.is_within(other, corners))
-                {
+                let is_free = self.halves[side as usize].line == NONE;
+                if is_new && (is_free || self.is_within(other, corners)) {
                     found.push(other);
                 }
             }
@@ -339,7 +336,7 @@ impl<'a> Triangulation<'a> {
 
     /// Whether a half-edge's triangle, which crosses no edge of the other, lies inside it.
     fn is_within(&self, half: u32, corners: [u32; 3]) -> bool {
-        let own = [self.start(half), self.start(half ^ 1), self.apex(half)];
+        let own = self.triangle(half);
         let at = |vertex: u32| self.vertices[vertex as usize].at;
         let middle = [0, 1].map(|k| own.iter().map(|&vertex| at(vertex)[k]).sum::<f64>() / 3.0);
         (0..3).all(|k| {
@@ -350,8 +347,7 @@ impl<'a> Triangulation<'a> {
     }
 
     /// The points at the corners of a named triangle, anticlockwise.
-    pub(super) fn corners(&self, triangle: u32) -> [u32; 3] {
-        [self.start(triangle), self.start(triangle ^ 1), self.apex(triangle)]
-            .map(|vertex| self.vertices[vertex as usize].index)
+    pub fn corners(&self, triangle: u32) -> [u32; 3] {
+        self.triangle(triangle).map(|vertex| self.vertices[vertex as usize].index)
     }
 }

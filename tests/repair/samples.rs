@@ -9,7 +9,7 @@ use brisance_host::repair::Repair;
 use crate::{assert_near, volume};
 
 fn sample(name: &str) -> Subject {
-    let path = format!("{}/tests/models/repair/samples/{name}.obj", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/repair/samples/{name}.obj", env!("CARGO_MANIFEST_DIR"));
     let model = Reader::new().full_precision(true).read(path).unwrap();
     let subject = Subject::new(model, Some(&Repair::new())).unwrap();
     let account = subject.repair().unwrap();

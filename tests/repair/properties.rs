@@ -6,16 +6,16 @@ use brisance::Pattern;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::Model;
 use brisance_host::repair::Repair;
+use brisance_tests::Dice;
+use brisance_tests::polygons::{Polygon, block, cloth, lathe, moved, surface, tumbled};
 
-use super::Outcome;
-use crate::shapes::{Polygon, block, cloth, lathe, moved, numbers, surface, tumbled};
-use crate::{assert_near, volume};
+use crate::{Outcome, assert_near, volume};
 
 /// As it is, where faces touch exactly, and at some angle, where they touch but for rounding.
 #[track_caller]
 fn has_volume(polygons: &[Polygon], expected: f64, seed: u64) {
-    let mut next = numbers(seed);
-    let angles = [(); 3].map(|()| next(628) as f32 / 100.0);
+    let dice = &mut Dice::new(seed);
+    let angles = [(); 3].map(|()| dice.below(628) as f32 / 100.0);
     for (polygons, share) in [(polygons.to_vec(), 1e-6), (tumbled(polygons, angles), 1e-4)] {
         let found = Outcome::of(Repair::new(), surface(&[&polygons])).volume();
         assert!(
@@ -32,11 +32,11 @@ fn whole_block(low: [u32; 3], high: [u32; 3]) -> Vec<Polygon> {
 #[test]
 fn random_blocks_have_the_volume_of_their_cells() {
     for seed in 0..150 {
-        let mut next = numbers(seed);
+        let dice = &mut Dice::new(seed);
         let (mut polygons, mut cells) = (Vec::new(), HashSet::new());
         for _ in 0..2 + seed % 30 {
-            let low = [(); 3].map(|()| next(4));
-            let high = low.map(|start| start + 1 + next(1 + seed as u32 % 3));
+            let low = [(); 3].map(|()| dice.below(4));
+            let high = low.map(|start| start + 1 + dice.below(1 + seed as u32 % 3));
             polygons.extend(whole_block(low, high));
             let inside = |cell: &[u32; 3]| (0..3).all(|k| (low[k]..high[k]).contains(&cell[k]));
             cells.extend((0..216).map(|k| [k % 6, k / 6 % 6, k / 36]).filter(inside));
@@ -48,17 +48,17 @@ fn random_blocks_have_the_volume_of_their_cells() {
 #[test]
 fn packed_parts_fill_their_box() {
     for seed in 0..40 {
-        let mut next = numbers(seed);
+        let dice = &mut Dice::new(seed);
         // A cube with a part in its middle, and then any part cut in two again and again.
         let mut parts: Vec<[[u32; 3]; 2]> = (0..27)
             .map(|k| [0, 4].map(|side| [k % 3, k / 3 % 3, k / 9].map(|step| 4 * step + side)))
             .collect();
         for _ in 0..2 * seed {
-            let (index, axis) = (next(parts.len() as u32) as usize, next(3) as usize);
+            let (index, axis) = (dice.below(parts.len() as u32) as usize, dice.below(3) as usize);
             let [low, high] = parts[index];
             if high[axis] - low[axis] > 1 {
                 let (mut other, cut) =
-                    ([low, high], low[axis] + 1 + next(high[axis] - low[axis] - 1));
+                    ([low, high], low[axis] + 1 + dice.below(high[axis] - low[axis] - 1));
                 (parts[index][1][axis], other[0][axis]) = (cut, cut);
                 parts.push(other);
             }
@@ -72,13 +72,13 @@ fn packed_parts_fill_their_box() {
 #[test]
 fn stacked_levels_of_detail_have_the_volume_of_the_finest() {
     for seed in 0..30 {
-        let mut next = numbers(seed);
-        let (sides, height) = (3 + next(4), 1.0 + next(4) as f32);
+        let dice = &mut Dice::new(seed);
+        let (sides, height) = (3 + dice.below(4), 1.0 + dice.below(4) as f32);
         let level = |detail: u32| {
             lathe(&[[0.0, 0.0], [1.0, 0.0], [1.0, height], [0.0, height]], sides << detail)
         };
-        let mut details: Vec<u32> = (0..3 + next(2)).map(|k| k % 3).collect();
-        details.rotate_left(next(3) as usize);
+        let mut details: Vec<u32> = (0..3 + dice.below(2)).map(|k| k % 3).collect();
+        details.rotate_left(dice.below(3) as usize);
         let polygons: Vec<Polygon> = details.into_iter().flat_map(level).collect();
         has_volume(&polygons, volume(&surface(&[&level(2)])), seed);
     }
@@ -109,10 +109,11 @@ fn our_own_pieces_break_again_with_their_volume() {
 #[test]
 fn any_heap_of_triangles_becomes_a_solid() {
     for seed in 0..300 {
-        let mut next = numbers(seed);
+        let dice = &mut Dice::new(seed);
         let mut polygons = cloth(|_, _| 0.0, |x, y| x + y == 0);
         polygons.extend(
-            (0..1 + seed % 12).map(|_| [(); 3].map(|()| [(); 3].map(|()| next(3) as f32)).to_vec()),
+            (0..1 + seed % 12)
+                .map(|_| [(); 3].map(|()| [(); 3].map(|()| dice.below(3) as f32)).to_vec()),
         );
         Outcome::of(Repair::new(), surface(&[&polygons]));
     }
@@ -121,13 +122,15 @@ fn any_heap_of_triangles_becomes_a_solid() {
 #[test]
 fn open_boxes_that_miss_each_other_by_hairlines_become_a_solid() {
     for seed in 0..200 {
-        let mut next = numbers(seed);
+        let dice = &mut Dice::new(seed);
         let mut polygons = Vec::new();
         for _ in 0..2 + seed % 5 {
-            let low =
-                [(); 3].map(|()| next(3) as f32 + [0.0, 0.0, 1e-6, 2e-5, 1e-3][next(5) as usize]);
-            let high = low.map(|start| start + [0.0, 1e-4, 1.0, 1.0, 2.0, -1.0][next(6) as usize]);
-            polygons.extend(block(low, high).into_iter().filter(|_| next(5) > 0));
+            let low = [(); 3].map(|()| {
+                dice.below(3) as f32 + [0.0, 0.0, 1e-6, 2e-5, 1e-3][dice.below(5) as usize]
+            });
+            let high =
+                low.map(|start| start + [0.0, 1e-4, 1.0, 1.0, 2.0, -1.0][dice.below(6) as usize]);
+            polygons.extend(block(low, high).into_iter().filter(|_| dice.below(5) > 0));
         }
         polygons.extend(block([0.0; 3], [1.0; 3]));
         let polygons =
@@ -141,11 +144,12 @@ fn open_boxes_that_miss_each_other_by_hairlines_become_a_solid() {
 fn a_closed_shell_with_corners_pushed_anywhere_becomes_a_solid() {
     let drum = lathe(&[[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0], [0.0, 2.0]], 4);
     for seed in 0..300 {
-        let (mut next, mut polygons) = (numbers(seed), drum.clone());
+        let (dice, mut polygons) = (&mut Dice::new(seed), drum.clone());
         for _ in 0..1 + seed % 4 {
-            let from = polygons[next(16) as usize][next(3) as usize];
-            let to =
-                [(); 3].map(|()| next(7) as f32 - 3.0 + [0.0, 0.0, 1e-5, 0.3][next(4) as usize]);
+            let from = polygons[dice.below(16) as usize][dice.below(3) as usize];
+            let to = [(); 3].map(|()| {
+                dice.below(7) as f32 - 3.0 + [0.0, 0.0, 1e-5, 0.3][dice.below(4) as usize]
+            });
             polygons
                 .iter_mut()
                 .flatten()

@@ -1,10 +1,11 @@
 //! Faces with nothing behind them, and walls of a given thickness.
 
 use brisance_host::repair::{Error, Repair};
+use brisance_tests::polygons::{
+    Polygon, block, cloth, cube, lathe, reversed, surface, tumbled, without,
+};
 
-use super::{Outcome, repaired};
-use crate::shapes::{Polygon, block, cloth, cube, lathe, reversed, surface, tumbled, without};
-use crate::{assert_near, volume};
+use crate::{Outcome, assert_near, repaired, volume};
 
 #[test]
 fn sheets_are_thickened_and_keep_their_holes() {

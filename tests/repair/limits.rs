@@ -1,9 +1,9 @@
 //! Large models are united, and those beyond the limits are refused.
 
 use brisance_host::repair::{Error, Repair, require_clean};
+use brisance_tests::polygons::{Polygon, block, lathe, surface, tumbled};
 
-use super::repaired;
-use crate::shapes::{Polygon, block, lathe, surface, tumbled};
+use crate::repaired;
 
 #[test]
 fn a_wall_of_bricks_is_one_solid() {

@@ -1,62 +1,48 @@
 //! Bonds between parts that come close without touching.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
-use brisance::Bond;
+use brisance::{Bond, Fragment};
+use brisance_arena::sets;
 
-use super::budget::Budget;
-use super::bvh::{Bvh, box_of};
-use super::proximity;
-use super::topology::Groups;
 use crate::model::{Point, triangle_vector, widen};
-
-/// Parts are bonded if they come within this share of the diagonal of the solid's box.
-pub(super) const NEARNESS: f64 = 1e-3;
-
-/// A fragment's positions and triangles.
-type Mesh<'a> = (&'a [[f32; 3]], &'a [[u32; 3]]);
+use crate::repair::budget::Budget;
+use crate::repair::bvh::Bvh;
+use crate::repair::soup::View;
+use crate::repair::{NEARNESS, proximity};
 
 /// Bonds the fragments that come within `NEARNESS` times `size` of each other, unless a chain of
 /// the pairs in `bonded` connects them already. The bonds are in the order of their fragments.
 ///
 /// A bond has the area over which its fragments face each other within that reach. Where only edges
 /// or corners come near, it has the square of the reach.
-pub(crate) fn near_bonds(
-    fragments: &[Mesh],
-    bonded: impl IntoIterator<Item = [u32; 2]>,
+pub fn bonds(
+    fragments: &[Fragment<'_>],
+    bonded: impl Iterator<Item = [u32; 2]>,
     size: f64,
 ) -> Vec<Bond> {
-    let mut links = vec![Vec::new(); fragments.len()];
-    for [a, b] in bonded {
-        links[a as usize].push(b);
-        links[b as usize].push(a);
-    }
-    let parts = Groups::of(fragments.len(), |fragment| links[fragment as usize].iter().copied());
-    let reach = NEARNESS * size;
-    if parts.count() < 2 {
+    let mut parts: Vec<u32> = (0..fragments.len() as u32).collect();
+    bonded.for_each(|[a, b]| _ = sets::join(&mut parts, a, b));
+    if sets::number(&mut parts) < 2 {
         return Vec::new();
     }
-    let mut triangles: Vec<(u32, [[f32; 3]; 3])> = Vec::new();
-    for (&(positions, indices), fragment) in fragments.iter().zip(0..) {
-        triangles.extend(
-            indices.iter().map(|corners| (fragment, corners.map(|k| positions[k as usize]))),
-        );
+    let (mut points, mut triangles, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+    for (fragment, owner) in fragments.iter().zip(0u32..) {
+        let first = points.len() as u32;
+        points.extend(fragment.positions().iter().copied().map(widen));
+        triangles.extend(fragment.triangles().iter().map(|corners| corners.map(|k| first + k)));
+        owners.resize(triangles.len(), owner);
     }
-    let corners = |triangle: u32| triangles[triangle as usize].1.map(widen);
-    let boxes = triangles.iter().map(|&(fragment, corners)| {
-        (box_of(corners.map(widen)), parts.of_member[fragment as usize])
-    });
-    let budget = Budget::unlimited();
-    let tree = Bvh::new(boxes, &budget);
+    let (view, reach) = (View { points: &points, triangles: &triangles }, NEARNESS * size);
+    let groups = owners.iter().map(|&owner| parts[owner as usize]);
     let mut gaps: BTreeMap<[u32; 2], Gap> = BTreeMap::new();
-    tree.pairs(corners, reach, |a, b| {
-        let [(low, first), (high, second)] = [a.min(b), a.max(b)].map(|k| triangles[k as usize]);
-        let (first, second) = (first.map(widen), second.map(widen));
+    Bvh::grouped(view, groups, &Budget::unlimited()).pairs(view, reach, |a, b| {
+        let pair = [a.min(b), a.max(b)];
+        let [first, second] = pair.map(|triangle| view.corners(triangle));
         if let Some(nearest) = proximity::within(first, second, reach) {
-            gaps.entry([low, high]).or_default().add(first, second, nearest, reach);
+            let gap = gaps.entry(pair.map(|triangle| owners[triangle as usize])).or_default();
+            gap.add(first, second, nearest, reach);
         }
-        ControlFlow::Continue(())
     });
     gaps.into_iter().map(|(fragments, gap)| gap.bond(fragments, reach)).collect()
 }
@@ -114,9 +100,8 @@ fn clip(polygon: Vec<Point>, (on_plane, normal): (Point, Point)) -> Vec<Point> {
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
         let [start, end] = [from, to].map(|point| (point - on_plane).dot(normal));
         kept.extend((start >= 0.0).then_some(from));
-        kept.extend(
-            ((start >= 0.0) != (end >= 0.0)).then(|| from + (to - from) * (start / (start - end))),
-        );
+        let crosses = (start >= 0.0) != (end >= 0.0);
+        kept.extend(crosses.then(|| from + (to - from) * (start / (start - end))));
     }
     kept
 }

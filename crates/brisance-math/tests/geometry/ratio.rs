@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use brisance::math::exact::LIMIT;
-use brisance::math::ratio::{self, BOUND};
+use brisance_math::exact::LIMIT;
+use brisance_math::ratio::{self, BOUND};
 use brisance_tests::Dice;
 use num_bigint::BigInt;
 

@@ -2,8 +2,7 @@
 
 use brisance::math::Vec3;
 use brisance::{Error, Mesh, Pattern, Solid};
-
-type Point = [f32; 3];
+use brisance_tests::bodies::{Point, prepare};
 
 const PATTERNS: [Pattern; 6] = [
     Pattern::uniform(),
@@ -15,7 +14,7 @@ const PATTERNS: [Pattern; 6] = [
 ];
 
 /// Boxes, each as a middle and half its sides, moved by `place`. A negative side makes a cavity.
-fn boxes(list: &[(Point, Point)], place: fn(Point) -> Point) -> Vec<u8> {
+fn boxes(list: &[(Point, Point)], place: fn(Point) -> Point) -> Solid<'static> {
     const FACES: [[u32; 4]; 6] =
         [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
@@ -27,11 +26,10 @@ fn boxes(list: &[(Point, Point)], place: fn(Point) -> Point) -> Vec<u8> {
         positions
             .extend((0..8).map(|c| place([0, 1, 2].map(|k| middle[k] + half[k] * sign(c, k)))));
     }
-    let mesh = Mesh::new(&positions, &triangles);
-    Solid::prepare(&mesh, &mut vec![0; mesh.prepare_bytes()]).unwrap().as_bytes().to_vec()
+    prepare(&Mesh::new(&positions, &triangles))
 }
 
-fn block(half: Point) -> Vec<u8> {
+fn block(half: Point) -> Solid<'static> {
     boxes(&[([0.0; 3], half)], |point| point)
 }
 
@@ -40,8 +38,8 @@ fn tilt([x, y, z]: Point) -> Point {
     [2.0 * x - y + 2.0 * z, 2.0 * x + 2.0 * y - z, -x + 2.0 * y + 2.0 * z].map(|sum| sum / 3.0)
 }
 
-fn scatter(pattern: Pattern, solid: &[u8], count: usize) -> Vec<Point> {
-    pattern.scatter(&Solid::open(solid).unwrap(), &mut vec![[0.0; 3]; count]).unwrap().to_vec()
+fn scatter(pattern: Pattern, solid: &Solid<'_>, count: usize) -> Vec<Point> {
+    pattern.scatter(solid, &mut vec![[0.0; 3]; count]).unwrap().to_vec()
 }
 
 fn distance(a: Point, b: Point) -> f32 {
@@ -49,7 +47,7 @@ fn distance(a: Point, b: Point) -> f32 {
 }
 
 /// The standard deviation of the cells' volumes, over their mean.
-fn unevenness(solid: &[u8], sites: &[Point]) -> f32 {
+fn unevenness(solid: &Solid<'_>, sites: &[Point]) -> f32 {
     let (probes, mut counts) = (scatter(Pattern::uniform().seed(99), solid, 12_000), [0.0; 40]);
     for &probe in &probes {
         let gap = |index: &usize| distance(sites[*index], probe).to_bits();
@@ -73,11 +71,10 @@ fn every_pattern_fills_every_solid_from_inside() {
         ("two crumbs", boxes(&[([-1.0; 3], [1e-3; 3]), (cube, [1e-3; 3])], |p| p)),
         ("two panes", boxes(&[-0.3, 0.3].map(|z| ([0.0, 0.0, z], [1.0, 1.0, 1e-3])), |p| p)),
     ];
-    for (name, bytes) in &solids {
-        let solid = Solid::open(bytes).unwrap();
+    for (name, solid) in &solids {
         for (kind, pattern) in PATTERNS.into_iter().enumerate() {
             for count in [1, 2, 7, 100] {
-                let sites = scatter(pattern.seed(count as u64), bytes, count);
+                let sites = scatter(pattern.seed(count as u64), solid, count);
                 let fewest = if kind == 5 { count / 4 + 1 } else { count };
                 assert!(
                     sites.len() >= fewest,
@@ -181,7 +178,7 @@ fn bad_options_are_named() {
         ("jitter", Pattern::bricks().jitter(f32::NAN)),
     ];
     for (wanted, pattern) in cases {
-        let error = pattern.scatter(&Solid::open(&cube).unwrap(), &mut [[0.0; 3]; 4]).unwrap_err();
+        let error = pattern.scatter(&cube, &mut [[0.0; 3]; 4]).unwrap_err();
         assert!(matches!(error, Error::InvalidArgument { name, .. } if name == wanted), "{error}");
     }
 }
@@ -189,7 +186,6 @@ fn bad_options_are_named() {
 #[test]
 fn extreme_options_still_give_sites_inside() {
     let cube = block([1.0; 3]);
-    let solid = Solid::open(&cube).unwrap();
     for pattern in PATTERNS {
         assert!(scatter(pattern, &cube, 0).is_empty());
     }
@@ -199,7 +195,7 @@ fn extreme_options_still_give_sites_inside() {
             let sides = [large, small, 1.0];
             let pattern = pattern.radius(small).spokes(u32::MAX).normal(sides).proportions(sides);
             let sites = scatter(pattern.jitter(1.0).seed(u64::MAX), &cube, 30);
-            assert!(sites.len() > 7 && sites.iter().all(|&site| solid.contains(site)));
+            assert!(sites.len() > 7 && sites.iter().all(|&site| cube.contains(site)));
         }
     }
 }
@@ -207,7 +203,7 @@ fn extreme_options_still_give_sites_inside() {
 /// A saved seed must mean the same for ever, so these may never change.
 #[test]
 fn seeds_are_pinned() {
-    let hashes = |solid: &[u8], seed| {
+    let hashes = |solid: &Solid<'_>, seed| {
         PATTERNS.map(|pattern| {
             let sites = scatter(pattern.seed(seed).jitter(0.5), solid, 30);
             let bits = sites.as_flattened().iter().map(|part| part.to_bits());

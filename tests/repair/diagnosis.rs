@@ -3,10 +3,9 @@
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::repair::{Diagnosis, Error, Repair, Repaired, require_clean};
+use brisance_tests::polygons::{Polygon, block, cube, lathe, reversed, surface, without};
 
-use super::{Outcome, repaired};
-use crate::assert_near;
-use crate::shapes::{Polygon, block, cube, lathe, reversed, surface, without};
+use crate::{Outcome, assert_near, repaired};
 
 #[test]
 fn a_clean_solid_is_left_as_it_is() {

@@ -1,20 +1,17 @@
-//! Shapes to repair, as lists of polygons.
+//! Shapes that may be open, as lists of polygons.
 
 use brisance_host::model::Surface;
 
+use crate::Shape;
+
+/// Its corners, anticlockwise seen from the front.
 pub type Polygon = Vec<[f32; 3]>;
 
 /// Every polygon has its own vertices, and is cut as a fan from its first.
 pub fn surface(parts: &[&[Polygon]]) -> Surface {
-    let mut surface = Surface::default();
-    for polygon in parts.iter().copied().flatten() {
-        let first = surface.positions.len() as u32;
-        surface
-            .triangles
-            .extend((1..polygon.len() as u32 - 1).map(|k| [first, first + k, first + k + 1]));
-        surface.positions.extend(polygon);
-    }
-    surface
+    let mut shape = Shape::default();
+    parts.iter().copied().flatten().for_each(|polygon| shape.add_face(polygon));
+    Surface::new(shape.positions, shape.triangles)
 }
 
 /// Its faces in the order -x, +x, -y, +y, -z, +z.
@@ -25,10 +22,12 @@ pub fn block(low: [f32; 3], high: [f32; 3]) -> Vec<Polygon> {
     faces.map(|face| face.map(corner).to_vec()).to_vec()
 }
 
+/// A [`block`] with equal sides.
 pub fn cube(low: f32, high: f32) -> Vec<Polygon> {
     block([low; 3], [high; 3])
 }
 
+/// All but these faces, which are in rising order.
 pub fn without(mut polygons: Vec<Polygon>, faces: &[usize]) -> Vec<Polygon> {
     faces.iter().rev().for_each(|&face| _ = polygons.remove(face));
     polygons
@@ -70,6 +69,7 @@ fn mapped(polygons: &[Polygon], map: impl Fn([f32; 3]) -> [f32; 3]) -> Vec<Polyg
     polygons.iter().map(|polygon| polygon.iter().copied().map(&map).collect()).collect()
 }
 
+/// Shifted.
 pub fn moved(polygons: &[Polygon], by: [f32; 3]) -> Vec<Polygon> {
     mapped(polygons, |point| [0, 1, 2].map(|axis| point[axis] + by[axis]))
 }
@@ -83,13 +83,4 @@ pub fn tumbled(polygons: &[Polygon], angles: [f32; 3]) -> Vec<Polygon> {
         }
         point
     })
-}
-
-/// Seeded numbers from 0 up to but not including `limit`.
-pub fn numbers(mut state: u64) -> impl FnMut(u32) -> u32 {
-    move |limit| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as u32 % limit
-    }
 }

@@ -9,16 +9,25 @@ mod sheets;
 mod solids;
 
 use brisance::Solid;
+use brisance::math::MassProperties;
 use brisance_host::model::Surface;
 use brisance_host::repair::{Error, Repair, Repaired, require_clean};
+use brisance_tests::bodies::prepare;
+use brisance_tests::polygons::{Polygon, surface};
 
-use crate::shapes::{Polygon, surface};
-use crate::{assert_near, volume};
+fn volume(surface: &Surface) -> f64 {
+    MassProperties::of_triangles(surface.corners()).volume()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, share: f64) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{found} is not {expected}");
+}
 
 /// A repaired surface, and the solid that it was prepared into.
 struct Outcome {
     repaired: Repaired,
-    solid: Vec<u8>,
+    solid: Solid<'static>,
 }
 
 impl Outcome {
@@ -26,14 +35,12 @@ impl Outcome {
     fn of(repair: Repair, surface: Surface) -> Self {
         let repaired = repair.run(surface).unwrap();
         assert!(repaired.account.is_united());
-        let mesh = repaired.surface.mesh();
-        let solid =
-            Solid::prepare(&mesh, &mut vec![0; mesh.prepare_bytes()]).unwrap().as_bytes().to_vec();
+        let solid = prepare(&repaired.surface.mesh());
         Self { repaired, solid }
     }
 
     fn holds(&self, point: [f32; 3]) -> bool {
-        Solid::open(&self.solid).unwrap().contains(point)
+        self.solid.contains(point)
     }
 
     #[track_caller]

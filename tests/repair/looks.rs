@@ -2,9 +2,9 @@
 
 use brisance::math::Vec3;
 use brisance_host::repair::Repair;
+use brisance_tests::polygons::{block, cloth, cube, lathe, moved, reversed, surface, without};
 
-use super::{Outcome, repaired};
-use crate::shapes::{block, cloth, cube, lathe, moved, reversed, surface, without};
+use crate::{Outcome, repaired};
 
 #[test]
 fn a_window_stays_open() {

@@ -1,12 +1,11 @@
 //! What is plainly inside is solid.
 
 use brisance_host::repair::Repair;
-
-use super::{Outcome, repaired};
-use crate::assert_near;
-use crate::shapes::{
+use brisance_tests::polygons::{
     Polygon, block, cloth, cube, lathe, moved, reversed, surface, tumbled, without,
 };
+
+use crate::{Outcome, assert_near, repaired};
 
 #[test]
 fn holes_are_filled() {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use brisance::math::exact::{LIMIT, Point, insphere, orientation};
+use brisance_math::exact::{LIMIT, Point, insphere, orientation};
 use brisance_tests::Dice;
 use num_bigint::BigInt;
 
