@@ -26,9 +26,28 @@ fn seeds_that_have_found_faults() {
 }
 
 #[test]
-fn a_cavity_flush_with_its_wall_keeps_its_volume() {
-    for seed in (0..200).chain([69173]) {
-        assert!(soak::run_with_wall(seed, 0.0).is_ok(), "seed {seed}");
+fn a_cavity_flush_with_its_wall_keeps_its_volume_and_its_cuts() {
+    for seed in (0..200).chain([69173, 101193, 141392]) {
+        soak::run_with_wall(seed, 0.0).unwrap();
+    }
+}
+
+#[test]
+fn a_tiny_lump_that_hangs_on_a_flush_wall_is_kept() {
+    let hollow = Shape::block([4.0; 3]).and(Shape::block([3.0; 3]).turned());
+    for (lump, turn) in [0.01, 0.03].into_iter().flat_map(|lump| [(lump, 0.0_f32), (lump, 0.3)]) {
+        // The first cell is x + y + z < 3 + lump: three walls, and a lump at the end of each axis.
+        let sites = [0.0, 2.0 + lump * 2.0 / 3.0].map(|along| [along; 3]);
+        let (sine, cosine) = turn.sin_cos();
+        let place = |[x, y, z]: [f32; 3]| [x * cosine - z * sine, y, x * sine + z * cosine];
+        let storage = &mut Vec::new();
+        let cut = hollow
+            .clone()
+            .moved(place)
+            .fracture(&sites.map(place), Rigour::Tangled, storage)
+            .unwrap();
+        assert!(cut.fragments().any(|fragment| fragment.cell() == 0), "{lump}, {turn}");
+        assert_eq!(cut.bonds().len(), 1, "{lump}, {turn}");
     }
 }
 

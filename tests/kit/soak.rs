@@ -43,8 +43,7 @@ pub fn run(seed: u64) -> Result<Tally, String> {
     run_with_wall(seed, 0.25)
 }
 
-/// The same, with walls at least this thick round stray cavities. With none, a rare seed
-/// loses a cut in the way that docs/guarantees.md allows, and the checker does not.
+/// The same, with walls at least this thick round stray cavities. With none, many are flush.
 pub fn run_with_wall(seed: u64, wall: f32) -> Result<Tally, String> {
     let dice = &mut Dice::new(seed);
     let mut tally = break_down(seed, Case::new(dice), 4, dice)?;

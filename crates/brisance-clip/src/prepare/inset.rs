@@ -4,11 +4,13 @@
 //! empty side it would leave a flap of no thickness. Inset, it is always on its own side.
 
 use brisance_arena::le::U32;
-use brisance_arena::{Arena, Full, NONE, Slots};
+use brisance_arena::{Arena, NONE, Slots};
 use brisance_math::Vec3;
 use brisance_math::exact::{self, Point};
 
+use super::inside_out::flush::{self, FLUSH};
 use super::{Surface, next};
+use crate::Error;
 use crate::solid::format::{FIRST_USE, MAX_INSET, SectionsMut, Vertex};
 
 /// A guess that lies this many steps behind every face is taken without a search.
@@ -19,8 +21,9 @@ pub fn place_vertices(
     surface: &Surface<'_>,
     sections: &mut SectionsMut<'_>,
     arena: &mut Arena<'_>,
-) -> Result<usize, Full> {
+) -> Result<usize, Error> {
     arena.scope(|arena| {
+        let marks = flush::find(surface, sections.opposites, arena)?;
         let inwards = arena.take::<[f32; 3]>(surface.corners.len())?;
         for (inward, triangle) in inwards.iter_mut().zip(0..) {
             let normal =
@@ -29,6 +32,7 @@ pub fn place_vertices(
             *inward = if length > 0.0 { (normal * (-1.0 / length)).into() } else { [0.0; 3] };
         }
         let mut fan = arena.stack::<[f32; 3]>(surface.corners.len())?;
+        let mut flush_fan = arena.stack::<[f32; 3]>(surface.corners.len())?;
         let (corners, opposites) =
             (sections.corners.as_flattened_mut(), sections.opposites.as_flattened());
         corners.fill(U32::new(NONE));
@@ -38,6 +42,7 @@ pub fn place_vertices(
                 continue;
             }
             fan.truncate(0);
+            flush_fan.truncate(0);
             let (mut edge, mut name) = (first, count | FIRST_USE);
             while corners.at(edge - edge / 4).get() == NONE {
                 corners.set(edge - edge / 4, U32::new(name));
@@ -45,11 +50,18 @@ pub fn place_vertices(
                 if inward != [0.0; 3] {
                     fan.push(inward)?;
                 }
+                if marks.at(edge / 4) & FLUSH != 0 {
+                    flush_fan.push(inward)?;
+                }
                 (edge, name) = (next(opposites.at(edge - edge / 4).get()), count);
+            }
+            let mut shift = inset(&fan);
+            for (steps, inwards) in shift.iter_mut().zip(inset(&flush_fan)) {
+                *steps = if inwards == 0 { *steps } else { -inwards };
             }
             sections
                 .vertices
-                .set(count, Vertex::new(surface.points.at(surface.start(first)), inset(&fan)));
+                .set(count, Vertex::new(surface.points.at(surface.start(first)), shift));
             count += 1;
         }
         Ok(count as usize)

@@ -11,6 +11,7 @@
 //! double-sided sheet inside out.
 
 mod crease;
+pub mod flush;
 mod opposed;
 mod rounding;
 mod star;
