@@ -115,18 +115,14 @@ impl Islands {
         let all = self.ends.of::<Ends>(words);
         let (start, end) =
             (all.get(index.wrapping_sub(1)).copied().unwrap_or(Ends::zeroed()), *all.get(index)?);
+        let vertices = start.vertices as usize..end.vertices as usize;
         let triangles = start.triangles as usize..end.triangles as usize;
+        let contacts = start.contacts as usize..end.contacts as usize;
         Some(Island {
-            positions: self
-                .positions
-                .of(words)
-                .get(start.vertices as usize..end.vertices as usize)?,
+            positions: self.positions.of(words).get(vertices)?,
             triangles: self.triangles.of(words).get(triangles.clone())?,
             sources: self.sources.of(words).get(triangles)?,
-            contacts: self
-                .contacts
-                .of(words)
-                .get(start.contacts as usize..end.contacts as usize)?,
+            contacts: self.contacts.of(words).get(contacts)?,
             six_volumes: end.six_volumes,
         })
     }

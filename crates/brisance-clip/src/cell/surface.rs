@@ -175,13 +175,8 @@ impl SurfaceBuilder<'_, '_, '_> {
         let [x, y, z] = ratio::round(numerators, weights[0] + weights[1] + weights[2]);
         let (vertex, point) =
             (self.draft.points.count(), [origin[0] + x, origin[1] + y, origin[2] + z]);
-        self.crossings.push(Crossing::new(
-            shape,
-            side,
-            exact::cross(first.normal, second.normal),
-            vertex,
-            point,
-        ))?;
+        let direction = exact::cross(first.normal, second.normal);
+        self.crossings.push(Crossing::new(shape, side, direction, vertex, point))?;
         self.draft.points.push(point)?;
         Ok((vertex, other))
     }

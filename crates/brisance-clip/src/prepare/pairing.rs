@@ -77,14 +77,10 @@ fn sort_round(surface: &Surface<'_>, low: u32, group: &mut [Entry]) {
     let wing = |&[_, edge]: &Entry| from_low(surface.start(next(next(edge))));
     let across = |entry: &Entry| exact::cross(axis, wing(entry));
     let zero_angle = group.iter().map(across).find(|&normal| normal != [0; 3]).unwrap_or_default();
+    let cosine = |entry| across(&entry).into_iter().zip(zero_angle).map(|(a, b)| wide(a, b));
     // Exactly none, under a half turn, exactly a half, or over.
     let sector = |entry: &Entry| match exact::triple(zero_angle, wing(entry)).signum() {
-        0 => {
-            2 * u8::from(
-                across(entry).into_iter().zip(zero_angle).map(|(a, b)| wide(a, b)).sum::<i128>()
-                    < 0,
-            )
-        }
+        0 => 2 * u8::from(cosine(*entry).sum::<i128>() < 0),
         sign => 1 + 2 * u8::from(sign < 0),
     };
     let tie = |&[_, edge]: &Entry| (surface.start(edge) != low, edge);

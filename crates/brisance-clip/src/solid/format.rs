@@ -113,39 +113,7 @@ pub struct Counts {
     pub attribute_vertices: usize,
 }
 
-impl Counts {
-    fn boxes(&self) -> usize {
-        Node::count(self.triangles.div_ceil(LEAF as usize))
-    }
-
-    fn materials(&self) -> usize {
-        if self.attributes.has_materials() { self.triangles } else { 0 }
-    }
-
-    fn attribute_corners(&self) -> usize {
-        if self.attributes.floats() > 0 { self.triangles } else { 0 }
-    }
-
-    fn values(&self) -> usize {
-        self.attribute_vertices.saturating_mul(self.attributes.floats())
-    }
-
-    /// The length of the whole solid, or `usize::MAX` if that is more.
-    pub fn bytes(&self) -> usize {
-        let triples =
-            2 * self.triangles as u64 + self.boxes() as u64 + self.attribute_corners() as u64;
-        let words = 3 * triples
-            + (self.triangles as u64 + self.materials() as u64)
-            + 4 * self.vertices as u64;
-        let bytes = words
-            .saturating_add(self.values() as u64)
-            .saturating_mul(4)
-            .saturating_add(size_of::<Header>() as u64);
-        bytes.try_into().unwrap_or(usize::MAX)
-    }
-}
-
-/// Declares the sections once, in their stored order, for reading and for writing.
+/// Declares the sections once, in their stored order, for measuring, reading and writing.
 macro_rules! sections {
     ($counts:ident; $($(#[$doc:meta])* $name:ident: $type:ty = $count:expr,)*) => {
         #[derive(Clone, Copy)]
@@ -155,6 +123,14 @@ macro_rules! sections {
 
         pub struct SectionsMut<'a> {
             $(pub $name: &'a mut [$type],)*
+        }
+
+        impl Counts {
+            /// The length of the whole solid, or `usize::MAX` if that is more.
+            pub fn bytes(&self) -> usize {
+                let $counts = self;
+                size_of::<Header>()$(.saturating_add(size_of::<$type>().saturating_mul($count)))*
+            }
         }
 
         impl<'a> Sections<'a> {
@@ -181,12 +157,12 @@ sections! { counts;
     corners: [U32; 3] = counts.triangles,
     /// For the edge that leaves each corner, its partner, as `4 * triangle + corner`.
     opposites: [U32; 3] = counts.triangles,
-    boxes: CoarseBox = counts.boxes(),
+    boxes: CoarseBox = Node::count(counts.triangles.div_ceil(LEAF as usize)),
     /// Each triangle's index in the mesh that was prepared.
     origins: U32 = counts.triangles,
-    materials: U32 = counts.materials(),
-    attribute_corners: [U32; 3] = counts.attribute_corners(),
-    values: F32 = counts.values(),
+    materials: U32 = if counts.attributes.has_materials() { counts.triangles } else { 0 },
+    attribute_corners: [U32; 3] = if counts.attributes.floats() > 0 { counts.triangles } else { 0 },
+    values: F32 = counts.attribute_vertices.saturating_mul(counts.attributes.floats()),
     // Last, because preparing learns their number last.
     vertices: Vertex = counts.vertices,
 }

@@ -1,4 +1,4 @@
-//! Decoded images, and the sRGB curve.
+//! Decoded images.
 
 use std::io::Cursor;
 use std::sync::LazyLock;

@@ -72,13 +72,8 @@ pub(super) fn place_text(point: [f64; 3]) -> String {
 impl Account {
     pub(super) fn of(diagnosis: &Diagnosis, thickness: Option<f64>) -> Self {
         let reshaped = !diagnosis.is_clean() || thickness.is_some();
-        Self {
-            reshaped,
-            thickness,
-            parts: diagnosis.parts,
-            has_near_parts: !reshaped && diagnosis.has_near_parts,
-            ..Self::default()
-        }
+        let has_near_parts = !reshaped && diagnosis.has_near_parts;
+        Self { reshaped, thickness, parts: diagnosis.parts, has_near_parts, ..Self::default() }
     }
 
     /// Whether there is anything to tell: the surface was reshaped, or it is clean but has parts so

@@ -15,13 +15,13 @@ const SMALL_VOID: f64 = 1e-3;
 pub fn fill_small_voids(walls: &Arrangement, labels: &mut [Label]) {
     let (spaces, mut volumes) = (&mut singletons(labels.len()), vec![0.0; labels.len()]);
     let is_solid = |region: u32| labels[region as usize] == Label::Solid;
-    for &[ahead, behind] in &walls.regions {
+    for &[ahead, behind] in walls.regions() {
         if !is_solid(ahead) && !is_solid(behind) {
             sets::join(spaces, ahead, behind);
         }
     }
     let mut solid = 0.0;
-    for (&regions, wall) in walls.regions.iter().zip(0..) {
+    for (&regions, wall) in walls.regions().iter().zip(0..) {
         let corners = walls.view().corners(wall);
         let cone = corners[0].dot(triangle_vector(corners)) / 3.0;
         for (region, volume) in regions.into_iter().zip([-cone, cone]) {
@@ -41,7 +41,7 @@ pub fn fill_small_voids(walls: &Arrangement, labels: &mut [Label]) {
 /// before a back and a back before a cover, and then that of the smallest shell.
 pub fn surface(walls: &Arrangement, labels: &[Label]) -> Soup {
     let mut surface = Soup { points: walls.view().points.to_vec(), ..Soup::default() };
-    for (regions, wall) in walls.regions.iter().zip(0..) {
+    for (regions, wall) in walls.regions().iter().zip(0..) {
         let [turns, is_solid_behind] =
             regions.map(|region| labels[region as usize] == Label::Solid);
         if turns == is_solid_behind {

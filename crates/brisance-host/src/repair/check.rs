@@ -70,8 +70,7 @@ impl Check<'_> {
                 hidden_by.extend(cover);
                 cover.is_none()
             });
-            let mut is_there = false;
-            self.after.each(point, normal, -self.depth..self.depth, |_| is_there = true);
+            let is_there = !self.after.all(point, normal, -self.depth..self.depth).is_empty();
             let is_kept = is_in_sight && (is_there || self.after.winding(point, |_| true) > 0);
             if is_kept || !self.is_inside(side, point) {
                 findings.seen += 1;

@@ -17,21 +17,11 @@ const MAX_EARED_RING: usize = 20_000;
 /// Two rims are joined by a strip if that has under this share of the area of their covers.
 const NARROW: f64 = 0.25;
 
-/// The triangles at the end of a soup that span its openings.
-pub struct Covers {
-    first: usize,
-    /// The hole that each lies over. A strip has none.
-    holes: Vec<Option<usize>>,
-}
+/// For each triangle of a soup, the hole that it lies over. A face and a strip have none.
+pub type Covers = Vec<Option<u32>>;
 
-impl Covers {
-    pub fn hole_under(&self, triangle: u32) -> Option<usize> {
-        self.holes[(triangle as usize).checked_sub(self.first)?]
-    }
-}
-
+/// Adds triangles that span the openings.
 pub fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) -> Covers {
-    let first = soup.triangles.len();
     let holes = &openings.holes;
     let is_wanted = |hole: usize| !openings.component_of(holes[hole].triangle).is_sheet;
     let wanted: Vec<usize> = (0..holes.len()).filter(|&hole| is_wanted(hole)).collect();
@@ -46,12 +36,12 @@ pub fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) 
         }
     }
 
-    let mut over = Vec::new();
+    let mut over = vec![None; soup.triangles.len()];
     let mut add = |rims: &[usize], hole: Option<usize>, triangles: Vec<[usize; 3]>| {
         let vertices: Vec<u32> =
             rims.iter().flat_map(|&rim| &holes[rim].vertices).copied().collect();
         let look = soup.looks[holes[rims[0]].triangle as usize].added(Kind::Cover);
-        over.extend(triangles.iter().map(|_| hole));
+        over.extend(triangles.iter().map(|_| hole.map(|hole| hole as u32)));
         triangles.into_iter().for_each(|corners| soup.push(corners.map(|k| vertices[k]), look));
     };
     for face in faces.iter().filter(|face| !face.is_empty() && !budget.is_spent()) {
@@ -65,7 +55,7 @@ pub fn add(soup: &mut Soup, openings: &Openings, scale: Scale, budget: &Budget) 
     }
     let alone: Vec<usize> = (0..holes.len()).filter(|&hole| faces[hole].len() == 1).collect();
     strips(holes, &alone, budget).into_iter().for_each(|(rims, strip)| add(&rims, None, strip));
-    Covers { first, holes: over }
+    over
 }
 
 /// For each flat hole, the smallest one around it in the same plane, if that runs the other way.

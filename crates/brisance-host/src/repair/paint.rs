@@ -71,23 +71,23 @@ impl Painter<'_> {
         } else {
             nearest_weights(source, point)
         };
-        let mix = Mix { corners, weights };
+        let weights = [0, 1, 2].map(|k| (corners[k], weights[k]));
 
         // A triangle that was turned, or is the back of a sheet, shows the other side's shading.
-        let shading = Mix { corners, weights: [1.0; 3] }.of(&model.normals).map_or(plane, widen);
+        let shading = mix(&model.normals, corners.map(|vertex| (vertex, 1.0))).map_or(plane, widen);
         let agrees = shading.dot(plane) * if look.is_turned { -1.0 } else { 1.0 } >= 0.0;
         let side = if agrees { 1.0 } else { -1.0 };
-        let normal = mix.of(&model.normals).map(|normal| match is_flat {
+        let normal = mix(&model.normals, weights).map(|normal| match is_flat {
             false => normal.map(|value| value * side),
             true => narrow(facing.normalized().unwrap_or_default()),
         });
         // A zero tangent is given a direction when the surface is tidied.
-        let tangent = mix.of(&model.tangents).map(|[x, y, z, w]| match is_flat {
+        let tangent = mix(&model.tangents, weights).map(|[x, y, z, w]| match is_flat {
             false => [x, y, z, w * side],
             true => [0.0; 4],
         });
-        let (position, colour) = (narrow(point), mix.of(&model.colours));
-        let uvs = || model.uvs.iter().map(|set| mix.of(set));
+        let (position, colour) = (narrow(point), mix(&model.colours, weights));
+        let uvs = || model.uvs.iter().map(|set| mix(set, weights));
 
         let values = position.into_iter().chain(normal.into_iter().flatten());
         let values = values.chain([tangent, colour].into_iter().flatten().flatten());
@@ -107,19 +107,8 @@ impl Painter<'_> {
     }
 }
 
-/// A point on a triangle of the model.
-struct Mix {
-    corners: [usize; 3],
-    weights: [f64; 3],
-}
-
-impl Mix {
-    fn of<const N: usize>(&self, list: &[[f32; N]]) -> Option<[f32; N]> {
-        let value = |k: usize| {
-            let terms =
-                self.corners.iter().zip(self.weights).map(|(&c, w)| f64::from(list[c][k]) * w);
-            terms.sum::<f64>() as f32 + 0.0
-        };
-        (!list.is_empty()).then(|| std::array::from_fn(value))
-    }
+/// An attribute at these weights of three vertices, unless the list is empty.
+fn mix<const N: usize>(list: &[[f32; N]], weights: [(usize, f64); 3]) -> Option<[f32; N]> {
+    let sum = |k: usize| weights.iter().map(|&(at, w)| f64::from(list[at][k]) * w).sum::<f64>();
+    (!list.is_empty()).then(|| std::array::from_fn(|k| sum(k) as f32 + 0.0))
 }

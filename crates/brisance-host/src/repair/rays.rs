@@ -77,25 +77,19 @@ impl Target<'_> {
         });
     }
 
-    /// Visits every hit within `range`, in no order.
-    pub fn each(
-        &self,
-        origin: Point,
-        direction: Point,
-        range: Range<f64>,
-        mut visit: impl FnMut(Hit),
-    ) {
-        let end = range.end;
+    /// Every hit within `range`, in no order.
+    pub fn all(&self, origin: Point, direction: Point, range: Range<f64>) -> Vec<Hit> {
+        let (end, mut hits) = (range.end, Vec::new());
         self.cast(origin, direction, range, |hit| {
-            visit(hit);
+            hits.push(hit);
             end
         });
+        hits
     }
 
     /// Every hit on the whole line, in order.
     pub fn sorted(&self, origin: Point, direction: Point) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        self.each(origin, direction, -FAR..FAR, |hit| hits.push(hit));
+        let mut hits = self.all(origin, direction, -FAR..FAR);
         hits.sort_by(|a, b| a.along.total_cmp(&b.along));
         hits
     }
@@ -120,11 +114,8 @@ impl Target<'_> {
 
     /// How many times the triangles that `count`, which must be closed, wrap around a point.
     pub fn winding(&self, point: Point, counts: impl Fn(u32) -> bool) -> i32 {
-        let mut winding = 0;
-        self.each(point, ODD_DIRECTION, 0.0..FAR, |hit| {
-            winding += if counts(hit.triangle) { hit.winding() } else { 0 };
-        });
-        winding
+        let hits = self.all(point, ODD_DIRECTION, 0.0..FAR);
+        hits.iter().filter(|hit| counts(hit.triangle)).map(Hit::winding).sum()
     }
 }
 

@@ -15,14 +15,15 @@ const CLEAR_MAJORITY: f64 = 0.75;
 /// Two triangles whose normals are nearer to opposite than this lie on each other.
 const FOLDED: f64 = -0.95;
 
-/// Each side's mate, unless the cosine between their triangles, once wound alike, is under `least`.
-pub fn unfolded_mates(view: View, least: f64) -> Vec<u32> {
+/// Each side's mate, if `holds` for their two triangles, whether those are wound against each
+/// other, and the cosine between them once they are wound alike.
+pub fn mates_if(view: View, holds: impl Fn([u32; 2], bool, f64) -> bool) -> Vec<u32> {
     let mut mates = Edges::of(view.triangles).mates();
     let normals: Vec<Point> = view.all().map(|triangle| view.normal(triangle)).collect();
     for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
         let clashes = side_ends(view.triangles, side) == side_ends(view.triangles, *mate);
         let cosine = normals[side as usize / 3].dot(normals[*mate as usize / 3]);
-        if (if clashes { -cosine } else { cosine }) < least {
+        if !holds([side / 3, *mate / 3], clashes, if clashes { -cosine } else { cosine }) {
             *mate = NONE;
         }
     }
@@ -42,7 +43,8 @@ pub fn put_one_sided_first(soup: &mut Soup) -> usize {
 /// triangles counted from the start of the range, and how many triangles were turned.
 pub fn wind(soup: &mut Soup, range: Range<usize>) -> (Groups, usize) {
     let (first, triangles) = (range.start as u32, soup.triangles[range].to_vec());
-    let mates = unfolded_mates(View { points: &soup.points, triangles: &triangles }, FOLDED);
+    let view = View { points: &soup.points, triangles: &triangles };
+    let mates = mates_if(view, |_, _, cosine| cosine >= FOLDED);
     let shells = Groups::of_mates(&mates);
     let mut is_against: Vec<Option<bool>> = vec![None; triangles.len()];
     let mut turned = 0;

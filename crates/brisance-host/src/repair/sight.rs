@@ -126,7 +126,7 @@ impl<'a> Scene<'a> {
     /// Each cover that lies on a wall, with the place of its hole in the list.
     pub fn covers_on(&self, wall: u32) -> impl Iterator<Item = (u32, usize)> {
         let triangles = self.walls.layers(wall).iter().map(|layer| layer.triangle);
-        triangles.filter_map(|triangle| Some((triangle, self.covers.hole_under(triangle)?)))
+        triangles.filter_map(|triangle| Some((triangle, self.covers[triangle as usize]? as usize)))
     }
 
     pub fn hole_under(&self, wall: u32) -> Option<&'a Hole> {
@@ -199,10 +199,8 @@ impl<'a> Scene<'a> {
     /// mean over all lines is the generalised winding number: 1 deep inside, 0.5 just behind a flat
     /// sheet.
     pub fn double_winding(&self, point: Point, direction: Point) -> i32 {
-        let mut sum = 0;
-        self.walls.target().each(point, direction, -FAR..FAR, |hit| {
-            sum += hit.winding() * self.windings[hit.triangle as usize] * hit.along.signum() as i32;
-        });
-        sum
+        let turns = |hit: &Hit| hit.winding() * self.windings[hit.triangle as usize];
+        let hits = self.walls.target().all(point, direction, -FAR..FAR);
+        hits.iter().map(|hit| turns(hit) * hit.along.signum() as i32).sum()
     }
 }

@@ -67,7 +67,7 @@ impl View<'_> {
 
     /// The area of these triangles, and the signed volume that they enclose if they are closed.
     pub fn measure(&self, triangles: impl IntoIterator<Item = u32>) -> Measure {
-        let (mut total, mut apex) = (Measure { area: 0.0, volume: 0.0 }, None);
+        let (mut total, mut apex) = (Measure::default(), None);
         for triangle in triangles {
             let corners = self.corners(triangle);
             let vector = triangle_vector(corners);
@@ -78,7 +78,7 @@ impl View<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Measure {
     pub area: f64,
     pub volume: f64,
@@ -92,7 +92,7 @@ impl Measure {
 }
 
 /// Which of the model's triangles gives a triangle its looks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Look {
     pub source: u32,
     /// What is seen from behind: another triangle, if the model has one there, or else the same.
@@ -108,8 +108,9 @@ pub struct Look {
 }
 
 /// The side from which a player sees a triangle.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Front {
+    #[default]
     Ahead,
     Behind,
     Both,
@@ -117,13 +118,14 @@ pub enum Front {
     Unknown,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Over a hole: flat, in the colour of the source's middle.
     Cover,
     /// The edge of a thickened sheet: flat, in the colours of the source's edge.
     Rim,
     /// On the source or parallel to it, and shaded as it is.
+    #[default]
     Face,
 }
 
@@ -138,18 +140,6 @@ impl Front {
 }
 
 impl Look {
-    fn of(source: u32) -> Self {
-        Self {
-            source,
-            reverse: source,
-            shell_area: 0.0,
-            is_turned: false,
-            is_projected: false,
-            front: Front::Ahead,
-            kind: Kind::Face,
-        }
-    }
-
     pub fn turned(self) -> Self {
         let is_turned = self.is_turned != (self.source == self.reverse);
         let (source, reverse) = (self.reverse, self.source);
@@ -186,7 +176,8 @@ impl Soup {
                 return Err(Error::BadTriangle { triangle: index });
             };
             if has_three_corners([a, b, c]) {
-                soup.push([a, b, c], Look::of(index as u32));
+                let source = index as u32;
+                soup.push([a, b, c], Look { source, reverse: source, ..Look::default() });
             }
         }
         if soup.triangles.is_empty() { Err(Error::NoVolume) } else { Ok(soup) }

@@ -1,9 +1,8 @@
 //! Faces that are there twice: repeated, or back to back.
 
-use brisance_arena::NONE;
 use rustc_hash::FxHashMap;
 
-use super::shell::unfolded_mates;
+use super::shell::mates_if;
 use super::soup::{Front, Soup};
 use super::topology::{Groups, mix, side_ends, singletons};
 
@@ -26,15 +25,10 @@ pub fn merge(soup: &mut Soup) -> usize {
 
 /// Groups that end at folds, at two-sided triangles, and at edges that do not have two triangles.
 fn flat_patches(soup: &Soup) -> Groups {
-    let mut mates = unfolded_mates(soup.view(), FOLDED);
-    for (mate, side) in mates.iter_mut().zip(0..).filter(|(mate, _)| **mate != NONE) {
-        let is_two_sided =
-            [side, *mate].iter().any(|side| soup.looks[*side as usize / 3].front == Front::Both);
-        if is_two_sided || side_ends(&soup.triangles, side) == side_ends(&soup.triangles, *mate) {
-            *mate = NONE;
-        }
-    }
-    Groups::of_mates(&mates)
+    let is_one_sided = |triangle: u32| soup.looks[triangle as usize].front != Front::Both;
+    Groups::of_mates(&mates_if(soup.view(), |[a, b], clashes, cosine| {
+        cosine >= FOLDED && !clashes && is_one_sided(a) && is_one_sided(b)
+    }))
 }
 
 /// Groups are alike if they have the same vertices and the same border.

@@ -75,11 +75,6 @@ impl Rational {
         Self(if values[3].is_negative() { values.map(|value| -value) } else { values })
     }
 
-    fn of_grid_point(point: Point) -> Self {
-        let [x, y, z] = whole(point);
-        Self([x, y, z, 1].map(Wide::from))
-    }
-
     /// Where the line through two grid points passes through a plane.
     pub fn piercing([from, to]: [Point; 2], plane: &Plane) -> Self {
         let (start, end) = (plane.height(from), plane.height(to));
@@ -184,8 +179,8 @@ impl Points {
     }
 
     fn exact(&self, index: u32) -> Rational {
-        let on_grid = || Rational::of_grid_point(self.rounded[index as usize]);
-        self.made(index).copied().unwrap_or_else(on_grid)
+        let [x, y, z] = whole(self.rounded[index as usize]);
+        self.made(index).copied().unwrap_or_else(|| Rational([x, y, z, 1].map(Wide::from)))
     }
 
     /// The order of two points along an axis.

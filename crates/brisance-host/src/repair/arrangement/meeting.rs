@@ -1,8 +1,8 @@
 //! Where two triangles of the grid meet, beyond the corners and the edge that they share.
 //!
 //! Each crosses the other's plane in a stretch of one line, and they meet where those overlap. As
-//! in Guigue and Devillers, "Fast and Robust Triangle-Triangle Overlap Test" (2003), the ends of
-//! the stretches are put in order by the signs of tetrahedra, without being computed.
+//! in Guigue and Devillers, "Fast and Robust Triangle-Triangle Overlap Test Using Orientation
+//! Predicates" (2003), their ends are put in order by the signs of tetrahedra, not computed.
 
 use std::cmp::Ordering;
 

@@ -68,9 +68,8 @@ pub struct Arrangement<'a> {
     /// Each wall's unit normal, which is exact however thin the wall is, and its area.
     pub normals: Vec<Point>,
     pub areas: Vec<f64>,
-    /// The regions ahead of each wall and behind it. They are the same beside a loose sheet.
-    pub regions: Vec<[u32; 2]>,
     /// The sides that look into each region: `2 w` is ahead of wall `w`, and `2 w + 1` behind it.
+    /// Both sides of a loose sheet look into the same one.
     pub sides: Groups,
     /// Which connected set of walls each is in.
     pub components: Vec<u32>,
@@ -85,18 +84,18 @@ impl<'a> Arrangement<'a> {
         let walls = cut(&mut points, &triangles, budget)?;
         let normal = |wall: u32| Plane::of(view.corners(walls.layers(wall)[0].triangle)).normal;
         let mut normals: Vec<Point> = (0..walls.triangles.len() as u32).map(normal).collect();
-        let [mut cells, components] = regions::cells(&points, &walls.triangles, &normals);
+        let (mut cells, components) = regions::cells(&points, &walls.triangles, &normals);
         normals.iter_mut().for_each(|normal| *normal = normal.normalized().unwrap_or_default());
 
         let points = points.rounded;
         let view = View { points: &points, triangles: &walls.triangles };
         let areas: Vec<f64> = view.all().map(|wall| view.area(wall)).collect();
         let tree = Bvh::of_triangles(view, budget);
-        let (regions, region_count) =
-            regions::nest(&mut cells, &components, Target { view, tree: &tree }, &normals, &areas);
+        let target = Target { view, tree: &tree };
+        let sides = regions::nest(&mut cells, &components, target, &normals, &areas);
         budget.check()?;
-        let (looks, sides) = (&soup.looks, Groups::numbered(regions.concat(), region_count));
-        Ok(Self { points, walls, looks, tree, normals, areas, regions, sides, components })
+        let (looks, components) = (&soup.looks, components.of_member);
+        Ok(Self { points, walls, looks, tree, normals, areas, sides, components })
     }
 
     pub fn view(&self) -> View<'_> {
@@ -117,6 +116,11 @@ impl<'a> Arrangement<'a> {
             let look = self.looks[layer.triangle as usize];
             if layer.is_opposed == (side % 2 == 1) { look } else { look.turned() }
         })
+    }
+
+    /// The regions ahead of each wall and behind it.
+    pub fn regions(&self) -> &[[u32; 2]] {
+        self.sides.of_member.as_chunks().0
     }
 
     pub fn region(&self, side: u32) -> u32 {

@@ -4,21 +4,21 @@
 
 use std::cmp::Ordering;
 
-use brisance_arena::{NONE, sets};
+use brisance_arena::sets;
 
 use super::OUTSIDE;
 use super::exact::{Points, by_angle, flattened, whole};
 use crate::model::{Point, main_axis};
 use crate::repair::rays::{Hit, Sample, Target};
-use crate::repair::topology::{Edges, side_ends, singletons};
+use crate::repair::topology::{Edges, Groups, side_ends, singletons};
 
 /// Hits that are closer than this, in steps of the grid, may be out of order.
 const CLOSE: f64 = 1e-5;
 const TRIES: usize = 32;
 
 /// Joins the sides that face each other round an edge, which gives the cells of each connected set
-/// of walls as if it were alone. Returns the parents of those [`sets`], and each wall's set.
-pub fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> [Vec<u32>; 2] {
+/// of walls as if it were alone. Returns the parents of those [`sets`], and the sets of walls.
+pub fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> (Vec<u32>, Groups) {
     let (mut cells, mut components) = (singletons(2 * walls.len() + 1), singletons(walls.len()));
     let mut round = Vec::new();
     for edge in Edges::of(walls).iter() {
@@ -34,8 +34,7 @@ pub fn cells(points: &Points, walls: &[[u32; 3]], normals: &[Point]) -> [Vec<u32
             sets::join(&mut components, side / 2, next / 2);
         }
     }
-    sets::number(&mut components);
-    [cells, components]
+    (cells, Groups::of_sets(components))
 }
 
 /// The normals are square to the edge, so they keep their order when seen down any axis that the
@@ -55,25 +54,19 @@ fn sort_round(sides: &mut [u32], [low, high]: [u32; 2], points: &Points, normals
 }
 
 /// Joins the cells of separate sets of walls, by a line through each set: from one hit to the next,
-/// a line stays in one region. Returns each wall's regions, and how many there are.
+/// a line stays in one region. Returns the sides that look into each region.
 pub fn nest(
     cells: &mut [u32],
-    components: &[u32],
+    components: &Groups,
     walls: Target,
     normals: &[Point],
     areas: &[f64],
-) -> (Vec<[u32; 2]>, usize) {
-    let count = components.iter().max().map_or(0, |&last| last as usize + 1);
-    let mut largest = vec![NONE; count];
-    for wall in walls.view.all() {
-        let best = &mut largest[components[wall as usize] as usize];
-        if *best == NONE || areas[wall as usize] > areas[*best as usize] {
-            *best = wall;
-        }
-    }
-    let (far_away, mut is_placed) = (2 * components.len() as u32, vec![false; count]);
-    let mut joins = Vec::new();
-    for (component, wall) in largest.into_iter().enumerate() {
+) -> Groups {
+    let (far_away, mut is_placed) = (2 * areas.len() as u32, vec![false; components.count()]);
+    let larger = |a: u32, &b: &u32| if areas[b as usize] > areas[a as usize] { b } else { a };
+    let largest = components.iter().map(|members| members.iter().fold(members[0], larger));
+    let (components, mut joins) = (&components.of_member, Vec::new());
+    for (component, wall) in largest.enumerate() {
         if is_placed[component] {
             continue;
         }
@@ -93,17 +86,10 @@ pub fn nest(
     }
     joins.into_iter().for_each(|[a, b]| _ = sets::join(cells, a, b));
 
-    let (mut numbers, mut count) = (vec![NONE; far_away as usize + 1], 1);
-    numbers[sets::root(cells, far_away) as usize] = OUTSIDE;
-    let mut region = |side: u32| {
-        let number = &mut numbers[sets::root(cells, side) as usize];
-        if *number == NONE {
-            (*number, count) = (count, count + 1);
-        }
-        *number
-    };
-    let regions = walls.view.all().map(|wall| [2 * wall, 2 * wall + 1].map(&mut region)).collect();
-    (regions, count as usize)
+    let count = sets::number(cells);
+    let (sides, outside) = (&cells[..far_away as usize], cells[far_away as usize]);
+    let region = |&set: &u32| if set == outside { OUTSIDE } else { set + u32::from(set < outside) };
+    Groups::numbered(sides.iter().map(region).collect(), count as usize)
 }
 
 /// Whether rounding has done a line no harm: it meets the wall that it was aimed at, its hits are
