@@ -94,6 +94,9 @@ impl Recipe for PieceOptions {
         }
         if let Some((path, format)) = order.output.zip(self.format) {
             let export = self.export(format, order.cut);
+            for loss in export.losses_at(path, &subject) {
+                console::note(format_args!("warning: {loss}"));
+            }
             Progress::spinner("Writing")
                 .during(|_| export.add_to(order.files, path, &subject, &pieces))?;
         }

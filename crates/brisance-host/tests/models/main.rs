@@ -2,11 +2,15 @@
 
 mod far;
 mod formats;
+mod from_mtl;
 mod gltf;
 mod hostile;
+mod looks;
 mod materials;
 mod parts;
 mod sites;
+mod to_obj;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 
