@@ -36,7 +36,7 @@ struct Light {
 
 impl Studio<'_> {
     pub(super) fn draw(&self) -> Vec<[u8; 3]> {
-        let Self { scene, camera, .. } = self;
+        let Self { scene, camera, paints, .. } = self;
         let [width, height] = camera.size;
         let projected: Vec<Vec3> =
             scene.positions.iter().map(|&point| camera.project(point) * SAMPLES as f32).collect();
@@ -61,7 +61,7 @@ impl Studio<'_> {
                 let opacity = paints.opacity(scene, triangle as usize);
                 let hides = |x, y| {
                     opacity.as_ref().is_none_or(|opacity| {
-                        let weights = studio.weights(triangle as usize, studio.ray(x, y));
+                        let weights = self.weights(triangle as usize, self.ray(x, y));
                         opacity(weights) > threshold(x, y, scene.owner(triangle as usize).0.number)
                     })
                 };

@@ -59,8 +59,8 @@ fn widened(bounds: &Aabb) -> Aabb<f64> {
 /// Whether the gap between two boxes is at most `reach` along every axis.
 #[inline]
 fn are_near(a: &Aabb, b: &Aabb, reach: f32) -> bool {
-    let gap = (a.min - b.max).max(b.min - a.max);
-    (gap.x <= reach) & (gap.y <= reach) & (gap.z <= reach)
+    let is_small = |gap: Vec3| (gap.x <= reach) & (gap.y <= reach) & (gap.z <= reach);
+    is_small(a.min - b.max) & is_small(b.min - a.max)
 }
 
 fn girth(bounds: &Aabb) -> f32 {
@@ -164,10 +164,11 @@ impl<'a> Bvh<'a> {
         // Finite, so that no product with zero is NaN.
         let inverse = direction.to_array().map(|x| x.recip().clamp(-1e200, 1e200));
         let entry = |bounds: &Aabb, range: &Range<f64>| {
-            let Aabb { min, max } = widened(bounds);
-            let (low, high) = ((min - origin).to_array(), (max - origin).to_array());
+            let (low, high) = (bounds.min.cast() - origin, bounds.max.cast() - origin);
             let (mut enter, mut leave) = (range.start, range.end);
-            for (a, b) in (0..3).map(|k| (low[k] * inverse[k], high[k] * inverse[k])) {
+            let [x, y, z] = inverse;
+            let slabs = [(low.x * x, high.x * x), (low.y * y, high.y * y), (low.z * z, high.z * z)];
+            for (a, b) in slabs {
                 let (near, far) = if a < b { (a, b) } else { (b, a) };
                 enter = if near > enter { near } else { enter };
                 leave = if far < leave { far } else { leave };
