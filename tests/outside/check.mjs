@@ -1,9 +1,11 @@
 // Fractures models, and has Khronos's validator, three.js and Blender read the results.
 //
 //     npm ci --prefix tests/outside
+//     pip install -r tests/outside/requirements.txt
 //     node tests/outside/check.mjs BRISANCE [MODEL...]
 //
-// With no MODEL it takes the example vase, in every form that the command writes.
+// With no MODEL it takes the example vase, in every form that the command writes. Blender is a
+// module of the Python that PYTHON names, or of python3.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -70,8 +72,7 @@ async function check(brisance, models, folder) {
   const control = await validate(Buffer.from(JSON.stringify(broken)));
   assert.notDeepEqual(control.errors, [], "the validator passes a broken file");
 
-  const blender = ["--background", "--factory-startup", "--python-exit-code", "1", "--python"];
-  execFileSync("blender", [...blender, beside("in_blender.py"), "--", ...outputs], {
+  execFileSync(process.env.PYTHON ?? "python3", [beside("in_blender.py"), ...outputs], {
     stdio: ["ignore", "ignore", "inherit"],
   });
   console.log(`${runs.length} files load; the validator has 0 errors and ${warnings} warnings`);

@@ -1,6 +1,6 @@
 """Imports files into Blender, and weighs what it gets against the report beside each.
 
-blender --background --python-exit-code 1 --python in_blender.py -- FILE...
+python in_blender.py FILE...    # with the packages of requirements.txt
 """
 
 import importlib
@@ -9,10 +9,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-# These exist only inside Blender, where a type checker cannot see them.
+# `mathutils` exists only once `bpy` is loaded, and neither ships types.
 bpy: Any = importlib.import_module("bpy")
 mathutils: Any = importlib.import_module("mathutils")
-numpy: Any = importlib.import_module("numpy")
 
 
 def expect(holds: bool, fault: str) -> None:
@@ -64,9 +63,7 @@ def check(path: Path) -> None:
 
 
 def main() -> None:
-    # The importer of Blender 3.4 uses an alias that NumPy 1.24 removed.
-    vars(numpy).setdefault("bool", bool)
-    for name in sys.argv[sys.argv.index("--") + 1 :]:
+    for name in sys.argv[1:]:
         check(Path(name))
 
 

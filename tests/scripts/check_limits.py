@@ -2,9 +2,10 @@
 
     check_limits.py BRISANCE [--large]
 
-Each hostile file must end with status 1 under a 2 GiB cap, with the expected words and the earlier
-output untouched. Times are processor seconds, which are shown and not judged. --large adds inputs
-that must succeed; they take a few gigabytes of memory and of disk.
+Under a 2 GiB cap, 300,000 cells must reach a GLB file in under 4 KB a cell, and each job that is too
+large and each hostile file must end with status 1, the expected words and the earlier output
+untouched. Times are processor seconds, which are shown and not judged. --large adds the other
+formats and larger inputs, which must succeed; they take a few gigabytes of memory and of disk.
 """
 
 import argparse
@@ -16,14 +17,36 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import large_glb
 import numpy as np
 
 MEMORY_CAP = 2 << 30
 MAX_TRIANGLES = 16_000_000
 MAX_SITES = 4_000_000
 TETRAHEDRON = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+CUBE = (
+    b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nv 0 0 1\nv 1 0 1\nv 0 1 1\nv 1 1 1\n"
+    b"f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n"
+)
+MANY_CELLS = 300_000
+MOST_BYTES_A_CELL = 4000
+STREAMED = [
+    "-o out.glb",
+    "-o out.glb --engine godot --report out.json",
+    "-o out.gltf --engine unreal",
+    "-o out.obj --min-size 0.3",
+    "-o out.stl",
+]
+TOO_LARGE = [
+    ("fracture --cells 1000000 -o out.stl", "cells need"),
+    ("fracture --cells 1000000 -o out.glb", "4 GiB"),
+    ("fracture --cells 300000 -o out.stl --preview out.png", "cells need"),
+    ("fracture --cells 300000 -o out.glb --engine godot --hull-vertices 255", "cells need"),
+    ("bake --cells 400000 -o out.brisance", "cells need"),
+]
 
 
 def gltf(**members: object) -> bytes:
@@ -75,8 +98,8 @@ def hostile() -> Iterator[tuple[str, bytes, int, str]]:
     yield "too-many.sites", b"0.25 0.125 0.5\n" * (MAX_SITES + 1), 0, "limit"
 
 
-def run(command: list[str], cap: int | None) -> tuple[int, str]:
-    """Prints the cost, and returns the exit status and what went to standard error."""
+def run(command: list[str], cap: int | None, folder: str) -> tuple[int, str, int]:
+    """Prints the cost, and returns the exit status, standard error and the peak bytes in use."""
 
     def limit() -> None:
         if cap:
@@ -88,18 +111,49 @@ def run(command: list[str], cap: int | None) -> tuple[int, str]:
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=limit,
+        cwd=folder,
+        # As on a machine with many cores.
+        env={**os.environ, "RAYON_NUM_THREADS": "64"} if cap else None,
     ) as child:
         message = child.stderr.read() if child.stderr else ""
         _, status, usage = os.wait4(child.pid, 0)
     print(f"{usage.ru_utime + usage.ru_stime:6.2f} s", end="  ")
-    return os.waitstatus_to_exitcode(status), message
+    return os.waitstatus_to_exitcode(status), message, usage.ru_maxrss * 1024
+
+
+def streams(tool: str, flags: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cube.obj").write_bytes(CUBE)
+        command = [tool, "fracture", "cube.obj", "--cells", str(MANY_CELLS), *flags.split()]
+        status, message, peak = run(command, MEMORY_CAP, folder)
+        fault = f"status {status}: {message}" if status else None
+        if peak > MANY_CELLS * MOST_BYTES_A_CELL:
+            fault = "too much memory"
+        if not fault and "out.glb" in flags:
+            # In a process of its own, whose memory no later peak inherits.
+            with ProcessPoolExecutor(1) as pool:
+                fault = pool.submit(large_glb.fault, Path(folder, "out.glb"), MANY_CELLS, 1).result()
+    print(f"{flags}: {peak // MANY_CELLS} bytes a cell", f"FAULT: {fault}" if fault else "")
+    return not fault
+
+
+def is_refused(tool: str, line: str, words: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cube.obj").write_bytes(CUBE)
+        status, message, _ = run([tool, *line.split(), "cube.obj"], MEMORY_CAP, folder)
+        holds = status == 1 and words in message and os.listdir(folder) == ["cube.obj"]
+    print(line if holds else f"{line}: FAULT: status {status}: {message}", flush=True)
+    return holds
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool")
     parser.add_argument("--large", action="store_true")
-    arguments, faults = parser.parse_args(), 0
+    arguments = parser.parse_args()
+    tool = os.path.abspath(arguments.tool)
+    faults = sum(not streams(tool, flags) for flags in STREAMED[: None if arguments.large else 1])
+    faults += sum(not is_refused(tool, line, words) for line, words in TOO_LARGE)
     with tempfile.TemporaryDirectory() as folder:
         model, output = Path(folder, "model.obj"), Path(folder, "pieces.stl")
         model.write_bytes(TETRAHEDRON)
@@ -109,9 +163,9 @@ def main() -> int:
             path.write_bytes(contents)
             os.truncate(path, max(length, len(contents)))
             inputs = [model, "--sites", path] if path.suffix == ".sites" else [path, "--cells", 20]
-            result = run([arguments.tool, "fracture", *map(str, inputs), "-o", str(output)], cap)
+            result = run([tool, "fracture", *map(str, inputs), "-o", str(output)], cap, folder)
             path.unlink()
-            return result
+            return result[:2]
 
         for name, contents, length, words in hostile():
             output.write_text("earlier")

@@ -40,9 +40,38 @@ pub fn handle_signals() {
     // Blocked, a file-size limit fails the write, as a full disk does, and does not kill us.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+    #[cfg(unix)]
+    catch_aborts();
     // Without the handler, outputs are still whole or absent, so the work can go on.
     let _ = ctrlc::set_handler(|| {
         brisance_host::write::abandon_files();
         std::process::exit(INTERRUPTED);
     });
+}
+
+/// Rust aborts when memory is refused, and has no stable hook for it. This makes that an ordinary
+/// failure. Any other abort goes on, without its drafts.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe library runs code within an abort")]
+fn catch_aborts() {
+    use std::io::Write;
+
+    use nix::errno::Errno;
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
+    extern "C" fn on_abort(_: std::ffi::c_int) {
+        let is_out_of_memory = Errno::last() == Errno::ENOMEM;
+        // Ends the process if this very thread holds the lock on the drafts.
+        nix::unistd::alarm::set(30);
+        brisance_host::write::abandon_files();
+        if is_out_of_memory {
+            let message =
+                b"error: there is not enough memory; use fewer cells or a simpler model\n";
+            let _ = std::io::stderr().write_all(message);
+            std::process::exit(FAILED.into());
+        }
+    }
+    // SAFETY: a thread raises this signal on itself by calling `abort`, so the handler runs as an
+    // ordinary call from there, and interrupts nothing.
+    let _ = unsafe { signal(Signal::SIGABRT, SigHandler::Handler(on_abort)) };
 }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use brisance::bake::Options;
 use brisance_host::job::{Job, Pieces, Stage, Subject};
 use brisance_host::write::{Engine, Export, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::console::{self, Progress, counted};
+use crate::console::{Progress, counted};
 use crate::exit::Usage;
+use crate::memory::{Needs, Rate};
 use crate::options::{CutOptions, Kept, SPECK, names, numbers};
 use crate::run::{Made, Order, Recipe, Run};
 
@@ -51,7 +53,7 @@ struct PieceOptions {
     #[arg(long, requires = "pieces", ignore_case = true, value_parser = one_of(&ENGINES))]
     engine: Option<Engine>,
 
-    /// The mass of a unit of volume, for --engine godot [default: 1]
+    /// Kilograms a cubic metre, for --engine godot: 600 is wood, 2400 stone [default: 1000]
     #[arg(long, value_name = "D", requires = "engine", value_parser = numbers::positive::<f64>)]
     density: Option<f64>,
 
@@ -85,12 +87,19 @@ impl Recipe for PieceOptions {
         FORMATS.iter().find(|(_, format)| Some(*format) == self.format).map_or("", |(name, _)| name)
     }
 
+    fn needs(&self) -> Needs {
+        let hulls = Rate::hulls(self.hull_vertices.unwrap_or(Options::DEFAULT_HULL_VERTICES));
+        Needs {
+            memory: if self.engine.is_some() { hulls } else { Rate::default() },
+            glb: if self.format == Some(Format::Glb) { Rate::GLB_FILE } else { Rate::default() },
+        }
+    }
+
     fn make(&self, subject: Subject, order: Order<'_>) -> anyhow::Result<Made> {
         let pieces = order.cut.run(&subject, Job::new())?;
-        if self.engine == Some(Engine::Godot) && self.density.is_none() {
-            console::note(
-                "note: masses are for a density of 1; in kilograms and metres, pass --density 600 for wood or 2400 for stone",
-            );
+        if order.is_drawn {
+            // The picture needs them all at once, and the file can then use the same.
+            pieces.list();
         }
         if let Some((path, format)) = order.output.zip(self.format) {
             let export = self.export(format, order.cut);
@@ -140,12 +149,12 @@ impl PieceOptions {
 }
 
 fn summary(pieces: &Pieces, cut: &CutOptions) -> String {
-    let list = pieces.list();
+    let list = pieces.outlines();
     let mut lines = vec![format!(
         "{}, {} and {} from {}, cut in {:.1} ms",
         counted(list.len(), "fragment"),
         counted(pieces.bonds().len(), "bond"),
-        counted(list.iter().map(|piece| piece.triangles().len()).sum(), "triangle"),
+        counted(list.iter().map(|piece| piece.triangle_count()).sum(), "triangle"),
         counted(pieces.sites().len(), "site"),
         cut.model.stopwatch.seconds(Stage::Fracture) * 1e3,
     )];
@@ -162,7 +171,7 @@ fn summary(pieces: &Pieces, cut: &CutOptions) -> String {
 
 /// Only those with a bond count, since no other can be merged.
 fn specks(pieces: &Pieces) -> usize {
-    let volumes = pieces.list().iter().map(|piece| piece.mass_properties().volume());
+    let volumes = pieces.outlines().iter().map(|piece| piece.mass_properties().volume());
     let least = SPECK * volumes.clone().sum::<f64>() / volumes.len() as f64;
     let mut is_bonded = vec![false; volumes.len()];
     for piece in pieces.bonds().iter().flat_map(|bond| bond.fragments()) {

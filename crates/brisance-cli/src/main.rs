@@ -10,6 +10,7 @@ mod exit;
 mod facts;
 mod fracture;
 mod inspect;
+mod memory;
 mod options;
 mod report;
 mod run;

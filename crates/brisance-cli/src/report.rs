@@ -4,17 +4,26 @@ use std::io::{self, Write};
 
 use brisance_host::job::{Pieces, Stage, Subject};
 use brisance_host::repair::Account;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Report<'a, S, F, B> {
     digest: String,
     workspace_bytes: usize,
     seconds: Seconds,
     repair: Option<&'a Account>,
-    sites: Vec<[f64; 3]>,
-    fragments: Vec<Fragment<'a>>,
-    bonds: Vec<Bond>,
+    sites: S,
+    fragments: F,
+    bonds: B,
+}
+
+/// An array that is never whole in memory.
+struct Each<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 #[derive(Serialize)]
@@ -55,7 +64,7 @@ pub fn write(
         centroid: model.placed(bond.centroid().map(f64::from)),
         normal: bond.normal().map(f64::from),
     };
-    let fragments = pieces.list().iter().map(|piece| {
+    let fragments = pieces.outlines().iter().map(|piece| {
         let mass = piece.mass_properties();
         Fragment {
             name: piece.name(),
@@ -74,9 +83,9 @@ pub fn write(
             fracture: seconds(Stage::Fracture),
         },
         repair: subject.repair(),
-        sites: pieces.sites().iter().map(|&site| model.placed(site)).collect(),
-        fragments: fragments.collect(),
-        bonds: pieces.bonds().iter().map(placed).collect(),
+        sites: Each(pieces.sites().iter().map(|&site| model.placed(site))),
+        fragments: Each(fragments),
+        bonds: Each(pieces.bonds().iter().map(placed)),
     };
     serde_json::to_writer(&mut *out, &report)?;
     writeln!(out)

@@ -9,6 +9,10 @@ use rayon::prelude::*;
 
 use crate::workspace::Workspace;
 
+/// The most words that a [`Store`] starts with. One that is full is followed by another, since
+/// growing it would set aside twice the memory that is used.
+const STORE_WORDS: usize = 1 << 22;
+
 /// Cuts cells in parallel. The result is that of a [`brisance::Fracture`], bit for bit.
 ///
 /// ```
@@ -100,10 +104,11 @@ impl<'a> Cutter<'a> {
             failed: AtomicBool::new(false),
             progress: self.progress,
         };
-        let stores = match threads {
+        let by_thread = match threads {
             1 => vec![work.run()?],
             _ => (0..threads).into_par_iter().map(|_| work.run()).collect::<Result<_, _>>()?,
         };
+        let stores: Vec<_> = by_thread.into_iter().flatten().collect();
         let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
         let words = planner.peak_words().max(planner.kept_words() + cell_words);
         Ok(Kept {
@@ -136,23 +141,27 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    fn run(&self) -> Result<Store, Error> {
+    fn run(&self) -> Result<Vec<Store>, Error> {
         self.cut_batches().inspect_err(|Full| self.failed.store(true, Relaxed)).map_err(Error::from)
     }
 
-    fn cut_batches(&self) -> Result<Store, Full> {
-        let (mut store, count) = (Store::default(), self.cells.len());
-        // Only to save copying: if it fails, the vector grows as it goes.
-        let _ = store.words.try_reserve(self.expected_words);
+    fn cut_batches(&self) -> Result<Vec<Store>, Full> {
+        let count = self.cells.len();
+        let new_store = || Store::with_room(self.expected_words.min(STORE_WORDS));
+        let (mut full, mut store) = (Vec::new(), new_store());
         let mut scratch = Workspace::new(4 * self.expected_words / count.max(1) + (1 << 13))?;
         let mut memo = vec![0; self.plan.dual.tetrahedron_count() as usize];
         loop {
             let start = self.next.fetch_add(self.batch, Relaxed);
             if start >= count || self.failed.load(Relaxed) {
-                return Ok(store);
+                full.push(store);
+                return Ok(full);
             }
             let cells = &self.cells[start..count.min(start + self.batch)];
             for &cell in cells {
+                if store.words.len() > STORE_WORDS - STORE_WORDS / 64 {
+                    full.push(std::mem::replace(&mut store, new_store()));
+                }
                 let (islands, peak) = scratch.retry(Full, |words| {
                     let mut arena = Arena::new(words);
                     Ok((self.plan.cut(cell, &mut memo, &mut arena)?, arena.peak()))
@@ -169,7 +178,7 @@ impl Work<'_> {
     }
 }
 
-/// The fragments that one thread cut, end to end.
+/// Fragments that one thread cut, end to end.
 #[derive(Clone, Debug, Default)]
 struct Store {
     words: Vec<u32>,
@@ -189,6 +198,13 @@ struct Entry {
 }
 
 impl Store {
+    fn with_room(words: usize) -> Self {
+        let mut store = Self::default();
+        // Only to save copying: if it fails, the vector grows as it goes.
+        let _ = store.words.try_reserve(words);
+        store
+    }
+
     fn add(&mut self, cell: u32, island: &Island<'_>) -> Result<(), Full> {
         let is_upward = |contact: &&Contact| contact.neighbour() > cell;
         self.contacts_upwards += island.contacts.iter().filter(is_upward).count();

@@ -12,6 +12,7 @@ use brisance_host::job::{Job, Subject};
 use super::describe::Facts;
 use crate::console::{self, counted};
 use crate::embed;
+use crate::memory::{Needs, Rate};
 use crate::options::{Kept, Origin, SPECK, names, numbers};
 use crate::run::{Made, Order, Recipe, Run};
 
@@ -87,6 +88,10 @@ impl Recipe for AssetOptions {
 
     fn extension(&self) -> &str {
         self.format.as_deref().unwrap_or("brisance")
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { memory: Rate::BAKING.and(Rate::hulls(self.hull_vertices)), ..Needs::default() }
     }
 
     fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made> {

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use brisance_host::job::{Job, Pieces, Subject};
 use brisance_host::write::Files;
 
 use super::interior::InteriorOptions;
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
+use crate::memory::{self, Needs, Size};
 use crate::report;
 
 /// A fragment under this share of the mean volume is a speck: `bake` merges it by default, and
@@ -34,6 +35,9 @@ pub struct CutOptions {
 
     #[command(flatten)]
     pub interior: InteriorOptions,
+
+    #[arg(skip)]
+    pub needs: Needs,
 }
 
 impl CutOptions {
@@ -47,12 +51,17 @@ impl CutOptions {
     /// Checks the options, and starts the threads.
     pub fn start(&self) -> anyhow::Result<()> {
         self.sites.check()?;
-        self.sites.cells.map_or(Ok(()), check_memory)?;
-        let threads = self.threads.unwrap_or(0);
         // The one pool gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores));
-        pool.build_global().context("cannot start threads; try --threads 1")
+        let given = self.threads.filter(|&threads| threads > 0).map(|threads| threads.min(cores));
+        // Rayon reads its variable only if it is given no number.
+        let wanted = given.or_else(|| std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok());
+        let threads = wanted.unwrap_or(cores).min(memory::most_threads());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build_global().context("cannot start threads; try --threads 1")?;
+        // Each thread takes memory as it starts, which is then not free.
+        rayon::broadcast(|_| ());
+        self.needs.check_ahead(self.sites.expected_size()?)
     }
 
     /// Reads, repairs and prepares the model.
@@ -71,11 +80,14 @@ impl CutOptions {
             .fold(job, Job::min_size)
             .threads(self.threads.unwrap_or(0))
             .interior(self.interior.mapping());
-        Ok(Progress::bar("Cutting").during(|bar| {
+        let pieces = Progress::bar("Cutting").during(|bar| {
             let progress = |done, total| bar.set(done, total);
             let stopwatch = &self.model.stopwatch;
             stopwatch.time(|on| job.progress(&progress).on_stage(on).run(subject, &sites))
-        })?)
+        })?;
+        let triangles = pieces.outlines().iter().map(|piece| piece.triangle_count() as u64).sum();
+        self.needs.check_rest(Size { pieces: pieces.count() as u64, triangles })?;
+        Ok(pieces)
     }
 
     /// Writes the JSON of `--report`.
@@ -87,19 +99,6 @@ impl CutOptions {
     ) -> io::Result<()> {
         report::write(out, subject, pieces, |stage| self.model.stopwatch.seconds(stage))
     }
-}
-
-/// Running out of memory aborts the process, so what surely cannot fit is refused at the start.
-fn check_memory(cells: u32) -> anyhow::Result<()> {
-    const LEAST_BYTES_A_CELL: usize = 3000;
-    let bytes = (cells as usize).saturating_mul(LEAST_BYTES_A_CELL);
-    let mut probe = Vec::<u8>::new();
-    let fits = probe.try_reserve_exact(bytes).is_ok();
-    // An allocation that nothing uses would be optimised away.
-    std::hint::black_box(probe);
-    let megabytes = bytes / 1_000_000;
-    ensure!(fits, "{cells} cells need over {megabytes} MB of memory, which is not free; use fewer");
-    Ok(())
 }
 
 fn min_size(text: &str) -> Result<f64, String> {

@@ -11,6 +11,7 @@ use clap::ValueEnum;
 use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::exit::Usage;
+use crate::memory::Size;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
@@ -26,6 +27,15 @@ enum Kind {
     Planar,
     /// Blocks in rows and columns; at most --cells of them
     Bricks,
+}
+
+impl Kind {
+    fn triangles_a_cell(self) -> u64 {
+        match self {
+            Self::Uniform | Self::Even | Self::Impact => 48,
+            Self::Radial | Self::Planar | Self::Bricks => 12,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -110,6 +120,16 @@ impl SiteOptions {
         Ok(())
     }
 
+    /// About the least that these sites give in a model that holds them.
+    pub fn expected_size(&self) -> anyhow::Result<Size> {
+        let (cells, triangles_a_cell) = match (&self.file, self.kind()) {
+            // They may be a lattice.
+            (Some(file), _) => (self.points(file)?.len() as u64, 12),
+            (None, kind) => (self.cells.unwrap_or(1).into(), kind.triangles_a_cell()),
+        };
+        Ok(Size { pieces: cells, triangles: cells * triangles_a_cell })
+    }
+
     fn kind(&self) -> Kind {
         let implied = if self.shape.impact.is_some() { Kind::Impact } else { Kind::Uniform };
         self.shape.pattern.unwrap_or(implied)
@@ -163,12 +183,15 @@ impl SiteOptions {
         Ok(sites)
     }
 
-    fn read_sites(&self, file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
-        let read = match self.read.get() {
+    fn points(&self, file: &Path) -> anyhow::Result<&[[f64; 3]]> {
+        Ok(match self.read.get() {
             Some(read) => read,
             None => read::sites(file).map(|read| self.read.get_or_init(|| read))?,
-        };
-        let sites: Vec<_> = read.iter().map(|&site| origin.local(site)).collect();
+        })
+    }
+
+    fn read_sites(&self, file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+        let sites: Vec<_> = self.points(file)?.iter().map(|&site| origin.local(site)).collect();
         match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
             Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
             None => Ok(sites),

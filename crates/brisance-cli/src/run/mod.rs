@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use crate::console;
 use crate::exit::Usage;
+use crate::memory::{Needs, Rate};
 use crate::options::{CutOptions, Kept, PictureOptions, names};
 
 #[derive(clap::Args)]
@@ -53,6 +54,9 @@ pub trait Recipe {
 
     /// That of the files in `--out-dir`.
     fn extension(&self) -> &str;
+
+    /// What the main output takes.
+    fn needs(&self) -> Needs;
 
     /// Cuts the subject, and adds the main output to the order's files.
     fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made>;
@@ -111,6 +115,10 @@ impl Run {
     }
 
     pub fn follow(mut self, recipe: &impl Recipe) -> Result<()> {
+        self.cut.needs = recipe.needs();
+        if self.picture.preview.is_some() {
+            self.cut.needs.memory = self.cut.needs.memory.and(Rate::PICTURE);
+        }
         match (self.out_dir.take(), self.more.first()) {
             (Some(folder), _) => self.make_pack(recipe, &folder),
             (None, Some(second)) => bail!(Usage(format!(

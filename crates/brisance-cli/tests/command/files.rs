@@ -1,5 +1,6 @@
 //! Outputs appear whole and together, or nothing changes.
 
+use std::fmt::Display;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::{Command, Stdio};
@@ -23,7 +24,7 @@ fn make_pipe(folder: &Folder) {
     assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
 }
 
-fn fail_under_limit(folder: &Folder, limit: &str, cells: u32, cause: &str) {
+fn fail_under_limit(folder: &Folder, limit: &str, cells: impl Display, cause: &str) {
     let words = format!("fracture cube.obj --cells {cells} -o out.obj --report out.json");
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!(r#"ulimit {limit} && exec "$0" {words}"#), BRISANCE]);
@@ -35,7 +36,17 @@ fn fail_under_limit(folder: &Folder, limit: &str, cells: u32, cause: &str) {
 #[test]
 fn more_cells_than_memory_holds_change_nothing() {
     let (folder, is_untouched) = with_earlier_output();
-    fail_under_limit(&folder, "-v 2000000", 1_000_000, "memory");
+    fail_under_limit(&folder, "-v 2000000", 1_000_000, "1000000 cells need");
+    folder.fail("cube.obj --cells 1000000 -o out.glb", 1, "4 GiB");
+    is_untouched(&folder);
+}
+
+#[test]
+fn memory_that_runs_out_late_leaves_no_draft() {
+    let (folder, is_untouched) = with_earlier_output();
+    // Its pixels alone pass the limit, and it is drawn after the other outputs are written.
+    let flags = "2 --preview out.png --preview-size 8192x8192";
+    fail_under_limit(&folder, "-v 190000", flags, "error: there is not enough memory");
     is_untouched(&folder);
 }
 

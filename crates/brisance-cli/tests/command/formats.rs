@@ -114,14 +114,17 @@ fn unreal_gets_a_hull_around_each_piece() {
 }
 
 #[test]
-fn hulls_take_a_limit_and_masses_a_density_of_one() {
+fn hulls_take_a_limit_and_masses_the_density_of_water() {
     let folder = Folder::new();
     let notes = folder.notes("cube.obj --cells 1 --engine godot --hull-vertices 5 -o out.gltf");
-    assert!(notes.contains("--density"), "{notes}");
+    assert_eq!(notes, "");
     let gltf = folder.json("out.gltf");
     let positions = number(&gltf["meshes"][1]["primitives"][0]["attributes"]["POSITION"]);
     assert_eq!(gltf["accessors"][positions as usize]["count"], 5);
-    assert_near(number(&gltf["nodes"][2]["extensions"]["OMI_physics_body"]["motion"]["mass"]), 8.0);
+    assert_near(
+        number(&gltf["nodes"][2]["extensions"]["OMI_physics_body"]["motion"]["mass"]),
+        8000.0,
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod asset;
 mod cures;
 mod device;
 mod diagram;
+mod engines;
 mod far;
 #[cfg(target_os = "linux")]
 mod files;

@@ -33,20 +33,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod name;
+mod outline;
 mod piece;
+mod pieces;
 mod subject;
 
 pub use brisance::Bond;
+pub(crate) use name::has_godot_hint;
+pub use outline::Outline;
 pub use piece::{INTERIOR, Piece};
+pub use pieces::Pieces;
 pub use subject::Subject;
 
-use brisance::{Digest, Fragment, Graph, Interior, Solid};
-use rayon::prelude::*;
+use brisance::{Digest, Fragment, Graph, Interior};
 
-use crate::cut::{Cutter, Kept};
+use crate::cut::Cutter;
 use crate::model::TooFar;
 use crate::repair;
 use crate::workspace::Workspace;
+use pieces::{Source, map_indices};
 
 /// Why a model was not fractured.
 #[derive(Debug, thiserror::Error)]
@@ -64,6 +70,9 @@ pub enum Error {
     /// Every fragment was too thin to keep.
     #[error("the model is too thin to hold a fragment")]
     NoFragments,
+    /// The system gave no more memory.
+    #[error("there is not enough memory for this cut; use fewer cells")]
+    OutOfMemory,
     /// [`Job::min_size`] is negative or not finite.
     #[error("the least size of a piece must be a finite number, 0 or more")]
     MinSize,
@@ -79,7 +88,7 @@ pub enum Stage {
     Prepare,
     /// From a solid and sites to fragments and bonds in memory.
     Fracture,
-    /// Bonding parts that nearly touch, merging, and building the pieces' surfaces.
+    /// Bonding parts that nearly touch, merging, and weighing the pieces.
     Assemble,
 }
 
@@ -130,8 +139,8 @@ impl<'a> Job<'a> {
         Self { interior, ..self }
     }
 
-    /// Whether pieces get a [`Piece::surface`], as they do by default. Files and pictures need it;
-    /// an [asset](crate::bake::asset) does not, and is made sooner without.
+    /// Whether the pieces of [`Pieces::list`] get a [`Piece::surface`], as they do by default.
+    /// Pictures need it.
     pub fn surfaces(self, surfaces: bool) -> Self {
         Self { surfaces, ..self }
     }
@@ -158,8 +167,8 @@ impl<'a> Job<'a> {
         let solid = subject.solid();
         (self.on_stage)(Stage::Fracture);
         let cutter = Cutter::new().threads(self.threads).progress(self.progress);
-        let mut memory = Workspace::for_points(sites.len()).map_err(brisance::Error::from)?;
-        let kept = cutter.keep_fragments(&solid, sites, &mut memory)?;
+        let mut memory = Workspace::for_points(sites.len()).or(Err(Error::OutOfMemory))?;
+        let kept = cutter.keep_fragments(&solid, sites, &mut memory).map_err(of_cutting)?;
         let fragments: Vec<Fragment<'_>> = kept.fragments(&solid).collect();
         if fragments.is_empty() {
             return Err(Error::NoFragments);
@@ -180,108 +189,45 @@ impl<'a> Job<'a> {
         merge_specks(&mut graph, self.min_size)?;
         let mut digest = Digest::new();
         fragments.iter().for_each(|fragment| digest.add(fragment));
-        Ok(Pieces {
-            list: self.pieces(&graph, &subject.model().name, &solid),
-            bonds: graph.bonds().collect(),
-            digest: digest.value(),
+        let mut bonds: Vec<_> = graph.bonds().collect();
+        bonds.shrink_to_fit();
+        let outlines = self.outlines(&graph, &subject.model().name);
+        let source = Source {
+            solid: subject.solid_bytes(),
             solid_checksum: solid.checksum(),
-            min_size: self.min_size,
-            interior: self.interior,
-            gaps,
+            attributes: solid.attributes(),
             kept,
-        })
+            gaps,
+            min_size: self.min_size,
+            digest: digest.value(),
+            interior: self.interior,
+            lists_surfaces: self.surfaces,
+            threads: self.threads,
+        };
+        Ok(Pieces::new(outlines, bonds, source))
     }
 
-    fn pieces(&self, graph: &Graph<'_>, model_name: &str, solid: &Solid<'_>) -> Vec<Piece> {
+    fn outlines(&self, graph: &Graph<'_>, model_name: &str) -> Vec<Outline> {
         let pieces: Vec<_> = graph.pieces().collect();
-        let stem = piece::plain_name(model_name, "piece");
-        let digits = (pieces.len() - 1).to_string().len().max(3);
-        let build = |(index, piece)| {
-            let name = format!("{stem}_{index:0digits$}");
-            Piece::new(name, piece, solid.attributes(), self.surfaces.then_some(&self.interior))
-        };
-        match self.threads {
-            1 => pieces.into_iter().enumerate().map(build).collect(),
-            _ => pieces.into_par_iter().enumerate().map(build).collect(),
-        }
+        let name = name::namer(model_name, pieces.len());
+        map_indices(pieces.len(), self.threads, |index| Outline::new(name(index), pieces[index]))
     }
+}
+
+/// The workspace is ours and grows, so it is too small only if the system gives no more.
+fn of_cutting(error: brisance::Error) -> Error {
+    if error == brisance::Error::WorkspaceTooSmall { Error::OutOfMemory } else { error.into() }
 }
 
 fn graph_of<'a>(
     fragments: &'a [Fragment<'a>],
     gaps: &[Bond],
     memory: &'a mut Workspace,
-) -> Result<Graph<'a>, brisance::Error> {
-    Graph::new(fragments, gaps, memory.at_least(Graph::bytes_for(fragments, gaps.len()))?)
+) -> Result<Graph<'a>, Error> {
+    let buffer = memory.at_least(Graph::bytes_for(fragments, gaps.len()));
+    Ok(Graph::new(fragments, gaps, buffer.or(Err(Error::OutOfMemory))?)?)
 }
 
 fn merge_specks(graph: &mut Graph<'_>, share: f64) -> Result<(), brisance::Error> {
     if share == 0.0 { Ok(()) } else { graph.merge_specks(share, &mut vec![0; graph.merge_bytes()]) }
-}
-
-/// A broken model. There is at least one piece.
-#[derive(Clone, Debug)]
-pub struct Pieces {
-    list: Vec<Piece>,
-    bonds: Vec<Bond>,
-    digest: u64,
-    interior: Interior,
-    // A graph borrows its fragments and their solid, so these stand in for it.
-    kept: Kept,
-    solid_checksum: u32,
-    gaps: Vec<Bond>,
-    min_size: f64,
-}
-
-impl Pieces {
-    /// How many there are.
-    pub fn count(&self) -> usize {
-        self.list.len()
-    }
-
-    /// The pieces, in the order of their lowest cells.
-    pub fn list(&self) -> &[Piece] {
-        &self.list
-    }
-
-    /// One bond for each pair of pieces that share a cut or nearly touch, in the order of the pairs.
-    pub fn bonds(&self) -> &[Bond] {
-        &self.bonds
-    }
-
-    /// Every site in the caller's order, as rounded to the grid.
-    pub fn sites(&self) -> &[[f64; 3]] {
-        &self.kept.sites
-    }
-
-    /// The [`Digest`] of the fragments as cut, before any merging: what a device
-    /// gets from the same solid and sites.
-    pub fn digest(&self) -> u64 {
-        self.digest
-    }
-
-    /// The smallest workspace in which a device makes the same cut.
-    pub fn workspace_bytes(&self) -> usize {
-        self.kept.workspace_bytes
-    }
-
-    pub(crate) fn interior(&self) -> Interior {
-        self.interior
-    }
-
-    /// Builds again, for `read`, the graph that the list and the bonds came from.
-    pub(crate) fn read_graph<T>(
-        &self,
-        solid: &Solid<'_>,
-        read: impl FnOnce(&Graph<'_>) -> Result<T, brisance::Error>,
-    ) -> Result<T, brisance::Error> {
-        if solid.checksum() != self.solid_checksum {
-            return Err(brisance::Error::invalid_argument("solid", "the one that was cut"));
-        }
-        let fragments: Vec<_> = self.kept.fragments(solid).collect();
-        let mut buffer = vec![0; Graph::bytes_for(&fragments, self.gaps.len())];
-        let mut graph = Graph::new(&fragments, &self.gaps, &mut buffer)?;
-        merge_specks(&mut graph, self.min_size)?;
-        read(&graph)
-    }
 }

@@ -1,10 +1,12 @@
 //! A piece of the graph, with all that a file or a picture needs.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use brisance::math::MassProperties;
 use brisance::{Attributes, Interior, Vertex};
 
+use super::outline::{Outline, are_apart, merged_corners, only_fragment};
 use crate::model::Surface;
 
 /// What [`Surface::material_ids`] holds for a cut face of a [`Piece`].
@@ -13,9 +15,7 @@ pub const INTERIOR: u32 = brisance::Mesh::INTERIOR;
 /// A closed piece of a model, in the coordinates of the model's surface.
 #[derive(Clone, Debug)]
 pub struct Piece {
-    name: String,
-    cells: Vec<u32>,
-    mass: MassProperties,
+    outline: Outline,
     positions: Vec<[f32; 3]>,
     triangles: Vec<[u32; 3]>,
     surface: Surface,
@@ -24,12 +24,12 @@ pub struct Piece {
 impl Piece {
     /// Without an `interior` it gets no surface.
     pub(super) fn new(
-        name: String,
+        outline: Outline,
         piece: brisance::Piece<'_>,
         attributes: Attributes,
         interior: Option<&Interior>,
     ) -> Self {
-        let is_merged = piece.fragments().count() > 1;
+        let is_merged = only_fragment(piece).is_none();
         let mut welder = Welder::default();
         if !is_merged {
             welder.positions.extend(piece.fragments().flat_map(|only| only.positions()));
@@ -51,32 +51,65 @@ impl Piece {
                 builder.surface.material_ids.push(fragment.material(index).unwrap_or(INTERIOR));
             }
         });
-        let mut cells: Vec<u32> = piece.fragments().map(|fragment| fragment.cell()).collect();
-        cells.dedup();
-        let mass = piece.mass_properties();
-        Self {
-            name,
-            cells,
-            mass,
+        Self { outline, positions: welder.positions, triangles, surface: builder.finish() }
+    }
+
+    /// `None` if it has no triangle, or lacks what [`surface`](Self::surface) promises.
+    pub(super) fn from_surface(name: String, mut surface: Surface) -> Option<Self> {
+        let vertices = surface.positions.len();
+        let optional = [surface.colours.len(), surface.tangents.len()];
+        let is_whole = surface.normals.len() == vertices
+            && !surface.uvs.is_empty()
+            && surface.uvs.iter().all(|set| set.len() == vertices)
+            && optional.iter().all(|length| [0, vertices].contains(length))
+            && surface.material_ids.len() == surface.triangles.len()
+            && surface.triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < vertices);
+        let mut welder = Welder::default();
+        let welded: Vec<_> = is_whole
+            .then(|| surface.corners().map(|corners| welder.triangle(corners)).collect())?;
+        let drawn = surface.triangles.iter().zip(&surface.material_ids).zip(&welded);
+        (surface.triangles, surface.material_ids) =
+            drawn.filter_map(|((&triangle, &id), welded)| welded.map(|_| (triangle, id))).unzip();
+        let triangles: Vec<_> = welded.into_iter().flatten().collect();
+        let mass = MassProperties::of_triangles(surface.corners());
+        let outline = Outline { name, cells: Vec::new(), mass, triangle_count: triangles.len() };
+        (!triangles.is_empty()).then_some(Self {
+            outline,
             positions: welder.positions,
             triangles,
-            surface: builder.finish(),
+            surface,
+        })
+    }
+
+    /// The [`positions`](Self::positions) that it would have.
+    pub(super) fn positions_of(piece: brisance::Piece<'_>) -> Cow<'_, [[f32; 3]]> {
+        if let Some(only) = only_fragment(piece) {
+            return only.positions().into();
         }
+        let mut welder = Welder::default();
+        for corners in merged_corners(piece) {
+            welder.triangle(corners);
+        }
+        welder.positions.into()
+    }
+
+    pub(super) fn outline(&self) -> &Outline {
+        &self.outline
     }
 
     /// The model's name and a number, such as `barrel_007`: letters, digits and `_` only.
     pub fn name(&self) -> &str {
-        &self.name
+        self.outline.name()
     }
 
     /// The indices of the sites whose cells it came from, rising: one, unless it was merged.
     pub fn cells(&self) -> &[u32] {
-        &self.cells
+        self.outline.cells()
     }
 
     /// Its volume, centre of mass and inertia.
     pub fn mass_properties(&self) -> MassProperties {
-        self.mass
+        self.outline.mass_properties()
     }
 
     /// The vertices of the closed mesh.
@@ -93,7 +126,7 @@ impl Piece {
     ///
     /// It always has normals, one UV set or more, and material ids, and has whatever else the model
     /// has. Cut faces have the id [`INTERIOR`]; a model without materials gives the others 0.
-    /// It is empty if [`Job::surfaces`](super::Job::surfaces) was turned off.
+    /// In a [list](super::Pieces::list), it is empty if [`Job::surfaces`](super::Job::surfaces) was off.
     pub fn surface(&self) -> &Surface {
         &self.surface
     }
@@ -108,7 +141,7 @@ struct Welder {
 
 impl Welder {
     /// `None` if rounding to `f32` has put two of its corners in one place.
-    fn triangle(&mut self, corners @ [a, b, c]: [[f32; 3]; 3]) -> Option<[u32; 3]> {
+    fn triangle(&mut self, corners: [[f32; 3]; 3]) -> Option<[u32; 3]> {
         let weld = |position: [f32; 3]| {
             // Adding zero turns −0 into 0.
             *self.indices.entry(position.map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
@@ -116,7 +149,7 @@ impl Welder {
                 self.positions.len() as u32 - 1
             })
         };
-        (a != b && b != c && c != a).then(|| corners.map(weld))
+        are_apart(&corners).then(|| corners.map(weld))
     }
 }
 
@@ -176,14 +209,4 @@ impl SurfaceBuilder {
         surface.tangents.extend(attributes.has_tangents().then(|| vertex.tangent()));
         new
     }
-}
-
-/// A name that every format and importer takes as one word, and none cuts short.
-pub(super) fn plain_name(name: &str, fallback: &str) -> String {
-    const MOST_BYTES: usize = 44;
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
-    let mut plain = words.join("_");
-    plain.truncate(plain.floor_char_boundary(MOST_BYTES));
-    if plain.is_empty() { fallback.into() } else { plain }
 }

@@ -1,5 +1,7 @@
 //! A model made ready for cutting.
 
+use std::sync::Arc;
+
 use brisance::Solid;
 
 use super::{Error, Stage};
@@ -11,7 +13,7 @@ use crate::repair::{Account, Diagnosis, Repair};
 pub struct Subject {
     model: Model,
     account: Option<Account>,
-    solid: Vec<u8>,
+    solid: Arc<Vec<u8>>,
 }
 
 impl Subject {
@@ -74,10 +76,14 @@ impl Subject {
     pub fn solid(&self) -> Solid<'_> {
         Solid::open(&self.solid).expect("a solid that was just prepared opens")
     }
+
+    pub(super) fn solid_bytes(&self) -> Arc<Vec<u8>> {
+        Arc::clone(&self.solid)
+    }
 }
 
-fn prepare(model: &Model) -> Result<Vec<u8>, Error> {
+fn prepare(model: &Model) -> Result<Arc<Vec<u8>>, Error> {
     let mesh = model.surface.mesh();
     let mut buffer = vec![0; mesh.prepare_bytes()];
-    Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec())
+    Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec().into())
 }

@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use brisance::bake::Options;
 
 use super::materials::{Inside, Materials};
-use super::names::word;
+use super::names::material_word;
+use super::spool::Stores;
 use super::{gltf, mtl, obj, stl};
 use crate::job::{Pieces, Subject};
 
@@ -42,7 +43,7 @@ pub enum Engine {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Export {
-    format: Format,
+    pub(super) format: Format,
     pub(super) engine: Option<Engine>,
     pub(super) density: f64,
     pub(super) hull_vertices: u32,
@@ -50,12 +51,15 @@ pub struct Export {
 }
 
 impl Export {
+    /// That of water, in kilograms a cubic metre, which are glTF's units.
+    pub const DEFAULT_DENSITY: f64 = 1000.0;
+
     /// Writes this format, with no collision shapes and plain cut faces.
     pub fn new(format: Format) -> Self {
         Self {
             format,
             engine: None,
-            density: 1.0,
+            density: Self::DEFAULT_DENSITY,
             hull_vertices: Options::DEFAULT_HULL_VERTICES,
             inside: Inside::default(),
         }
@@ -66,7 +70,7 @@ impl Export {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The mass of a unit of volume, for [`Engine::Godot`]. The default is 1, as in an asset.
+    /// The mass of a unit of volume, for [`Engine::Godot`]. The default is 1000.
     pub fn density(self, density: f64) -> Self {
         Self { density, ..self }
     }
@@ -94,6 +98,8 @@ impl Export {
     /// With a `stem`, which is the file's name without its extension, it refers to the
     /// [`companions`](Self::companions) of that stem. With none, it refers to no other file.
     ///
+    /// A glTF or GLB file is gathered in memory first. [`write`](Self::write) gathers it on the disk.
+    ///
     /// # Errors
     /// If `out` fails, or the pieces are more than the format can hold. For STL, the error may hold
     /// a [`TooFar`](crate::model::TooFar).
@@ -104,17 +110,26 @@ impl Export {
         subject: &Subject,
         pieces: &Pieces,
     ) -> io::Result<()> {
+        self.write_through(&|| Box::new(io::Cursor::new(Vec::new())), out, stem, subject, pieces)
+    }
+
+    pub(super) fn write_through(
+        &self,
+        stores: Stores<'_>,
+        out: &mut dyn Write,
+        stem: Option<&str>,
+        subject: &Subject,
+        pieces: &Pieces,
+    ) -> io::Result<()> {
         let model = subject.model();
-        let document = || {
-            let materials = Materials::new(model, self.inside, str::to_owned);
-            gltf::Document::new(model, pieces, &materials, self)
-        };
         match self.format {
-            Format::Glb => document()?.write_binary(out),
-            Format::Gltf => document()?.write_text(out),
+            Format::Glb | Format::Gltf => {
+                let materials = Materials::new(model, self.inside, str::to_owned);
+                gltf::write(out, model, pieces, &materials, self, stores)
+            }
             Format::Stl => stl::write(out, model, pieces),
             Format::Obj => {
-                let materials = Materials::new(model, self.inside, word);
+                let materials = Materials::new(model, self.inside, material_word);
                 obj::write(out, model, pieces, &materials, stem.map(mtl::library_name).as_deref())
             }
         }
@@ -125,7 +140,9 @@ impl Export {
     pub fn companions<'a>(&self, stem: &str, subject: &'a Subject) -> Vec<Companion<'a>> {
         let model = subject.model();
         match self.format {
-            Format::Obj => mtl::companions(stem, model, &Materials::new(model, self.inside, word)),
+            Format::Obj => {
+                mtl::companions(stem, model, &Materials::new(model, self.inside, material_word))
+            }
             Format::Glb | Format::Gltf | Format::Stl => Vec::new(),
         }
     }

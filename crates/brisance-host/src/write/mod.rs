@@ -8,6 +8,7 @@ mod materials;
 mod mtl;
 mod names;
 mod obj;
+mod spool;
 mod stl;
 
 pub use disk::{Error, Files, abandon_files};

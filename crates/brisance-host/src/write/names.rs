@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::job::has_godot_hint;
+
 /// Hands out each name once. Case does not tell names apart, as on many disks and in some engines.
 #[derive(Default)]
 pub(super) struct Names(HashSet<String>);
@@ -31,6 +33,14 @@ pub(super) fn word(name: &str) -> String {
         word.insert(0, '_');
     }
     word
+}
+
+/// The same for a material, where a `_` in place of a space must not make a hint for Godot. One
+/// that the artist gave is kept, so that the pieces look as the model does.
+pub(super) fn material_word(name: &str) -> String {
+    let is_hint = |name| has_godot_hint(name, &["alpha", "vcol"]);
+    let word = word(name);
+    if is_hint(&word) && !is_hint(name) { format!("{word}_material") } else { word }
 }
 
 /// Text that can neither end its line nor, by a last backslash, swallow the next.

@@ -24,7 +24,7 @@ pub(super) fn write(
         writeln!(out, "mtllib {library}")?;
     }
     let mut writer = Writer { out, origin: model.origin, positions: 0, uvs: 0, normals: 0 };
-    pieces.list().iter().try_for_each(|piece| writer.piece(piece, materials))
+    pieces.try_for_each(|piece| writer.piece(piece, materials))
 }
 
 /// Counts the lines of each kind so far. Floats print as the shortest text that reads back the same.

@@ -9,6 +9,7 @@ mod parts;
 mod repair;
 mod shapes;
 mod sites;
+mod streaming;
 
 use std::path::{Path, PathBuf};
 

@@ -10,14 +10,25 @@ use crate::setup::{npm, python, require};
 use crate::shapes::cgal_mesh;
 use crate::shell::{Run, artefact, command, root};
 
+/// What Blender's Python module links to, even with no window.
+const BLENDER_LIBRARIES: [&str; 6] = [
+    "/usr/lib/x86_64-linux-gnu/libGL.so.1",
+    "/usr/lib/x86_64-linux-gnu/libSM.so.6",
+    "/usr/lib/x86_64-linux-gnu/libXfixes.so.3",
+    "/usr/lib/x86_64-linux-gnu/libXi.so.6",
+    "/usr/lib/x86_64-linux-gnu/libxkbcommon.so.0",
+    "/usr/lib/x86_64-linux-gnu/libXrender.so.1",
+];
+
 fn brisance() -> Result<PathBuf> {
     artefact(&mut command("cargo build --quiet --workspace --bin brisance"), &[])
 }
 
 pub fn in_other_programs() -> Result<()> {
-    require(&["blender"])?;
+    require(&BLENDER_LIBRARIES)?;
+    let blender = python("blender", &root("tests/outside/requirements.txt"))?.join("python");
     npm(&root("tests/outside"))?;
-    command("node tests/outside/check.mjs").arg(brisance()?).run()
+    command("node tests/outside/check.mjs").env("PYTHON", blender).arg(brisance()?).run()
 }
 
 fn script(name: &str, environment: PathBuf) -> Result<Command> {

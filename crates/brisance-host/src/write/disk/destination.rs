@@ -4,6 +4,10 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tempfile::SpooledTempFile;
+
+/// Most outputs are smaller, and never wait on a disk.
+const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -78,6 +82,17 @@ pub(super) fn is_among(file: &Path, others: &[PathBuf]) -> bool {
         same_file::is_same_file(other, file)
             .unwrap_or_else(|_| other.canonicalize().is_ok_and(|real| real == file))
     })
+}
+
+/// Room for bytes on their way to `path`: memory at first, and then a file with no name, which
+/// nothing can leave behind. It is on the output's disk, since the system's may be in memory.
+pub(super) fn scratch_beside(path: &Path) -> SpooledTempFile {
+    match Destination::of(path) {
+        Ok(Destination::File(file)) => {
+            tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, file.with_file_name(""))
+        }
+        _ => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
+    }
 }
 
 /// Whether the path leads to a pipe, a device or standard output.

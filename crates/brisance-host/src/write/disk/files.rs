@@ -1,12 +1,16 @@
 //! Files that appear together and whole, or not at all.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use tempfile::SpooledTempFile;
+
 use super::Error;
-use super::destination::{Destination, is_among};
+use super::destination::{Destination, is_among, scratch_beside};
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// Every draft of this process that is on a disk. Drafts are made, moved and removed under this
 /// lock, so an interruption comes before a commit or after it, never within.
@@ -59,7 +63,7 @@ struct Output {
 #[derive(Debug)]
 enum Content {
     OnDisk(Draft),
-    InMemory(Vec<u8>),
+    ForStream(SpooledTempFile),
 }
 
 impl Files {
@@ -98,11 +102,11 @@ impl Files {
         let content = match &destination {
             Destination::File(file) => Draft::write(file, fill).map(Content::OnDisk),
             Destination::Stream(device) if device == Path::new("/dev/null") => {
-                fill(&mut io::sink()).map(|()| Content::InMemory(Vec::new()))
+                fill(&mut io::sink()).map(|()| Content::ForStream(scratch_beside(named)))
             }
             _ => {
-                let mut bytes = Vec::new();
-                fill(&mut bytes).map(|()| Content::InMemory(bytes))
+                let mut scratch = scratch_beside(named);
+                fill_buffered(&mut scratch, fill).map(|()| Content::ForStream(scratch))
             }
         };
         let content = content.map_err(failure(named))?;
@@ -124,16 +128,16 @@ impl Files {
     ///
     /// # Errors
     /// If a stream or a rename fails. Every file is then as it was before.
-    pub fn commit(self) -> Result<(), Error> {
+    pub fn commit(mut self) -> Result<(), Error> {
         let mut moves = Vec::new();
-        for Output { named, destination, content } in &self.outputs {
-            match (content, destination) {
-                (Content::OnDisk(draft), _) => moves.push((named, draft)),
-                (Content::InMemory(bytes), Destination::Stream(path)) => {
+        for Output { named, destination, content } in &mut self.outputs {
+            match (content, &*destination) {
+                (Content::OnDisk(draft), _) => moves.push((&*named, &*draft)),
+                (Content::ForStream(bytes), Destination::Stream(path)) => {
                     let stream = OpenOptions::new().append(true).open(path);
                     stream.and_then(|stream| send(stream, bytes)).map_err(failure(named))?;
                 }
-                (Content::InMemory(bytes), _) => {
+                (Content::ForStream(bytes), _) => {
                     send(io::stdout().lock(), bytes).map_err(failure(named))?;
                 }
             }
@@ -171,9 +175,19 @@ fn failure(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Io { path: path.to_owned(), cause }
 }
 
-fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(bytes)?;
+fn send(mut stream: impl Write, bytes: &mut SpooledTempFile) -> io::Result<()> {
+    bytes.rewind()?;
+    io::copy(&mut io::BufReader::with_capacity(BUFFER_BYTES, bytes), &mut stream)?;
     stream.flush()
+}
+
+fn fill_buffered(
+    out: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+    fill(&mut out)?;
+    out.flush()
 }
 
 /// A whole file beside its target, on the same disk so that a rename can move it there.
@@ -193,9 +207,7 @@ impl Draft {
             // Some file systems have no permissions to set.
             let _ = file.set_permissions(earlier.permissions());
         }
-        let mut out = BufWriter::with_capacity(1 << 16, &file);
-        fill(&mut out)?;
-        out.flush()?;
+        fill_buffered(&file, fill)?;
         // Some file systems tell of a full disk only now.
         file.sync_data()?;
         Ok(draft)

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 pub use files::{Files, abandon_files};
 
+use super::spool::Stores;
 use super::{Export, Format};
 use crate::job::{Pieces, Subject};
-use destination::is_stream;
+use destination::{is_stream, scratch_beside};
 
 /// Why output was not written. Whatever was at the paths before is still there.
 #[derive(Debug, thiserror::Error)]
@@ -92,6 +93,7 @@ impl Export {
             files
                 .add(path.with_file_name(companion.name), |out| out.write_all(&companion.bytes))?;
         }
-        files.add(path, |out| self.write_to(out, stem, subject, pieces))
+        let stores: Stores<'_> = &|| Box::new(scratch_beside(path));
+        files.add(path, |out| self.write_through(stores, out, stem, subject, pieces))
     }
 }

@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 
 use brisance::math::{Aabb, Vec3};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::List;
+use super::file::{Part, padding};
+use super::list::List;
+use crate::write::spool::{Spool, Stores};
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -18,111 +21,136 @@ enum Use {
     /// Vectors of so many floats.
     Vertices(usize),
     Indices,
-    Image,
 }
 
-/// All accessors of a kind share a view, since loaders make a GPU buffer of each.
-#[derive(Default)]
-pub(super) struct Buffer {
-    views: Vec<(Use, Vec<u8>)>,
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Accessor {
+    buffer_view: usize,
+    byte_offset: u64,
+    component_type: u32,
+    count: usize,
+    r#type: &'static str,
+    /// Widened, so that they read back as the very numbers in the buffer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<[f64; 3]>,
+}
+
+/// All accessors of a kind share a view, since loaders make a GPU buffer of each. The views of
+/// images come after those.
+pub(super) struct Buffer<'a> {
+    stores: Stores<'a>,
+    views: Vec<(Use, Spool)>,
+    images: Vec<&'a [u8]>,
     accessors: List,
 }
 
-impl Buffer {
+impl<'a> Buffer<'a> {
+    pub(super) fn new(stores: Stores<'a>) -> Self {
+        Self { stores, views: Vec::new(), images: Vec::new(), accessors: List::new(stores) }
+    }
+
     /// Returns the accessor's index, as the two below do.
     pub(super) fn floats<const N: usize>(
         &mut self,
         values: impl Iterator<Item = [f32; N]>,
-    ) -> usize {
-        let accessor = self.vectors(values);
+    ) -> io::Result<usize> {
+        let accessor = self.vectors(values)?;
         self.accessors.push(accessor)
     }
 
-    pub(super) fn positions(&mut self, points: impl Iterator<Item = Vec3> + Clone) -> usize {
-        let mut accessor = self.vectors(points.clone().map(Vec3::to_array));
+    pub(super) fn positions(
+        &mut self,
+        points: impl Iterator<Item = Vec3> + Clone,
+    ) -> io::Result<usize> {
+        let mut accessor = self.vectors(points.clone().map(Vec3::to_array))?;
         if let Some(Aabb { min, max }) = Aabb::around(points) {
-            accessor["min"] = json!(min.to_array());
-            accessor["max"] = json!(max.to_array());
+            accessor.min = Some(min.cast().into());
+            accessor.max = Some(max.cast().into());
         }
         self.accessors.push(accessor)
     }
 
-    pub(super) fn indices(&mut self, indices: &[u32], vertices: usize) -> usize {
-        let (view, bytes) = self.view(Use::Indices);
-        let offset = bytes.len();
+    pub(super) fn indices(&mut self, indices: &[u32], vertices: usize) -> io::Result<usize> {
         // The largest value of the type would restart a strip.
         let (kind, width) = if vertices < 0xffff { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
-        indices.iter().for_each(|index| bytes.extend(&index.to_le_bytes()[..width]));
-        bytes.resize(padded(bytes), 0);
-        self.accessors.push(accessor(view, offset, kind, indices.len(), "SCALAR"))
+        let (accessor, bytes) = self.begin(Use::Indices, kind, "SCALAR");
+        indices.iter().try_for_each(|index| bytes.write_all(&index.to_le_bytes()[..width]))?;
+        bytes.write_all(padding(bytes.len(), &[0; 3]))?;
+        self.accessors.push(Accessor { count: indices.len(), ..accessor })
     }
 
-    /// Returns the view's index.
-    pub(super) fn image(&mut self, bytes: &[u8]) -> usize {
-        self.views.push((Use::Image, bytes.to_vec()));
-        self.views.len() - 1
+    /// Returns the view's index. No accessor may follow.
+    pub(super) fn image(&mut self, bytes: &'a [u8]) -> usize {
+        self.images.push(bytes);
+        self.views.len() + self.images.len() - 1
     }
 
-    fn vectors<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> Value {
-        let (view, bytes) = self.view(Use::Vertices(N));
-        let offset = bytes.len();
-        values.for_each(|value| bytes.extend(value.map(f32::to_le_bytes).as_flattened()));
-        accessor(view, offset, FLOAT, (bytes.len() - offset) / (4 * N), &format!("VEC{N}"))
+    fn vectors<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> io::Result<Accessor> {
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let (mut accessor, bytes) = self.begin(Use::Vertices(N), FLOAT, kind);
+        for value in values {
+            bytes.write_all(value.map(f32::to_le_bytes).as_flattened())?;
+            accessor.count += 1;
+        }
+        Ok(accessor)
     }
 
-    fn view(&mut self, wanted: Use) -> (usize, &mut Vec<u8>) {
-        let index =
-            self.views.iter().position(|(found, _)| *found == wanted).unwrap_or_else(|| {
-                self.views.push((wanted, Vec::new()));
-                self.views.len() - 1
-            });
-        (index, &mut self.views[index].1)
-    }
-
-    pub(super) fn accessors(&self) -> &List {
-        &self.accessors
+    /// An empty accessor at the end of its view, and that view's bytes.
+    fn begin(
+        &mut self,
+        wanted: Use,
+        component_type: u32,
+        kind: &'static str,
+    ) -> (Accessor, &mut Spool) {
+        let view = self.views.iter().position(|(found, _)| *found == wanted).unwrap_or_else(|| {
+            self.views.push((wanted, Spool::new(self.stores)));
+            self.views.len() - 1
+        });
+        let bytes = &mut self.views[view].1;
+        let accessor = Accessor {
+            buffer_view: view,
+            byte_offset: bytes.len(),
+            component_type,
+            count: 0,
+            r#type: kind,
+            min: None,
+            max: None,
+        };
+        (accessor, bytes)
     }
 
     pub(super) fn views(&self) -> Value {
+        let of_meshes = self.views.iter().map(|(purpose, bytes)| match purpose {
+            Use::Vertices(n) => (bytes.len(), json!({"target": ARRAY_BUFFER, "byteStride": 4 * n})),
+            Use::Indices => (bytes.len(), json!({"target": ELEMENT_ARRAY_BUFFER})),
+        });
+        let of_images = self.images.iter().map(|bytes| (bytes.len() as u64, json!({})));
         let mut offset = 0;
-        Value::from_iter(self.views.iter().map(|(purpose, bytes)| {
-            let mut view = json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()});
-            offset += padded(bytes);
-            match purpose {
-                Use::Vertices(floats) => {
-                    view["target"] = ARRAY_BUFFER.into();
-                    view["byteStride"] = (4 * floats).into();
-                }
-                Use::Indices => view["target"] = ELEMENT_ARRAY_BUFFER.into(),
-                Use::Image => {}
-            }
+        Value::from_iter(of_meshes.chain(of_images).map(|(length, mut view)| {
+            view["buffer"] = 0.into();
+            view["byteOffset"] = offset.into();
+            view["byteLength"] = length.into();
+            offset += length.next_multiple_of(4);
             view
         }))
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.views.iter().map(|(_, bytes)| padded(bytes)).sum()
+    /// The bytes of the meshes and of their accessors so far.
+    pub(super) fn spooled(&self) -> u64 {
+        self.views.iter().map(|(_, bytes)| bytes.len()).sum::<u64>() + self.accessors.text.len()
     }
 
-    /// Frees each view once it is written.
-    pub(super) fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        self.views.into_iter().try_for_each(|(_, bytes)| {
-            out.write_all(&bytes)?;
-            out.write_all(&[0; 3][..padded(&bytes) - bytes.len()])
-        })
+    /// The accessors, and the buffer's bytes.
+    pub(super) fn finish(self) -> (List, Vec<Part<'a>>) {
+        let meshes = self.views.into_iter().map(|(_, bytes)| Part::Spooled(bytes));
+        let padded = |bytes: &'a [u8]| [bytes, padding(bytes.len() as u64, &[0; 3])];
+        let images = self.images.into_iter().flat_map(padded).map(Part::from);
+        (self.accessors, meshes.chain(images).collect())
     }
-}
-
-fn padded(bytes: &[u8]) -> usize {
-    bytes.len().next_multiple_of(4)
-}
-
-fn accessor(view: usize, offset: usize, component: u32, count: usize, kind: &str) -> Value {
-    json!({
-        "bufferView": view,
-        "byteOffset": offset,
-        "componentType": component,
-        "count": count,
-        "type": kind,
-    })
 }

@@ -1,72 +1,97 @@
-//! Convex collision shapes, as each engine's importer looks for them.
+//! Bodies and convex collision shapes, as each engine's importer looks for them.
 
 use std::io;
 
+use brisance::bake::{self, Hull};
 use brisance::math::Vec3;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::Document;
-use crate::bake::{self, Hull};
+use super::node::Node;
+use super::{Document, principal};
 use crate::job::{Piece, Pieces};
+use crate::model::Point;
 
 pub(super) const BODY: &str = "OMI_physics_body";
 pub(super) const SHAPE: &str = "OMI_physics_shape";
 
-/// A hull for each piece, none overlapping another.
-pub(super) fn hulls(pieces: &Pieces, max_vertices: u32) -> io::Result<Vec<Hull>> {
-    let points: Vec<_> = pieces.list().iter().map(Piece::positions).collect();
-    bake::hulls(&points, max_vertices).map_err(io::Error::other)
+/// A hull for each piece, none overlapping another. They are kept in `memory`.
+pub(super) fn hulls<'a>(
+    pieces: &Pieces,
+    max_vertices: u32,
+    memory: &'a mut Vec<u8>,
+) -> io::Result<impl Iterator<Item = Hull<'a>> + use<'a>> {
+    pieces.read_positions(move |points| {
+        let bytes = bake::hulls_bytes(points, max_vertices);
+        *memory =
+            bytemuck::allocation::try_zeroed_vec(bytes).or(Err(io::ErrorKind::OutOfMemory))?;
+        bake::hulls(points, max_vertices, memory).map_err(io::Error::other)
+    })
 }
 
-impl Document {
+impl Document<'_> {
     /// Turns a piece's node into a rigid body. Godot makes one thing of each node, so the mesh and
-    /// the shape are children. It works out the inertia from the shape.
+    /// the shape are children.
+    ///
+    /// Godot takes `inertiaDiagonal` to be about the body's own axes, and does not use
+    /// `inertiaOrientation`. So the body is turned to the principal axes, and its children back.
     pub(super) fn make_body(
         &mut self,
-        node: &mut Value,
+        node: &mut Node<'_>,
         piece: &Piece,
-        hull: &Hull,
+        hull: Hull<'_>,
         pivot: Vec3,
         density: f64,
     ) -> io::Result<()> {
+        let properties = piece.mass_properties();
         // Far from the origin, rounding can leave a sliver no volume, and a body must have mass.
-        let (name, mass) = (piece.name(), density * piece.mass_properties().volume().max(1e-30));
-        if !(mass.is_finite() && mass > 0.0) {
+        let mass = density * properties.volume().max(1e-30);
+        let (turn, moments) = principal::axes(properties.inertia());
+        let moments = moments.map(|moment| density * moment.max(0.0));
+        if !(mass > 0.0 && moments.iter().chain([&mass]).all(|value| value.is_finite())) {
             return Err(io::Error::other(format!("a density of {density} gives no usable mass")));
         }
-        let mesh = node.as_object_mut().and_then(|node| node.remove("mesh"));
-        let shown = self.nodes.push(json!({"name": format!("{name}_mesh"), "mesh": mesh}));
+        let centre = turn.inverse().apply(Point::from(properties.centroid()) - pivot.cast());
+        let motion = json!({
+            "type": "dynamic",
+            "mass": mass,
+            "centerOfMass": centre.to_array(),
+            "inertiaDiagonal": moments,
+        });
+        let rotation = Some(turn.inverse().to_array());
+        let child = |role| Node { rotation, ..Node::named(format!("{}_{role}", piece.name())) };
+        let shown = Node { mesh: node.mesh.take(), ..child("mesh") };
 
-        let (name, collider) = (format!("{name}_shape"), json!({"shape": self.shapes.len()}));
-        let mesh = self.hull(&name, hull, pivot);
-        self.shapes.push(json!({"type": "convex", "convex": {"mesh": mesh}}));
-        let shape =
-            self.nodes.push(json!({"name": name, "extensions": {BODY: {"collider": collider}}}));
+        let mut collider = child("shape");
+        let mesh = self.hull(&collider.name, hull, pivot)?;
+        let shape = self.shapes.push(json!({"type": "convex", "convex": {"mesh": mesh}}))?;
+        collider.extensions = Some(json!({BODY: {"collider": {"shape": shape}}}));
 
-        node["children"] = json!([shown, shape]);
-        node["extensions"] = json!({BODY: {"motion": {"type": "dynamic", "mass": mass}}});
+        node.children = vec![self.nodes.push(shown)?, self.nodes.push(collider)?];
+        node.rotation = Some(turn.to_array());
+        node.extensions = Some(json!({BODY: {"motion": motion}}));
         Ok(())
     }
 
-    /// Adds the hull that Unreal pairs with a piece by name.
+    /// Adds the hull that Unreal pairs with a piece's node by name.
     pub(super) fn add_named_hull(
         &mut self,
-        piece: &Piece,
-        hull: &Hull,
+        piece: &Node<'_>,
+        hull: Hull<'_>,
         pivot: Vec3,
-        translation: [f32; 3],
-    ) {
-        let name = format!("UCX_{}_00", piece.name());
-        let mesh = self.hull(&name, hull, pivot);
-        let node = json!({"name": name, "mesh": mesh, "translation": translation.map(f64::from)});
-        self.roots.push(self.nodes.push(node));
+    ) -> io::Result<()> {
+        let name = format!("UCX_{}_00", piece.name);
+        let mesh = Some(self.hull(&name, hull, pivot)?);
+        let node = Node { mesh, translation: piece.translation, ..Node::named(name) };
+        self.roots.push(self.nodes.push(node)?);
+        Ok(())
     }
 
     /// Returns the mesh's index.
-    fn hull(&mut self, name: &str, hull: &Hull, pivot: Vec3) -> usize {
+    fn hull(&mut self, name: &str, hull: Hull<'_>, pivot: Vec3) -> io::Result<usize> {
         let points = hull.vertices();
-        let positions = self.buffer.positions(points.iter().map(|&p| Vec3::from(p) - pivot));
-        let indices = self.buffer.indices(hull.triangles().as_flattened(), points.len());
+        let positions = self.buffer.positions(points.iter().map(|&p| Vec3::from(p) - pivot))?;
+        let indices: Vec<_> = hull.triangles().flatten().map(u32::from).collect();
+        let indices = self.buffer.indices(&indices, points.len())?;
         let primitive = json!({"attributes": {"POSITION": positions}, "indices": indices});
         self.meshes.push(json!({"name": name, "primitives": [primitive]}))
     }

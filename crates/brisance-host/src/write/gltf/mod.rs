@@ -1,155 +1,179 @@
 //! glTF 2.0, as one file: a node for each piece, with its pivot at the centre of mass.
+//!
+//! Each piece adds to several arrays and views, and a GLB file starts with their lengths. So pieces
+//! pass by once, each array and view grows in a spool of its own, and the `file` joins the spools.
 
 mod buffer;
 mod engine;
+mod file;
+mod list;
+mod node;
 mod pivot;
+mod principal;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use base64::engine::general_purpose::STANDARD;
-use base64::write::EncoderWriter;
 use brisance::math::Vec3;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::materials::Materials;
-use super::{Engine, Export};
+use super::spool::Stores;
+use super::{Engine, Export, Format};
 use crate::job::{Piece, Pieces};
 use crate::model::{Model, Surface};
 use buffer::Buffer;
+use file::{File, Part};
+use list::List;
+use node::{Neighbours, Node};
 use pivot::Pivots;
 
-/// The header of a GLB file, and those of its two chunks.
-const GLB_FRAMING_BYTES: usize = 12 + 2 * 8;
-
-/// A JSON array that is kept as text, which takes a tenth of the memory of values.
-#[derive(Default)]
-struct List {
-    text: Vec<u8>,
-    count: usize,
-}
-
-impl List {
-    /// Returns the item's index.
-    fn push(&mut self, item: impl Serialize) -> usize {
-        self.text.push(if self.count == 0 { b'[' } else { b',' });
-        serde_json::to_writer(&mut self.text, &item).expect("JSON values serialise into memory");
-        self.count += 1;
-        self.count - 1
+pub(super) fn write(
+    out: &mut dyn Write,
+    model: &Model,
+    pieces: &Pieces,
+    materials: &Materials,
+    export: &Export,
+    stores: Stores<'_>,
+) -> io::Result<()> {
+    let mut document = Document {
+        model,
+        materials,
+        uv_sets: materials.list().iter().map(|material| uv_sets_used(&material.gltf)).collect(),
+        roots: Vec::new(),
+        nodes: List::new(stores),
+        meshes: List::new(stores),
+        shapes: List::new(stores),
+        buffer: Buffer::new(stores),
+    };
+    document.add(pieces, export)?;
+    match export.format {
+        Format::Glb => document.finish().write_binary(out),
+        _ => document.finish().write_text(out),
     }
 }
 
-#[derive(Default)]
-pub(super) struct Document {
-    /// The members that are small.
-    head: Map<String, Value>,
+struct Document<'a> {
+    model: &'a Model,
+    materials: &'a Materials,
+    /// How many each material's textures need.
+    uv_sets: Vec<usize>,
     roots: Vec<usize>,
     nodes: List,
     meshes: List,
-    shapes: Vec<Value>,
-    buffer: Buffer,
+    shapes: List,
+    buffer: Buffer<'a>,
 }
 
-impl Document {
-    pub(super) fn new(
-        model: &Model,
-        pieces: &Pieces,
-        materials: &Materials,
-        export: &Export,
-    ) -> io::Result<Self> {
-        let mut document = Self::default();
-        let mut bonds = vec![Vec::new(); pieces.list().len()];
-        for bond in pieces.bonds().iter().flat_map(|&bond| [bond, bond.reversed()]) {
-            bonds[bond.fragments()[0] as usize].push(bond);
-        }
-        let uv_sets: Vec<usize> = materials.list().iter().map(|m| uv_sets_used(&m.gltf)).collect();
-        let pivots = Pivots::new(model);
-        let hulls = if export.engine.is_some() {
-            engine::hulls(pieces, export.hull_vertices)?
-        } else {
-            Vec::new()
+#[derive(Serialize)]
+struct Mesh<'a> {
+    name: &'a str,
+    primitives: Vec<Primitive>,
+}
+
+#[derive(Serialize)]
+struct Primitive {
+    attributes: BTreeMap<String, usize>,
+    indices: usize,
+    material: usize,
+}
+
+impl<'a> Document<'a> {
+    fn add(&mut self, pieces: &Pieces, export: &Export) -> io::Result<()> {
+        let pivots = Pivots::new(self.model);
+        let neighbours = Neighbours::new(pieces.bonds());
+        let mut memory = Vec::new();
+        let mut hulls = match export.engine {
+            Some(_) => Some(engine::hulls(pieces, export.hull_vertices, &mut memory)?),
+            None => None,
         };
-        for (index, (piece, bonds)) in pieces.list().iter().zip(bonds).enumerate() {
-            let mass = piece.mass_properties();
-            let (pivot, translation) = pivots.near(mass.centroid());
-            let mesh = document.mesh(piece, pivot, model, materials, &uv_sets);
-            let bonds = bonds.iter().map(|bond| {
-                let (area, normal) = (f64::from(bond.area()), bond.normal().map(f64::from));
-                let centroid = model.placed(bond.centroid().map(f64::from));
-                json!({"fragment": bond.fragments()[1], "area": area, "centroid": centroid, "normal": normal})
-            });
-            let mut node = json!({
-                "name": piece.name(),
-                "translation": translation.map(f64::from),
-                "mesh": mesh,
-                "extras": {
-                    "fragment": index,
-                    "cells": piece.cells(),
-                    "volume": mass.volume(),
-                    "inertia": mass.inertia(),
-                    "bonds": Value::from_iter(bonds),
-                },
-            });
-            match export.engine.zip(hulls.get(index)) {
+        let mut index = 0;
+        pieces.try_for_each(|piece| {
+            let (pivot, translation) = pivots.near(piece.mass_properties().centroid());
+            let mut node = Node {
+                translation: Some(translation.map(f64::from)),
+                mesh: Some(self.mesh(piece, pivot)?),
+                extras: Some(neighbours.extras(index, piece, self.model)),
+                ..Node::named(piece.name())
+            };
+            match export.engine.zip(hulls.as_mut().and_then(Iterator::next)) {
                 Some((Engine::Godot, hull)) => {
-                    document.make_body(&mut node, piece, hull, pivot, export.density)?;
+                    self.make_body(&mut node, piece, hull, pivot, export.density)?;
                 }
-                Some((Engine::Unreal, hull)) => {
-                    document.add_named_hull(piece, hull, pivot, translation)
-                }
+                Some((Engine::Unreal, hull)) => self.add_named_hull(&node, hull, pivot)?,
                 None => {}
             }
-            document.roots.push(document.nodes.push(node));
-        }
+            self.roots.push(self.nodes.push(node)?);
+            index += 1;
+            if export.format == Format::Glb {
+                file::glb_length(self.buffer.spooled() + self.nodes.text.len())?;
+            }
+            io::Result::Ok(())
+        })?;
         if pivots.need_parent {
+            let children = std::mem::take(&mut self.roots);
             let parent =
-                json!({"name": "origin", "translation": model.origin, "children": document.roots});
-            document.roots = vec![document.nodes.push(parent)];
+                Node { translation: Some(self.model.origin), children, ..Node::named("origin") };
+            self.roots = vec![self.nodes.push(parent)?];
         }
-        document.describe(model, materials);
-        Ok(document)
+        Ok(())
     }
 
-    fn mesh(
-        &mut self,
-        piece: &Piece,
-        pivot: Vec3,
-        model: &Model,
-        materials: &Materials,
-        uv_sets: &[usize],
-    ) -> usize {
+    fn mesh(&mut self, piece: &Piece, pivot: Vec3) -> io::Result<usize> {
+        let Self { model, materials, uv_sets, buffer, .. } = self;
         let surface = piece.surface();
         let mut primitives = Vec::new();
         for (material, triangles) in materials.runs(&surface.material_ids) {
             let (used, indices) = renumber(surface, &triangles);
-            let buffer = &mut self.buffer;
             let positions = pick(&surface.positions, &used).map(|p| Vec3::from(p) - pivot);
-            let mut attributes = json!({
-                "POSITION": buffer.positions(positions),
-                "NORMAL": buffer.floats(pick(&surface.normals, &used)),
-            });
+            let mut attributes = BTreeMap::new();
+            attributes.insert("POSITION".into(), buffer.positions(positions)?);
+            attributes.insert("NORMAL".into(), buffer.floats(pick(&surface.normals, &used))?);
             let is_interior = materials.is_interior(material);
             let own_sets = model.surface.uvs.len().max(is_interior.into());
             for set in 0..own_sets.max(uv_sets[material]) {
                 let uv = |&vertex: &usize| surface.uvs.get(set).map_or([0.0; 2], |uvs| uvs[vertex]);
-                attributes[format!("TEXCOORD_{set}")] = buffer.floats(used.iter().map(uv)).into();
+                attributes.insert(format!("TEXCOORD_{set}"), buffer.floats(used.iter().map(uv))?);
             }
             if !surface.tangents.is_empty() {
-                attributes["TANGENT"] = buffer.floats(pick(&surface.tangents, &used)).into();
+                attributes.insert("TANGENT".into(), buffer.floats(pick(&surface.tangents, &used))?);
             }
             if !surface.colours.is_empty() && !is_interior {
                 let colours = pick(&surface.colours, &used).map(|c| c.map(|x| x.clamp(0.0, 1.0)));
-                attributes["COLOR_0"] = buffer.floats(colours).into();
+                attributes.insert("COLOR_0".into(), buffer.floats(colours)?);
             }
-            let indices = buffer.indices(&indices, used.len());
-            primitives
-                .push(json!({"attributes": attributes, "indices": indices, "material": material}));
+            let indices = buffer.indices(&indices, used.len())?;
+            primitives.push(Primitive { attributes, indices, material });
         }
-        self.meshes.push(json!({"name": piece.name(), "primitives": primitives}))
+        self.meshes.push(Mesh { name: piece.name(), primitives })
     }
 
-    /// Fills in all that does not grow with the meshes.
-    fn describe(&mut self, model: &Model, materials: &Materials) {
+    fn finish(mut self) -> File<'a> {
+        let members = self.small_members().map(|(key, value)| format!("\"{key}\":{value},"));
+        let mut json = vec![Part::from(format!("{{{}", members.collect::<String>()))];
+        let (accessors, buffer) = self.buffer.finish();
+        let shapes = format!(r#""extensions":{{"{}":{{"shapes":["#, engine::SHAPE);
+        for (start, list, end) in [
+            (&*shapes, self.shapes, "]}},"),
+            (r#""nodes":["#, self.nodes, "],"),
+            (r#""meshes":["#, self.meshes, "],"),
+            (r#""accessors":["#, accessors, "],"),
+        ] {
+            if !list.is_empty() {
+                json.extend([
+                    start.to_owned().into(),
+                    Part::Spooled(list.text),
+                    end.as_bytes().into(),
+                ]);
+            }
+        }
+        File { json, buffer }
+    }
+
+    /// All that does not grow with the meshes. It adds the images to the buffer.
+    fn small_members(&mut self) -> impl Iterator<Item = (&'static str, Value)> + use<> {
+        let (model, materials) = (self.model, self.materials);
         let palette = &model.palette;
         let mut asset = json!({"version": "2.0", "generator": super::GENERATOR});
         if let Some(copyright) = &model.copyright {
@@ -167,10 +191,9 @@ impl Document {
             json!({"name": image.name, "mimeType": image.media_type, "bufferView": view})
         });
         let images = Value::from_iter(images);
-        let mut extensions = palette.extensions_used.clone();
+        let mut extensions = BTreeSet::from_iter(palette.extensions_used.clone());
         if !self.shapes.is_empty() {
             extensions.extend([engine::BODY, engine::SHAPE].map(String::from));
-            self.head.insert("extensions".into(), json!({engine::SHAPE: {"shapes": self.shapes}}));
         }
         let members = [
             ("asset", asset),
@@ -185,51 +208,7 @@ impl Document {
             ("bufferViews", self.buffer.views()),
         ];
         // glTF forbids empty arrays.
-        let members = members.into_iter().filter(|(_, value)| *value != json!([]));
-        self.head.extend(members.map(|(key, value)| (key.into(), value)));
-    }
-
-    /// Writes the JSON up to the buffer's length, and leaves the buffer's object open.
-    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(b"{")?;
-        for (key, value) in &self.head {
-            write!(out, "\"{key}\":{value},")?;
-        }
-        let accessors = self.buffer.accessors();
-        for (key, list) in
-            [("nodes", &self.nodes), ("meshes", &self.meshes), ("accessors", accessors)]
-        {
-            write!(out, "\"{key}\":")?;
-            out.write_all(&list.text)?;
-            out.write_all(b"],")?;
-        }
-        write!(out, "\"buffers\":[{{\"byteLength\":{}", self.buffer.len())
-    }
-
-    pub(super) fn write_text(self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_json(out)?;
-        out.write_all(b",\"uri\":\"data:application/octet-stream;base64,")?;
-        let mut encoder = EncoderWriter::new(out, &STANDARD);
-        self.buffer.write(&mut encoder)?;
-        encoder.finish()?.write_all(b"\"}]}\n")
-    }
-
-    pub(super) fn write_binary(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut json = Vec::new();
-        self.write_json(&mut json)?;
-        json.extend(b"}]}");
-        let length = GLB_FRAMING_BYTES + json.len().next_multiple_of(4) + self.buffer.len();
-        let length = u32::try_from(length).map_err(|_| {
-            io::Error::other("a GLB file holds at most 4 GiB; use fewer cells, or write OBJ")
-        })?;
-        let mut binary = Vec::with_capacity(self.buffer.len());
-        self.buffer.write(&mut binary)?;
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length };
-        let glb = gltf::Glb { header, json: json.into(), bin: Some(binary.into()) };
-        glb.to_writer(out).map_err(|error| match error {
-            gltf::Error::Io(error) => error,
-            error => io::Error::other(error),
-        })
+        members.into_iter().filter(|(_, value)| *value != json!([]))
     }
 }
 

@@ -1,0 +1,90 @@
+//! Refuses at once a job that cannot fit. The figures are a little under those measured on a cube,
+//! so that none is refused that would fit; `exit` catches the few that pass and do not.
+
+use anyhow::{Result, ensure};
+
+/// The most in a GLB file or an asset.
+const MOST_FILE_BYTES: u64 = 1 << 32;
+
+/// A number of pieces, and their triangles in all.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub pieces: u64,
+    pub triangles: u64,
+}
+
+/// Bytes for each piece and for each triangle.
+#[derive(Clone, Copy, Default)]
+pub struct Rate(u64, u64);
+
+impl Rate {
+    /// The fragments, their graph and their bonds.
+    const CUT: Self = Self(700, 44);
+    pub const PICTURE: Self = Self(600, 90);
+    pub const BAKING: Self = Self(1000, 20);
+    pub const GLB_FILE: Self = Self(1000, 100);
+
+    pub fn hulls(vertices: u32) -> Self {
+        Self(20 * u64::from(vertices), 0)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+
+    fn bytes(self, size: Size) -> u64 {
+        self.0 * size.pieces + self.1 * size.triangles
+    }
+}
+
+/// What the outputs take, beyond the cut.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub memory: Rate,
+    /// The size of a GLB file.
+    pub glb: Rate,
+}
+
+impl Needs {
+    /// Before the cut, for the size that is expected.
+    pub fn check_ahead(self, size: Size) -> Result<()> {
+        let file = self.glb.bytes(size);
+        ensure!(
+            file < MOST_FILE_BYTES,
+            "{} cells need a GLB file of over {} MB, and one holds at most 4 GiB; use fewer, or \
+             write OBJ",
+            size.pieces,
+            file / 1_000_000
+        );
+        check_free(self.memory.and(Rate::CUT).bytes(size), size.pieces, "cells")
+    }
+
+    /// After the cut, for the size that came out.
+    pub fn check_rest(self, size: Size) -> Result<()> {
+        check_free(self.memory.bytes(size), size.pieces, "fragments")
+    }
+}
+
+fn check_free(bytes: u64, count: u64, things: &str) -> Result<()> {
+    let mut probe = Vec::<u8>::new();
+    let fits = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    // An allocation that nothing uses would be optimised away.
+    std::hint::black_box(probe);
+    ensure!(
+        fits,
+        "{count} {things} need over {} MB of memory for these outputs, which is not free; use \
+         fewer cells",
+        bytes / 1_000_000
+    );
+    Ok(())
+}
+
+/// The allocator sets 64 MiB of addresses aside for each thread. Under a limit on addresses, that
+/// may come to a quarter of them.
+pub fn most_threads() -> usize {
+    #[cfg(target_os = "linux")]
+    if let Ok((limit, _)) = nix::sys::resource::getrlimit(nix::sys::resource::Resource::RLIMIT_AS) {
+        return usize::try_from(limit >> 28).unwrap_or(usize::MAX).max(1);
+    }
+    usize::MAX
+}

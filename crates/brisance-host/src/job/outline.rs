@@ -1,0 +1,61 @@
+//! What is known of a piece without its mesh.
+
+use brisance::math::MassProperties;
+
+/// A [`Piece`](super::Piece) without its mesh, which takes far less memory.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub(super) name: String,
+    pub(super) cells: Vec<u32>,
+    pub(super) mass: MassProperties,
+    pub(super) triangle_count: usize,
+}
+
+impl Outline {
+    pub(super) fn new(name: String, piece: brisance::Piece<'_>) -> Self {
+        let mut cells: Vec<u32> = piece.fragments().map(|fragment| fragment.cell()).collect();
+        cells.dedup();
+        let triangle_count = match only_fragment(piece) {
+            Some(only) => only.triangles().len(),
+            None => merged_corners(piece).filter(are_apart).count(),
+        };
+        Self { name, cells, mass: piece.mass_properties(), triangle_count }
+    }
+
+    /// As [`Piece::name`](super::Piece::name).
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As [`Piece::cells`](super::Piece::cells).
+    pub fn cells(&self) -> &[u32] {
+        &self.cells
+    }
+
+    /// Its volume, centre of mass and inertia.
+    pub fn mass_properties(&self) -> MassProperties {
+        self.mass
+    }
+
+    /// How many [`Piece::triangles`](super::Piece::triangles) it has.
+    pub fn triangle_count(&self) -> usize {
+        self.triangle_count
+    }
+}
+
+/// `None` if the piece was merged.
+pub(super) fn only_fragment(piece: brisance::Piece<'_>) -> Option<&brisance::Fragment<'_>> {
+    let mut fragments = piece.fragments();
+    fragments.next().filter(|_| fragments.next().is_none())
+}
+
+pub(super) fn merged_corners(piece: brisance::Piece<'_>) -> impl Iterator<Item = [[f32; 3]; 3]> {
+    piece.triangles().map(|(fragment, index)| {
+        fragment.triangles()[index].map(|vertex| fragment.positions()[vertex as usize])
+    })
+}
+
+/// Rounding to `f32` can put two corners of a triangle in one place.
+pub(super) fn are_apart([a, b, c]: &[[f32; 3]; 3]) -> bool {
+    a != b && b != c && c != a
+}

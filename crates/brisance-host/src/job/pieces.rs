@@ -1,0 +1,224 @@
+//! The result of a job.
+//!
+//! Meshes to draw take three times the memory of the fragments that they come from. So only the
+//! fragments and an [`Outline`] of each piece are kept, and a [`Piece`] is built when it is wanted.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use brisance::{Attributes, Bond, Graph, Interior, Solid};
+use rayon::prelude::*;
+
+use super::{Outline, Piece, merge_specks, name};
+use crate::cut::Kept;
+use crate::model::Surface;
+
+/// [`Pieces::try_for_each`] builds about this many triangles at a time.
+const BATCH_TRIANGLES: usize = 1 << 14;
+
+/// A broken model. There is at least one piece.
+#[derive(Clone, Debug)]
+pub struct Pieces {
+    outlines: Vec<Outline>,
+    bonds: Vec<Bond>,
+    list: OnceLock<Vec<Piece>>,
+    /// `None` if the list was given.
+    source: Option<Source>,
+}
+
+/// A graph borrows its fragments and their solid, so this stands in for it.
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub solid: Arc<Vec<u8>>,
+    pub solid_checksum: u32,
+    pub attributes: Attributes,
+    pub kept: Kept,
+    pub gaps: Vec<Bond>,
+    pub min_size: f64,
+    pub digest: u64,
+    pub interior: Interior,
+    pub lists_surfaces: bool,
+    pub threads: usize,
+}
+
+impl Pieces {
+    pub(super) fn new(outlines: Vec<Outline>, bonds: Vec<Bond>, source: Source) -> Self {
+        Self { outlines, bonds, list: OnceLock::new(), source: Some(source) }
+    }
+
+    /// Pieces that no job cut, to be [written](crate::write::Export), named after `model_name`.
+    /// They have no sites or cells, their digest and workspace are 0, and they cannot be baked.
+    ///
+    /// `None` unless there is a surface, each has triangles and all that [`Piece::surface`]
+    /// promises, and each bond joins two of them.
+    pub fn from_surfaces(
+        model_name: &str,
+        surfaces: Vec<Surface>,
+        bonds: Vec<Bond>,
+    ) -> Option<Self> {
+        let count = surfaces.len();
+        let name = name::namer(model_name, count);
+        let piece = |(index, surface)| Piece::from_surface(name(index), surface);
+        let list: Vec<_> = surfaces.into_iter().enumerate().map(piece).collect::<Option<_>>()?;
+        let outlines = list.iter().map(|piece| piece.outline().clone()).collect();
+        let joins_two = |bond: &Bond| bond.fragments().iter().all(|&end| (end as usize) < count);
+        let is_sound = count > 0 && bonds.iter().all(joins_two);
+        is_sound.then(|| Self { outlines, bonds, list: list.into(), source: None })
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.outlines.len()
+    }
+
+    /// The pieces without their meshes, in the order of [`list`](Self::list).
+    pub fn outlines(&self) -> &[Outline] {
+        &self.outlines
+    }
+
+    /// The pieces, in the order of their lowest cells. The first call builds and keeps them all.
+    pub fn list(&self) -> &[Piece] {
+        self.list.get_or_init(|| {
+            let source = self.source.as_ref().expect("pieces without a list have a source");
+            source.with_parts(|parts| source.build(parts, &self.outlines, source.lists_surfaces))
+        })
+    }
+
+    /// Shows `visit` each piece in order, with its surface, and keeps only a few in memory.
+    ///
+    /// # Errors
+    /// The first of `visit`.
+    pub fn try_for_each<E>(&self, mut visit: impl FnMut(&Piece) -> Result<(), E>) -> Result<(), E> {
+        let is_listed = |source: &Source| source.lists_surfaces && self.list.get().is_some();
+        let Some(source) = self.source.as_ref().filter(|source| !is_listed(source)) else {
+            return self.list().iter().try_for_each(visit);
+        };
+        source.with_parts(|mut parts| {
+            let mut outlines = &self.outlines[..];
+            let mut ready = Vec::new();
+            while !(outlines.is_empty() && ready.is_empty()) {
+                let batch = ..source.batch_length(outlines);
+                let build = || source.build(&parts[batch], &outlines[batch], true);
+                let mut next = Vec::new();
+                if source.threads == 1 {
+                    ready.iter().try_for_each(&mut visit)?;
+                    next = build();
+                } else {
+                    rayon::in_place_scope(|scope| {
+                        scope.spawn(|_| next = build());
+                        ready.iter().try_for_each(&mut visit)
+                    })?;
+                }
+                ready = next;
+                parts = &parts[batch.end..];
+                outlines = &outlines[batch.end..];
+            }
+            Ok(())
+        })
+    }
+
+    /// One bond for each pair of pieces that share a cut or nearly touch, in the order of the pairs.
+    pub fn bonds(&self) -> &[Bond] {
+        &self.bonds
+    }
+
+    /// Every site in the caller's order, as rounded to the grid.
+    pub fn sites(&self) -> &[[f64; 3]] {
+        self.source.as_ref().map_or(&[], |source| &source.kept.sites)
+    }
+
+    /// The [`Digest`](brisance::Digest) of the fragments as cut, before any merging: what a device
+    /// gets from the same solid and sites.
+    pub fn digest(&self) -> u64 {
+        self.source.as_ref().map_or(0, |source| source.digest)
+    }
+
+    /// The smallest workspace in which a device makes the same cut.
+    pub fn workspace_bytes(&self) -> usize {
+        self.source.as_ref().map_or(0, |source| source.kept.workspace_bytes)
+    }
+
+    pub(crate) fn interior(&self) -> Interior {
+        self.source.as_ref().map_or(Interior::planar(1.0), |source| source.interior)
+    }
+
+    /// Builds again, for `read`, the graph that the list and the bonds came from.
+    pub(crate) fn read_graph<T>(
+        &self,
+        solid: &Solid<'_>,
+        read: impl FnOnce(&Graph<'_>) -> Result<T, brisance::Error>,
+    ) -> Result<T, brisance::Error> {
+        match self.source.as_ref().filter(|source| source.solid_checksum == solid.checksum()) {
+            Some(source) => source.with_graph(solid, read)?,
+            None => Err(brisance::Error::invalid_argument("solid", "the one that was cut")),
+        }
+    }
+
+    /// Shows `read` the [`Piece::positions`] of all the pieces at once.
+    pub(crate) fn read_positions<T>(&self, read: impl FnOnce(&[&[[f32; 3]]]) -> T) -> T {
+        let Some(source) = &self.source else {
+            return read(&self.list().iter().map(Piece::positions).collect::<Vec<_>>());
+        };
+        source.with_parts(|parts| {
+            let positions: Vec<Cow<'_, _>> =
+                parts.iter().copied().map(Piece::positions_of).collect();
+            read(&positions.iter().map(|points| &**points).collect::<Vec<_>>())
+        })
+    }
+}
+
+impl Source {
+    fn with_graph<T>(
+        &self,
+        solid: &Solid<'_>,
+        read: impl FnOnce(&Graph<'_>) -> T,
+    ) -> Result<T, brisance::Error> {
+        let fragments: Vec<_> = self.kept.fragments(solid).collect();
+        let mut buffer = vec![0; Graph::bytes_for(&fragments, self.gaps.len())];
+        let mut graph = Graph::new(&fragments, &self.gaps, &mut buffer)?;
+        merge_specks(&mut graph, self.min_size)?;
+        Ok(read(&graph))
+    }
+
+    fn with_parts<T>(&self, read: impl FnOnce(&[brisance::Piece<'_>]) -> T) -> T {
+        let solid = Solid::open(&self.solid).expect("the solid opened for the job");
+        self.with_graph(&solid, |graph| read(&graph.pieces().collect::<Vec<_>>()))
+            .expect("the job made the same graph")
+    }
+
+    fn build(
+        &self,
+        parts: &[brisance::Piece<'_>],
+        outlines: &[Outline],
+        surfaces: bool,
+    ) -> Vec<Piece> {
+        let interior = surfaces.then_some(&self.interior);
+        let build = |index: usize| {
+            Piece::new(outlines[index].clone(), parts[index], self.attributes, interior)
+        };
+        map_indices(parts.len(), self.threads, build)
+    }
+
+    /// However large they are, there is a piece for each thread.
+    fn batch_length(&self, outlines: &[Outline]) -> usize {
+        let mut triangles = 0;
+        let full = outlines.iter().position(|outline| {
+            triangles += outline.triangle_count();
+            triangles > BATCH_TRIANGLES
+        });
+        let least = if self.threads == 1 { 1 } else { rayon::current_num_threads() };
+        full.unwrap_or(usize::MAX).max(least).min(outlines.len())
+    }
+}
+
+/// One thread is the caller's, so that the pool is not started.
+pub(super) fn map_indices<T: Send>(
+    count: usize,
+    threads: usize,
+    make: impl Fn(usize) -> T + Send + Sync,
+) -> Vec<T> {
+    match threads {
+        1 => (0..count).map(make).collect(),
+        _ => (0..count).into_par_iter().map(make).collect(),
+    }
+}
