@@ -45,7 +45,7 @@ TOO_LARGE = [
     ("fracture --cells 1000000 -o out.glb", "4 GiB"),
     ("fracture --cells 300000 -o out.stl --preview out.png", "cells need"),
     ("fracture --cells 300000 -o out.glb --engine godot --hull-vertices 255", "cells need"),
-    ("bake --cells 400000 -o out.brisance", "cells need"),
+    ("bake --cells 300000 -o out.brisance", "cells need"),
 ]
 
 

@@ -88,10 +88,16 @@ impl Recipe for PieceOptions {
     }
 
     fn needs(&self) -> Needs {
-        let hulls = Rate::hulls(self.hull_vertices.unwrap_or(Options::DEFAULT_HULL_VERTICES));
-        Needs {
-            memory: if self.engine.is_some() { hulls } else { Rate::default() },
-            glb: if self.format == Some(Format::Glb) { Rate::GLB_FILE } else { Rate::default() },
+        let mut needs = Needs { memory: Rate::default(), glb: Rate::GLB_FILE };
+        if self.engine.is_some() {
+            needs.memory =
+                Rate::hulls(self.hull_vertices.unwrap_or(Options::DEFAULT_HULL_VERTICES));
+            needs.glb = needs.glb.and(Rate::HULLS_IN_GLB);
+        }
+        if self.format == Some(Format::Glb) {
+            needs
+        } else {
+            Needs { glb: Rate::default(), ..needs }
         }
     }
 

@@ -1,9 +1,9 @@
-//! Refuses at once a job that cannot fit. The figures are a little under those measured on a cube,
-//! so that none is refused that would fit; `exit` catches the few that pass and do not.
+//! Refuses at once a job that cannot fit. The figures are a little under those measured on a block,
+//! so as seldom to refuse one that would; `exit` catches those that pass and do not.
 
 use anyhow::{Result, ensure};
 
-/// The most in a GLB file or an asset.
+/// The most in a GLB file.
 const MOST_FILE_BYTES: u64 = 1 << 32;
 
 /// A number of pieces, and their triangles in all.
@@ -20,9 +20,12 @@ pub struct Rate(u64, u64);
 impl Rate {
     /// The fragments, their graph and their bonds.
     const CUT: Self = Self(700, 44);
-    pub const PICTURE: Self = Self(600, 90);
-    pub const BAKING: Self = Self(1000, 20);
+    pub const PICTURE: Self = Self(1500, 120);
+    pub const ASSET: Self = Self(3000, 50);
+    /// One that is compact, or has positions alone.
+    pub const LEAN_ASSET: Self = Self(1500, 20);
     pub const GLB_FILE: Self = Self(1000, 100);
+    pub const HULLS_IN_GLB: Self = Self(1000, 0);
 
     pub fn hulls(vertices: u32) -> Self {
         Self(20 * u64::from(vertices), 0)

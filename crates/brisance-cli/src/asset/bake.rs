@@ -91,7 +91,9 @@ impl Recipe for AssetOptions {
     }
 
     fn needs(&self) -> Needs {
-        Needs { memory: Rate::BAKING.and(Rate::hulls(self.hull_vertices)), ..Needs::default() }
+        let asset =
+            if self.compact || self.positions_only { Rate::LEAN_ASSET } else { Rate::ASSET };
+        Needs { memory: asset.and(Rate::hulls(self.hull_vertices)), ..Needs::default() }
     }
 
     fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made> {
