@@ -2,8 +2,8 @@
 
     check_limits.py BRISANCE [--large]
 
-Under a 2 GiB cap, 300,000 cells must reach a GLB file in under 4 KB a cell, and each job that is too
-large and each hostile file must end with status 1, the expected words and the earlier output
+Under a 2 GiB cap, 300,000 cells must reach a GLB file in under 4 KB a cell, and each job that is
+too large and each hostile file must end with status 1, the expected words and the earlier output
 untouched. Times are processor seconds, which are shown and not judged. --large adds the other
 formats and larger inputs, which must succeed; they take a few gigabytes of memory and of disk.
 """
@@ -132,7 +132,9 @@ def streams(tool: str, flags: str) -> bool:
         if not fault and "out.glb" in flags:
             # In a process of its own, whose memory no later peak inherits.
             with ProcessPoolExecutor(1) as pool:
-                fault = pool.submit(large_glb.fault, Path(folder, "out.glb"), MANY_CELLS, 1).result()
+                fault = pool.submit(
+                    large_glb.fault, Path(folder, "out.glb"), MANY_CELLS, 1
+                ).result()
     print(f"{flags}: {peak // MANY_CELLS} bytes a cell", f"FAULT: {fault}" if fault else "")
     return not fault
 
