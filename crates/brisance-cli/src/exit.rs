@@ -72,6 +72,7 @@ fn catch_aborts() {
         }
     }
     // SAFETY: a thread raises this signal on itself by calling `abort`, so the handler runs as an
-    // ordinary call from there, and interrupts nothing.
+    // ordinary call from there. If it is sent from outside, it may find a lock held, and then
+    // the alarm ends the process.
     let _ = unsafe { signal(Signal::SIGABRT, SigHandler::Handler(on_abort)) };
 }

@@ -8,7 +8,7 @@ use brisance_host::job::{Job, Pieces, Stage, Subject};
 use brisance_host::write::{Engine, Export, Format};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::console::{Progress, counted};
+use crate::console::{self, Progress, counted};
 use crate::exit::Usage;
 use crate::memory::{Needs, Rate};
 use crate::options::{CutOptions, Kept, SPECK, names, numbers};
@@ -109,6 +109,9 @@ impl Recipe for PieceOptions {
         }
         if let Some((path, format)) = order.output.zip(self.format) {
             let export = self.export(format, order.cut);
+            for loss in export.losses_at(path, &subject) {
+                console::note(format_args!("warning: {loss}"));
+            }
             Progress::spinner("Writing")
                 .during(|_| export.add_to(order.files, path, &subject, &pieces))?;
         }

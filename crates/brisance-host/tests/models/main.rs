@@ -2,14 +2,18 @@
 
 mod far;
 mod formats;
+mod from_mtl;
 mod gltf;
 mod hostile;
+mod looks;
 mod materials;
 mod parts;
 mod repair;
 mod shapes;
 mod sites;
 mod streaming;
+mod to_obj;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 
