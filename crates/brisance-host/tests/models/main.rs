@@ -9,6 +9,7 @@ mod looks;
 mod materials;
 mod parts;
 mod sites;
+mod streaming;
 mod to_obj;
 mod vertices;
 
