@@ -1,4 +1,4 @@
-//! Reading and repair, on models made here.
+//! Reading, on models made here.
 
 mod far;
 mod formats;
@@ -8,9 +8,8 @@ mod hostile;
 mod looks;
 mod materials;
 mod parts;
-mod repair;
-mod shapes;
 mod sites;
+mod streaming;
 mod to_obj;
 mod vertices;
 
