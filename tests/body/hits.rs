@@ -192,6 +192,20 @@ fn parts_that_never_touched_are_reported_by_the_first_split() {
     }
 }
 
+#[test]
+fn parts_that_touch_are_bonded_by_the_area_that_they_share() {
+    let bricks = Shape::cuboid([0.0; 3], [2.0, 1.0, 1.0])
+        .and(Shape::cuboid([1.5, 1.0, 0.0], [3.5, 2.0, 1.0]))
+        .and(Shape::cuboid([1.5, 2.001, 0.5], [2.5, 3.0, 1.5]));
+    for cells in [1, 2, 30] {
+        let mut body = body(bricks.baked(cells, 1, Options::new().anchor_below(0.0)));
+        assert!(body.split().is_none() && body.groups().count() == 1);
+        let is_joint = |bond: &Bond<'_>| bond.normal()[1].abs() == 1.0;
+        let area: f32 = body.asset().bonds().filter(is_joint).map(|bond| bond.area()).sum();
+        assert!((area - 1.0).abs() < 1e-3, "{area}");
+    }
+}
+
 fn wall() -> Asset<'static> {
     Shape::block([4.0, 3.0, 0.25]).baked(100, 1, Options::new().anchor_below(0.0))
 }

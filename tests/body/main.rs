@@ -4,5 +4,6 @@ mod baking;
 mod graph;
 mod hits;
 mod hulls;
+mod levels;
 mod properties;
 mod shots;

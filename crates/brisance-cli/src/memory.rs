@@ -31,12 +31,17 @@ impl Rate {
         Self(20 * u64::from(vertices), 0)
     }
 
+    /// For pieces that are each divided into this many, in a pool.
+    pub fn in_parts(self, parts: u64) -> Self {
+        Self(parts * (self.0 + 8000), self.1)
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1)
     }
 
     fn bytes(self, size: Size) -> u64 {
-        self.0 * size.pieces + self.1 * size.triangles
+        self.0.saturating_mul(size.pieces).saturating_add(self.1 * size.triangles)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Runs the demos of the breakable body, and counts the instructions of its hits.
 
+mod shots;
+
 use std::borrow::Cow;
 use std::fs;
 use std::path::PathBuf;
@@ -33,6 +35,8 @@ enum Demo {
     Wall,
     /// The instructions of each kind of hit on a Cortex-M4
     Hits,
+    /// The instructions and the bytes of shots on a Cortex-M4
+    Shots,
     /// Rapier simulates a struck column
     Rapier,
 }
@@ -49,6 +53,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if wanted(Demo::Hits) {
         hits()?;
+    }
+    if wanted(Demo::Shots) {
+        shots::run()?;
     }
     if wanted(Demo::Rapier) {
         let mut cargo = command("cargo run --quiet --manifest-path examples/rapier/Cargo.toml");

@@ -1,6 +1,8 @@
 //! A scripted fight, after which every target must have the same state, and the hits to count.
 #![no_std]
 
+pub mod volley;
+
 use core::hint::black_box;
 
 use brisance::bake::{Baked, Baker, Options};

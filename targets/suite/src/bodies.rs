@@ -1,10 +1,12 @@
 //! Cases that bake an asset and strike it.
 
 use brisance::bake::Options;
-use brisance::body::Asset;
+use brisance::body::{Asset, Body};
+use brisance::shot::Shot;
+use fight::volley;
 
 use crate::hash::Hash;
-use crate::{Failure, Outcome, take};
+use crate::{Failure, Outcome, expect, take};
 
 /// The frozen sample, read in place from flash.
 pub fn fight_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
@@ -20,4 +22,42 @@ pub fn bake_and_fight(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     hash.bytes(baked.asset().as_bytes());
     hash.word(fight::fight(baked.asset(), memory)?);
     Ok(Outcome { digest: hash.0, bytes: baked.workspace_bytes() })
+}
+
+/// Ten shots and a slash, in a pool that the later ones fill, though half the debris is released.
+pub fn shots(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let (output, state) = (take(&mut memory, 3 * 1024)?, take(&mut memory, 36 * 1024)?);
+    let asset = fight::bake::<1>(volley::WALL, Options::new(), output, memory)?.asset();
+    fire_at(&mut Body::with_pool(asset, state)?, memory)
+}
+
+#[inline(never)]
+fn fire_at(body: &mut Body<'_>, workspace: &mut [u8]) -> Result<Outcome, Failure> {
+    let (mut hash, mut bytes, mut fallbacks) = (Hash::new(), 0, 0);
+    for shot in [Shot::slash([2.2, 0.0, 0.0], [1.0, 0.1, 0.2])].into_iter().chain(volley::shots()) {
+        let (report, _) = volley::fire(body, &shot, workspace)?;
+        bytes = bytes.max(report.workspace_bytes());
+        fallbacks += u32::from(report.fallback().is_some());
+        for id in (1..body.view().fragment_count()).step_by(2) {
+            if body.group(id).is_some_and(|group| !group.is_anchored()) {
+                body.release(id)?;
+            }
+        }
+        hash.word(body.checksum().into());
+    }
+    note_looks(body, &mut hash);
+    expect((1..6).contains(&fallbacks), "the pool fills, late")?;
+    Ok(Outcome { digest: hash.0, bytes })
+}
+
+#[inline(never)]
+fn note_looks(body: &Body<'_>, hash: &mut Hash) {
+    for fragment in body.view().fragments() {
+        for triangle in body.view().visible_triangles(fragment.index()) {
+            for vertex in fragment.triangle_vertices(triangle).iter().flatten() {
+                let numbers = vertex.normal().into_iter().chain(vertex.uv(0));
+                numbers.for_each(|number| hash.word(number.to_bits().into()));
+            }
+        }
+    }
 }

@@ -40,6 +40,7 @@ pub const CASES: &[Case] = &[
     Case { name: "diagram", kib: SMALL, run: geometry::diagram },
     Case { name: "fight", kib: SMALL, run: bodies::fight_from_flash },
     Case { name: "bake", kib: LARGE, run: bodies::bake_and_fight },
+    Case { name: "shots", kib: LARGE, run: bodies::shots },
 ];
 
 /// What a case came to.

@@ -18,6 +18,14 @@ pub enum Change {
     Came(u32),
 }
 
+impl Change {
+    /// The index.
+    pub fn fragment(self) -> u32 {
+        let (Self::Went(index) | Self::Came(index)) = self;
+        index
+    }
+}
+
 impl Body<'_> {
     /// The fragments that shots have replaced and made since this was last asked, in the order of
     /// their indices. One of a fragment's parts takes its index, which then goes before it comes.

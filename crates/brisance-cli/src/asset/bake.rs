@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use brisance::bake::Options;
 use brisance::body::Asset;
+use brisance::body::format::MAX_LEVELS;
 use brisance::math::Aabb;
 use brisance_host::bake;
 use brisance_host::job::{Job, Subject};
@@ -60,6 +61,22 @@ struct AssetOptions {
     /// Leave out normals, UVs, colours and tangents
     #[arg(long, help_heading = "Asset")]
     positions_only: bool,
+    /// Make each piece a chunk of N parts, and each of those of the next N, that falls whole and breaks when hit again
+    #[arg(long, value_name = "N,...", value_parser = levels, help_heading = "Asset")]
+    levels: Option<Levels>,
+    /// Keep the model's own mesh too, to draw while it is whole [default: yes up to 4,096 triangles]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, help_heading = "Asset")]
+    whole_mesh: Option<bool>,
+}
+
+#[derive(Clone)]
+struct Levels(Vec<u32>);
+
+fn levels(text: &str) -> Result<Levels, String> {
+    let count = |part: &str| part.trim().parse().ok().filter(|count| (2..=256).contains(count));
+    let counts: Option<Vec<_>> = text.split(',').map(count).collect();
+    let counts = counts.filter(|counts| counts.len() <= MAX_LEVELS as usize);
+    counts.map(Levels).ok_or("expected up to 4 whole numbers from 2 to 256, such as 8,6".into())
 }
 
 /// Any two opposite corners of a box.
@@ -93,7 +110,9 @@ impl Recipe for AssetOptions {
     fn needs(&self) -> Needs {
         let asset =
             if self.compact || self.positions_only { Rate::LEAN_ASSET } else { Rate::ASSET };
-        Needs { memory: asset.and(Rate::hulls(self.hull_vertices)), ..Needs::default() }
+        let each = asset.and(Rate::hulls(self.hull_vertices));
+        let parts = self.counts().iter().map(|&count| u64::from(count)).product();
+        Needs { memory: if parts > 1 { each.in_parts(parts) } else { each }, ..Needs::default() }
     }
 
     fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made> {
@@ -119,7 +138,9 @@ impl Recipe for AssetOptions {
             .anchor_boxes(&anchor_boxes)
             .material_names(&names);
         let options = anchor_height.map_or(options, |y| options.anchor_below(y));
-        let bytes = bake::asset(&subject.solid(), &pieces, &options)?;
+        let options = self.whole_mesh.into_iter().fold(options, Options::whole_mesh);
+        let bytes =
+            bake::levels(&subject.solid(), &pieces, &options, self.counts(), cut.sites.seed())?;
         let asset = Asset::open(&bytes)?;
         let facts = Facts::of(asset)?;
         self.warn(&asset, &facts, origin);
@@ -130,6 +151,10 @@ impl Recipe for AssetOptions {
 }
 
 impl AssetOptions {
+    fn counts(&self) -> &[u32] {
+        self.levels.as_ref().map_or(&[], |levels| &levels.0)
+    }
+
     fn warn(&self, asset: &Asset<'_>, facts: &Facts<'_>, origin: Origin) {
         let wants_anchors = self.anchor_below.is_some() || !self.anchor_box.is_empty();
         if wants_anchors && facts.anchored == 0 {

@@ -1,5 +1,6 @@
 //! What an asset holds, for `inspect` and for the summary of `bake`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -56,6 +57,13 @@ impl<'a> Facts<'a> {
         facts::attribute_names(present.map(|attribute| all.contains(&attribute)), uv_sets)
     }
 
+    fn chunk_counts(&self) -> Vec<u32> {
+        let chunks = |level| (0..).map_while(move |fragment| self.asset.chunk(fragment, level));
+        (0..self.asset.levels())
+            .map(|level| chunks(level).collect::<BTreeSet<_>>().len() as u32)
+            .collect()
+    }
+
     pub fn text(&self, path: &Path) -> String {
         let Self { asset, anchored, triangles, hull_vertices, volume, mass, .. } = self;
         let (bounds, layout) = (asset.bounds(), asset.layout());
@@ -82,6 +90,10 @@ impl<'a> Facts<'a> {
             ),
             format!("  hulls      up to {hull_vertices} vertices"),
         ];
+        if asset.levels() > 0 {
+            let chunks: Vec<_> = self.chunk_counts().iter().map(u32::to_string).collect();
+            lines.push(format!("  levels     {} chunks", chunks.join(", then ")));
+        }
         if asset.material_names().next().is_some() {
             lines.push(format!("  materials  {:?}", asset.material_names().collect::<Vec<_>>()));
         }
@@ -97,6 +109,8 @@ impl<'a> Facts<'a> {
             "fragment_count": asset.fragment_count(),
             "bond_count": asset.bond_count(),
             "anchored_count": self.anchored,
+            "chunk_counts": self.chunk_counts(),
+            "whole_mesh": asset.whole_mesh().is_some(),
             "group_count": self.groups,
             "state_bytes": Body::state_bytes(asset),
             "bounds": facts::bounds([bounds.min.to_array(), bounds.max.to_array()], [0.0; 3]),

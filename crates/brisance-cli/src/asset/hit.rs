@@ -1,46 +1,44 @@
 //! `brisance hit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use brisance::body::{self, Asset, Body, Group, Mesh};
-use brisance_host::job::INTERIOR;
-use brisance_host::model::{Palette, Surface};
+use anyhow::{Context, Result};
+use brisance::body::{Asset, Body, Bond, Group, Outcome, View};
+use brisance_host::job::{Piece, Pieces};
 use brisance_host::preview::Preview;
-use brisance_host::write::Files;
+use brisance_host::write::{Export, Files, Format};
 use serde_json::json;
 
+use super::blows::Blows;
 use super::file;
 use crate::console::{self, counted};
+use crate::exit::Usage;
 use crate::facts::shortest;
-use crate::options::{PictureOptions, numbers};
+use crate::options::PictureOptions;
 
 /// The most groups that the summary lists.
 const LISTED: usize = 10;
 
-/// Strike an asset and list the groups that result
+/// Strike or shoot an asset and list the groups that result
 ///
-/// The file is not changed. Spheres land first, then capsules, each in the order given.
+/// The file is not changed. Hits and shots land in the order given.
 #[derive(clap::Args)]
 #[command(
-    group = clap::ArgGroup::new("shape").required(true).multiple(true),
+    group = clap::ArgGroup::new("blow").required(true).multiple(true),
     after_help = "Examples:
   brisance hit column.brisance --sphere 0,2,0,0.5
-  brisance hit wall.brisance --capsule -2,1,0,2,1,0,0.3 --json --preview cut.png"
+  brisance hit wall.brisance --capsule -2,1,0,2,1,0,0.3 --json --preview cut.png
+  brisance hit wall.brisance --shot 1,2,0,0.25 --shot 3,1,0,0.4 -o shot.glb"
 )]
 pub struct Hit {
     /// An asset made by `brisance bake`
     #[arg(value_name = "FILE.brisance")]
     asset: PathBuf,
-    /// Hit all within R of a point; may be repeated
-    #[arg(long, group = "shape", value_name = "X,Y,Z,R", allow_hyphen_values = true, value_parser = shape::<4>)]
-    sphere: Vec<[f32; 4]>,
-    /// Hit all within R of a segment; may be repeated
-    #[arg(long, group = "shape", value_name = "X0,Y0,Z0,X1,Y1,Z1,R", allow_hyphen_values = true, value_parser = shape::<7>)]
-    capsule: Vec<[f32; 7]>,
-    /// The health to take from each bond, where one of mean area has 1 [default: all of it]
-    #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = numbers::not_negative::<f32>)]
-    damage: Option<f32>,
+    #[command(flatten)]
+    blows: Blows,
+    /// Write the fragments as they are at the end, as .glb, .gltf, .obj or .stl
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Print the groups as JSON
     #[arg(long)]
     json: bool,
@@ -48,127 +46,147 @@ pub struct Hit {
     picture: PictureOptions,
 }
 
-/// Coordinates, then a radius.
-fn shape<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    match numbers::list::<f32, N>(text)? {
-        numbers if numbers[N - 1] < 0.0 => {
-            Err("the radius, which is last, must be 0 or more".into())
-        }
-        numbers => Ok(numbers),
-    }
-}
-
 impl Hit {
     pub fn run(self) -> Result<()> {
+        let output = self.output.as_deref().map(with_format).transpose()?;
         let mut files = Files::new();
         files.protect([&self.asset]);
-        self.picture.preview.iter().try_for_each(|path| files.check(path))?;
-        let mut bytes = Vec::new();
+        self.output.iter().chain(&self.picture.preview).try_for_each(|path| files.check(path))?;
+        let (mut bytes, mut memory) = (Vec::new(), Vec::new());
         let asset = file::open(&self.asset, &mut bytes)?;
-        let mut state = vec![0; Body::state_bytes(&asset)];
-        let mut body = Body::new(asset, &mut state)?;
+        let outcomes = self.blows.land(asset, &mut memory)?;
+        let body = Body::attach(asset, &mut memory)?;
+        let ending = Ending::new(body.view(), outcomes);
 
-        let spheres =
-            self.sphere.iter().map(|&[x, y, z, radius]| body::Hit::sphere([x, y, z], radius));
-        let capsules = (self.capsule.iter()).map(|&[x0, y0, z0, x1, y1, z1, radius]| {
-            body::Hit::capsule([x0, y0, z0], [x1, y1, z1], radius)
-        });
-        for hit in spheres.chain(capsules) {
-            body.hit(&hit.damage(self.damage.unwrap_or(f32::INFINITY)))?;
-        }
-        while body.split().is_some() {}
-
-        if self.picture.preview.is_some() {
-            self.draw(&body, &mut files)?;
+        if output.is_some() || self.picture.preview.is_some() {
+            let name = self.asset.file_stem().unwrap_or_default().to_string_lossy();
+            let (model, pieces) = Pieces::of_body(&name, ending.body)
+                .context("a fragment has no area; bake it again without --compact")?;
+            if let Some((path, format)) = output {
+                Export::new(format).add_to(&mut files, path, &model, &pieces)?;
+            }
+            let (groups, anchored) = ending.groups_of_pieces();
+            let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
+            let preview = Preview::new().groups(&groups).anchored(&anchored);
+            self.picture.add_to(&mut files, preview, &surfaces, &model.palette)?;
         }
         if self.json {
-            console::finish_with_json(files, as_json(&body))
+            console::finish_with_json(files, ending.json())
         } else {
-            console::finish(files, as_text(&body))
+            console::finish(files, ending.text())
         }
     }
-
-    fn draw(&self, body: &Body<'_>, files: &mut Files) -> Result<()> {
-        let asset = body.asset();
-        let mut groups = vec![0; asset.fragment_count() as usize];
-        for (group, index) in body.groups().zip(0..) {
-            group.fragments().for_each(|fragment| groups[fragment as usize] = index);
-        }
-        let anchored: Vec<_> = body.groups().map(|group| group.is_anchored()).collect();
-        let surfaces: Vec<_> = asset.fragments().map(|fragment| surface(fragment.mesh())).collect();
-        let preview = Preview::new().groups(&groups).anchored(&anchored);
-        self.picture.add_to(
-            files,
-            preview,
-            &surfaces.iter().collect::<Vec<_>>(),
-            &Palette::default(),
-        )
-    }
 }
 
-/// An asset has no textures, so this keeps the shape, the vertex colours and which faces are cuts.
-fn surface(mesh: Mesh<'_>) -> Surface {
-    let vertices = || 0..mesh.vertex_count();
-    let positions = vertices().filter_map(|vertex| mesh.position(vertex)).collect();
-    let mut surface = Surface::new(positions, mesh.triangles().collect());
-    surface.normals = vertices().filter_map(|vertex| mesh.normal(vertex)).collect();
-    surface.colours = vertices().filter_map(|vertex| mesh.colour(vertex)).collect();
-    surface.material_ids = (mesh.parts())
-        .flat_map(|part| part.triangles().map(move |_| part.material().map_or(INTERIOR, |_| 0)))
-        .collect();
-    surface
-}
-
-/// How many bonds are broken, and how many only weakened.
-fn harm(body: &Body<'_>) -> (usize, usize) {
-    let left = |bond: &body::Bond<'_>| body.health(bond.index()).unwrap_or_default();
-    let broken = body.asset().bonds().filter(|bond| left(bond) == 0.0);
-    let weakened =
-        body.asset().bonds().filter(|bond| left(bond) > 0.0 && left(bond) < bond.strength());
-    (broken.count(), weakened.count())
-}
-
-fn as_json(body: &Body<'_>) -> String {
-    let describe = |group: Group<'_>| {
-        let mass = group.mass();
-        json!({
-            "fragments": group.fragments().collect::<Vec<_>>(),
-            "volume": shortest(mass.volume()),
-            "anchored": group.is_anchored(),
-            "mass": shortest(mass.mass()),
-            "centroid": mass.centroid().map(shortest),
-            "inertia": mass.inertia().map(|row| row.map(shortest)),
-        })
+fn with_format(path: &Path) -> Result<(&Path, Format), Usage> {
+    let unknown = || {
+        let name = path.display();
+        Usage(format!("cannot tell what to write to {name}: end it in .glb, .gltf, .obj or .stl"))
     };
-    let (groups, (broken, weakened)): (Vec<_>, _) =
-        (body.groups().map(describe).collect(), harm(body));
-    json!({ "groups": groups, "broken_bonds": broken, "weakened_bonds": weakened }).to_string()
+    Ok((path, Format::of_path(path).ok_or_else(unknown)?))
 }
 
-fn as_text(body: &Body<'_>) -> String {
-    let ((broken, weakened), asset) = (harm(body), body.asset());
-    let mut groups: Vec<_> = body.groups().map(|group| (group.mass().volume(), group)).collect();
-    groups.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut lines = vec![format!(
-        "{} of {} broken and {weakened} weakened, leaving {}",
-        broken,
-        counted(asset.bond_count() as usize, "bond"),
-        counted(groups.len(), "group")
-    )];
-    lines.extend(groups.iter().take(LISTED).map(|(volume, group)| {
-        let hold = if group.is_anchored() { "anchored" } else { "loose" };
-        format!("  {hold:8}  {}, volume {volume}", counted(group.fragments().count(), "fragment"))
-    }));
-    if groups.len() > LISTED {
-        lines.push(format!("  and {} smaller; --json lists all", groups.len() - LISTED));
-    }
-    if broken == 0 && weakened == 0 {
-        lines.push(nothing_changed(asset));
-    }
-    lines.join("\n")
+/// The body after all the blows.
+struct Ending<'a> {
+    body: View<'a>,
+    /// The body's indices have gaps after a shot. Outputs number the fragments by their places here.
+    indices: Vec<u32>,
+    outcomes: Vec<Outcome>,
 }
 
-fn nothing_changed(asset: &Asset<'_>) -> String {
+impl<'a> Ending<'a> {
+    fn new(body: View<'a>, outcomes: Vec<Outcome>) -> Self {
+        Self {
+            body,
+            indices: body.fragments().map(|fragment| fragment.index()).collect(),
+            outcomes,
+        }
+    }
+
+    fn numbers(&self, group: &Group<'_>) -> Vec<usize> {
+        group.fragments().filter_map(|index| self.indices.binary_search(&index).ok()).collect()
+    }
+
+    /// The group of each fragment, and whether each group is anchored.
+    fn groups_of_pieces(&self) -> (Vec<u32>, Vec<bool>) {
+        let mut groups = vec![0; self.indices.len()];
+        for (group, index) in self.body.groups().zip(0..) {
+            self.numbers(&group).into_iter().for_each(|number| groups[number] = index);
+        }
+        (groups, self.body.groups().map(|group| group.is_anchored()).collect())
+    }
+
+    /// The bonds between fragments, and the health of each.
+    fn bonds(&self) -> impl Iterator<Item = (Bond<'a>, f32)> {
+        let between = self.body.bonds().filter(|bond| bond.fragments()[1] != Bond::GROUND);
+        between.map(|bond| (bond, self.body.health(bond.index()).unwrap_or_default()))
+    }
+
+    /// How many bonds are broken, how many only weakened, and how many anchors are broken.
+    fn harm(&self) -> [usize; 3] {
+        let sum =
+            |count: fn(&Outcome) -> u32| self.outcomes.iter().map(count).sum::<u32>() as usize;
+        let weakened = self.bonds().filter(|(bond, left)| *left > 0.0 && *left < bond.strength());
+        [sum(Outcome::broken), weakened.count(), sum(Outcome::anchors_broken)]
+    }
+
+    fn json(&self) -> String {
+        let describe = |group: Group<'_>| {
+            let mass = group.mass();
+            json!({
+                "fragments": self.numbers(&group),
+                "volume": shortest(mass.volume()),
+                "anchored": group.is_anchored(),
+                "mass": shortest(mass.mass()),
+                "centroid": mass.centroid().map(shortest),
+                "inertia": mass.inertia().map(|row| row.map(shortest)),
+            })
+        };
+        let landing = |outcome: &Outcome| {
+            let (point, normal) = outcome.landing().map(|at| (at.point(), at.normal()))?;
+            Some(json!({ "point": point.map(shortest), "normal": normal.map(shortest) }))
+        };
+        let [broken, weakened, anchors] = self.harm();
+        let facts = json!({
+            "groups": self.body.groups().map(describe).collect::<Vec<_>>(),
+            "fragment_count": self.indices.len(),
+            "broken_bonds": broken,
+            "weakened_bonds": weakened,
+            "broken_anchors": anchors,
+            "landings": self.outcomes.iter().map(landing).collect::<Vec<_>>(),
+        });
+        facts.to_string()
+    }
+
+    fn text(&self) -> String {
+        let [broken, weakened, anchors] = self.harm();
+        let mut groups: Vec<_> = self.body.groups().map(|at| (at.mass().volume(), at)).collect();
+        groups.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut lines = vec![format!(
+            "{broken} of {} broken and {weakened} weakened, leaving {}",
+            counted(broken + self.bonds().filter(|(_, left)| *left > 0.0).count(), "bond"),
+            counted(groups.len(), "group")
+        )];
+        lines.extend(groups.iter().take(LISTED).map(|(volume, group)| {
+            let hold = if group.is_anchored() { "anchored" } else { "loose" };
+            format!(
+                "  {hold:8}  {}, volume {volume}",
+                counted(group.fragments().count(), "fragment")
+            )
+        }));
+        if groups.len() > LISTED {
+            lines.push(format!("  and {} smaller; --json lists all", groups.len() - LISTED));
+        }
+        if anchors > 0 {
+            lines.push(format!("{} broke too.", counted(anchors, "anchor")));
+        } else if broken == 0 && weakened == 0 {
+            lines.push(nothing_broke(self.body.asset()));
+        }
+        lines.join("\n")
+    }
+}
+
+fn nothing_broke(asset: &Asset<'_>) -> String {
     let (min, max) = (asset.bounds().min.to_array(), asset.bounds().max.to_array());
-    format!("Nothing changed. The asset lies between {min:?} and {max:?}.")
+    format!("No bond was harmed. The asset lies between {min:?} and {max:?}.")
 }

@@ -1,6 +1,7 @@
 //! The commands that make, strike and describe assets.
 
 mod bake;
+mod blows;
 mod describe;
 mod file;
 mod hit;

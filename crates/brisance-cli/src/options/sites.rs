@@ -120,6 +120,10 @@ impl SiteOptions {
         Ok(())
     }
 
+    pub fn seed(&self) -> u64 {
+        self.shape.seed.unwrap_or_default()
+    }
+
     /// About the least that these sites give in a model that holds them.
     pub fn expected_size(&self) -> anyhow::Result<Size> {
         let (cells, triangles_a_cell) = match (&self.file, self.kind()) {

@@ -29,23 +29,73 @@ fn groups(folder: &Folder, hit: &str) -> Value {
 #[test]
 fn a_struck_column_keeps_its_foot() {
     let folder = baked();
-    let (whole, halves) = (json!([[[0, 1, 2, 3], true]]), json!([[[0, 1], true], [[2, 3], false]]));
-    assert_eq!(groups(&folder, "--sphere 1,0,1,0.01"), halves);
-    assert_eq!(groups(&folder, "--capsule -1,0,0.5,2,0,0.5,0.1"), halves);
+    let whole = json!([[[0, 1, 2, 3], true]]);
+    let parted = json!([[[0], true], [[1], false], [[2, 3], false]]);
+    assert_eq!(groups(&folder, "--sphere 1,-0.5,1,0.01"), parted);
+    assert_eq!(groups(&folder, "--capsule -1,-0.5,0.5,2,-0.5,0.5,0.1"), parted);
     assert_eq!(groups(&folder, "--sphere -3,0,0,1"), whole);
-    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1 --damage 0.6"), whole);
-    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1 --sphere 0,0,0,0.1 --damage 0.6"), halves);
+    assert_eq!(groups(&folder, "--sphere 1,-0.5,1,0.1 --damage 0.6"), whole);
+    assert_eq!(groups(&folder, "--sphere 1,-0.5,1,0.1 --sphere 0,-0.5,0,0.1 --damage 0.6"), parted);
 
-    let top = &folder.told("hit column.brisance --sphere 1,0,1,0.1")["groups"][1];
+    let top = &folder.told("hit column.brisance --sphere 1,-0.5,1,0.1")["groups"][2];
     for (found, expected) in
         [(&top["volume"], 2.0), (&top["mass"], 5.0), (&top["centroid"][1], 1.0)]
     {
         assert!((found.as_f64().unwrap() - expected).abs() < 1e-4, "{top}");
     }
-    let text = folder
-        .printed("hit column.brisance --sphere 1,0,1,0.1 --preview hit.png --preview-size 40x30");
-    assert!(text.starts_with("1 of 3 bonds broken and 0 weakened, leaving 2 groups"), "{text}");
+    let text = folder.printed(
+        "hit column.brisance --sphere 1,-0.5,1,0.1 --preview hit.png --preview-size 40x30",
+    );
+    assert!(text.starts_with("2 of 3 bonds broken and 0 weakened, leaving 3 groups"), "{text}");
     assert!(folder.read("hit.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn blows_land_in_the_order_given_on_what_is_still_in_place() {
+    let folder = baked();
+    let (low, high) = ("--capsule -1,-0.5,0.5,2,-0.5,0.5,0.1", "--sphere 1,1.5,1,0.1");
+    assert_eq!(list(&groups(&folder, &format!("{low} {high}"))).len(), 3);
+    assert_eq!(list(&groups(&folder, &format!("{high} {low}"))).len(), 4);
+    assert_eq!(list(&groups(&folder, &format!("{low} {high} --scope all"))).len(), 4);
+}
+
+fn volumes(result: &Value, is_anchored: bool) -> Vec<f64> {
+    let groups = list(&result["groups"]).iter().filter(|group| group["anchored"] == is_anchored);
+    groups.map(|group| group["volume"].as_f64().unwrap()).collect()
+}
+
+#[test]
+fn shots_make_holes_and_the_result_is_written() {
+    let folder = baked();
+    let shots = "--shot 0.5,0.5,1,0.2 --shot 0.5,-1,1,0.2 --pieces 40";
+    let result = folder.told(&format!("hit column.brisance {shots} -o shot.glb"));
+    let (loose, hemispheres) = (volumes(&result, false), 4.189 * 0.008);
+    assert!(loose.len() >= 60 && (0.7..1.5).contains(&(loose.iter().sum::<f64>() / hemispheres)));
+    assert_eq!(result["landings"][1]["normal"], json!([0.0, 0.0, 1.0]));
+    let count = result["fragment_count"].as_u64().unwrap() as usize;
+    assert_eq!(list(&folder.told("inspect shot.glb")["nodes"]).len(), count);
+    folder.printed(&format!("hit column.brisance {shots} --slash 0,1.7,0,0,1,1 -o shot.obj"));
+    assert!(String::from_utf8(folder.read("shot.obj")).unwrap().matches("\no ").count() > count);
+    folder.refuses("hit column.brisance --shot 0,0,0,1 -o shot.png", 2, ".glb");
+    folder.refuses("hit column.brisance --slash 0,0,0,0,0,0", 2, "normal");
+}
+
+#[test]
+fn a_chunk_falls_whole_and_breaks_when_it_is_hit_again() {
+    let folder = baked();
+    folder.printed(&format!("{BAKE} --levels 5,3 -o column.brisance"));
+    let facts = folder.told("inspect column.brisance");
+    assert_eq!((&facts["chunk_counts"], &facts["fragment_count"]), (&json!([4, 20]), &json!(60)));
+    for (hits, pieces) in [(1, 1), (2, 5), (3, 15)] {
+        let result = folder
+            .told(&format!("hit column.brisance{}", " --sphere 0.5,2.6,0.5,1.55".repeat(hits)));
+        let top =
+            list(&result["groups"]).iter().filter(|at| at["centroid"][1].as_f64() > Some(1.0));
+        let sizes: Vec<_> = top.map(|group| list(&group["fragments"]).len()).collect();
+        assert_eq!(sizes, vec![15 / pieces; pieces], "{hits}");
+    }
+    folder.refuses(&format!("{BAKE} --levels 8,1 -o a.brisance"), 2, "2 to 256");
+    folder.refuses(&format!("{BAKE} --levels 256,256,256,256 -o a.brisance"), 1, "memory");
 }
 
 #[test]
@@ -55,7 +105,7 @@ fn inspect_knows_an_asset_by_any_name() {
     assert!(folder.printed("inspect column.brisance").contains("4 fragments and 3 bonds"));
     let facts = folder.told("inspect column.bin");
     let keys = ["fragment_count", "bond_count", "group_count", "anchored_count", "state_bytes"];
-    assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 3, 1, 1, 60]));
+    assert_eq!(json!(keys.map(|key| &facts[key])), json!([4, 3, 1, 1, 64]));
     let keys = ["compact", "attributes", "hull_vertices"];
     assert_eq!(json!(keys.map(|key| &facts[key])), json!([true, [], 6]));
 }
@@ -152,7 +202,10 @@ fn anchors_come_from_boxes_too_and_a_useless_one_is_pointed_out() {
     let bake = "bake column.obj --sites sites.txt -o column.brisance";
     assert!(folder.outputs(&format!("{bake} --anchor-below -3")).1.contains("nothing is anchored"));
     folder.printed(&format!("{bake} --anchor-box 9,3,9,-9,2,-9"));
-    assert_eq!(groups(&folder, "--sphere 1,0,1,0.1"), json!([[[0, 1], false], [[2, 3], true]]));
+    assert_eq!(
+        groups(&folder, "--sphere 1,-0.5,1,0.1"),
+        json!([[[0], false], [[1], false], [[2, 3], true]])
+    );
 }
 
 #[test]

@@ -35,7 +35,9 @@ impl Piece {
             welder.positions.extend(piece.fragments().flat_map(|only| only.positions()));
         }
         let most = piece.fragments().map(|fragment| fragment.triangles().len()).sum();
-        let mut builder = SurfaceBuilder::new(attributes, interior.map_or(0, |_| most));
+        let optional = [attributes.has_colours(), attributes.has_tangents()];
+        let mut builder =
+            SurfaceBuilder::new(attributes.uv_sets(), optional, interior.map_or(0, |_| most));
         let mut triangles = Vec::with_capacity(most);
         piece.triangles().for_each(|(fragment, index)| {
             let mut corners = fragment.triangles()[index];
@@ -46,9 +48,7 @@ impl Piece {
             }
             triangles.push(corners);
             if let Some(vertices) = interior.and_then(|it| fragment.triangle_vertices(index, it)) {
-                let drawn = [0, 1, 2].map(|k| builder.vertex(corners[k], &vertices[k]));
-                builder.surface.triangles.push(drawn);
-                builder.surface.material_ids.push(fragment.material(index).unwrap_or(INTERIOR));
+                builder.triangle(corners, &vertices, fragment.material(index));
             }
         });
         Self { outline, positions: welder.positions, triangles, surface: builder.finish() }
@@ -134,14 +134,14 @@ impl Piece {
 
 /// Gives merged fragments one vertex in each place.
 #[derive(Default)]
-struct Welder {
+pub(super) struct Welder {
     positions: Vec<[f32; 3]>,
     indices: HashMap<[u32; 3], u32>,
 }
 
 impl Welder {
     /// `None` if rounding to `f32` has put two of its corners in one place.
-    fn triangle(&mut self, corners: [[f32; 3]; 3]) -> Option<[u32; 3]> {
+    pub fn triangle(&mut self, corners: [[f32; 3]; 3]) -> Option<[u32; 3]> {
         let weld = |position: [f32; 3]| {
             // Adding zero turns −0 into 0.
             *self.indices.entry(position.map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
@@ -154,9 +154,10 @@ impl Welder {
 }
 
 /// Builds a surface in which corners share a vertex if they share a position and all attributes.
-struct SurfaceBuilder {
+pub(super) struct SurfaceBuilder {
     surface: Surface,
-    attributes: Attributes,
+    /// Whether it has colours, and tangents.
+    optional: [bool; 2],
     /// For each position its latest vertex, and for each vertex the one before it there.
     latest: Vec<Option<u32>>,
     before: Vec<Option<u32>>,
@@ -166,15 +167,15 @@ impl SurfaceBuilder {
     /// The tip of a cone can have thousands of normals, and a repeated vertex does no harm.
     const MOST_COMPARED: usize = 16;
 
-    fn new(attributes: Attributes, faces: usize) -> Self {
-        let uvs = vec![Vec::new(); attributes.uv_sets().max(1)];
+    pub fn new(uv_sets: usize, optional: [bool; 2], faces: usize) -> Self {
+        let uvs = vec![Vec::new(); uv_sets.max(1)];
         let (triangles, material_ids) = (Vec::with_capacity(faces), Vec::with_capacity(faces));
         let surface = Surface { uvs, triangles, material_ids, ..Surface::default() };
-        Self { surface, attributes, latest: Vec::new(), before: Vec::new() }
+        Self { surface, optional, latest: Vec::new(), before: Vec::new() }
     }
 
     /// There may be a million pieces, so none keeps spare room.
-    fn finish(self) -> Surface {
+    pub fn finish(self) -> Surface {
         let mut surface = self.surface;
         surface.positions.shrink_to_fit();
         surface.normals.shrink_to_fit();
@@ -184,8 +185,15 @@ impl SurfaceBuilder {
         surface
     }
 
+    /// `corners` number the places of its vertices.
+    pub fn triangle(&mut self, corners: [u32; 3], vertices: &[Vertex; 3], material: Option<u32>) {
+        let drawn = [0, 1, 2].map(|k| self.vertex(corners[k], &vertices[k]));
+        self.surface.triangles.push(drawn);
+        self.surface.material_ids.push(material.unwrap_or(INTERIOR));
+    }
+
     fn vertex(&mut self, position: u32, vertex: &Vertex) -> u32 {
-        let Self { surface, attributes, latest, before } = self;
+        let Self { surface, optional: [has_colours, has_tangents], latest, before } = self;
         let uv = |set: usize| vertex.uv(set);
         let is_same = |&known: &u32| {
             let known = known as usize;
@@ -205,8 +213,8 @@ impl SurfaceBuilder {
         surface.positions.push(vertex.position());
         surface.normals.push(vertex.normal());
         surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(uv(set)));
-        surface.colours.extend(attributes.has_colours().then(|| vertex.colour()));
-        surface.tangents.extend(attributes.has_tangents().then(|| vertex.tangent()));
+        surface.colours.extend(has_colours.then(|| vertex.colour()));
+        surface.tangents.extend(has_tangents.then(|| vertex.tangent()));
         new
     }
 }

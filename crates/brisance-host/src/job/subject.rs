@@ -87,3 +87,9 @@ fn prepare(model: &Model) -> Result<Arc<Vec<u8>>, Error> {
     let mut buffer = vec![0; mesh.prepare_bytes()];
     Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec().into())
 }
+
+impl AsRef<Model> for Subject {
+    fn as_ref(&self) -> &Model {
+        &self.model
+    }
+}

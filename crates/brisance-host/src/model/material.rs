@@ -1,6 +1,6 @@
 //! Materials, and the textures, samplers and images that they use.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::MtlStatement;
 use super::mapping::{Mapping, REPEAT};
@@ -90,6 +90,21 @@ pub struct Material {
 }
 
 impl Material {
+    /// A matt material of one linear colour.
+    pub(crate) fn plain(name: String, [red, green, blue]: [f32; 3]) -> Material {
+        let pbr = json!({
+            "baseColorFactor": [red, green, blue, 1.0],
+            "metallicFactor": 0.0,
+            "roughnessFactor": 0.9,
+        });
+        let lines = [format!("Kd {red} {green} {blue}"), "Ks 0 0 0".into(), "illum 1".into()];
+        Material {
+            name,
+            gltf: Map::from_iter([("pbrMetallicRoughness".into(), pbr)]),
+            mtl: lines.map(MtlStatement::new).into(),
+        }
+    }
+
     pub(crate) fn colour_map(&self) -> Option<&MtlStatement> {
         MtlStatement::find(&self.mtl, "map_Kd")
     }

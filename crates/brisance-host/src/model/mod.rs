@@ -74,6 +74,12 @@ pub(crate) struct NodeRun {
     pub node: Option<usize>,
 }
 
+impl AsRef<Self> for Model {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Model {
     /// A model with no materials.
     pub fn new(name: impl Into<String>, surface: Surface) -> Self {

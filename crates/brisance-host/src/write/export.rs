@@ -9,7 +9,8 @@ use super::materials::{Inside, Materials};
 use super::names::material_word;
 use super::spool::Stores;
 use super::{gltf, losses, mtl, obj, stl};
-use crate::job::{Pieces, Subject};
+use crate::job::Pieces;
+use crate::model::Model;
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +108,7 @@ impl Export {
         &self,
         out: &mut dyn Write,
         stem: Option<&str>,
-        subject: &Subject,
+        subject: &impl AsRef<Model>,
         pieces: &Pieces,
     ) -> io::Result<()> {
         self.write_through(&|| Box::new(io::Cursor::new(Vec::new())), out, stem, subject, pieces)
@@ -118,10 +119,10 @@ impl Export {
         stores: Stores<'_>,
         out: &mut dyn Write,
         stem: Option<&str>,
-        subject: &Subject,
+        subject: &impl AsRef<Model>,
         pieces: &Pieces,
     ) -> io::Result<()> {
-        let model = subject.model();
+        let model = subject.as_ref();
         match self.format {
             Format::Glb | Format::Gltf => {
                 let materials = Materials::new(model, self.inside, str::to_owned);
@@ -137,18 +138,18 @@ impl Export {
 
     /// What the model has that the file of [`write_to`](Self::write_to) will lack, a sentence each,
     /// for the user to see. glTF lacks nothing.
-    pub fn losses(&self, stem: Option<&str>, subject: &Subject) -> Vec<String> {
+    pub fn losses(&self, stem: Option<&str>, subject: &impl AsRef<Model>) -> Vec<String> {
         match self.format {
-            Format::Obj => losses::of_obj(subject.model(), stem.is_some()),
-            Format::Stl => losses::of_stl(subject.model()),
+            Format::Obj => losses::of_obj(subject.as_ref(), stem.is_some()),
+            Format::Stl => losses::of_stl(subject.as_ref()),
             Format::Glb | Format::Gltf => Vec::new(),
         }
     }
 
     /// The files that belong beside a model file of this stem: for OBJ, its textures and its MTL
     /// file, and for the other formats none.
-    pub fn companions<'a>(&self, stem: &str, subject: &'a Subject) -> Vec<Companion<'a>> {
-        let model = subject.model();
+    pub fn companions<'a>(&self, stem: &str, subject: &'a impl AsRef<Model>) -> Vec<Companion<'a>> {
+        let model = subject.as_ref();
         match self.format {
             Format::Obj => {
                 mtl::companions(stem, model, &Materials::new(model, self.inside, material_word))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::names::Names;
 use crate::job::INTERIOR;
@@ -35,7 +35,7 @@ impl Materials {
         if list.is_empty() {
             // Vertex colours are multiplied by it.
             let colour = if model.surface.colours.is_empty() { PLAIN_EXTERIOR } else { [1.0; 3] };
-            list.push(plain("exterior".into(), colour));
+            list.push(Material::plain("exterior".into(), colour));
         }
         let atlas = model.main_textured().filter(|_| inside.from_atlas);
         let atlas = atlas.map(|index| &model.palette.materials[index]);
@@ -49,7 +49,7 @@ impl Materials {
             material.name = names.take(&spell(&material.name), "material");
         }
         let default = if atlas.is_some() { [1.0; 3] } else { PLAIN_INTERIOR };
-        let mut interior = plain(ours, inside.colour.unwrap_or(default));
+        let mut interior = Material::plain(ours, inside.colour.unwrap_or(default));
         if let Some(atlas) = atlas {
             borrow_texture(&mut interior, atlas);
         }
@@ -106,20 +106,6 @@ impl Materials {
 
     pub(super) fn is_interior(&self, index: usize) -> bool {
         index == self.interior
-    }
-}
-
-fn plain(name: String, [red, green, blue]: [f32; 3]) -> Material {
-    let pbr = json!({
-        "baseColorFactor": [red, green, blue, 1.0],
-        "metallicFactor": 0.0,
-        "roughnessFactor": 0.9,
-    });
-    let lines = [format!("Kd {red} {green} {blue}"), "Ks 0 0 0".into(), "illum 1".into()];
-    Material {
-        name,
-        gltf: Map::from_iter([("pbrMetallicRoughness".into(), pbr)]),
-        mtl: lines.map(MtlStatement::new).into(),
     }
 }
 

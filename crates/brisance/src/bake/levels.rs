@@ -36,7 +36,7 @@ pub fn levels<'a>(
     let has_each = body.fragments().all(|fragment| places.at(fragment.index()) != u32::MAX);
     require(has_each && body.fragments().count() == order.len(), "order", "each fragment once")?;
 
-    let mut writer = Writer::new(options, solid, output, workspace)?;
+    let mut writer = Writer::new(&options.bond_touching(false), solid, output, workspace)?;
     for fragment in order.iter().filter_map(|&index| body.fragment(index)) {
         writer.add_divided(&fragment)?;
     }

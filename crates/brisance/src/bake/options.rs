@@ -15,6 +15,7 @@ pub struct Options<'a> {
     pub(super) compact: bool,
     pub(super) positions_only: bool,
     pub(super) whole_mesh: Option<bool>,
+    pub(super) bond_touching: bool,
     pub(super) interior: Interior,
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
@@ -39,6 +40,7 @@ impl<'a> Options<'a> {
             compact: false,
             positions_only: false,
             whole_mesh: None,
+            bond_touching: true,
             interior: Interior::planar(1.0),
             anchor_below: None,
             anchor_boxes: &[],
@@ -76,6 +78,13 @@ impl<'a> Options<'a> {
 
     pub(super) fn keeps_whole_mesh(&self, solid: &Solid<'_>) -> bool {
         self.whole_mesh.unwrap_or(solid.triangle_count() <= 4096)
+    }
+
+    /// Whether to bond the solid's separate parts where their faces lie against each other, to within
+    /// a thousandth of its diagonal. They are by default. The search takes time in proportion to the
+    /// square of the fragments, so a caller that has found such bonds itself can leave it out.
+    pub const fn bond_touching(self, bond_touching: bool) -> Self {
+        Self { bond_touching, ..self }
     }
 
     /// How a [`Baker`](super::Baker) textures the cut faces.

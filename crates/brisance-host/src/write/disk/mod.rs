@@ -10,7 +10,8 @@ pub use files::{Files, abandon_files};
 
 use super::spool::Stores;
 use super::{Export, Format};
-use crate::job::{Pieces, Subject};
+use crate::job::Pieces;
+use crate::model::Model;
 use destination::{is_stream, scratch_beside};
 
 /// Why output was not written. Whatever was at the paths before is still there.
@@ -65,17 +66,17 @@ impl Export {
     pub fn write(
         &self,
         path: impl AsRef<Path>,
-        subject: &Subject,
+        subject: &impl AsRef<Model>,
         pieces: &Pieces,
     ) -> Result<(), Error> {
         let mut files = Files::new();
-        files.protect(&subject.model().sources);
+        files.protect(&subject.as_ref().sources);
         self.add_to(&mut files, path, subject, pieces)?;
         files.commit()
     }
 
     /// The [`losses`](Self::losses) of the model file at `path`.
-    pub fn losses_at(&self, path: impl AsRef<Path>, subject: &Subject) -> Vec<String> {
+    pub fn losses_at(&self, path: impl AsRef<Path>, subject: &impl AsRef<Model>) -> Vec<String> {
         self.losses((!is_stream(path.as_ref())).then_some(""), subject)
     }
 
@@ -87,7 +88,7 @@ impl Export {
         &self,
         files: &mut Files,
         path: impl AsRef<Path>,
-        subject: &Subject,
+        subject: &impl AsRef<Model>,
         pieces: &Pieces,
     ) -> Result<(), Error> {
         let path = path.as_ref();

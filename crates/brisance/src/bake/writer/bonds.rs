@@ -36,6 +36,14 @@ impl BondFace {
         Self { face, span: [BondRecord::IN_POLYGONS; 2] }
     }
 
+    /// A face whose polygons are these words of their section.
+    pub(super) fn of_words(bond: Bond, words: [u32; 2]) -> Self {
+        Self {
+            span: words.map(|word| BondRecord::IN_POLYGONS + word),
+            ..Self::of_polygons(bond, 0)
+        }
+    }
+
     /// Appends its polygons, if it is made of some, to the section that began at `start`.
     pub(super) fn write_polygons(
         &mut self,

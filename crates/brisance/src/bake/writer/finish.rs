@@ -14,8 +14,9 @@ use super::anchors::{self, Ground};
 use super::bonds::{self, BondFace};
 use super::output::Output;
 use super::{
-    CUTTING_START, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS, SECTION_COUNT,
-    TOO_HEAVY, WHOLE_START, Writer, hull, larger, require, split_back, stored_mesh,
+    CUTTING_START, FACE_WORDS, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS,
+    SECTION_COUNT, TOO_HEAVY, WHOLE_START, Writer, hull, larger, require, split_back, stored_mesh,
+    touching,
 };
 
 /// Tells of each polygon of a live body's bond.
@@ -74,9 +75,11 @@ impl<'a> Writer<'a, '_> {
         let (front, back) = split_back(self.words, count as usize * stride)?;
         let staged = &mut Staged::new(back, stride, count);
         let mut arena = Arena::new(front);
-        let faces = bonds::in_order(arena.take(self.faces)?);
+        let mut face_count = bonds::in_order(arena.take(self.faces)?).len();
         hull::part(staged.words, stride, count, self.options.hull_vertices, &mut arena)?;
-        let peak = self.peak.max(arena.peak() + staged.words.len());
+        let mut peak = self.peak.max(arena.peak() + staged.words.len());
+        let (room, parts) = split_back(front, count as usize)?;
+        let faces = view_mut::<BondFace>(room);
         let (bounds, volume) = measure_meshes(staged, &self.info, output.written())?;
         let info = &Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
         output.items(INFO_START, 1).fill(*info);
@@ -90,16 +93,21 @@ impl<'a> Writer<'a, '_> {
         table.note(format::WHOLE, WHOLE_START..if has_whole { MESHES_START } else { WHOLE_START });
         table.note(format::MESHES, MESHES_START..table.output.used());
         table.write(format::HULLS, &mut |output| write_hulls(staged, output))?;
+        let polygons = table.write(format::POLYGONS, &mut |output| {
+            let start = output.used();
+            let mut given = faces.iter_mut().take(face_count);
+            given.try_for_each(|face| face.write_polygons(extras.polygons, start, output))?;
+            if self.options.bond_touching {
+                let stored = (info, &(|piece| staged.record(piece)) as _);
+                face_count = touching::bond(stored, (faces, face_count), parts, start, output)?;
+            }
+            write_anchor_faces(staged, &Ground::new(&self.options, info), start, output)
+        })?;
+        peak = peak.max(face_count * FACE_WORDS + parts.len() + staged.words.len());
+        let faces = bonds::in_order(faces.get_mut(..face_count).ok_or(Full)?);
         table.write(format::FACES, &mut |output| {
             let mut triangles = faces.iter().flat_map(BondFace::triangles);
             triangles.try_for_each(|triangle| output.push(U32::new(triangle)))
-        })?;
-        let polygons = table.write(format::POLYGONS, &mut |output| {
-            let start = output.used();
-            faces
-                .iter_mut()
-                .try_for_each(|at| at.write_polygons(extras.polygons, start, output))?;
-            write_anchor_faces(staged, &Ground::new(&self.options, info), start, output)
         })?;
         let anchors =
             table.write(format::ANCHORS, &mut |out| write_anchors(staged, polygons.start, out))?;

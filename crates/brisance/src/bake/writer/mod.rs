@@ -10,6 +10,7 @@ mod finish;
 mod mesh;
 mod output;
 mod source;
+mod touching;
 mod vertex;
 
 use brisance_arena::le::{F32, U32};
@@ -219,7 +220,7 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
         most_triangles = most_triangles.max(triangles);
     }
     let kept = count * (hull::slot_words(limit) + RECORD_WORDS) + faces * FACE_WORDS;
-    let scratch = hull::scratch_words(limit, most_points, count);
+    let scratch = hull::scratch_words(limit, most_points, count) + count;
     [output, bytes_for_words(kept + scratch + mesh::SCRATCH_WORDS * (most_triangles + 1))]
 }
 

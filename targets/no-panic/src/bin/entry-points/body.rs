@@ -40,7 +40,7 @@ pub fn link() {
     keep!(Asset::whole_mesh, Asset::levels, Asset::chunk, Asset::interior, Asset::hull_vertices);
     keep!(Asset::tolerance, Asset::anchor_count, Mesh::material, Fragment::baked_index);
     keep!(Fragment::origin, Fragment::triangle_vertices, Group::body);
-    keep!(Body::with_pool, Body::used_bytes, Body::view, Body::release);
+    keep!(Body::with_pool, Body::used_bytes, Body::view, Body::release, Change::fragment);
     drain!(Asset::anchors, Body::changes, Group::visible_triangles);
     keep!(View::attach, View::asset, View::fragment_count, View::fragment_capacity, View::fragment);
     keep!(View::is_pinned, View::bond_count, View::bond, View::bond_face, View::bond_polygons);
@@ -57,7 +57,14 @@ pub fn link() {
     drain!(format::polygon_words, format::polygons_in);
     use_up(format::radius_about(any(), any::<&[_]>().iter().copied()));
     keep!(Origin::of_cut, Origin::triangle, Origin::cut_normal);
-    keep!(Editor::begin, Editor::resume, Editor::view, Editor::take, Editor::parent, Editor::strike);
+    keep!(
+        Editor::begin,
+        Editor::resume,
+        Editor::view,
+        Editor::take,
+        Editor::parent,
+        Editor::strike
+    );
     keep!(Editor::stage, Editor::staged, Editor::distance, Editor::stage_bond, Editor::commit);
     keep!(Editor::finish);
     drain!(Editor::parents_bonds);

@@ -1,10 +1,13 @@
 //! Bakes the pieces of a [`Job`](crate::job::Job) into an asset, as a device would bake its graph,
 //! and makes hulls for other formats.
 
-use brisance::bake::{self, Options};
+mod levels;
+
+use brisance::bake::{self, Baked, Options};
 use brisance::{Error, Solid};
 
 use crate::job::Pieces;
+pub use levels::levels;
 
 /// The bytes of an asset that has a fragment for each piece that was cut from `solid`, in order.
 ///
@@ -19,27 +22,38 @@ use crate::job::Pieces;
 /// [`Error::InvalidArgument`] for an option out of range, a model that reaches beyond ±10⁹, an
 /// asset of 4 GiB or more, or a solid that the pieces were not cut from.
 pub fn asset(solid: &Solid<'_>, pieces: &Pieces, options: &Options<'_>) -> Result<Vec<u8>, Error> {
-    let options = options.interior(pieces.interior());
+    // The graph has the gaps that the job found, with a tree.
+    let options = options.interior(pieces.interior()).bond_touching(false);
     pieces.read_graph(solid, |graph| {
-        let [mut room, workspace] = bake::graph_bytes(graph, &options);
-        let mut workspace = vec![0; workspace];
-        // The bound allows for no shared vertex, which for a large model is far too much to ask for.
-        if room > 64 << 20 {
-            room /= 4;
-        }
-        loop {
-            let mut output = vec![0; room];
-            match bake::graph(graph, &options, &mut output, &mut workspace) {
-                Err(Error::OutputTooSmall { .. }) => room *= 2,
-                baked => {
-                    let length = baked?.asset().as_bytes().len();
-                    output.truncate(length);
-                    output.shrink_to_fit();
-                    return Ok(output);
-                }
+        grown(bake::graph_bytes(graph, &options), |output, workspace| {
+            bake::graph(graph, &options, output, workspace)
+        })
+    })
+}
+
+/// The asset's bytes, from an output and a workspace that start at these sizes and grow.
+fn grown(
+    [mut room, workspace]: [usize; 2],
+    bake: impl for<'a> Fn(&'a mut [u8], &mut [u8]) -> Result<Baked<'a>, Error>,
+) -> Result<Vec<u8>, Error> {
+    let mut workspace = vec![0; workspace];
+    // A bound allows for no shared vertex, which for a large model is far too much to ask for.
+    if room > 64 << 20 {
+        room /= 4;
+    }
+    loop {
+        let mut output = vec![0; room];
+        match bake(&mut output, &mut workspace) {
+            Err(Error::OutputTooSmall { .. }) => room *= 2,
+            Err(Error::BakerWorkspaceTooSmall { .. }) => workspace.resize(2 * workspace.len(), 0),
+            baked => {
+                let length = baked?.asset().as_bytes().len();
+                output.truncate(length);
+                output.shrink_to_fit();
+                return Ok(output);
             }
         }
-    })
+    }
 }
 
 /// A convex shape that stands for a piece in a physics engine. It always has volume.

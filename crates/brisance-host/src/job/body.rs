@@ -1,0 +1,56 @@
+//! A live body's fragments as pieces, to write or to draw.
+
+use brisance::body::{self, Attribute, Layout, View};
+
+use super::piece::{INTERIOR, SurfaceBuilder, Welder};
+use super::{Bond, Pieces};
+use crate::model::{Material, Model, Surface};
+
+impl Pieces {
+    /// A piece for each of a body's fragments, in the order of their indices, with the bonds that
+    /// hold. The model has only what an asset knows of the materials, which is their names.
+    ///
+    /// `None` if the body has no fragment, or one that has no area.
+    pub fn of_body(name: &str, body: View<'_>) -> Option<(Model, Self)> {
+        let asset = body.asset();
+        let mut model = Model::new(name, Surface::default());
+        let is_coloured = asset.layout().offset(Attribute::Colour).is_some();
+        let plain =
+            |name: &str| Material::plain(name.to_owned(), [if is_coloured { 1.0 } else { 0.8 }; 3]);
+        model.palette.materials = asset.material_names().map(plain).collect();
+        let mut surfaces: Vec<_> =
+            body.fragments().map(|at| surface(&at, asset.layout())).collect();
+        let named = model.palette.materials.len() as u32;
+        let ids = surfaces.iter_mut().flat_map(|surface| &mut surface.material_ids);
+        for id in ids.filter(|id| (named..INTERIOR).contains(id)) {
+            model.palette.materials.resize_with(named as usize + 1, || plain("exterior"));
+            *id = named;
+        }
+
+        let indices: Vec<_> = body.fragments().map(|fragment| fragment.index()).collect();
+        let bond = |bond: body::Bond<'_>| {
+            let [a, b] = bond.fragments().map(|end| indices.binary_search(&end).ok());
+            let own =
+                Bond::new([a? as u32, b? as u32], bond.area(), bond.centroid(), bond.normal());
+            Some(if a < b { own } else { own.reversed() })
+        };
+        let whole = body.bonds().filter(|bond| body.health(bond.index()) > Some(0.0));
+        Some((model, Self::from_surfaces(name, surfaces, whole.filter_map(bond).collect())?))
+    }
+}
+
+fn surface(fragment: &body::Fragment<'_>, layout: Layout) -> Surface {
+    let has = |attribute| layout.offset(attribute).is_some();
+    let (mesh, optional) = (fragment.mesh(), [has(Attribute::Colour), has(Attribute::Tangent)]);
+    let mut builder =
+        SurfaceBuilder::new(layout.uv_sets() as usize, optional, mesh.triangle_count() as usize);
+    let mut welder = Welder::default();
+    for part in mesh.parts() {
+        for vertices in part.triangles().filter_map(|index| fragment.triangle_vertices(index)) {
+            if let Some(corners) = welder.triangle(vertices.map(|vertex| vertex.position())) {
+                builder.triangle(corners, &vertices, part.material());
+            }
+        }
+    }
+    builder.finish()
+}
