@@ -153,12 +153,12 @@ impl<'a> Saved<'a> {
         let is_reporting = self.group(parent) == Some(parent)
             && self.groups.get(parent as usize).is_some_and(|word| word.get() & unreported != 0);
         well_formed(is_reporting || parent == 0, "the saved group", parent)?;
-        let mut blocks = self.blocks().peekable();
+        let mut blocks = self.blocks;
         for (word, index) in self.groups.iter().map(|word| word.get()).zip(0..) {
             let Some(id) = self.group(index) else { continue };
             let may_be_unreported = is_reporting && id == index && id >= parent;
-            let has_shape = match blocks.next_if(|&(own, _)| own == index) {
-                Some((_, block)) => Shard::of(block).is_some_and(|shard| shard.is_sound(asset)),
+            let has_shape = match take_block_of(index, &mut blocks) {
+                Some(block) => Shard::of(block).is_some_and(|shard| shard.is_sound(asset)),
                 None => index < asset.fragment_count(),
             };
             let sound = (id <= index && self.group(id) == Some(id) && has_shape)
@@ -170,7 +170,7 @@ impl<'a> Saved<'a> {
         for (health, index) in self.health.iter().map(|health| health.get()).zip(0..) {
             let sound = if let Some(bond) = baked.next() {
                 self.may_have(bond, health)
-            } else if let Some((_, block)) = blocks.next_if(|&(own, _)| own == BOND_BLOCK | index) {
+            } else if let Some(block) = take_block_of(BOND_BLOCK | index, &mut blocks) {
                 BondRecord::with_polygons(block).is_some_and(|(bond, polygons)| {
                     let [first, second] = bond.ends();
                     (self.group(first).is_some() && first != second)
@@ -183,7 +183,7 @@ impl<'a> Saved<'a> {
             };
             well_formed(sound, "the saved bond", index)?;
         }
-        well_formed(blocks.peek().is_none(), "the saved block", blocks.peek().map_or(0, |at| at.0))
+        well_formed(blocks.is_empty(), "the saved block", blocks.first().map_or(0, |at| at.get()))
     }
 
     /// No bond is above its strength, and no whole one joins two groups.
@@ -199,4 +199,8 @@ fn take_block<'a>(words: &mut &'a [U32]) -> Option<(u32, &'a [U32])> {
     let index = words.split_off_first()?.get();
     let length = words.split_off_first()?.get();
     Some((index, words.split_off(..length as usize)?))
+}
+
+fn take_block_of<'a>(index: u32, words: &mut &'a [U32]) -> Option<&'a [U32]> {
+    words.first().filter(|own| own.get() == index).and_then(|_| Some(take_block(words)?.1))
 }
