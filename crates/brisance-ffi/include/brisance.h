@@ -43,6 +43,9 @@
 // The release that this header belongs to, as major * 1000000 + minor * 1000 + patch.
 #define BRISANCE_VERSION 1000
 
+// The least workspace for `brisance_self_test`.
+#define BRISANCE_SELF_TEST_BYTES 8192
+
 // The most sets of texture coordinates.
 #define BRISANCE_MAX_UV_SETS 8
 
@@ -110,6 +113,17 @@
 // What a call came to. Later releases may add failures.
 typedef int32_t BrisanceStatus;
 
+// The details of a failure.
+typedef struct BrisanceError {
+    BrisanceStatus status;
+    // The place, for a status that says it has one. Otherwise zero.
+    uint32_t index;
+    // The size that a buffer needs, in the units that the call takes it in, or zero.
+    size_t needed;
+    // What was wrong, such as "radius: finite and above 0" with what it must be. It may be empty.
+    char detail[112];
+} BrisanceError;
+
 // A closed triangle mesh in tightly packed arrays. Vertices may be split at seams. All but
 // `positions` and `triangles` may be null.
 typedef struct BrisanceMesh {
@@ -131,17 +145,6 @@ typedef struct BrisanceMesh {
     // One number a triangle. BRISANCE_NONE marks a face that an earlier fracture cut.
     const uint32_t *materials;
 } BrisanceMesh;
-
-// The details of a failure.
-typedef struct BrisanceError {
-    BrisanceStatus status;
-    // The place, for a status that says it has one. Otherwise zero.
-    uint32_t index;
-    // The size that a buffer needs, in the units that the call takes it in, or zero.
-    size_t needed;
-    // What was wrong, such as "radius: finite and above 0" with what it must be. It may be empty.
-    char detail[112];
-} BrisanceError;
 
 // A prepared mesh, which can be fractured any number of times.
 typedef struct BrisanceSolid {
@@ -568,6 +571,9 @@ typedef struct BrisancePick {
 // A baker's workspace ran out.
 #define BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL (-19)
 
+// This build gives wrong results on this target. The error's `detail` says where to look.
+#define BRISANCE_ERROR_SELF_TEST (-20)
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -577,6 +583,13 @@ uint32_t brisance_version(void);
 
 // A static English message for any status.
 const char *brisance_status_message(BrisanceStatus status);
+
+// Checks the target's arithmetic, and then prepares and fractures a small solid, against known
+// answers. Call it once at start-up on a new target, and do not use Brisance there if it gives
+// BRISANCE_ERROR_SELF_TEST.
+BrisanceStatus brisance_self_test(void *workspace,
+                                  size_t workspace_bytes,
+                                  struct BrisanceError *error);
 
 // An empty mesh.
 struct BrisanceMesh brisance_mesh_default(void);

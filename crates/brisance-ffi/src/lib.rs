@@ -14,6 +14,8 @@
 // In the order of the header.
 pub mod status;
 
+pub mod self_test;
+
 pub mod solid;
 
 pub mod pattern;

@@ -55,6 +55,8 @@ pub const BRISANCE_ERROR_TOO_NEW: BrisanceStatus = -17;
 pub const BRISANCE_ERROR_WRONG_ASSET: BrisanceStatus = -18;
 /// A baker's workspace ran out.
 pub const BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL: BrisanceStatus = -19;
+/// This build gives wrong results on this target. The error's `detail` says where to look.
+pub const BRISANCE_ERROR_SELF_TEST: BrisanceStatus = -20;
 
 /// The details of a failure.
 #[repr(C)]
@@ -108,6 +110,7 @@ pub extern "C" fn brisance_status_message(status: BrisanceStatus) -> *const c_ch
         BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL => {
             c"the baker's workspace is too small: give more"
         }
+        BRISANCE_ERROR_SELF_TEST => c"this build gives wrong results: see the error's detail",
         _ => c"unknown status",
     };
     message.as_ptr()

@@ -33,6 +33,7 @@ mod fracture;
 mod fragment;
 mod graph;
 mod pattern;
+pub mod self_test;
 mod vertex;
 
 pub use brisance_body as body;

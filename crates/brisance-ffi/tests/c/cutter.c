@@ -1,4 +1,6 @@
 // Preparing, scattering, fracturing and distances, and every way to call them wrongly.
+#include <fenv.h>
+
 #include "check.h"
 
 static unsigned char storage[4096], workspace[32768];
@@ -255,7 +257,20 @@ static void distances_are_right(void) {
     CHECK(brisance_closest(&blade, NULL, &approach, NULL) == BRISANCE_ERROR_NULL);
 }
 
-enum { LAST_ERROR = BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL };
+static void the_self_test_passes_until_rounding_is_changed(void) {
+    static unsigned char memory[BRISANCE_SELF_TEST_BYTES];
+    BrisanceError error;
+    OK(brisance_self_test(memory, sizeof memory, NULL));
+    CHECK(brisance_self_test(NULL, sizeof memory, NULL) == BRISANCE_ERROR_NULL);
+    CHECK(brisance_self_test(memory, 100, &error) == BRISANCE_ERROR_BUFFER_TOO_SMALL);
+    CHECK(error.needed == sizeof memory);
+    fesetround(FE_TOWARDZERO);
+    CHECK(brisance_self_test(memory, sizeof memory, &error) == BRISANCE_ERROR_SELF_TEST);
+    fesetround(FE_TONEAREST);
+    CHECK(strstr(error.detail, "arithmetic") != NULL);
+}
+
+enum { LAST_ERROR = BRISANCE_ERROR_SELF_TEST };
 
 int main(void) {
     CHECK(sizeof BRISANCE_NONE == 4 && BRISANCE_NONE > 0);
@@ -271,5 +286,6 @@ int main(void) {
     a_fragment_lasts_until_the_next_advance();
     a_fracture_keeps_its_place_and_its_workspace();
     distances_are_right();
+    the_self_test_passes_until_rounding_is_changed();
     return 0;
 }

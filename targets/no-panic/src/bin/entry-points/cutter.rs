@@ -18,7 +18,7 @@ pub fn link() {
     keep!(Pattern::uniform, Pattern::even, Pattern::impact, Pattern::radial, Pattern::planar);
     keep!(Pattern::bricks, Pattern::seed, Pattern::radius, Pattern::spokes, Pattern::normal);
     keep!(Pattern::proportions, Pattern::jitter, Pattern::scatter);
-    keep!(estimate::workspace_bytes);
+    keep!(estimate::workspace_bytes, self_test::run);
     keep!(Fracture::new, Fracture::next_fragment, Fracture::step, Fracture::workspace_bytes);
     keep!(Fracture::site, Fracture::into_workspace);
     keep!(Fragment::cell, Fragment::positions, Fragment::triangles, Fragment::contacts);
