@@ -83,7 +83,7 @@ fn wall(path: PathBuf) -> Result<()> {
 }
 
 /// A looping GIF, in which each frame holds only the pixels that have changed.
-fn animation(palette: &[u8], frames: &[&[u8]], width: usize) -> Result<Vec<u8>> {
+pub fn animation(palette: &[u8], frames: &[&[u8]], width: usize) -> Result<Vec<u8>> {
     let size = [width, frames[0].len() / width].map(|side| (side * ZOOM) as u16);
     let mut gif = gif::Encoder::new(Vec::new(), size[0], size[1], palette)?;
     gif.set_repeat(gif::Repeat::Infinite)?;

@@ -8,6 +8,7 @@ mod estimate;
 mod lint;
 mod package;
 mod pins;
+mod rom;
 mod run;
 mod setup;
 mod shapes;
@@ -28,8 +29,10 @@ enum Task {
     Test(test::Args),
     /// Check formatting, and run every linter and type checker
     Lint,
-    /// Fracture a model on an emulated board, and check the result against the host's
+    /// Fracture a model on an emulated board or console, and check the result against the host's
     Run(run::Args),
+    /// Build the Game Boy Advance game, and print where its ROM is
+    Rom,
     /// Race the peers, and count instructions on the Cortex-M4 and M0
     Bench(bench::Args),
     /// Run the demos
@@ -38,7 +41,7 @@ enum Task {
     Soak(soak::Args),
     /// Write targets/pins.json, the C header and the examples' solid again
     Pin,
-    /// Measure the table of docs/boards.md again
+    /// Measure the tables of docs/boards.md and docs/consoles.md again
     Table,
     /// Measure the table of docs/memory.md again
     Estimate(estimate::Args),
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Task::Test(args) => test::run(&args),
         Task::Lint => lint::run(),
         Task::Run(args) => run::run(&args),
+        Task::Rom => rom::build().map(|rom| println!("{}", rom.display())),
         Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => demo::run(&args),
         Task::Soak(args) => soak::run(&args),

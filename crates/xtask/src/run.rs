@@ -1,4 +1,4 @@
-//! `cargo xtask run`: one fracture on an emulated board.
+//! `cargo xtask run`: one fracture on an emulated board or console.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ use crate::shapes::{load, scatter};
     after_help = "Example:\n  cargo xtask run mps2-an386 examples/models/vase.obj --cells 32"
 )]
 pub struct Args {
-    /// A name from targets/boards.toml
+    /// gba, nds, ps1, gamecube, or a board of targets/boards.toml
     board: String,
     /// The model, which the host reads, repairs and prepares as `brisance fracture` does
     model: PathBuf,
@@ -30,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let board = Board::named(&args.board)?;
+    ensure!(!(args.profile && board.is_console()), "only Arm boards in QEMU can be profiled");
     let most = board.flash.kib as usize * 1024 / size_of::<[f32; 3]>();
     ensure!((1..=most).contains(&args.cells), "give from 1 to {most} cells on {}", board.name);
     let subject = load(&args.model)?;
@@ -41,6 +42,6 @@ pub fn run(args: &Args) -> Result<()> {
     if args.profile {
         fracturer.profile(&solid, &sites)?;
     }
-    println!("{}", serde_json::to_string(&measured)?);
+    println!("{}", measured.to_json(&board));
     Ok(())
 }

@@ -41,7 +41,7 @@ pub fn from_cgal(name: &str) -> Result<Shape> {
 }
 
 /// The box of the boards' suite, whose faces share their corners.
-fn cuboid(low: [f32; 3], high: [f32; 3]) -> Shape {
+pub fn cuboid(low: [f32; 3], high: [f32; 3]) -> Shape {
     let positions = suite::shapes::box_corners(low, high).into_iter().collect();
     Shape { positions, triangles: suite::shapes::BOX.to_vec() }
 }

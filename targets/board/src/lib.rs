@@ -1,23 +1,24 @@
-//! What firmware needs on every board in `boards.toml`: start-up, a defmt log, its RAM and input,
-//! and counts of instructions and stack. There is no allocator.
+//! What firmware needs on every board and console in `boards.toml`: start-up, a defmt log, its RAM
+//! and input, and counts of work and stack. There is no allocator.
 //!
 //! `cargo xtask` writes the board's description into the linker script, so nothing here is
 //! compiled for one board. Firmware names its `fn(Board) -> Result<(), impl Format>` in [`entry!`].
 #![no_std]
+#![cfg_attr(target_arch = "mips", feature(asm_experimental_arch))]
 
-#[cfg_attr(target_arch = "arm", path = "arm.rs")]
-#[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
-mod arch;
 mod count;
+#[cfg_attr(feature = "qemu", path = "qemu/mod.rs")]
+#[cfg_attr(not(feature = "qemu"), path = "console/mod.rs")]
+mod machine;
 mod memory;
 
 use core::hint::black_box;
 
-use defmt_semihosting as _;
-use semihosting::io::Write;
-use semihosting::process::exit;
-
 pub use count::count;
+use machine::exit;
+#[cfg(feature = "qemu")]
+pub use machine::send;
+pub use machine::unit;
 pub use memory::stack_bytes;
 
 /// What the firmware is given to work with.
@@ -47,7 +48,7 @@ macro_rules! entry {
 #[doc(hidden)]
 pub unsafe fn start<E: defmt::Format>(main: fn(Board) -> Result<(), E>) -> ! {
     memory::paint_stack();
-    arch::start_clock();
+    machine::start_clock();
     // SAFETY: this is the only call, by the caller's promise.
     let board = Board { memory: unsafe { memory::free_ram() }, input: memory::input() };
     // Were `main` inlined, its frame would be in place before the paint.
@@ -57,16 +58,6 @@ pub unsafe fn start<E: defmt::Format>(main: fn(Board) -> Result<(), E>) -> ! {
         defmt::error!("{}", error);
     }
     exit(result.is_err().into())
-}
-
-/// Appends to the bytes that the host receives when the run ends. Says whether that worked.
-#[must_use]
-pub fn send(bytes: &[u8]) -> bool {
-    use semihosting::io::{Seek, SeekFrom};
-    // QEMU runs in a folder of its own, where the host has made this file.
-    let file = semihosting::fs::File::options().read(true).write(true).open(c"output");
-    file.and_then(|mut file| file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)))
-        .is_ok()
 }
 
 #[panic_handler]

@@ -27,7 +27,7 @@ pub fn input() -> &'static [u8] {
     let end = &raw const _input_length;
     // SAFETY: the host wrote the length, and that many bytes before it, padded to a word.
     unsafe {
-        let length = end.read_volatile() as usize;
+        let length = u32::from_le(end.read_volatile()) as usize;
         let start = end.expose_provenance() - length.next_multiple_of(4);
         slice::from_raw_parts(core::ptr::with_exposed_provenance(start), length)
     }
@@ -36,7 +36,7 @@ pub fn input() -> &'static [u8] {
 #[inline(never)]
 pub fn paint_stack() {
     let mut word = &raw mut _stack_end;
-    while word.addr() < crate::arch::stack_pointer() {
+    while word.addr() < crate::machine::stack_pointer() {
         // SAFETY: the stack below the pointer is unused, and no interrupt is enabled yet.
         unsafe { word.write_volatile(PAINT) };
         word = word.wrapping_add(1);

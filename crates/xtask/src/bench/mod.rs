@@ -129,13 +129,13 @@ fn on_board(row: &BoardRow) -> Result<()> {
     let sites = scatter(&solid, row.cells, SEED)?;
     let (cost, _) = Fracturer::build(&Board::named(row.board)?)?.run(&solid, &sites)?;
     let limit = row.limit.map(|(instructions, kib)| {
-        let met = cost.instructions <= instructions && cost.workspace_bytes <= kib * 1024;
+        let met = cost.work <= instructions && cost.workspace_bytes <= kib * 1024;
         format!("{} M, {kib} KiB{}", instructions as f64 / 1e6, verdict(met))
     });
     println!(
         "| {} | {} | {} | {} | {} | {} |",
         row.name,
-        cost.instructions,
+        cost.work,
         cost.workspace_bytes,
         cost.stack_bytes,
         cost.flash_bytes,

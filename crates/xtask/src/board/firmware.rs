@@ -1,19 +1,16 @@
-//! Builds one program of `targets/` for a board, and runs it in QEMU.
+//! Builds one program of `targets/` for a board or a console, and runs it in the emulator.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use object::{Object, ObjectSegment, ObjectSymbol};
 
-use super::{Board, ICOUNT_SHIFT, Log};
-use crate::setup::{cargo_for, require};
-use crate::shell::{Run, artefact, command, root, scratch};
-
-/// A stack overflow hangs some boards, so no run is left without a limit.
-const TIME_LIMIT_SECONDS: u64 = 300;
+use super::{Board, Log, Machine, console, qemu};
+use crate::setup::{cargo_for, cargo_for_console};
+use crate::shell::{artefact, root, scratch};
 
 /// A linked image, and the board that it is for.
 pub struct Firmware {
@@ -24,9 +21,28 @@ pub struct Firmware {
 impl Firmware {
     /// Builds the program `binary` of a package in `targets/`.
     pub fn build(board: &Board, package: &str, binary: &str) -> Result<Self> {
-        let mut cargo = cargo_for(&board.triple, "rustc --release --quiet")?;
+        Self::build_with(board, package, binary, &[])
+    }
+
+    /// As [`Firmware::build`], with more arguments for the `rustc` that links.
+    pub fn build_with(board: &Board, package: &str, binary: &str, more: &[String]) -> Result<Self> {
+        let build = "rustc --release --quiet";
+        let (mut cargo, script, mut arguments) = match &board.machine {
+            Machine::Qemu(qemu) => (
+                cargo_for(&board.triple, build)?,
+                qemu.linker_script(),
+                qemu::link_arguments(board),
+            ),
+            Machine::Console(console) => (
+                cargo_for_console(&board.triple, &format!("{build} --no-default-features"))?,
+                console.linker_script(board)?,
+                console::link_arguments(board)?,
+            ),
+        };
+        arguments.extend(script_arguments(&(board.memory_map() + &script))?);
+        arguments.extend_from_slice(more);
         cargo.current_dir(root("targets")).args(["--package", package, "--bin", binary]);
-        Self::load(board, &artefact(&mut cargo, &link_arguments(board)?)?)
+        Self::load(board, &artefact(&mut cargo, &arguments)?)
     }
 
     /// An image that was linked for `board` some other way.
@@ -41,6 +57,10 @@ impl Firmware {
         // A linker may map the file's own header, at offset zero, which no programmer writes.
         let stored = file.segments().map(|segment| segment.file_range());
         Ok(stored.filter(|&(offset, _)| offset > 0).map(|(_, size)| size).sum())
+    }
+
+    pub fn is_little_endian(&self) -> Result<bool> {
+        Ok(object::File::parse(&*self.elf)?.is_little_endian())
     }
 
     /// Whether a heap is linked in.
@@ -63,28 +83,32 @@ impl Firmware {
 
     fn run_shown(&self, input: &[u8], show: bool) -> Result<Log> {
         let folder = tempfile::tempdir()?;
-        let file = |name| folder.path().join(name);
-        let mut qemu = self.emulator(input, folder.path())?;
-        qemu.args(["-icount", &format!("shift={ICOUNT_SHIFT},sleep=off")]);
-        qemu.stdout(File::create(file("log"))?).stderr(File::create(file("errors"))?);
-        let status = qemu.status_within(TIME_LIMIT_SECONDS);
-
-        let log = Log::decode(&self.elf, &fs::read(file("log"))?, fs::read(file("output"))?)?;
-        let passed = status.as_ref().is_ok_and(|status| status.success());
-        if show || !passed {
+        let (log, verdict) = match &self.board.machine {
+            Machine::Qemu(_) => {
+                qemu::run(self.qemu(input, folder.path())?, &self.elf, folder.path())?
+            }
+            Machine::Console(console) => {
+                console.run(self.board.flash, &self.elf, &self.stored(input)?, folder.path())?
+            }
+        };
+        if show || verdict.is_err() {
             print!("{log}");
         }
-        let name = &self.board.name;
-        let status = status.with_context(|| format!("the firmware hung on {name}"))?;
-        let errors = fs::read_to_string(file("errors"))?;
-        ensure!(passed, "the firmware failed on {name} ({status})\n{}", errors.trim_end());
+        verdict.with_context(|| format!("the firmware failed on {}", self.board.name))?;
         Ok(log)
     }
 
     /// QEMU, ready to run in `folder`, where the image is `firmware.elf`.
-    pub(super) fn emulator(&self, input: &[u8], folder: &Path) -> Result<Command> {
-        let Board { name, flash, emulator, .. } = &self.board;
-        require(&[emulator.split(' ').next().unwrap_or_default()])?;
+    pub(super) fn qemu(&self, input: &[u8], folder: &Path) -> Result<Command> {
+        let Machine::Qemu(qemu) = &self.board.machine else {
+            bail!("{} is not in QEMU", self.board.name)
+        };
+        qemu.command(self.board.flash, &self.elf, &self.stored(input)?, folder)
+    }
+
+    /// The input as it lies at the end of flash: padded to a word, and then its length.
+    fn stored(&self, input: &[u8]) -> Result<Vec<u8>> {
+        let Board { name, flash, .. } = &self.board;
         let mut stored = input.to_vec();
         stored.resize(input.len().next_multiple_of(4), 0);
         stored.extend((input.len() as u32).to_le_bytes());
@@ -96,23 +120,12 @@ impl Firmware {
              input: take a smaller model or a larger board",
             flash.kib
         );
-        fs::write(folder.join("firmware.elf"), &self.elf)?;
-        fs::write(folder.join("input"), stored)?;
-        fs::write(folder.join("output"), [])?;
-        let mut qemu = command(&format!(
-            "{emulator} -display none -monitor none -serial none -nic none \
-             -semihosting-config enable=on,target=native -kernel firmware.elf \
-             -device loader,file=input,force-raw=on,addr={:#x}",
-            flash.end() - length
-        ));
-        qemu.current_dir(folder);
-        Ok(qemu)
+        Ok(stored)
     }
 }
 
-/// Only the last step of a build differs between boards of one triple.
-fn link_arguments(board: &Board) -> Result<Vec<String>> {
-    let script = board.linker_script();
+/// Offers a script as `memory.x`. Only this last step of a build differs between boards of a triple.
+fn script_arguments(script: &str) -> Result<[String; 2]> {
     // Cargo does not watch the script, so its folder is named for what it holds.
     let mut hasher = DefaultHasher::new();
     script.hash(&mut hasher);
@@ -120,9 +133,5 @@ fn link_arguments(board: &Board) -> Result<Vec<String>> {
     fs::write(folder.join("memory.x"), script)?;
     // Where cortex-m-rt looks for the names of interrupts, of which we have none.
     fs::write(folder.join("device.x"), "")?;
-    // cortex-m-rt includes the memory map by itself.
-    let scripts = ["memory.x", "link.x", "defmt.x"];
-    let scripts = &scripts[usize::from(board.triple.starts_with("thumb"))..];
-    let scripts = scripts.iter().map(|script| format!("-Clink-arg=-T{script}"));
-    Ok(scripts.chain([format!("-L{}", folder.display())]).collect())
+    Ok(["-Clink-arg=-Tdefmt.x".to_owned(), format!("-L{}", folder.display())])
 }

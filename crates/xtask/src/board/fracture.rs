@@ -3,30 +3,45 @@
 use anyhow::{Result, ensure};
 use brisance::Solid;
 use brisance_host::cut::Cutter;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{Board, Firmware, Log};
 
 /// What a fracture cost on a board.
-#[derive(Serialize)]
 pub struct Measured {
-    pub board: String,
     pub digest: String,
     pub fragments: u64,
     pub workspace_bytes: u64,
-    /// Of the fracture alone: not of opening the solid, choosing sites or hashing.
-    pub instructions: u64,
+    /// In the board's unit, and of the fracture alone: not of opening, scattering or hashing.
+    pub work: u64,
     pub steps: u64,
-    pub largest_step_instructions: u64,
+    pub largest_step: u64,
     pub stack_bytes: u64,
     /// The image without the model.
     pub flash_bytes: u64,
     pub solid_bytes: u64,
 }
 
+impl Measured {
+    pub fn to_json(&self, board: &Board) -> Value {
+        json!({
+            "board": board.name,
+            "digest": self.digest,
+            "fragments": self.fragments,
+            "workspace_bytes": self.workspace_bytes,
+            board.unit(): self.work,
+            "steps": self.steps,
+            format!("largest_step_{}", board.unit()): self.largest_step,
+            "stack_bytes": self.stack_bytes,
+            "flash_bytes": self.flash_bytes,
+            "solid_bytes": self.solid_bytes,
+        })
+    }
+}
+
 /// The firmware that only fractures.
 pub struct Fracturer {
-    board: String,
+    board: Board,
     firmware: Firmware,
 }
 
@@ -34,24 +49,23 @@ impl Fracturer {
     pub fn build(board: &Board) -> Result<Self> {
         let firmware = Firmware::build(board, "firmware", "fracture")?;
         ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
-        Ok(Self { board: board.name.clone(), firmware })
+        Ok(Self { board: board.clone(), firmware })
     }
 
     /// Fails unless the board's digest and byte count are the host's. Also gives the log.
     pub fn run(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<(Measured, Log)> {
         let host = Cutter::new().cut(solid, sites)?;
         let (digest, needed) = (host.digest().to_string(), host.workspace_bytes() as u64);
-        let log = self.firmware.run_quietly(&input(solid, sites)).map_err(|error| {
+        let log = self.firmware.run_quietly(&self.input(solid, sites)?).map_err(|error| {
             error.context(format!("this fracture needs a workspace of {needed} bytes"))
         })?;
         let measured = Measured {
-            board: self.board.clone(),
             digest: log.text("digest")?.to_owned(),
             fragments: log.number("fragments")?,
             workspace_bytes: log.number("workspace_bytes")?,
-            instructions: log.number("instructions")?,
+            work: log.number(self.board.unit())?,
             steps: log.number("steps")?,
-            largest_step_instructions: log.number("largest_step")?,
+            largest_step: log.number("largest_step")?,
             stack_bytes: log.number("stack_bytes")?,
             flash_bytes: self.firmware.flash_bytes()?,
             solid_bytes: solid.as_bytes().len() as u64,
@@ -59,7 +73,7 @@ impl Fracturer {
         ensure!(
             (&measured.digest, measured.workspace_bytes) == (&digest, needed),
             "{log}{} disagrees with the host, which has digest={digest} workspace_bytes={needed}",
-            self.board
+            self.board.name
         );
         Ok((measured, log))
     }
@@ -70,13 +84,15 @@ impl Fracturer {
 
     /// Prints where the instructions and the flash go.
     pub fn profile(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<()> {
-        super::profile::print(&self.firmware, &input(solid, sites))
+        super::profile::print(&self.firmware, &self.input(solid, sites)?)
     }
-}
 
-fn input(solid: &Solid<'_>, sites: &[[f32; 3]]) -> Vec<u8> {
-    let mut input = (sites.len() as u32).to_le_bytes().to_vec();
-    input.extend(sites.as_flattened().iter().flat_map(|coordinate| coordinate.to_le_bytes()));
-    input.extend(solid.as_bytes());
-    input
+    fn input(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<Vec<u8>> {
+        let is_little_endian = self.firmware.is_little_endian()?;
+        let bytes = if is_little_endian { f32::to_le_bytes } else { f32::to_be_bytes };
+        let mut input = (sites.len() as u32).to_le_bytes().to_vec();
+        input.extend(sites.as_flattened().iter().copied().flat_map(bytes));
+        input.extend(solid.as_bytes());
+        Ok(input)
+    }
 }

@@ -1,21 +1,26 @@
-//! The emulated boards: their descriptions, and building and running firmware for them.
+//! The emulated boards and consoles: their descriptions, and building and running firmware for them.
 
+mod console;
 mod firmware;
 mod fracture;
 mod log;
 mod profile;
+mod qemu;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use console::Console;
+pub use console::play;
 pub use firmware::Firmware;
 pub use fracture::{Fracturer, Measured};
 pub use log::Log;
+use qemu::Qemu;
 
 use crate::shell::{read_text, root};
 
-/// Under `-icount`, an instruction takes 2 to this power nanoseconds: over a tick on every board.
-const ICOUNT_SHIFT: u32 = 7;
+/// A stack overflow hangs some boards, so no run is left without a limit.
+const TIME_LIMIT_SECONDS: u64 = 300;
 
 /// One entry of `targets/boards.toml`, which explains the fields.
 #[derive(Clone, Deserialize)]
@@ -24,13 +29,21 @@ pub struct Board {
     pub name: String,
     pub core: String,
     pub triple: String,
-    emulator: String,
-    clock: u64,
+    #[serde(flatten)]
+    machine: Machine,
     pub flash: Region,
     pub ram: Region,
-    stack: u64,
+    fast_ram: Option<Region>,
+    pub stack: u64,
     #[serde(default)]
     benchmark_only: bool,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Machine {
+    Qemu(Qemu),
+    Console(Console),
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -57,9 +70,23 @@ impl Board {
         Ok(file.board)
     }
 
-    /// The boards that the tests run on.
+    /// The boards in QEMU that the tests run on.
     pub fn all() -> Result<Vec<Self>> {
-        Ok(Self::described()?.into_iter().filter(|board| !board.benchmark_only).collect())
+        let boards = Self::described()?.into_iter();
+        Ok(boards.filter(|board| !board.benchmark_only && !board.is_console()).collect())
+    }
+
+    pub fn consoles() -> Result<Vec<Self>> {
+        Ok(Self::described()?.into_iter().filter(Self::is_console).collect())
+    }
+
+    pub fn is_console(&self) -> bool {
+        matches!(self.machine, Machine::Console(_))
+    }
+
+    /// What its firmware counts work in.
+    pub fn unit(&self) -> &'static str {
+        if self.is_console() { "cycles" } else { "instructions" }
     }
 
     pub fn named(name: &str) -> Result<Self> {
@@ -70,36 +97,31 @@ impl Board {
         })
     }
 
-    /// The `memory.x` of cortex-m-rt and riscv-rt, with the symbols that `targets/board` reads.
+    /// The linker's regions, and the symbols that `targets/board` reads.
     ///
-    /// The stack is at the bottom of RAM, so that an overflow faults and spoils no workspace.
-    fn linker_script(&self) -> String {
-        let Self { flash, ram, stack, .. } = self;
-        let per_tick = (1_000_000_000u64 << (32 - ICOUNT_SHIFT)).div_ceil(self.clock);
-        let regions = [
-            ("FLASH", flash.origin, flash.end()),
-            ("STACK", ram.origin, ram.origin + stack),
-            ("RAM", ram.origin + stack, ram.end()),
-        ]
-        .map(|(name, from, to)| format!("  {name} : ORIGIN = {from:#x}, LENGTH = {}\n", to - from));
-        let aliases = [
-            ("TEXT", "FLASH"),
-            ("RODATA", "FLASH"),
-            ("DATA", "RAM"),
-            ("BSS", "RAM"),
-            ("HEAP", "RAM"),
-            ("STACK", "STACK"),
-        ]
-        .map(|(alias, region)| format!("REGION_ALIAS(\"REGION_{alias}\", {region});\n"));
+    /// The stack is at the bottom of its RAM, so that an overflow spoils no workspace.
+    fn memory_map(&self) -> String {
+        let Self { flash, ram, fast_ram, stack, .. } = self;
+        let stack_ram = fast_ram.unwrap_or(*ram);
+        let stack_top = stack_ram.origin + stack;
+        let mut regions =
+            vec![("FLASH", flash.origin, flash.end()), ("STACK", stack_ram.origin, stack_top)];
+        match fast_ram {
+            Some(fast) => {
+                regions.extend([("FAST", stack_top, fast.end()), ("RAM", ram.origin, ram.end())]);
+            }
+            None => regions.push(("RAM", stack_top, ram.end())),
+        }
+        let regions = regions.iter().map(|(name, from, to)| {
+            format!("  {name} : ORIGIN = {from:#x}, LENGTH = {}\n", to - from)
+        });
         format!(
-            "MEMORY {{\n{}}}\n{}\
+            "MEMORY {{\n{}}}\n\
              _stack_end = ORIGIN(STACK);\n\
              _stack_start = ORIGIN(STACK) + LENGTH(STACK);\n\
              _free_end = ORIGIN(RAM) + LENGTH(RAM);\n\
-             _input_length = ORIGIN(FLASH) + LENGTH(FLASH) - 4;\n\
-             _instructions_per_tick = {per_tick};\n",
-            regions.concat(),
-            aliases.concat(),
+             _input_length = ORIGIN(FLASH) + LENGTH(FLASH) - 4;\n",
+            regions.collect::<String>(),
         )
     }
 }

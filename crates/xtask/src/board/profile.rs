@@ -16,7 +16,7 @@ use crate::shell::{Run, command};
 /// Prints the busiest functions and lines of a whole run, and the largest functions.
 pub fn print(firmware: &Firmware, input: &[u8]) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut qemu = firmware.emulator(input, folder.path())?;
+    let mut qemu = firmware.qemu(input, folder.path())?;
     ensure!(qemu.get_program() == "qemu-system-arm", "only Arm boards can be profiled");
     require(&["arm-none-eabi-addr2line"])?;
     qemu.args(["-d", "in_asm,exec,nochain"]).stdout(Stdio::null()).stderr(Stdio::piped());

@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{Run, command, read_text, scratch};
-pub use rust::{cargo_for, host_triple};
+pub use rust::{cargo_for, cargo_for_console, cmake_for_console, host_triple};
 
 /// The Debian packages that provide each program or file that we use.
 const PACKAGES: &[(&str, &str)] = &[
@@ -19,6 +19,14 @@ const PACKAGES: &[(&str, &str)] = &[
     ("arm-none-eabi-gcc", "gcc-arm-none-eabi libnewlib-arm-none-eabi"),
     ("arm-none-eabi-addr2line", "binutils-arm-none-eabi"),
     ("powerpc-linux-gnu-gcc", "gcc-powerpc-linux-gnu libc6-dev-powerpc-cross"),
+    ("/usr/include/libretro-common", "retroarch-dev"),
+    ("libretro/mgba_libretro.so", "libretro-mgba"),
+    ("libretro/desmume_libretro.so", "libretro-desmume"),
+    ("libretro/mednafen_psx_libretro.so", "libretro-beetle-psx"),
+    ("/usr/games/dolphin-emu-nogui", "dolphin-emu"),
+    ("unshare", "util-linux"),
+    ("ld.lld", "lld"),
+    ("llvm-objcopy", "llvm"),
     ("cc", "gcc"),
     ("c++", "g++"),
     ("cmake", "cmake"),
@@ -41,7 +49,15 @@ fn lock(installer: &str) -> Result<fs::File> {
     Ok(file)
 }
 
+/// Where the C compiler finds a shared library, whose folder is named for the architecture.
+pub fn shared_library(name: &str) -> Result<PathBuf> {
+    Ok(command(&format!("cc -print-file-name={name}")).read()?.trim().into())
+}
+
 fn is_present(need: &str) -> bool {
+    if need.ends_with(".so") {
+        return shared_library(need).is_ok_and(|path| path.is_absolute());
+    }
     if need.starts_with('/') {
         return Path::new(need).exists();
     }

@@ -42,6 +42,37 @@ pub fn cargo_for(triple: &str, subcommand: &str) -> Result<Command> {
     Ok(cargo)
 }
 
+/// As [`cargo_for`], with the settings that docs/consoles.md gives.
+pub fn cargo_for_console(triple: &str, subcommand: &str) -> Result<Command> {
+    let mut cargo = command(&format!("cargo {subcommand} --target"));
+    let described = root(format!("crates/brisance-ffi/targets/{triple}.json"));
+    cargo.arg(if described.exists() { described } else { triple.into() });
+    cargo.env("CARGO_TARGET_DIR", root("target/cross")).envs(rustc_with_source()?).envs([
+        ("DEFMT_LOG", "info"),
+        ("RUSTC_BOOTSTRAP", "1"),
+        ("CARGO_UNSTABLE_BUILD_STD", "core"),
+        ("CARGO_UNSTABLE_BUILD_STD_FEATURES", "compiler-builtins-mem"),
+        ("CARGO_UNSTABLE_JSON_TARGET_SPEC", "true"),
+        ("CARGO_TARGET_MIPSEL_SONY_PSX_RUSTFLAGS", "-Cllvm-args=-disable-mips-delay-filler"),
+    ]);
+    Ok(cargo)
+}
+
+/// `cmake ARGUMENTS`, for a C library whose `core` is built from source.
+pub fn cmake_for_console(arguments: &str) -> Result<Command> {
+    let mut cmake = command(&format!("cmake {arguments}"));
+    // As in targets/Cargo.toml, so that the library shares `core` with the firmware.
+    cmake.envs(rustc_with_source()?).env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+    Ok(cmake)
+}
+
+/// Makes sure of the standard library's source, and gives any variable that cargo needs to see it.
+fn rustc_with_source() -> Result<Option<(&'static str, PathBuf)>> {
+    let _turn = lock("rustup")?;
+    let rustc = library_source().context("missing: run `rustup component add rust-src`")?;
+    Ok(rustc.map(|rustc| ("RUSTC", rustc)))
+}
+
 fn rustc_says(question: &str) -> Result<String> {
     Ok(command(&format!("rustc --print {question}")).read()?.trim().to_owned())
 }

@@ -69,7 +69,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         for fracture in &FRACTURES {
             let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
             stack = stack.max(measured.stack_bytes);
-            counts.insert(fracture.name.to_owned(), measured.instructions);
+            counts.insert(fracture.name.to_owned(), measured.work);
             let outcome = Outcome { digest: measured.digest, bytes: measured.workspace_bytes };
             pins.results.insert(fracture.name.to_owned(), outcome);
         }

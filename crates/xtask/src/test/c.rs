@@ -19,7 +19,7 @@ pub fn run() -> Result<()> {
     require(&["cc", "c++", "cmake", "make", "arm-none-eabi-gcc"])?;
     let host = build_example("host", command("cmake"), &[])?;
     let library = host.join("brisance/libbrisance.a");
-    is_sealed(&library)?;
+    is_sealed(&library, &[])?;
     for test in ["cutter.c", "body.c"] {
         passes("cc -std=c99", test, &[&library, "-lm".as_ref()])?;
     }
@@ -40,7 +40,7 @@ pub fn run() -> Result<()> {
     let cargo = cargo_for(&board.triple, "build")?;
     cmake.envs(cargo.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let firmware = build_example("m4", cmake, &["--toolchain", "firmware/cortex-m4.cmake"])?;
-    is_sealed(&firmware.join("brisance/libbrisance.a"))?;
+    is_sealed(&firmware.join("brisance/libbrisance.a"), &[])?;
     let on_board = Firmware::load(&board, &firmware.join("shatter"))?.run(&[])?;
     ensure!(on_board.lines == on_host.lines, "the firmware differs from the host:\n{on_host}");
     Ok(())
@@ -65,17 +65,18 @@ fn passes(compiler: &str, test: &str, libraries: &[&Path]) -> Result<()> {
     Command::new(program).read_within(60).map(drop)
 }
 
-/// It exports its own names alone, needs next to nothing, and has no variables.
-fn is_sealed(library: &Path) -> Result<()> {
+/// It exports its own names alone, has no variables, and needs next to nothing but the routines
+/// that start with one of `own`.
+pub fn is_sealed(library: &Path, own: &[&str]) -> Result<()> {
     let (bytes, mut exports) = (fs::read(library)?, 0);
     for member in ArchiveFile::parse(&*bytes)?.members() {
         let file = object::File::parse(member?.data(&*bytes)?)?;
         for symbol in file.symbols().filter(ObjectSymbol::is_global) {
             let name = symbol.name()?;
-            let is_basic = ["mem", "bcmp", "__aeabi_unwind", "_GLOBAL_OFFSET"]
-                .map(|start| name.starts_with(start));
+            let basic = ["mem", "bcmp", "__aeabi_unwind", "_GLOBAL_OFFSET"];
+            let may_need = basic.iter().chain(own).any(|start| name.starts_with(start));
             if symbol.is_undefined() {
-                ensure!(is_basic.contains(&true), "the library needs `{name}`");
+                ensure!(may_need, "the library needs `{name}`");
             } else {
                 ensure!(name.starts_with("brisance_"), "the library exports `{name}`");
                 exports += 1;

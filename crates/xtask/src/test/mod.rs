@@ -3,8 +3,10 @@
 pub mod boards;
 mod c;
 mod command;
+pub mod consoles;
 mod examples;
 mod no_panic;
+mod rom;
 mod suite;
 
 use std::fmt;
@@ -62,7 +64,10 @@ const STEPS: &[Step] = &[
         command::with_odd_files,
     ),
     slow("models", "Real models through outside checkers, if present", command::with_real_models),
-    slow("consoles", "Compiles the no_std crates for six consoles", suite::consoles),
+    slow("consoles", "The suite on four emulated consoles", consoles::agree_with_the_host),
+    slow("console-c", "The C library on consoles, sealed by lld", consoles::c_library),
+    slow("rom", "Plays the Game Boy Advance game in mGBA", rom::run),
+    slow("compiled", "Compiles for the consoles that are not run", suite::only_compiled),
 ];
 
 /// Options of `cargo xtask test`.

@@ -73,27 +73,16 @@ pub fn wasm() -> Result<()> {
     agrees(command("node --eval").arg(PRINT_REPORT).arg(module))
 }
 
-/// Nintendo's Game Boy Advance, DS, 3DS and Switch, and Sony's PlayStation and PSP.
-const CONSOLES: [&str; 6] = [
-    "thumbv4t-none-eabi",
-    "armv5te-none-eabi",
-    "armv6k-nintendo-3ds",
-    "aarch64-nintendo-switch-freestanding",
-    "mipsel-sony-psx",
-    "mipsel-sony-psp",
-];
+/// Nintendo's 3DS and Switch, and Sony's PSP.
+const NOT_RUN: [&str; 3] =
+    ["armv6k-nintendo-3ds", "aarch64-nintendo-switch-freestanding", "mipsel-sony-psp"];
 
-/// Only compiled, to machine code: nothing here can run them.
-pub fn consoles() -> Result<()> {
-    for triple in CONSOLES {
+/// To machine code, which nothing here can run.
+pub fn only_compiled() -> Result<()> {
+    for triple in NOT_RUN {
         println!("-- {triple}");
         // The C API depends on every other no_std crate.
-        let mut cargo = cargo_for(triple, "build --quiet --package brisance-ffi")?;
-        cargo.env(
-            "CARGO_TARGET_MIPSEL_SONY_PSX_RUSTFLAGS",
-            "-Cllvm-args=-disable-mips-delay-filler",
-        );
-        cargo.run()?;
+        cargo_for(triple, "build --quiet --package brisance-ffi")?.run()?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Fractures the solid that the host put in flash, and nothing else: this is the measured image.
 //!
-//! The input is a `u32` count of sites, the sites, and the solid.
+//! The input is a little-endian `u32` count of sites, the sites in our byte order, and the solid.
 #![no_std]
 #![no_main]
 
@@ -13,7 +13,7 @@ struct Tally {
     digest: Digest,
     fragments: u32,
     steps: u32,
-    instructions: u64,
+    work: u64,
     largest_step: u64,
 }
 
@@ -22,7 +22,7 @@ impl Tally {
     fn count<T>(&mut self, step: impl FnOnce() -> T) -> T {
         let (result, taken) = board::count(step);
         self.steps += 1;
-        self.instructions += taken;
+        self.work += taken;
         self.largest_step = self.largest_step.max(taken);
         result
     }
@@ -49,8 +49,9 @@ fn main(board: board::Board) -> Result<(), Error> {
         fracture.workspace_bytes()
     );
     defmt::info!(
-        "instructions={=u64} steps={=u32} largest_step={=u64}",
-        tally.instructions,
+        "{=istr}={=u64} steps={=u32} largest_step={=u64}",
+        board::unit(),
+        tally.work,
         tally.steps,
         tally.largest_step
     );

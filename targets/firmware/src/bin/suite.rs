@@ -1,4 +1,4 @@
-//! Runs the suite, and logs `name=digest,bytes,instructions` for each case that the board holds.
+//! Runs the self-test and the suite. Logs `name=digest,bytes,work` for each case that fits.
 #![no_std]
 #![no_main]
 
@@ -11,19 +11,23 @@ fn main(board: board::Board) -> Result<(), Failure> {
     if board.input == b"flush-to-zero" {
         flush_to_zero()?;
     }
+    if let Err(error) = brisance::self_test::run(board.memory) {
+        defmt::error!("{}", error);
+        return Err(Failure::Untrue("the self-test passes"));
+    }
     for case in CASES {
         if board.memory.len() < case.kib * 1024 {
             defmt::info!("{=str} is too large for this board", case.name);
             continue;
         }
-        let (outcome, instructions) = board::count(|| (case.run)(board.memory));
+        let (outcome, work) = board::count(|| (case.run)(board.memory));
         let outcome = outcome.inspect_err(|_| defmt::error!("{=str} failed", case.name))?;
         defmt::info!(
             "{=str}={=u64:016x},{=usize},{=u64}",
             case.name,
             outcome.digest,
             outcome.bytes,
-            instructions
+            work
         );
     }
     Ok(())
