@@ -10,8 +10,10 @@ mod exit;
 mod facts;
 mod fracture;
 mod inspect;
+mod memory;
 mod options;
 mod report;
+mod run;
 mod stopwatch;
 
 use std::process::ExitCode;
@@ -21,6 +23,7 @@ use clap::{CommandFactory, Parser};
 const EXAMPLES: &str = "\
 Examples:
   brisance fracture barrel.glb --cells 20 -o broken.glb --preview broken.png
+  brisance fracture props/*.glb --cells 20 --out-dir broken --preview sheet.png
   brisance inspect barrel.glb
   brisance bake wall.glb --cells 60 --anchor-below 0.1 -o wall.brisance
   brisance help fracture

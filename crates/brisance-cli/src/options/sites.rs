@@ -1,5 +1,6 @@
 //! Where the sites come from.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -10,6 +11,7 @@ use clap::ValueEnum;
 use super::{Origin, numbers};
 use crate::console::{self, Progress};
 use crate::exit::Usage;
+use crate::memory::Size;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
@@ -27,6 +29,15 @@ enum Kind {
     Bricks,
 }
 
+impl Kind {
+    fn triangles_a_cell(self) -> u64 {
+        match self {
+            Self::Uniform | Self::Even | Self::Impact => 48,
+            Self::Radial | Self::Planar | Self::Bricks => 12,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("count").args(["cells", "file"]).required(true))]
 pub struct SiteOptions {
@@ -42,6 +53,10 @@ pub struct SiteOptions {
 
     #[command(flatten)]
     shape: PatternOptions,
+
+    /// The file may be a pipe, which cannot be read again for the next model.
+    #[arg(skip)]
+    read: OnceCell<Vec<[f64; 3]>>,
 }
 
 #[derive(clap::Args)]
@@ -105,6 +120,16 @@ impl SiteOptions {
         Ok(())
     }
 
+    /// About the least that these sites give in a model that holds them.
+    pub fn expected_size(&self) -> anyhow::Result<Size> {
+        let (cells, triangles_a_cell) = match (&self.file, self.kind()) {
+            // They may be a lattice.
+            (Some(file), _) => (self.points(file)?.len() as u64, 12),
+            (None, kind) => (self.cells.unwrap_or(1).into(), kind.triangles_a_cell()),
+        };
+        Ok(Size { pieces: cells, triangles: cells * triangles_a_cell })
+    }
+
     fn kind(&self) -> Kind {
         let implied = if self.shape.impact.is_some() { Kind::Impact } else { Kind::Uniform };
         self.shape.pattern.unwrap_or(implied)
@@ -134,7 +159,7 @@ impl SiteOptions {
     /// Reads or scatters the sites.
     pub fn sites(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
         if let Some(file) = &self.file {
-            let (sites, bounds) = (read_sites(file, origin)?, solid.bounds());
+            let (sites, bounds) = (self.read_sites(file, origin)?, solid.bounds());
             if !sites.iter().any(|&site| bounds.contains(site)) {
                 console::note(format_args!(
                     "warning: every site is outside the model, which lies {}; check their units \
@@ -157,13 +182,20 @@ impl SiteOptions {
         sites.truncate(found);
         Ok(sites)
     }
-}
 
-fn read_sites(file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
-    let sites: Vec<_> = read::sites(file)?.into_iter().map(|site| origin.local(site)).collect();
-    match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
-        Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
-        None => Ok(sites),
+    fn points(&self, file: &Path) -> anyhow::Result<&[[f64; 3]]> {
+        Ok(match self.read.get() {
+            Some(read) => read,
+            None => read::sites(file).map(|read| self.read.get_or_init(|| read))?,
+        })
+    }
+
+    fn read_sites(&self, file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+        let sites: Vec<_> = self.points(file)?.iter().map(|&site| origin.local(site)).collect();
+        match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
+            Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
+            None => Ok(sites),
+        }
     }
 }
 

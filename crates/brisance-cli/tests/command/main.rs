@@ -5,11 +5,13 @@ mod asset;
 mod cures;
 mod device;
 mod diagram;
+mod engines;
 mod far;
 #[cfg(target_os = "linux")]
 mod files;
 mod formats;
 mod inspect;
+mod pack;
 mod pictures;
 mod pieces;
 mod texels;

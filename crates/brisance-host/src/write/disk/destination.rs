@@ -4,6 +4,10 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tempfile::SpooledTempFile;
+
+/// Most outputs are smaller, and never wait on a disk.
+const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -69,12 +73,26 @@ fn is_a_folder() -> io::Error {
     io::Error::new(ErrorKind::IsADirectory, "it is a folder; name a file in it")
 }
 
-/// Whether `file`, a path with no link in it, is `input` under any name.
-pub(super) fn is_input(input: &Path, file: &Path) -> bool {
+/// Whether `file`, a path with no link in it, is one of `others` under any name.
+pub(super) fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+    let length = |path: &Path| Some(path.metadata().ok().filter(fs::Metadata::is_file)?.len());
+    let Some(wanted) = length(file) else { return false };
     // The library opens both, which would wait on a pipe and fails where reading is forbidden.
-    input.is_file()
-        && same_file::is_same_file(input, file)
-            .unwrap_or_else(|_| input.canonicalize().is_ok_and(|real| real == file))
+    others.iter().filter(|other| length(other) == Some(wanted)).any(|other| {
+        same_file::is_same_file(other, file)
+            .unwrap_or_else(|_| other.canonicalize().is_ok_and(|real| real == file))
+    })
+}
+
+/// Room for bytes on their way to `path`: memory at first, and then a file with no name, which
+/// nothing can leave behind. It is on the output's disk, since the system's may be in memory.
+pub(super) fn scratch_beside(path: &Path) -> SpooledTempFile {
+    match Destination::of(path) {
+        Ok(Destination::File(file)) => {
+            tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, file.with_file_name(""))
+        }
+        _ => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
+    }
 }
 
 /// Whether the path leads to a pipe, a device or standard output.
