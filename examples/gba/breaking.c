@@ -72,6 +72,7 @@ void breaking_begin(const Wall *wall, unsigned seed) {
     // The game keeps meshes of its own, and needs no hulls.
     BrisanceBakeOptions options = brisance_bake_options_default();
     options.positions_only = 1;
+    options.whole_mesh = 0;
     options.hull_vertices = 4;
     options.anchor_below = 0;
     check(brisance_baker_begin(&baker, &solid, &options, asset_bytes, sizeof asset_bytes,
