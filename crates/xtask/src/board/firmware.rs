@@ -41,6 +41,7 @@ impl Firmware {
         };
         arguments.extend(script_arguments(&(board.memory_map() + &script))?);
         arguments.extend_from_slice(more);
+        cargo.env("BOARD_RAM_KIB", board.ram.kib.to_string());
         cargo.current_dir(root("targets")).args(["--package", package, "--bin", binary]);
         Self::load(board, &artefact(&mut cargo, &arguments)?)
     }

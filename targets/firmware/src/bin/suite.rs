@@ -2,9 +2,26 @@
 #![no_std]
 #![no_main]
 
-use suite::{CASES, Failure};
+use suite::{CASES, Case, Failure};
 
 board::entry!(main);
+
+/// The cases that the board has RAM for. They are chosen here, so that the others take no flash.
+static FITTING: [Option<Case>; CASES.len()] = {
+    let ram_kib = match option_env!("BOARD_RAM_KIB") {
+        Some(text) if let Ok(kib) = usize::from_str_radix(text, 10) => kib,
+        _ => usize::MAX,
+    };
+    let mut cases = [const { None }; _];
+    let mut index = 0;
+    while index < CASES.len() {
+        if CASES[index].kib < ram_kib {
+            cases[index] = Some(Case { ..CASES[index] });
+        }
+        index += 1;
+    }
+    cases
+};
 
 fn main(board: board::Board) -> Result<(), Failure> {
     #[cfg(target_abi = "eabihf")]
@@ -15,7 +32,7 @@ fn main(board: board::Board) -> Result<(), Failure> {
         defmt::error!("{}", error);
         return Err(Failure::Untrue("the self-test passes"));
     }
-    for case in CASES {
+    for case in FITTING.iter().flatten() {
         if board.memory.len() < case.kib * 1024 {
             defmt::info!("{=str} is too large for this board", case.name);
             continue;
