@@ -26,7 +26,6 @@ REFUSED = {
     "RecursiveNodes.gltf": "cycle",
     "SceneWithoutNodes.gltf": NO_FACES,
     "badArray.gltf": "not valid glTF",
-    "draco/2CylinderEngine.gltf": "Draco",
     "invalid.off": "line 7",
     "issue623.ply": NO_FACES,
     "malformed.obj": "out of range",
@@ -37,13 +36,14 @@ REFUSED = {
     "sceneWrongType.gltf": "not valid glTF",
     "testline.obj": NO_FACES,
     "testpoints.obj": NO_FACES,
+    "transparentTest.fbx": "as text",
     **{f"empty.{end}": "empty" for end in ("obj", "off", "ply")},
     **{f"Mesh_PrimitiveMode_{mode:02}.gltf": NO_FACES for mode in (0, 1, 2, 3, 7, 8, 9, 10)},
 }
 
 
 def assimp_faults(tool: Path, root: Path) -> Iterator[str]:
-    folders = [root / name for name in ("OBJ", "STL", "PLY", "OFF", "glTF2", "invalid")]
+    folders = [root / name for name in ("OBJ", "STL", "PLY", "OFF", "glTF2", "FBX", "invalid")]
     models = sorted(p for f in folders for p in f.rglob("*") if p.suffix.lower() in EXTENSIONS)
     if not models:
         raise FileNotFoundError(f"no models in {root}: install assimp-testmodels")

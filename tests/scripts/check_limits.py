@@ -8,6 +8,7 @@ that must succeed; they take a few gigabytes of memory and of disk.
 """
 
 import argparse
+import base64
 import json
 import os
 import resource
@@ -15,6 +16,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +30,32 @@ TETRAHEDRON = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf
 
 def gltf(**members: object) -> bytes:
     return json.dumps({"asset": {"version": "2.0"}, **members}).encode()
+
+
+def compressed(stream: bytes, primitive: dict[str, object], view: dict[str, object]) -> bytes:
+    """A triangle whose only buffer view is the stream, with these extensions."""
+    uri = "data:;base64," + base64.b64encode(stream).decode()
+    return gltf(
+        meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "extensions": primitive}]}],
+        accessors=[{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        bufferViews=[{"buffer": 0, "byteLength": len(stream), "extensions": view}],
+        buffers=[{"uri": uri, "byteLength": len(stream)}],
+    )
+
+
+def fbx_of_zeros(count: int, stored: int) -> bytes:
+    """A binary file whose mesh claims `count` coordinates, and packs `stored` of them."""
+    packed = zlib.compress(bytes(8 * stored))
+    names = b"".join(b"S" + struct.pack("<I", len(s)) + s for s in (b"\0\1Geometry", b"Mesh"))
+    nested = [
+        (b"Objects", 0, b""),
+        (b"Geometry", 3, b"L" + struct.pack("<q", 1) + names),
+        (b"Vertices", 1, b"d" + struct.pack("<III", count, 1, len(packed)) + packed),
+    ]
+    head = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
+    end = len(head) + sum(13 + len(name) + len(values) for name, _, values in nested)
+    records = (struct.pack("<IIIB", end, n, len(v), len(name)) + name + v for name, n, v in nested)
+    return head + b"".join(records) + bytes(200)
 
 
 def ply_header(vertices: int, faces: int) -> bytes:
@@ -72,6 +100,15 @@ def hostile() -> Iterator[tuple[str, bytes, int, str]]:
     yield "objects.gltf", gltf(nodes=[{}] * 5_000_000), 0, "limit"
     yield "extras.gltf", gltf(materials=[{"": 0}] * 999_000), 0, "no triangles"
     yield "brackets.gltf", b'{"materials":[{"extras":' + b"[" * 5_000_000, 0, "recursion"
+    draco: dict[str, object] = {}
+    draco["KHR_draco_mesh_compression"] = {"bufferView": 0, "attributes": {"POSITION": 0}}
+    header = b"DRACO\2\2\1\0\0\0" + 2 * b"\xff\xff\xff\xff\3"
+    yield "billion-draco.gltf", compressed(header + bytes(100), draco, {}), 0, "limit"
+    stream = {"buffer": 0, "byteLength": 4_000_000, "byteStride": 12, "mode": "ATTRIBUTES"}
+    meshopt: dict[str, object] = {"EXT_meshopt_compression": {**stream, "count": 300_000_000}}
+    yield "bomb-meshopt.gltf", compressed(b"\xa1" + bytes(3_999_999), {}, meshopt), 0, "limit"
+    yield "billions.fbx", fbx_of_zeros(billions, 3), 0, "limit"
+    yield "bomb.fbx", fbx_of_zeros(30_000_000, 30_000_000), 0, "limit"
     yield "too-many.sites", b"0.25 0.125 0.5\n" * (MAX_SITES + 1), 0, "limit"
 
 

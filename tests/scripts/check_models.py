@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import silhouette
+import twins
 from running import EXTENSIONS, fracture
 
 FRAGMENTS = range(18, 65)
@@ -101,6 +102,7 @@ def main() -> int:
     clean = [shared / "models/spot/spot_triangulated.obj", *arguments.clean]
     faults = [*case_faults(tool, shared), *clean_faults(tool, clean), *prop_faults(tool, shared)]
     faults += look_faults(tool, shared)
+    faults += twins.faults(tool, shared / "models")
     print(*faults, f"{len(faults)} faults", sep="\n")
     return bool(faults)
 

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-EXTENSIONS = {".obj", ".stl", ".ply", ".off", ".gltf", ".glb"}
+EXTENSIONS = {".obj", ".stl", ".ply", ".off", ".gltf", ".glb", ".fbx"}
 
 
 def fracture(tool: Path, model: Path, folder: Path, cells: int = 20) -> str | None:

@@ -25,7 +25,7 @@ pub fn of_remedy(remedy: Remedy) -> Option<&'static str> {
         Remedy::AllowOutsideFiles => "pass --allow-outside-files if you trust the model",
         Remedy::NameListedNode => "give --node one of these",
         Remedy::NameNoNode => "leave out --node",
-        Remedy::NameCollisionNode => "--node takes a collision mesh by its name",
+        Remedy::NameCollisionNode => "--node takes such a mesh by its name",
         Remedy::OpenAsSolid => {
             "a solid from `brisance prepare` is for `brisance plan` or `inspect`"
         }

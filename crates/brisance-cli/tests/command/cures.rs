@@ -8,7 +8,7 @@ fn a_wrong_node_is_met_with_the_right_ones() {
     folder.fail("cube.obj --node lid --cells 2 -o a.glb", 1, "no named parts; leave out --node");
     folder.write("box.obj", format!("o box\n{}o UCX_box\nf 1 2 3\n", folder.text("cube.obj")));
     folder.fail("box.obj --node lid --cells 2 -o a.glb", 1, r#""box", "UCX_box"; give --node"#);
-    assert!(folder.notes("box.obj --cells 2 -o a.glb").contains("--node takes a collision mesh"));
+    assert!(folder.notes("box.obj --cells 2 -o a.glb").contains("--node takes such a mesh"));
 }
 
 #[test]

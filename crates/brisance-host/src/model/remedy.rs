@@ -12,7 +12,7 @@ pub enum Remedy {
     NameListedNode,
     /// Name no node, since the model's parts have no names.
     NameNoNode,
-    /// Name a collision mesh as a node, to have it taken.
+    /// Name a collision mesh, or another that is not drawn, as a node, to have it taken.
     NameCollisionNode,
     /// Open the file as a [`Solid`](brisance::Solid).
     OpenAsSolid,

@@ -68,6 +68,15 @@ impl Error {
         Self::new(ErrorKind::Malformed, format!("{cause}; export the model again"))
     }
 
+    /// The file needs a decoder that this build leaves out.
+    pub(super) fn needs_feature(what: &str, feature: &str, other_cure: &str) -> Self {
+        let message = format!(
+            "{what} is not read without the `{feature}` feature of brisance-host; turn that on, or \
+             {other_cure}"
+        );
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
     pub(super) fn empty_file() -> Self {
         Self::new(ErrorKind::Empty, "the file is empty; copy or save it again")
     }
@@ -120,8 +129,7 @@ pub(super) fn check_length(length: u64) -> Result<(), Error> {
         return Ok(());
     }
     let message = format!(
-        "the file is too large: {length} bytes, and the limit is {MAX_FILE_BYTES};
-use crate::read::error::check_length; split it, or \
+        "the file is too large: {length} bytes, and the limit is {MAX_FILE_BYTES}; split it, or \
          use a binary format"
     );
     Err(Error::new(ErrorKind::TooLarge, message))

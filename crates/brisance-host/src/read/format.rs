@@ -8,6 +8,7 @@ use crate::model::Remedy;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Format {
+    Fbx,
     Gltf,
     Obj,
     Off,
@@ -15,13 +16,14 @@ pub(super) enum Format {
     Stl,
 }
 
-const EXPORT: &str = "export the model as GLB, glTF, OBJ, STL, PLY or OFF";
+/// How a binary FBX file begins.
+pub(super) const FBX_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
+
+const EXPORT: &str = "export the model as GLB, glTF, FBX, OBJ, STL, PLY or OFF";
 const UNPACK: &str = "unpack it first, or export the model as GLB";
 
 /// How other files begin, what they are, and what to do about it.
 const OTHERS: &[(&[u8], &str, &str)] = &[
-    (b"Kaydara FBX", "an FBX file", EXPORT),
-    (b"; FBX", "an FBX file", EXPORT),
     (b"BLENDER", "a Blender file", EXPORT),
     (b"PXR-USDC", "a USD file", EXPORT),
     (b"#usda", "a USD file", EXPORT),
@@ -41,6 +43,7 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
 impl Format {
     pub(super) fn of(name: &str, start: &[u8], length: Option<u64>) -> Result<Self, Error> {
         let named = match split_name(name).1.as_str() {
+            "fbx" => Some(Self::Fbx),
             "gltf" | "glb" | "vrm" => Some(Self::Gltf),
             "obj" => Some(Self::Obj),
             "off" => Some(Self::Off),
@@ -63,8 +66,8 @@ impl Format {
                 if start.starts_with(b"glTF") { "glb".into() } else { found.name().to_lowercase() },
             )),
             (_, Some(found)) => Ok(found),
-            // These two have no signature that must be there.
-            (Some(named @ (Self::Obj | Self::Off)), None) if text::is_text(start) => Ok(named),
+            // These have no signature that must be there.
+            (Some(named @ (Self::Fbx | Self::Obj | Self::Off)), None) if text::is_text(start) => Ok(named),
             (Some(named), None) => malformed(format!(
                 "this is not a valid {} file: it does not begin as one; {EXPORT}, with any text \
                  in UTF-8",
@@ -101,6 +104,10 @@ impl Format {
             return Ok(Some(Self::Gltf));
         }
         let text = text::plain(start);
+        let is_fbx_text = ["; FBX", "FBXHeaderExtension:"].iter().any(|mark| text.trim_start().starts_with(mark));
+        if is_fbx_text || start.starts_with(FBX_SIGNATURE) {
+            return Ok(Some(Self::Fbx));
+        }
         let mut words = text::statements(&text).flat_map(|(_, line)| text::words(line).next());
         Ok(match words.next().unwrap_or_default() {
             word if word.eq_ignore_ascii_case("ply") => Some(Self::Ply),
@@ -115,6 +122,7 @@ impl Format {
 
     fn name(self) -> &'static str {
         match self {
+            Self::Fbx => "FBX",
             Self::Gltf => "glTF",
             Self::Obj => "OBJ",
             Self::Off => "OFF",

@@ -39,15 +39,20 @@ pub(super) fn signed_kind(start: &[u8]) -> Option<Kind> {
 /// Reads an image file. Anything else is refused, so that a model cannot have other files in its
 /// folder copied into the output.
 pub(super) fn load(file: &File, reading: &mut Reading) -> Result<Image, Error> {
-    let (stem, extension) = split_name(&file.name);
-    let kind_of = |start: &[u8]| {
-        // TGA has no signature: these are its colour map and image types.
-        let tga = extension == "tga" && matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]);
-        let tga = tga.then_some(Kind { media_type: "image/x-tga", extension: "tga" });
-        signed_kind(start).or(tga).ok_or_else(not_an_image)
-    };
-    let bytes = reading.load_if(file, |start| kind_of(start).map(drop))?;
-    Ok(kind_of(&bytes)?.with(stem.into(), bytes))
+    let bytes = reading.load_if(file, |start| kind_of(&file.name, start).map(drop))?;
+    named(&file.name, bytes)
+}
+
+/// The image in the contents of a file of this name.
+pub(super) fn named(name: &str, bytes: Vec<u8>) -> Result<Image, Error> {
+    Ok(kind_of(name, &bytes)?.with(split_name(name).0.into(), bytes))
+}
+
+fn kind_of(name: &str, start: &[u8]) -> Result<Kind, Error> {
+    // TGA has no signature: these are its colour map and image types.
+    let tga = split_name(name).1 == "tga" && matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]);
+    let tga = tga.then_some(Kind { media_type: "image/x-tga", extension: "tga" });
+    signed_kind(start).or(tga).ok_or_else(not_an_image)
 }
 
 pub(super) fn not_an_image() -> Error {

@@ -1,5 +1,6 @@
-//! Reading models (glTF, GLB, OBJ with MTL, STL, PLY and OFF) and lists of sites.
+//! Reading models (glTF, GLB, FBX, OBJ with MTL, STL, PLY and OFF) and lists of sites.
 //!
+//! FBX needs this crate's `fbx` feature, and compressed glTF needs `draco` or `meshopt`.
 //! [`Reader::read_bytes`] and [`sites_in_bytes`] need no disk.
 //!
 //! ```
@@ -11,16 +12,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod collision;
+mod assembly;
 mod colour;
 mod disk;
 mod error;
 mod faces;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod format;
 mod frame;
 mod gltf;
 mod image;
 mod mtl;
+mod nodes;
 mod obj;
 mod off;
 mod ply;
@@ -29,7 +33,9 @@ mod sites;
 mod stl;
 mod store;
 mod text;
+mod transform;
 mod translate;
+mod undrawn;
 
 pub use disk::{model, sites};
 pub use error::{Error, ErrorKind};
@@ -46,7 +52,7 @@ pub const MAX_TRIANGLES: usize = 16_000_000;
 pub const MAX_SITES: usize = 4_000_000;
 /// The largest file that is read. The files that a model refers to share one more such allowance.
 pub const MAX_FILE_BYTES: u64 = 2_000_000_000;
-/// The deepest that glTF nodes may nest.
+/// The deepest that glTF and FBX nodes may nest.
 pub const MAX_NODE_DEPTH: usize = 1_000;
 
 /// How much of a file is enough to tell what it is.
@@ -85,14 +91,15 @@ pub struct Reader {
 impl Reader {
     /// Takes the whole of the default scene, and only files in the model's folder tree.
     ///
-    /// Collision meshes, known by such names as `UCX_Crate` and `Crate-colonly`, are left out with
-    /// a warning, unless [`node`](Self::node) names them or they are all there is.
+    /// Meshes that a player does not see, such as `UCX_Crate`, `Crate-colonly` and `Crate_LOD1`,
+    /// are left out with a warning, unless [`node`](Self::node) names them or they are all there
+    /// is.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Takes only the glTF nodes (with their children), OBJ objects or groups, or STL solids of
-    /// this name, where they stand in the scene. Each call adds a name.
+    /// Takes only the glTF or FBX nodes (with their children), OBJ objects or groups, or STL solids
+    /// of this name, where they stand in the scene. Each call adds a name.
     #[must_use]
     pub fn node(mut self, name: &str) -> Self {
         self.nodes.push(name.to_owned());
@@ -198,6 +205,10 @@ impl Reader {
         store: &mut dyn Store,
     ) -> Result<(Model, bool), Error> {
         let parse = |reading: &mut Reading| match format {
+            #[cfg(feature = "fbx")]
+            Format::Fbx => fbx::parse(bytes, reading),
+            #[cfg(not(feature = "fbx"))]
+            Format::Fbx => Err(Error::needs_feature("FBX", "fbx", "export the model as GLB")),
             Format::Gltf => gltf::parse(bytes, reading),
             Format::Obj => obj::parse(bytes, reading),
             Format::Off => off::parse(&text::plain(bytes), reading),
@@ -206,8 +217,8 @@ impl Reader {
         };
         let mut reading = Reading::new(stem, self, frame, store);
         let mut model = parse(&mut reading)?;
-        if model.surface.triangles.is_empty() && reading.has_skipped_collisions() {
-            reading = Reading::new(stem, self, frame, store).with_collisions();
+        if model.surface.triangles.is_empty() && reading.has_skipped_undrawn() {
+            reading = Reading::new(stem, self, frame, store).with_undrawn();
             model = parse(&mut reading)?;
         }
         let has_far_nodes = frame::is_far(reading.node_distance, model.surface.bounds());

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::collision::is_collision;
+use super::undrawn::Undrawn;
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
 use super::frame::Frame;
@@ -189,7 +189,7 @@ impl State {
             // Exporters name a group after its object, so one that is asked for clears both.
             let names = [&self.object, &self.group];
             let is_asked_for =
-                names.iter().any(|name| is_collision(name) && reading.is_wanted(name));
+                names.iter().any(|name| Undrawn::by_name(name).is_some() && reading.is_wanted(name));
             if self.taken && !is_asked_for {
                 self.taken = !names.iter().any(|name| reading.skips_collision(name));
             }

@@ -6,7 +6,8 @@ use brisance_host::model::Remedy;
 use brisance_host::read::{self, ErrorKind, Reader};
 use serde_json::{Value, json};
 
-use crate::{Folder, as_people_save, assert_near, corners, parse, volume};
+use crate::hostile::assert_refused;
+use crate::{Folder, PNG, as_people_save, assert_near, corners, parse, volume};
 
 const POINTS: [f32; 12] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 3.0];
 
@@ -14,7 +15,7 @@ const POINTS: [f32; 12] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0
 #[derive(Clone)]
 pub struct File {
     pub json: Value,
-    binary: Vec<u8>,
+    pub binary: Vec<u8>,
 }
 
 impl File {
@@ -39,6 +40,12 @@ impl File {
         list.len() - 1
     }
 
+    /// One that was saved as GLB.
+    pub fn of_glb(bytes: &[u8]) -> Self {
+        let glb = gltf::Glb::from_slice(bytes).unwrap();
+        Self { json: serde_json::from_slice(&glb.json).unwrap(), binary: glb.bin.unwrap().into() }
+    }
+
     pub fn view(&mut self, bytes: &[u8]) -> usize {
         let view =
             json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
@@ -52,7 +59,7 @@ impl File {
         self.push("accessors", json!({ "bufferView": view, "type": shape, "componentType": component, "count": count }))
     }
 
-    fn floats(&mut self, shape: &str, count: usize, values: &[f32]) -> usize {
+    pub fn floats(&mut self, shape: &str, count: usize, values: &[f32]) -> usize {
         self.accessor(
             shape,
             5126,
@@ -73,7 +80,9 @@ impl File {
 
     pub fn glb(&self) -> Vec<u8> {
         let mut json = self.json.clone();
-        json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+        if json["buffers"].is_null() {
+            json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+        }
         let mut json = json.to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');
         let length = |count: usize| (count as u32).to_le_bytes();
@@ -104,7 +113,7 @@ fn the_data_may_be_inside_embedded_or_beside() {
     folder.save("Data/my mesh.bin", &file.binary);
     let embedded =
         format!("data:;base64,{}", base64::engine::general_purpose::STANDARD.encode(&file.binary));
-    for uri in [&embedded, "Data/my%20mesh.bin", "Data/my mesh.bin", ".\\data\\My Mesh.BIN"] {
+    for uri in [&embedded, "Data/my%20mesh.bin", " Data/my mesh.bin\n", ".\\data\\My Mesh.BIN"] {
         assert_eq!(corners(&folder.read("a.GLTF", file.text(uri)).unwrap()), expected, "{uri}");
     }
     for bytes in as_people_save(&file.text(&embedded)) {
@@ -251,21 +260,61 @@ fn a_mesh_is_taken_as_it_is_posed_and_repeated() {
 
 #[test]
 fn what_cannot_be_read_is_named_with_the_way_round_it() {
-    for (extension, word) in [
-        ("KHR_draco_mesh_compression", "Draco"),
-        ("EXT_meshopt_compression", "meshopt"),
-        ("ACME_mesh", "ACME_mesh"),
-    ] {
-        let mut file = File::new();
-        file.json["extensionsRequired"] = json!([extension]);
-        let error = file.read().unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unsupported);
-        assert!(
-            error.to_string().contains(word) && error.to_string().contains("export"),
-            "{error}"
-        );
-    }
+    let mut file = File::new();
+    file.json["extensionsRequired"] = json!(["ACME_mesh"]);
+    assert_refused(file.read(), ErrorKind::Unsupported, "\"ACME_mesh\", which is not supported; export");
+    let mut file = File::new();
+    file.json["asset"] = json!({ "version": "2.1" });
+    assert_eq!(volume(&file.read().unwrap().surface), 1.0);
+    file.json["asset"]["minVersion"] = "2.1".into();
+    assert_refused(file.read(), ErrorKind::Unsupported, "version \"2.1\"");
     let old =
         parse("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {"root": {}}}"#).unwrap_err();
     assert!(old.to_string().contains("version \"1.0\""), "{old}");
+}
+
+#[test]
+fn integers_may_be_spelt_as_decimals_and_the_last_of_two_members_counts() {
+    fn respell(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = number.as_f64().into(),
+            Value::Array(items) => items.iter_mut().for_each(respell),
+            Value::Object(members) => members.values_mut().for_each(respell),
+            _ => {}
+        }
+    }
+    let mut file = File::new();
+    let picture = file.view(PNG);
+    file.primitive()["material"] = 0.into();
+    file.primitive()["mode"] = 4.into();
+    file.json["scene"] = 0.into();
+    file.json["images"] = json!([{ "bufferView": picture }]);
+    file.json["samplers"] = json!([{ "wrapS": 33648 }]);
+    file.json["textures"] = json!([{ "source": 0, "sampler": 0 }]);
+    file.json["materials"] =
+        json!([{ "normalTexture": { "index": 0, "texCoord": 0 }, "extras": { "mass": 2.0 } }]);
+    let expected = file.read().unwrap();
+    assert_eq!(expected.palette.images.len(), 1);
+    respell(&mut file.json);
+    let found = file.read().unwrap();
+    assert_eq!((&found.surface, &found.palette), (&expected.surface, &expected.palette));
+
+    let folder = Folder::new();
+    folder.save("a.bin", &file.binary);
+    let text = file.text("a.bin").replace("\"count\": 12.0", "\"count\": 3, \"count\": 1.2e1");
+    assert!(text.contains("1.2e1"));
+    assert_eq!(folder.read("a.gltf", text).unwrap().surface, expected.surface);
+    file.json["accessors"][0]["count"] = 4.5.into();
+    assert_refused(file.read(), ErrorKind::Malformed, "in `accessors`");
+}
+
+#[test]
+fn default_morph_weights_move_tangents_too() {
+    let mut file = File::new();
+    file.primitive()["attributes"]["NORMAL"] = file.floats("VEC3", 4, &[0.0, 0.0, 1.0].repeat(4)).into();
+    file.primitive()["attributes"]["TANGENT"] = file.floats("VEC4", 4, &[1.0, 0.0, 0.0, -1.0].repeat(4)).into();
+    let shift = file.floats("VEC3", 4, &[-2.0, 2.0, 0.0].repeat(4));
+    file.primitive()["targets"] = json!([{ "TANGENT": shift }]);
+    file.json["nodes"][0]["weights"] = json!([0.5]);
+    assert_eq!(file.read().unwrap().surface.tangents[0], [0.0, 1.0, 0.0, -1.0]);
 }

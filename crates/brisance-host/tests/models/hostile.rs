@@ -7,7 +7,7 @@ use crate::gltf::File;
 use crate::{Folder, PNG, formats, parse};
 
 #[track_caller]
-fn assert_refused<T: std::fmt::Debug>(
+pub fn assert_refused<T: std::fmt::Debug>(
     result: Result<T, read::Error>,
     kind: ErrorKind,
     words: &str,
@@ -39,7 +39,7 @@ fn every_truncation_is_refused() {
 
 #[test]
 fn a_file_that_is_not_what_its_name_says_is_told_apart() {
-    for name in ["a.obj", "a.off", "a.ply", "a.stl", "a.gltf", "a.glb"] {
+    for name in ["a.obj", "a.off", "a.ply", "a.stl", "a.gltf", "a.glb", "a.fbx"] {
         assert_refused(parse(name, ""), ErrorKind::Empty, "empty");
         assert_refused(parse(name, PNG), ErrorKind::Unsupported, "PNG image");
         assert_refused(
@@ -51,7 +51,7 @@ fn a_file_that_is_not_what_its_name_says_is_told_apart() {
     }
     assert_refused(parse("a.obj", File::new().glb()), ErrorKind::Malformed, "end in .glb");
     assert_refused(parse("a.glb", "v 0 0 0\n"), ErrorKind::Malformed, "end in .obj");
-    assert_refused(parse("a.fbx", "Kaydara FBX Binary  \0"), ErrorKind::Unsupported, "FBX");
+    assert_refused(parse("a.obj", "Kaydara FBX Binary  \0"), ErrorKind::Malformed, "end in .fbx");
     assert_refused(read::model(Folder::new().0.path()), ErrorKind::Inaccessible, "folder");
     assert_refused(read::model("no such model.obj"), ErrorKind::Inaccessible, "no such file");
 }

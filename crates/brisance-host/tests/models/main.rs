@@ -1,9 +1,13 @@
 //! Reading and repair, on models made here.
 
+mod exported;
 mod far;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod formats;
 mod gltf;
 mod hostile;
+mod losses;
 mod materials;
 mod parts;
 mod repair;

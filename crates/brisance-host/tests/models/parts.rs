@@ -46,6 +46,42 @@ fn collision_meshes_are_left_out_unless_named_or_alone() {
 }
 
 #[test]
+fn what_godot_does_not_draw_is_left_out() {
+    let hinted = ["Crate-colonly_001", "Box-noimp", "Box_OccOnly 2", "Box-navmesh", "a$colonly b"];
+    let drawn = ["Crate", "navmesh", "Box-occ", "Box-noimportance", "Box-colonly-no"];
+    let folder = Folder::new();
+    for path in files(&folder, &[drawn, hinted].concat()) {
+        let model = take(&path, &[]);
+        assert_eq!(model.surface.triangles.len(), 4 * drawn.len(), "{path:?}");
+        let names = |name: &&str| model.warnings.iter().any(|warning| warning.contains(name));
+        assert!(hinted[..3].iter().all(names), "{:?}", model.warnings);
+    }
+}
+
+#[test]
+fn hidden_unimported_and_coarser_branches_are_left_out_whole() {
+    let mut file = File::new();
+    let hides = json!({ "KHR_node_visibility": { "visible": false } });
+    let child = |volume: u32| json!({ "mesh": 0, "scale": [volume, 1, 1] });
+    file.json["nodes"] = json!([
+        { "name": "all", "children": [1, 3, 5, 7, 9, 11] },
+        { "name": "Crate_LOD1", "children": [2] }, child(1),
+        { "name": "Crate_LOD0", "children": [4] }, child(2),
+        { "name": "Lid_lod2", "children": [6] }, child(4),
+        { "name": "notes-noimp", "children": [8] }, child(8),
+        { "name": "spare", "extensions": hides, "children": [10] }, child(16),
+        { "name": "Crate-colonly", "children": [12] }, child(32),
+    ]);
+    let folder = Folder::new();
+    let path = folder.save("a.glb", file.glb());
+    let volume = |nodes: &[&str]| crate::volume(&take(&path, nodes).surface).round();
+    assert_eq!([volume(&[]), volume(&["all"])], [38.0; 2]);
+    assert_eq!(volume(&["Crate_LOD1", "notes-noimp", "spare"]), 25.0);
+    let warnings = take(&path, &[]).warnings.join("\n");
+    assert!(["Crate_LOD1", "notes-noimp", "spare"].iter().all(|name| warnings.contains(name)));
+}
+
+#[test]
 fn several_nodes_are_taken_and_each_must_be_there() {
     let folder = Folder::new();
     for path in files(&folder, &["x", "y", "z"]) {

@@ -54,6 +54,8 @@ impl Elements<'_> {
 pub(super) struct Accessor<'a> {
     pub count: usize,
     width: usize,
+    /// The type whose range is that of the values, if they are to be normalised.
+    kind: ComponentType,
     /// What stands for one, if the values are normalised integers.
     full: Option<f64>,
     dense: Option<Elements<'a>>,
@@ -114,6 +116,7 @@ impl<'a> Accessor<'a> {
         let opened = Self {
             count: accessor.count.0 as usize,
             width,
+            kind,
             full: None,
             dense: dense.transpose()?,
             sparse: sparse.transpose()?,
@@ -121,14 +124,41 @@ impl<'a> Accessor<'a> {
         Ok(if accessor.normalized { opened.normalised() } else { opened })
     }
 
+    /// Decoded values, in place of those of the accessor that describes them.
+    #[cfg(feature = "draco")]
+    pub(super) fn of_draco(
+        attribute: &'a super::draco::Attribute,
+        described: &gltf::json::Accessor,
+    ) -> Result<Self, Error> {
+        let mut opened = Self::packed(&attribute.values, ComponentType::F32, attribute.width);
+        if attribute.is_integral {
+            let Valid(kind) = described.component_type else {
+                return Err(Error::damaged("an accessor of Draco data has the wrong type"));
+            };
+            opened.kind = kind.0;
+        }
+        Ok(if described.normalized { opened.normalised() } else { opened })
+    }
+
+    #[cfg(feature = "draco")]
+    pub(super) fn of_indices(indices: &'a [[u8; 4]]) -> Self {
+        Self::packed(indices, ComponentType::U32, 1)
+    }
+
+    #[cfg(feature = "draco")]
+    fn packed(values: &'a [[u8; 4]], kind: ComponentType, width: usize) -> Self {
+        let count = values.len() / width;
+        let dense = Elements { bytes: values.as_flattened(), stride: 4 * width, count, kind };
+        Self { count, width, kind, full: None, dense: Some(dense), sparse: None }
+    }
+
     /// Takes integers to run from 0 or -1 to 1, whether or not the file says so.
     pub(super) fn normalised(self) -> Self {
-        let kind = self.dense.or(self.sparse.map(|[_, values]| values)).map(|values| values.kind);
-        let full = match kind {
-            Some(ComponentType::I8) => Some(127.0),
-            Some(ComponentType::U8) => Some(255.0),
-            Some(ComponentType::I16) => Some(32767.0),
-            Some(ComponentType::U16) => Some(65535.0),
+        let full = match self.kind {
+            ComponentType::I8 => Some(127.0),
+            ComponentType::U8 => Some(255.0),
+            ComponentType::I16 => Some(32767.0),
+            ComponentType::U16 => Some(65535.0),
             _ => None,
         };
         Self { full, ..self }

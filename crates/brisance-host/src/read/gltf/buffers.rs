@@ -1,10 +1,13 @@
-//! The bytes behind a glTF file: its binary chunk, data URIs and other files.
+//! The bytes behind a glTF file: its binary chunk, data URIs and other files, and what their
+//! compressed parts decode to.
 
 use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+#[cfg(any(feature = "draco", feature = "meshopt"))]
+use super::decoded::Decoded;
 use super::{Document, entry};
 use crate::read::reading::Reading;
 use crate::read::store::File;
@@ -14,6 +17,12 @@ pub(super) struct Buffers<'a> {
     document: &'a Document,
     /// A buffer that is missing is a fault only if something needs it.
     contents: Vec<Result<Cow<'a, [u8]>, Error>>,
+    #[cfg(feature = "draco")]
+    draco: Decoded<super::draco::Mesh>,
+    #[cfg(feature = "meshopt")]
+    meshopt: Decoded<Vec<u8>>,
+    #[cfg(any(feature = "draco", feature = "meshopt"))]
+    budget: super::decoded::Budget,
 }
 
 impl<'a> Buffers<'a> {
@@ -36,22 +45,57 @@ impl<'a> Buffers<'a> {
                 bytes => contents.push(bytes),
             }
         }
-        Ok(Self { document, contents })
+        Ok(Self {
+            document,
+            contents,
+            #[cfg(feature = "draco")]
+            draco: Decoded::new(document.buffer_views.len()),
+            #[cfg(feature = "meshopt")]
+            meshopt: Decoded::new(document.buffer_views.len()),
+            #[cfg(any(feature = "draco", feature = "meshopt"))]
+            budget: Default::default(),
+        })
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), Error> {
         let view = entry(&self.document.buffer_views, index, "buffer view")?;
-        let bytes = entry(&self.contents, view.buffer.value(), "buffer")?.as_ref();
-        let bytes = bytes.map_err(Error::clone)?;
+        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
+        #[cfg(feature = "meshopt")]
+        if let Some(extension) = super::meshopt::extension(view) {
+            let decoded = self.meshopt.get(index, || {
+                let stream = super::meshopt::Stream::parse(extension)?;
+                let bytes = self.range(index, stream.buffer, stream.byte_offset, stream.byte_length)?;
+                stream.decode(bytes, &self.budget)
+            });
+            return Ok((decoded?, stride));
+        }
         let start = view.byte_offset.unwrap_or_default().0;
-        let end = start.saturating_add(view.byte_length.0);
+        Ok((self.range(index, view.buffer.value(), start, view.byte_length.0)?, stride))
+    }
+
+    fn range(&self, view: usize, buffer: usize, start: u64, length: u64) -> Result<&[u8], Error> {
+        let bytes = entry(&self.contents, buffer, "buffer")?.as_ref().map_err(Error::clone)?;
+        let end = start.saturating_add(length);
         if end > bytes.len() as u64 {
-            let cause = format!("buffer view {index} ends at byte {end} of {}", bytes.len());
+            let cause = format!("buffer view {view} ends at byte {end} of {}", bytes.len());
             return Err(Error::truncated(cause));
         }
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0);
-        Ok((&bytes[start as usize..end as usize], stride))
+        Ok(&bytes[start as usize..end as usize])
+    }
+
+    /// The mesh of a primitive that is compressed, and the id there of each attribute.
+    #[cfg(feature = "draco")]
+    pub(super) fn draco<'p>(
+        &self,
+        primitive: &'p gltf::json::mesh::Primitive,
+    ) -> Result<Option<(&super::draco::Mesh, &'p serde_json::Value)>, Error> {
+        let Some(extension) = super::draco::extension(primitive) else { return Ok(None) };
+        let view = extension["bufferView"].as_u64().and_then(|view| usize::try_from(view).ok());
+        let view = view.ok_or_else(|| Error::damaged("its Draco data has no buffer view"))?;
+        let bytes = self.view(view)?.0;
+        let mesh = self.draco.get(view, || super::draco::Mesh::decode(bytes, &self.budget))?;
+        Ok(Some((mesh, &extension["attributes"])))
     }
 }
 
@@ -70,7 +114,7 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
             .with_decode_allow_trailing_bits(true)
             .with_decode_padding_mode(DecodePaddingMode::Indifferent),
     );
-    let (about, data) = uri.strip_prefix("data:")?.split_once(',')?;
+    let (about, data) = uri.trim_ascii().strip_prefix("data:")?.split_once(',')?;
     if !about.ends_with(";base64") {
         return Some(Ok(unescape(data)));
     }
@@ -84,6 +128,7 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
 
 /// The file that a URI names. Not every exporter escapes it as it should.
 pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<File, Error> {
+    let uri = uri.trim_ascii();
     reading.locate(None, &text::decode(&unescape(uri))).or_else(|error| {
         if uri.contains('%') { reading.locate(None, uri).or(Err(error)) } else { Err(error) }
     })
@@ -91,6 +136,7 @@ pub(super) fn locate(uri: &str, reading: &mut Reading) -> Result<File, Error> {
 
 /// Notes the file that a URI names, if any, under each name that [`locate`] tries.
 pub(super) fn note_unread(uri: &str, reading: &mut Reading) {
+    let uri = uri.trim_ascii();
     if !uri.starts_with("data:") {
         reading.note_unread(None, &text::decode(&unescape(uri)));
         if uri.contains('%') {

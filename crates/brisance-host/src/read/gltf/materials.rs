@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::buffers::{self, Buffers};
-use super::{Document, entry};
+use super::{Document, entry, losses};
 use crate::model::{Image, Material, Palette};
 use crate::read::error::one_line;
 use crate::read::reading::Reading;
@@ -14,8 +14,8 @@ use crate::read::store::File;
 use crate::read::{Error, ErrorKind, image, translate};
 
 /// Extensions on materials that point into the file's other parts, which are not copied.
-const NOT_PORTABLE: [&str; 4] =
-    ["KHR_techniques_webgl", "KHR_technique_webgl", "KHR_xmp", "KHR_xmp_json_ld"];
+const NOT_PORTABLE: [&str; 5] =
+    ["KHR_techniques_webgl", "KHR_technique_webgl", "KHR_xmp", "KHR_xmp_json_ld", "MSFT_lod"];
 
 /// The palette of these materials of the file, in order. `None` is its default material.
 pub(super) fn palette(
@@ -81,18 +81,44 @@ fn index_in(object: &Map<String, Value>, key: &str) -> Option<usize> {
     object.get(key)?.as_u64().and_then(|index| usize::try_from(index).ok())
 }
 
+/// Whether the object under a key names a texture by its `index`. In the core and in every ratified
+/// extension, such keys end in `Texture`.
+fn is_slot(key: &str) -> bool {
+    key.ends_with("Texture") || key == "texture" || key == "MOZ_lightmap"
+}
+
+/// Whether a member has an index that is not a slot's, and so would point at something else in a
+/// copy.
+fn has_stray_index(key: &str, value: &Value) -> bool {
+    match value {
+        _ if key == "extras" => false,
+        Value::Number(_) => key == "index" || is_slot(key),
+        Value::Array(items) => items.iter().any(|item| has_stray_index("", item)),
+        Value::Object(members) => (members.iter())
+            .filter(|(inner, _)| !(is_slot(key) && *inner == "index"))
+            .any(|(inner, value)| has_stray_index(inner, value)),
+        _ => false,
+    }
+}
+
 impl Copier<'_, '_> {
-    /// Points each texture slot under `object` at the palette, or removes it. In the core and in
-    /// every ratified extension, a slot is an object under a key that ends in `Texture`.
+    /// Points each texture slot under `object` at the palette, or removes it.
     fn renumber(&mut self, object: &mut Map<String, Value>) -> Result<(), Error> {
         if let Some(Value::Object(extensions)) = object.get_mut("extensions") {
-            extensions.retain(|name, _| !NOT_PORTABLE.contains(&name.as_str()));
-            self.used_names.extend(extensions.keys().cloned());
+            extensions.retain(|name, extension| {
+                let is_lost = NOT_PORTABLE.contains(&name.as_str())
+                    || self.document.extensions.contains_key(name)
+                    || has_stray_index(name, extension);
+                if is_lost {
+                    losses::note_extension(name, self.reading);
+                }
+                !is_lost
+            });
         }
         let mut lost = Vec::new();
         for (key, value) in object.iter_mut().filter(|(key, _)| *key != "extras") {
             let Value::Object(inner) = value else { continue };
-            if key.ends_with("Texture") {
+            if is_slot(key) {
                 let index = index_in(inner, "index").map(|index| self.texture(index));
                 let Some(index) = index.transpose()?.flatten() else {
                     lost.push(key.clone());
@@ -105,6 +131,9 @@ impl Copier<'_, '_> {
         object.retain(|key, value| {
             !lost.contains(key) && (key != "extensions" || *value != json!({}))
         });
+        if let Some(Value::Object(extensions)) = object.get("extensions") {
+            self.used_names.extend(extensions.keys().cloned());
+        }
         Ok(())
     }
 
@@ -119,7 +148,9 @@ impl Copier<'_, '_> {
         for (name, extension) in translate::object(texture.remove("extensions").unwrap_or_default())
         {
             let mut extension = translate::object(extension);
-            if self.renumber_source(&mut extension)? {
+            if !extension.contains_key("source") {
+                losses::note_extension(&name, self.reading);
+            } else if self.renumber_source(&mut extension)? {
                 self.used_names.insert(name.clone());
                 self.required_names.extend((!has_fallback).then(|| name.clone()));
                 encodings.insert(name, extension.into());
@@ -132,6 +163,8 @@ impl Copier<'_, '_> {
         if let Some(sampler) = index_in(&texture, "sampler").filter(|_| usable) {
             let original = entry(&self.document.samplers, sampler, "sampler")?;
             let sampler = *self.samplers.entry(sampler).or_insert_with(|| {
+                let extensions = original.get("extensions").and_then(Value::as_object);
+                self.used_names.extend(extensions.into_iter().flat_map(Map::keys).cloned());
                 self.palette.samplers.push(original.clone());
                 self.palette.samplers.len() - 1
             });

@@ -1,23 +1,21 @@
 //! Adding glTF primitives, posed, to one surface.
 
-use std::collections::HashMap;
-
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::transform::Transform;
-use super::{Document, entry, unsupported_extension};
-use crate::model::{Point, Surface, narrow};
-use crate::read::faces::{not_finite, out_of_range};
+use super::{Document, entry};
+use crate::model::{Point, Surface};
+use crate::read::Error;
+use crate::read::assembly::{Assembly, Vertex};
+use crate::read::error::check_counts;
+use crate::read::faces::out_of_range;
 use crate::read::frame::Frame;
-use crate::read::reading::Reading;
-use crate::read::{Error, colour, mtl};
+use crate::read::transform::Transform;
 
-const DRACO: &str = "KHR_draco_mesh_compression";
 /// How many morph targets are looked at, which bounds the work for one vertex.
-const MAX_TARGETS: usize = 256;
+pub(super) const MAX_TARGETS: usize = 256;
 
 /// How a mesh stands in the scene.
 pub(super) struct Pose<'a> {
@@ -45,23 +43,56 @@ pub(super) fn triangle_count(document: &Document, primitive: &Primitive) -> Resu
 pub(super) struct Builder<'a> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
-    frame: Frame,
-    surface: Surface,
-    /// The file's index of each material in use, or `None` for its default one.
-    materials: Vec<Option<usize>>,
-    material_ids: HashMap<Option<usize>, u32>,
+    /// Its materials are the file's indices.
+    pub assembly: Assembly<usize>,
+    /// Counting those with no area. Compressed data may hold more than its accessors claim.
+    triangles_seen: u64,
     /// For each vertex of the current primitive, one more than its index in the surface, or zero.
     places: Vec<u32>,
 }
 
+/// What a primitive's vertices are made from.
+struct Attributes<'a> {
+    positions: Morphed<'a>,
+    normals: Option<Morphed<'a>>,
+    tangents: Option<Morphed<'a>>,
+    uvs: Vec<Option<Accessor<'a>>>,
+    colours: Option<Accessor<'a>>,
+    /// Joints, and their weights.
+    influences: Vec<(Accessor<'a>, Accessor<'a>)>,
+}
+
+/// An attribute, and the morph targets that shift it, with their weights.
+struct Morphed<'a> {
+    base: Accessor<'a>,
+    shifts: Vec<(Accessor<'a>, f64)>,
+}
+
+impl Morphed<'_> {
+    fn get(&self, vertex: usize) -> Point {
+        let shifts = self.shifts.iter().map(|(by, weight)| Point::from(by.get(vertex)) * *weight);
+        shifts.fold(Point::from(self.base.get(vertex)), |sum, shift| sum + shift)
+    }
+}
+
+impl Attributes<'_> {
+    fn vertex(&self, index: usize) -> Vertex {
+        let side = |tangents: &Morphed| tangents.base.get::<4>(index)[3];
+        let uv = |set: usize| Some(self.uvs[set].as_ref()?.get(index).map(|x| x as f32));
+        Vertex {
+            position: self.positions.get(index),
+            normal: self.normals.as_ref().map(|normals| normals.get(index)),
+            tangent: self.tangents.as_ref().map(|tangents| (tangents.get(index), side(tangents))),
+            uvs: std::array::from_fn(uv),
+            colour: self.colours.as_ref().map(|colours| colours.get(index).map(|x| x as f32)),
+        }
+    }
+}
+
 impl<'a> Builder<'a> {
     pub(super) fn new(document: &'a Document, buffers: &'a Buffers<'a>, frame: Frame) -> Self {
-        let (surface, materials, material_ids, places) = Default::default();
-        Self { document, buffers, frame, surface, materials, material_ids, places }
-    }
-
-    pub(super) fn triangle_count(&self) -> usize {
-        self.surface.triangles.len()
+        let assembly = Assembly::new(frame);
+        Self { document, buffers, assembly, triangles_seen: 0, places: Vec::new() }
     }
 
     fn open(&self, index: usize, width: usize) -> Result<Accessor<'a>, Error> {
@@ -74,188 +105,117 @@ impl<'a> Builder<'a> {
         semantic: Semantic,
         width: usize,
     ) -> Result<Option<Accessor<'a>>, Error> {
-        let index = primitive.attributes.get(&Valid(semantic));
-        index.map(|index| self.open(index.value(), width)).transpose()
-    }
-
-    pub(super) fn add(
-        &mut self,
-        primitive: &Primitive,
-        pose: &Pose,
-        reading: &mut Reading,
-    ) -> Result<(), Error> {
-        let Some(positions) = self.attribute(primitive, Semantic::Positions, 3)? else {
-            return Ok(());
+        let Some(index) = primitive.attributes.get(&Valid(semantic.clone())) else {
+            return Ok(None);
         };
-        let indices = primitive.indices.map(|index| self.open(index.value(), 1)).transpose()?;
-        // With all but one vertex at the origin, no triangle has an area.
-        let corners = indices.as_ref().unwrap_or(&positions);
-        if positions.stored() == 0 || corners.stored() * 4 < corners.count {
-            let compressed =
-                primitive.extensions.as_ref().is_some_and(|e| e.others.contains_key(DRACO));
-            return Err(match compressed {
-                true => unsupported_extension(DRACO),
-                false => Error::damaged("a primitive claims vertices for which it has no data"),
-            });
+        #[cfg(feature = "draco")]
+        if let Some((mesh, ids)) = self.buffers.draco(primitive)?
+            && let Some(id) = ids[semantic.to_string()].as_u64()
+        {
+            let described = entry(&self.document.accessors, index.value(), "accessor")?;
+            return Accessor::of_draco(mesh.attribute(id, width)?, described).map(Some);
         }
-        let first_triangle = self.surface.triangles.len();
-        let used = self.add_triangles(primitive, positions.count, indices.as_ref())?;
-        let handedness = self.add_vertices(primitive, pose, &positions, &used)?;
-        if handedness < 0.0 {
-            self.surface.triangles[first_triangle..].iter_mut().for_each(|t| t.swap(1, 2));
-        }
-        self.add_paint(primitive, &used, reading)?;
-
-        let material = primitive.material.map(|index| index.value());
-        let id = *self.material_ids.entry(material).or_insert_with(|| {
-            self.materials.push(material);
-            self.materials.len() as u32 - 1
-        });
-        self.surface.material_ids.resize(self.surface.triangles.len(), id);
-        mtl::check_material_count(self.materials.len())
+        self.open(index.value(), width).map(Some)
     }
 
-    /// Returns the vertices that the triangles use, in the order that they must be added.
-    fn add_triangles(
-        &mut self,
-        primitive: &Primitive,
-        vertex_count: usize,
-        indices: Option<&Accessor>,
-    ) -> Result<Vec<u32>, Error> {
-        if self.places.len() < vertex_count {
-            self.places = vec![0; vertex_count.max(2 * self.places.len())];
-        }
-        let mut used = Vec::new();
-        for k in 0..triangle_count(self.document, primitive)? as usize {
-            let corners = match primitive.mode {
-                Valid(Mode::TriangleStrip) => [k, k + 1 + k % 2, k + 2 - k % 2],
-                Valid(Mode::TriangleFan) => [k + 1, k + 2, 0],
-                _ => [3 * k, 3 * k + 1, 3 * k + 2],
+    fn attributes(&self, primitive: &Primitive, pose: &Pose) -> Result<Option<Attributes<'a>>, Error> {
+        let morphed = |semantic: Semantic| {
+            let Some(base) = self.attribute(primitive, semantic.clone(), 3)? else {
+                return Ok(None);
             };
-            let [a, b, c] =
-                corners.map(|at| indices.map_or(at, |list| list.get::<1>(at)[0] as usize));
-            if a.max(b).max(c) >= vertex_count {
-                return Err(out_of_range("vertex", a.max(b).max(c), vertex_count));
-            }
-            // Strips repeat vertices to turn corners.
-            if a != b && b != c && c != a {
-                self.surface.triangles.push([a, b, c].map(|vertex| {
-                    if self.places[vertex] == 0 {
-                        used.push(vertex as u32);
-                        self.places[vertex] = (self.surface.positions.len() + used.len()) as u32;
-                    }
-                    self.places[vertex] - 1
-                }));
-            }
-        }
-        used.iter().for_each(|&vertex| self.places[vertex as usize] = 0);
-        Ok(used)
-    }
-
-    /// Adds positions, normals and tangents. Returns -1 if the pose mirrors them, and 1 if not.
-    fn add_vertices(
-        &mut self,
-        primitive: &Primitive,
-        pose: &Pose,
-        positions: &Accessor,
-        used: &[u32],
-    ) -> Result<f64, Error> {
-        let normals = self.attribute(primitive, Semantic::Normals, 3)?;
-        let tangents = self.attribute(primitive, Semantic::Tangents, 3)?;
-        let (mut position_shifts, mut normal_shifts) = (Vec::new(), Vec::new());
-        let targets = primitive.targets.iter().flatten().zip(pose.morph_weights).take(MAX_TARGETS);
-        for (target, &weight) in targets.filter(|&(_, &weight)| weight != 0.0) {
-            for (index, shifts) in
-                [(target.positions, &mut position_shifts), (target.normals, &mut normal_shifts)]
-            {
+            let targets = primitive.targets.iter().flatten().zip(pose.morph_weights);
+            let mut shifts = Vec::new();
+            for (target, &weight) in targets.take(MAX_TARGETS).filter(|&(_, &weight)| weight != 0.0) {
+                let index = match semantic {
+                    Semantic::Positions => target.positions,
+                    Semantic::Normals => target.normals,
+                    _ => target.tangents,
+                };
                 if let Some(index) = index {
                     shifts.push((self.open(index.value(), 3)?, f64::from(weight)));
                 }
             }
-        }
+            Ok(Some(Morphed { base, shifts }))
+        };
+        let Some(positions) = morphed(Semantic::Positions)? else { return Ok(None) };
         let mut influences = Vec::new();
         for set in 0..if pose.joint.is_some() { 4 } else { 0 } {
             let joints = self.attribute(primitive, Semantic::Joints(set), 4)?;
             let weights = self.attribute(primitive, Semantic::Weights(set), 4)?;
             influences.extend(joints.zip(weights.map(Accessor::normalised)));
         }
+        let uvs = |set| self.attribute(primitive, Semantic::TexCoords(set), 2);
+        Ok(Some(Attributes {
+            positions,
+            normals: morphed(Semantic::Normals)?,
+            tangents: morphed(Semantic::Tangents)?,
+            uvs: (0..Surface::MAX_UV_SETS as u32).map(uvs).collect::<Result<_, _>>()?,
+            colours: self.attribute(primitive, Semantic::Colors(0), 3)?.map(Accessor::normalised),
+            influences,
+        }))
+    }
 
-        let surface = &mut self.surface;
-        let mut handedness = 1.0;
-        for vertex in used.iter().map(|&vertex| vertex as usize) {
-            let morphed = |base: &Accessor, shifts: &[(Accessor, f64)]| {
-                let shifts =
-                    shifts.iter().map(|(by, weight)| Point::from(by.get(vertex)) * *weight);
-                shifts.fold(Point::from(base.get(vertex)), |sum, shift| sum + shift)
+    /// The indices if there are any, how they make triangles, and how many.
+    fn topology(&self, primitive: &Primitive) -> Result<(Option<Accessor<'a>>, Mode, u64), Error> {
+        #[cfg(feature = "draco")]
+        if let Some((mesh, _)) = self.buffers.draco(primitive)? {
+            // Draco holds triangles, even where the primitive was a strip.
+            let indices = Accessor::of_indices(&mesh.indices);
+            let count = indices.count as u64 / 3;
+            return Ok((Some(indices), Mode::Triangles, count));
+        }
+        let indices = primitive.indices.map(|index| self.open(index.value(), 1)).transpose()?;
+        let mode = if let Valid(mode) = primitive.mode { mode } else { Mode::Triangles };
+        Ok((indices, mode, triangle_count(self.document, primitive)?))
+    }
+
+    pub(super) fn add(&mut self, primitive: &Primitive, pose: &Pose) -> Result<(), Error> {
+        let Some(attributes) = self.attributes(primitive, pose)? else { return Ok(()) };
+        let positions = &attributes.positions.base;
+        let (indices, mode, count) = self.topology(primitive)?;
+        self.triangles_seen += count;
+        check_counts(0, self.triangles_seen)?;
+        // With all but one vertex at the origin, no triangle has an area.
+        let corners = indices.as_ref().unwrap_or(positions);
+        if positions.stored() == 0 || corners.stored() * 4 < corners.count {
+            return Err(Error::damaged("a primitive claims vertices for which it has no data"));
+        }
+        if self.places.len() < positions.count {
+            self.places = vec![0; positions.count.max(2 * self.places.len())];
+        }
+        let material = self.assembly.material_id(primitive.material.map(|index| index.value()))?;
+        let mut used = Vec::new();
+        let mut is_mirrored = false;
+        for k in 0..count as usize {
+            let corners = match mode {
+                Mode::TriangleStrip => [k, k + 1 + k % 2, k + 2 - k % 2],
+                Mode::TriangleFan => [k + 1, k + 2, 0],
+                _ => [3 * k, 3 * k + 1, 3 * k + 2],
             };
-            let transform = skinned(pose, &influences, vertex)?;
-            handedness = transform.handedness();
-            let position = transform.point(morphed(positions, &position_shifts));
-            // Adding zero leaves no negative one.
-            let position = self.frame.position(position.into()).map(|value| value + 0.0);
-            if !position.iter().all(|value| value.is_finite()) {
-                return Err(not_finite(position));
+            let [a, b, c] =
+                corners.map(|at| indices.as_ref().map_or(at, |list| list.get::<1>(at)[0] as usize));
+            if a.max(b).max(c) >= positions.count {
+                return Err(out_of_range("vertex", a.max(b).max(c), positions.count));
             }
-            let unit = |vector: Point| narrow(vector.normalized().unwrap_or_default());
-            if let Some(normals) = &normals {
-                surface.normals.resize(surface.positions.len(), [0.0; 3]);
-                surface.normals.push(unit(transform.normal(morphed(normals, &normal_shifts))));
+            // Strips repeat vertices to turn corners.
+            if a == b || b == c || c == a {
+                continue;
             }
-            if let Some(tangents) = &tangents {
-                let [x, y, z, side] = tangents.get(vertex);
-                let [x, y, z] = unit(transform.direction(Point::new(x, y, z)));
-                surface.tangents.resize(surface.positions.len(), [0.0; 4]);
-                surface.tangents.push([x, y, z, (side * handedness) as f32]);
+            for vertex in [a, b, c] {
+                if self.places[vertex] == 0 {
+                    let transform = skinned(pose, &attributes.influences, vertex)?;
+                    // One vertex speaks for all, so that the faces agree.
+                    is_mirrored |= used.is_empty() && transform.handedness() < 0.0;
+                    let index = self.assembly.add_vertex(&attributes.vertex(vertex), &transform)?;
+                    self.places[vertex] = index + 1;
+                    used.push(vertex as u32);
+                }
             }
-            surface.positions.push(position);
+            let triangle = [a, b, c].map(|vertex| self.places[vertex] - 1);
+            self.assembly.add_triangle(triangle, material, is_mirrored);
         }
-        Ok(handedness)
-    }
-
-    /// Adds UVs and colours for the vertices that were added last.
-    fn add_paint(
-        &mut self,
-        primitive: &Primitive,
-        used: &[u32],
-        reading: &mut Reading,
-    ) -> Result<(), Error> {
-        fn extend<const N: usize>(list: &mut Vec<[f32; N]>, from: &Accessor, used: &[u32]) {
-            list.extend(used.iter().map(|&vertex| from.get(vertex as usize).map(|x| x as f32)));
-        }
-        let first = self.surface.positions.len() - used.len();
-        for set in 0..Surface::MAX_UV_SETS {
-            if let Some(uvs) = self.attribute(primitive, Semantic::TexCoords(set as u32), 2)? {
-                let sets = &mut self.surface.uvs;
-                sets.resize(sets.len().max(set + 1), Vec::new());
-                sets[set].resize(first, [0.0; 2]);
-                extend(&mut sets[set], &uvs, used);
-            }
-        }
-        if let Some(colours) = self.attribute(primitive, Semantic::Colors(0), 3)? {
-            self.surface.colours.resize(first, colour::UNSET);
-            extend(&mut self.surface.colours, &colours.normalised(), used);
-        }
-        let has = |semantic| primitive.attributes.contains_key(&Valid(semantic));
-        if has(Semantic::TexCoords(Surface::MAX_UV_SETS as u32)) {
-            reading.warn(format!("only the first {} UV sets are kept", Surface::MAX_UV_SETS));
-        }
-        if has(Semantic::Colors(1)) {
-            reading.warn("only the first set of vertex colours is kept");
-        }
+        used.iter().for_each(|&vertex| self.places[vertex as usize] = 0);
         Ok(())
-    }
-
-    /// The surface, and the file's index of each material that its ids stand for.
-    pub(super) fn finish(mut self) -> (Surface, Vec<Option<usize>>) {
-        fn pad<T: Clone>(list: &mut Vec<T>, length: usize, missing: T) {
-            list.resize(if list.is_empty() { 0 } else { length }, missing);
-        }
-        let length = self.surface.positions.len();
-        pad(&mut self.surface.normals, length, [0.0; 3]);
-        pad(&mut self.surface.tangents, length, [0.0; 4]);
-        pad(&mut self.surface.colours, length, colour::UNSET);
-        self.surface.uvs.iter_mut().for_each(|set| set.resize(length, [0.0; 2]));
-        (self.surface, self.materials)
     }
 }
 

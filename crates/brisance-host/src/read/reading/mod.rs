@@ -1,14 +1,15 @@
 //! What the readers of all formats share while one model is read: the choice of node, the
 //! warnings, and access to the files that the model refers to.
 
+pub(super) mod loss;
 mod references;
 
 use std::collections::HashMap;
 
-use super::collision::is_collision;
 use super::error::quoted;
 use super::frame::Frame;
 use super::store::Store;
+use super::undrawn::Undrawn;
 use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader};
 use crate::model::{Model, NodeRun, Remedy};
 use references::Allowance;
@@ -17,6 +18,7 @@ const MAX_WARNINGS: usize = 12;
 /// Longer names are not listed. One name may be noted for each of a million nodes.
 const MAX_NAME_BYTES: usize = 1024;
 const NAMES_IN_AN_ERROR: usize = 20;
+const MAX_LOSSES: usize = 20;
 
 pub(super) struct Reading<'a> {
     /// The name of the model's file, without its extension.
@@ -28,9 +30,10 @@ pub(super) struct Reading<'a> {
     pub node_distance: f64,
     references: usize,
     unread_references: usize,
-    takes_collisions: bool,
-    /// The name of the first collision mesh that was left out, and whether there were others.
-    skipped_collision: Option<(String, bool)>,
+    takes_undrawn: bool,
+    skipped: Vec<Skipped>,
+    /// What the file holds and a [`Model`] cannot.
+    losses: Vec<String>,
     pub allowance: Allowance,
     nodes: Vec<String>,
     /// The index of each name in `nodes`.
@@ -38,6 +41,13 @@ pub(super) struct Reading<'a> {
     node_runs: Vec<NodeRun>,
     warnings: Vec<String>,
     remedies: Vec<Remedy>,
+}
+
+/// The meshes that were left out for one reason.
+struct Skipped {
+    why: Undrawn,
+    first_name: String,
+    has_others: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -55,8 +65,9 @@ impl<'a> Reading<'a> {
             node_distance: 0.0,
             references: 0,
             unread_references: 0,
-            takes_collisions: false,
-            skipped_collision: None,
+            takes_undrawn: false,
+            skipped: Vec::new(),
+            losses: Vec::new(),
             allowance: Allowance(MAX_FILE_BYTES),
             nodes: Vec::new(),
             known_nodes: HashMap::new(),
@@ -75,23 +86,36 @@ impl<'a> Reading<'a> {
         self.wanted_nodes().iter().any(|wanted| wanted == name)
     }
 
-    pub(super) fn with_collisions(self) -> Self {
-        Self { takes_collisions: true, ..self }
+    pub(super) fn with_undrawn(self) -> Self {
+        Self { takes_undrawn: true, ..self }
     }
 
-    /// Whether triangles under this name are a collision mesh to leave out, which is then noted.
+    /// Whether this name marks triangles to leave out, which is then noted.
     pub(super) fn skips_collision(&mut self, name: &str) -> bool {
-        let skips = !self.takes_collisions && is_collision(name) && !self.is_wanted(name);
-        if skips {
-            let (first, has_others) =
-                self.skipped_collision.get_or_insert_with(|| (name.into(), false));
-            *has_others |= first != name;
-        }
-        skips
+        !self.is_wanted(name) && Undrawn::by_name(name).is_some_and(|why| self.skips(name, why))
     }
 
-    pub(super) fn has_skipped_collisions(&self) -> bool {
-        self.skipped_collision.is_some()
+    /// Whether a mesh that is not drawn is left out, which is then noted.
+    pub(super) fn skips(&mut self, name: &str, why: Undrawn) -> bool {
+        if self.takes_undrawn {
+            return false;
+        }
+        match self.skipped.iter_mut().find(|skipped| skipped.why == why) {
+            Some(skipped) => skipped.has_others |= skipped.first_name != name,
+            None => self.skipped.push(Skipped { why, first_name: name.into(), has_others: false }),
+        }
+        true
+    }
+
+    pub(super) fn has_skipped_undrawn(&self) -> bool {
+        !self.skipped.is_empty()
+    }
+
+    /// Adds to the one warning that lists what the file holds and pieces cannot.
+    pub(super) fn note_loss(&mut self, what: &str) {
+        if self.losses.len() <= MAX_LOSSES && !self.losses.iter().any(|known| known == what) {
+            self.losses.push(if self.losses.len() < MAX_LOSSES { what } else { "more" }.into());
+        }
     }
 
     /// Records that a node of this name holds triangles.
@@ -160,15 +184,25 @@ impl<'a> Reading<'a> {
             [only] => only.clone(),
             _ => self.stem.into(),
         };
-        if let Some((name, has_others)) = self.skipped_collision.take() {
-            let others = if has_others { " and others" } else { "" };
-            let name = quoted(&name);
-            self.warn(format!("collision meshes are left out ({name}{others})"));
-            self.remedies.push(Remedy::NameCollisionNode);
-        }
+        self.warn_of_omissions();
         model.surface.tidy_attributes();
         let Self { nodes, node_runs, warnings, remedies, .. } = self;
         Ok(Model { nodes, node_runs, warnings, remedies, ..model })
+    }
+
+    /// These warnings are few, and are given however many others there were.
+    fn warn_of_omissions(&mut self) {
+        for Skipped { why, first_name, has_others } in &self.skipped {
+            let others = if *has_others { " and others" } else { "" };
+            let name = quoted(first_name);
+            self.warnings.push(format!("{} are left out ({name}{others})", why.plural()));
+        }
+        if self.has_skipped_undrawn() {
+            self.remedies.push(Remedy::NameCollisionNode);
+        }
+        if !self.losses.is_empty() {
+            self.warnings.push(format!("the pieces do not keep: {}", self.losses.join(", ")));
+        }
     }
 
     fn offer_nodes(&self, kind: ErrorKind, cause: &str) -> Error {

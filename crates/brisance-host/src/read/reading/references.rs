@@ -7,12 +7,15 @@ use crate::read::store::{File, Refusal};
 use crate::read::{Error, ErrorKind, MAX_FILE_BYTES};
 
 const MAX_REFERENCES: usize = 10_000;
+/// How many folders from the end of a stale path are looked for beside the model.
+const KEPT_FOLDERS: usize = 4;
 
 impl Reading<'_> {
     /// Finds the file that a reference means, in the file `within` or else in the model.
     ///
     /// Models travel between machines, so backslashes part folders, and a path that leads nowhere
-    /// is tried as a bare name beside the model and in its `textures` folder.
+    /// is tried without its first folders, and as a bare name in the folders where programs put
+    /// textures.
     pub(in crate::read) fn locate(
         &mut self,
         within: Option<&File>,
@@ -38,12 +41,17 @@ impl Reading<'_> {
         let path = reference.trim_matches('"').replace('\\', "/");
         let path = path.strip_prefix("file://").unwrap_or(&path);
         let name = path.rsplit('/').next().unwrap_or_default();
+        let is_plain = |step: &&str| !["", ".."].contains(step) && !step.contains(':');
+        let mut folders: Vec<_> = path.rsplit('/').skip(1).take_while(is_plain).take(KEPT_FOLDERS).collect();
+        folders.reverse();
+        let tails = (0..=folders.len()).map(|first| [&folders[first..], &[name]].concat().join("/"));
+        let usual = [format!("textures/{name}"), format!("{}.fbm/{name}", self.stem)];
         // Only looking at a Windows network path would already contact its host.
         let remote = path.starts_with("//") || path.contains("://");
-        let candidates = [path, name, &format!("textures/{name}")];
+        let whole = (!remote).then(|| path.to_owned());
         let mut outside = false;
-        for candidate in &candidates[usize::from(remote)..] {
-            match self.store.find(within, candidate) {
+        for candidate in whole.into_iter().chain(tails).chain(usual) {
+            match self.store.find(within, &candidate) {
                 Ok(file) => return Ok(file),
                 Err(Refusal::Outside) => outside = true,
                 Err(Refusal::Missing) => {}

@@ -1,32 +1,10 @@
-//! Affine transforms of glTF nodes.
-
-use serde::Deserialize;
+//! Affine transforms of nodes.
 
 use crate::model::Point;
 
-/// A node's transform with all the digits of the file, which the `gltf` crate rounds to `f32`.
-#[derive(Deserialize)]
-pub(super) struct Placement {
-    matrix: Option<[f64; 16]>,
-    translation: Option<[f64; 3]>,
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-}
-
-impl Placement {
-    pub(super) fn rounded(node: &gltf::json::Node) -> Self {
-        Self {
-            matrix: node.matrix.map(|matrix| matrix.map(f64::from)),
-            translation: node.translation.map(|translation| translation.map(f64::from)),
-            rotation: node.rotation.map(|rotation| rotation.0.map(f64::from)),
-            scale: node.scale.map(|scale| scale.map(f64::from)),
-        }
-    }
-}
-
 /// Where the three axes and the origin go.
 #[derive(Clone, Copy)]
-pub(super) struct Transform([Point; 4]);
+pub(super) struct Transform(pub [Point; 4]);
 
 impl Transform {
     pub(super) const IDENTITY: Self = Self([
@@ -36,17 +14,6 @@ impl Transform {
         Point::ZERO,
     ]);
     pub(super) const ZERO: Self = Self([Point::ZERO; 4]);
-
-    pub(super) fn of_node(node: &Placement) -> Self {
-        match node.matrix {
-            Some(matrix) => Self::of_matrix(matrix),
-            None => Self::of_parts(
-                node.translation.unwrap_or_default(),
-                node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]),
-                node.scale.unwrap_or([1.0; 3]),
-            ),
-        }
-    }
 
     /// From 16 numbers, column by column.
     pub(super) fn of_matrix(matrix: [f64; 16]) -> Self {
