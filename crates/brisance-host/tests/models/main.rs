@@ -5,14 +5,18 @@ mod far;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod formats;
+mod from_mtl;
 mod gltf;
 mod hostile;
+mod looks;
 mod losses;
 mod materials;
 mod parts;
 mod repair;
 mod shapes;
 mod sites;
+mod to_obj;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 
