@@ -19,7 +19,7 @@ use crate::stopwatch::Stopwatch;
 
 #[derive(clap::Args)]
 pub struct ModelOptions {
-    /// A glTF, GLB, OBJ, STL, PLY or OFF file
+    /// A glTF, GLB, FBX, OBJ, STL, PLY or OFF file
     #[arg(value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
     pub path: PathBuf,
 

@@ -31,7 +31,12 @@ pub(super) struct Assembly<M> {
 
 impl<M: Copy + Eq + Hash> Assembly<M> {
     pub(super) fn new(frame: Frame) -> Self {
-        Self { frame, surface: Surface::default(), materials: Vec::new(), material_ids: HashMap::new() }
+        Self {
+            frame,
+            surface: Surface::default(),
+            materials: Vec::new(),
+            material_ids: HashMap::new(),
+        }
     }
 
     pub(super) fn triangle_count(&self) -> usize {
@@ -39,9 +44,14 @@ impl<M: Copy + Eq + Hash> Assembly<M> {
     }
 
     /// Returns its index.
-    pub(super) fn add_vertex(&mut self, vertex: &Vertex, transform: &Transform) -> Result<u32, Error> {
+    pub(super) fn add_vertex(
+        &mut self,
+        vertex: &Vertex,
+        transform: &Transform,
+    ) -> Result<u32, Error> {
         // Adding zero leaves no negative one.
-        let position = self.frame.position(transform.point(vertex.position).into()).map(|x| x + 0.0);
+        let position =
+            self.frame.position(transform.point(vertex.position).into()).map(|x| x + 0.0);
         if !position.iter().all(|value| value.is_finite()) {
             return Err(not_finite(position));
         }
@@ -78,7 +88,12 @@ impl<M: Copy + Eq + Hash> Assembly<M> {
         mtl::check_material_count(self.materials.len()).map(|()| id)
     }
 
-    pub(super) fn add_triangle(&mut self, [a, b, c]: [u32; 3], material_id: u32, is_mirrored: bool) {
+    pub(super) fn add_triangle(
+        &mut self,
+        [a, b, c]: [u32; 3],
+        material_id: u32,
+        is_mirrored: bool,
+    ) {
         self.surface.triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
         self.surface.material_ids.push(material_id);
     }

@@ -67,7 +67,9 @@ impl Format {
             )),
             (_, Some(found)) => Ok(found),
             // These have no signature that must be there.
-            (Some(named @ (Self::Fbx | Self::Obj | Self::Off)), None) if text::is_text(start) => Ok(named),
+            (Some(named @ (Self::Fbx | Self::Obj | Self::Off)), None) if text::is_text(start) => {
+                Ok(named)
+            }
             (Some(named), None) => malformed(format!(
                 "this is not a valid {} file: it does not begin as one; {EXPORT}, with any text \
                  in UTF-8",
@@ -104,7 +106,8 @@ impl Format {
             return Ok(Some(Self::Gltf));
         }
         let text = text::plain(start);
-        let is_fbx_text = ["; FBX", "FBXHeaderExtension:"].iter().any(|mark| text.trim_start().starts_with(mark));
+        let is_fbx_text =
+            ["; FBX", "FBXHeaderExtension:"].iter().any(|mark| text.trim_start().starts_with(mark));
         if is_fbx_text || start.starts_with(FBX_SIGNATURE) {
             return Ok(Some(Self::Fbx));
         }

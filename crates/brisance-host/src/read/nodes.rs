@@ -60,7 +60,10 @@ impl<'a> Tree<'a> {
         let mut taken = Vec::new();
         for &node in &self.order {
             let skips = |(why, name)| reading.skips(name, why);
-            if is_chosen[node] && self.nodes[node].mesh.is_some() && !undrawn[node].is_some_and(skips) {
+            if is_chosen[node]
+                && self.nodes[node].mesh.is_some()
+                && !undrawn[node].is_some_and(skips)
+            {
                 taken.push(Taken { node, name: names[node] });
             }
         }
@@ -140,7 +143,8 @@ impl<'a> Tree<'a> {
                 continue;
             }
             let name = node.shown_name();
-            let is_coarser = level_of_detail(name).is_some_and(|(stem, level)| level > finest[stem]);
+            let is_coarser =
+                level_of_detail(name).is_some_and(|(stem, level)| level > finest[stem]);
             let own = node.undrawn.or(is_coarser.then_some(Undrawn::LowerDetail));
             let above = node.parent.and_then(|parent| undrawn[parent]);
             undrawn[index] = (above.filter(|(why, _)| why.is_inherited()))

@@ -6,12 +6,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::undrawn::Undrawn;
 use super::error::{check_counts, quoted};
 use super::faces::{Corner, Faces, NONE, check_corner_count, out_of_range};
 use super::frame::Frame;
 use super::reading::Reading;
 use super::smooth::Smoother;
+use super::undrawn::Undrawn;
 use super::{Error, colour, mtl, text};
 use crate::model::{GENERATOR, Model};
 
@@ -242,10 +242,11 @@ impl State {
             self.node = reading.node_index(&self.object).or(reading.node_index(&self.group));
             // Exporters name a group after its object, so one that is asked for clears both.
             let names = [&self.object, &self.group];
-            let is_asked_for =
-                names.iter().any(|name| Undrawn::by_name(name).is_some() && reading.is_wanted(name));
+            let is_asked_for = names
+                .iter()
+                .any(|name| Undrawn::by_name(name).is_some() && reading.is_wanted(name));
             if self.taken && !is_asked_for {
-                self.taken = !names.iter().any(|name| reading.skips_collision(name));
+                self.taken = !names.iter().any(|name| reading.skips_by_name(name));
             }
         }
         self.smoothing_is_used = true;

@@ -156,7 +156,7 @@ fn parse_text(bytes: &[u8], surface: &mut Surface, reading: &mut Reading) -> Res
                 Some(start) if is(word, "endfacet") => {
                     reading.note_node(solid);
                     let is_wanted = reading.wanted_nodes().is_empty() || reading.is_wanted(solid);
-                    if is_wanted && !reading.skips_collision(solid) {
+                    if is_wanted && !reading.skips_by_name(solid) {
                         corners(&facet, reading.frame)
                             .and_then(|corners| append(corners, surface))
                             .map_err(|error| error.at_line(start))?;

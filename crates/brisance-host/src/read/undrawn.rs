@@ -29,7 +29,8 @@ impl Undrawn {
         }
         let name = name.to_ascii_lowercase();
         // Copies are numbered, as in `Crate-colonly.001` and `Crate-colonly_001`.
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c <= ' ' || "._".contains(c));
+        let stem =
+            name.trim_end_matches(|c: char| c.is_ascii_digit() || c <= ' ' || "._".contains(c));
         let last = stem.rsplit_once(['-', '_']).map(|(_, last)| last);
         // After a `$`, a hint counts anywhere in the name.
         let has = |hint| last == Some(hint) || stem.split('$').skip(1).any(|s| s.starts_with(hint));

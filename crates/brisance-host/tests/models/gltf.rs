@@ -262,7 +262,11 @@ fn a_mesh_is_taken_as_it_is_posed_and_repeated() {
 fn what_cannot_be_read_is_named_with_the_way_round_it() {
     let mut file = File::new();
     file.json["extensionsRequired"] = json!(["ACME_mesh"]);
-    assert_refused(file.read(), ErrorKind::Unsupported, "\"ACME_mesh\", which is not supported; export");
+    assert_refused(
+        file.read(),
+        ErrorKind::Unsupported,
+        "\"ACME_mesh\", which is not supported; export",
+    );
     let mut file = File::new();
     file.json["asset"] = json!({ "version": "2.1" });
     assert_eq!(volume(&file.read().unwrap().surface), 1.0);
@@ -311,8 +315,10 @@ fn integers_may_be_spelt_as_decimals_and_the_last_of_two_members_counts() {
 #[test]
 fn default_morph_weights_move_tangents_too() {
     let mut file = File::new();
-    file.primitive()["attributes"]["NORMAL"] = file.floats("VEC3", 4, &[0.0, 0.0, 1.0].repeat(4)).into();
-    file.primitive()["attributes"]["TANGENT"] = file.floats("VEC4", 4, &[1.0, 0.0, 0.0, -1.0].repeat(4)).into();
+    file.primitive()["attributes"]["NORMAL"] =
+        file.floats("VEC3", 4, &[0.0, 0.0, 1.0].repeat(4)).into();
+    file.primitive()["attributes"]["TANGENT"] =
+        file.floats("VEC4", 4, &[1.0, 0.0, 0.0, -1.0].repeat(4)).into();
     let shift = file.floats("VEC3", 4, &[-2.0, 2.0, 0.0].repeat(4));
     file.primitive()["targets"] = json!([{ "TANGENT": shift }]);
     file.json["nodes"][0]["weights"] = json!([0.5]);

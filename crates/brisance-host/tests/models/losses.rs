@@ -53,7 +53,8 @@ fn what_is_only_declared_or_empty_is_no_loss() {
 
 #[test]
 fn a_required_extension_that_leaves_the_triangles_alone_is_only_named() {
-    for name in ["KHR_implicit_shapes", "KHR_physics_rigid_bodies", "KHR_interactivity", "MSFT_lod"] {
+    for name in ["KHR_implicit_shapes", "KHR_physics_rigid_bodies", "KHR_interactivity", "MSFT_lod"]
+    {
         let require = |file: &mut File| {
             file.json["extensionsRequired"] = json!([name]);
             file.json["nodes"][0]["extensions"][name] = json!({});

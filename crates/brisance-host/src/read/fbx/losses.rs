@@ -13,7 +13,10 @@ const EXPORTERS_PROPERTIES: [&str; 5] =
 pub(super) fn note_in_file(scene: &Scene, reading: &mut Reading) {
     let held = [
         // Exporters write keys for what stands still, too.
-        (scene.anim_curves.iter().any(|curve| curve.min_value != curve.max_value), loss::ANIMATIONS),
+        (
+            scene.anim_curves.iter().any(|curve| curve.min_value != curve.max_value),
+            loss::ANIMATIONS,
+        ),
         (scene.cameras.iter().any(|camera| !is_viewport(camera)), loss::CAMERAS),
         (!scene.lights.is_empty(), "lights"),
         (!scene.nurbs_surfaces.is_empty(), "NURBS surfaces (convert them to polygons)"),
@@ -25,7 +28,10 @@ pub(super) fn note_in_file(scene: &Scene, reading: &mut Reading) {
     reading.warn_of_lines_and_points(scene.line_curves.len() + scene.nurbs_curves.len());
     for warning in &scene.metadata.warnings {
         use WarningType::*;
-        if !matches!(warning.type_, DuplicateConnection | BadVertexWAttribute | BadUnicode | EmptyFaceRemoved) {
+        if !matches!(
+            warning.type_,
+            DuplicateConnection | BadVertexWAttribute | BadUnicode | EmptyFaceRemoved
+        ) {
             reading.warn(format!("the FBX data has a fault: {}", one_line(&warning.description)));
         }
     }
@@ -46,7 +52,11 @@ pub(super) fn note_in_node(node: &Node, mesh: &Mesh, reading: &mut Reading) {
         (!mesh.blend_deformers.is_empty(), loss::MORPHS),
         (mesh.uv_sets.len() > Surface::MAX_UV_SETS, loss::UV_SETS),
         (mesh.color_sets.len() > 1, loss::COLOUR_SETS),
-        (mesh.subdivision_display_mode != ufbx::SubdivisionDisplayMode::Disabled && mesh.subdivision_preview_levels > 0, "subdivision (the cage is taken)"),
+        (
+            mesh.subdivision_display_mode != ufbx::SubdivisionDisplayMode::Disabled
+                && mesh.subdivision_preview_levels > 0,
+            "subdivision (the cage is taken)",
+        ),
         (node.element.props.props.iter().any(is_custom), loss::PROPERTIES),
     ];
     for (_, what) in held.into_iter().filter(|&(is_held, _)| is_held) {

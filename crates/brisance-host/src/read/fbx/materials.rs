@@ -64,7 +64,11 @@ impl Usage {
     }
 }
 
-pub(super) fn palette(scene: &Scene, used: &[Option<Usage>], reading: &mut Reading) -> Result<Palette, Error> {
+pub(super) fn palette(
+    scene: &Scene,
+    used: &[Option<Usage>],
+    reading: &mut Reading,
+) -> Result<Palette, Error> {
     let mut images = Images::default();
     let mut spelt = Vec::new();
     for usage in used {
@@ -86,7 +90,8 @@ pub(super) fn palette(scene: &Scene, used: &[Option<Usage>], reading: &mut Readi
         let mut gltf = Value::Object(std::mem::take(&mut material.gltf));
         let lines = std::mem::take(&mut material.mtl);
         if let Some(usage) = usage {
-            let maps = MAPS.into_iter().zip(maps(&scene.materials[usage.material])).zip(usage.uv_sets);
+            let maps =
+                MAPS.into_iter().zip(maps(&scene.materials[usage.material])).zip(usage.uv_sets);
             let mut placed = "";
             for (((keyword, pointer), texture), uv_set) in maps {
                 if pointer != placed
@@ -106,13 +111,19 @@ pub(super) fn palette(scene: &Scene, used: &[Option<Usage>], reading: &mut Readi
     Ok(palette)
 }
 
-fn map_statements(material: &ufbx::Material, images: &mut Images, reading: &mut Reading) -> Result<Vec<MtlStatement>, Error> {
-    let is_gloss = material.features.roughness_as_glossiness.enabled || material.shader_type == ShaderType::FbxPhong;
+fn map_statements(
+    material: &ufbx::Material,
+    images: &mut Images,
+    reading: &mut Reading,
+) -> Result<Vec<MtlStatement>, Error> {
+    let is_gloss = material.features.roughness_as_glossiness.enabled
+        || material.shader_type == ShaderType::FbxPhong;
     let mut lines = Vec::new();
     for ((keyword, _), texture) in MAPS.into_iter().zip(maps(material)) {
         let Some(texture) = texture else { continue };
         let Some((image, options)) = images.load(texture, reading)? else { continue };
-        let line = |start: &str| MtlStatement { text: format!("{start}{options}"), image: Some(image) };
+        let line =
+            |start: &str| MtlStatement { text: format!("{start}{options}"), image: Some(image) };
         match keyword {
             // The colour's alpha is the opacity, unless a map of its own follows.
             "map_Kd" => lines.extend([line(keyword), line("map_d")]),
@@ -143,10 +154,16 @@ fn colour(map: &MaterialMap) -> Option<[f64; 3]> {
 fn number_statements(material: &ufbx::Material, is_textured: bool) -> Vec<MtlStatement> {
     let ufbx::Material { fbx, pbr, features, .. } = material;
     let line = |keyword: &str, values: &[f64]| {
-        MtlStatement::new(values.iter().fold(keyword.to_owned(), |line, value| format!("{line} {value}")))
+        MtlStatement::new(
+            values.iter().fold(keyword.to_owned(), |line, value| format!("{line} {value}")),
+        )
     };
     // A texture replaces the colour.
-    let base = if is_textured { Some([1.0; 3]) } else { colour(&pbr.base_color).or(colour(&fbx.diffuse_color)) };
+    let base = if is_textured {
+        Some([1.0; 3])
+    } else {
+        colour(&pbr.base_color).or(colour(&fbx.diffuse_color))
+    };
     let strength = number(&pbr.emission_factor).unwrap_or(1.0);
     let mut lines = vec![
         line("Kd", &base.unwrap_or([0.8; 3])),
@@ -162,7 +179,9 @@ fn number_statements(material: &ufbx::Material, is_textured: bool) -> Vec<MtlSta
         ("Pcr", features.coat.enabled, &pbr.coat_roughness),
         ("Ps", features.sheen.enabled, &pbr.sheen_factor),
     ];
-    for (keyword, _, map) in layers.into_iter().filter(|&(_, is_on, _)| is_on && features.pbr.enabled) {
+    for (keyword, _, map) in
+        layers.into_iter().filter(|&(_, is_on, _)| is_on && features.pbr.enabled)
+    {
         lines.extend(number(map).map(|value| line(keyword, &[value])));
     }
     lines

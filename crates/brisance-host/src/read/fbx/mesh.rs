@@ -61,7 +61,8 @@ impl Builder {
         let is_mirrored = instance.transform(0).handedness() < 0.0;
         let mut material_ids = vec![None; node.materials.len().max(1)];
         let (mut ring, mut cover) = (Vec::new(), Vec::new());
-        for (index, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
+        for (index, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3)
+        {
             let (first, count) = (face.index_begin as usize, face.num_indices as usize);
             check_corner_count(count)?;
             ring.clear();
@@ -92,7 +93,11 @@ impl Builder {
             self.spend(channel.keyframes.len())?;
             for key in channel.keyframes.iter().filter(|key| key.effective_weight != 0.0) {
                 self.spend(key.shape.num_offsets)?;
-                ufbx::add_blend_shape_vertex_offsets(&key.shape, &mut positions, key.effective_weight);
+                ufbx::add_blend_shape_vertex_offsets(
+                    &key.shape,
+                    &mut positions,
+                    key.effective_weight,
+                );
             }
         }
         Ok(positions)
@@ -104,7 +109,8 @@ impl Instance<'_> {
     fn position(&self, corner: usize) -> Result<(usize, Point), Error> {
         let index = self.mesh.vertex_indices[corner] as usize;
         let position = self.positions.get(index).map(point);
-        let position = position.ok_or_else(|| Error::damaged("a face has a vertex index that is out of range"))?;
+        let position = position
+            .ok_or_else(|| Error::damaged("a face has a vertex index that is out of range"))?;
         if !position.to_array().iter().all(|value| value.is_finite()) {
             return Err(not_finite(position.cast().into()));
         }
@@ -113,8 +119,15 @@ impl Instance<'_> {
 
     fn transform(&self, position: usize) -> Transform {
         let skin = self.mesh.skin_deformers.first().filter(|skin| position < skin.vertices.len());
-        let m = skin.map_or(*self.to_world, |skin| ufbx::get_skin_vertex_matrix(skin, position, self.to_world));
-        let columns = [[m.m00, m.m10, m.m20], [m.m01, m.m11, m.m21], [m.m02, m.m12, m.m22], [m.m03, m.m13, m.m23]];
+        let m = skin.map_or(*self.to_world, |skin| {
+            ufbx::get_skin_vertex_matrix(skin, position, self.to_world)
+        });
+        let columns = [
+            [m.m00, m.m10, m.m20],
+            [m.m01, m.m11, m.m21],
+            [m.m02, m.m12, m.m22],
+            [m.m03, m.m13, m.m23],
+        ];
         Transform(columns.map(Point::from))
     }
 
@@ -124,7 +137,9 @@ impl Instance<'_> {
         let attributes = |corner| attributes(self.mesh, corner, position);
         let own = attributes(corner);
         let mut recent = self.made[index].iter().rev().take(SEARCH_DEPTH);
-        if let Some(&(_, vertex)) = recent.find(|&&(other, _)| other as usize == corner || attributes(other as usize) == own) {
+        if let Some(&(_, vertex)) = recent
+            .find(|&&(other, _)| other as usize == corner || attributes(other as usize) == own)
+        {
             return Ok(vertex);
         }
         let colour = own.colour.map(|srgb| colour::linear(srgb, 1.0));
@@ -138,7 +153,8 @@ impl Instance<'_> {
 fn attributes(mesh: &Mesh, corner: usize, position: Point) -> Vertex {
     let direction = |list: &ufbx::VertexVec3| at(&list.values, &list.indices, corner).map(point);
     let normal = direction(&mesh.vertex_normal);
-    let tangent = direction(&mesh.vertex_tangent).zip(normal).zip(direction(&mesh.vertex_bitangent));
+    let tangent =
+        direction(&mesh.vertex_tangent).zip(normal).zip(direction(&mesh.vertex_bitangent));
     let uvs: [_; Surface::MAX_UV_SETS] = std::array::from_fn(|set| {
         let list = &mesh.uv_sets.get(set)?.vertex_uv;
         at(&list.values, &list.indices, corner).map(|uv| [uv.x as f32, (1.0 - uv.y) as f32])

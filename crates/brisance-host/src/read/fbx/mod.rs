@@ -101,10 +101,13 @@ fn refusal(error: &ufbx::Error, memory_limit: usize) -> Error {
             );
             Error::new(ErrorKind::TooLarge, message)
         }
-        ErrorType::UnsupportedVersion => {
-            Error::new(ErrorKind::Unsupported, "its version of FBX is not known; export it as FBX 2020, or as GLB")
-        }
-        _ => Error::damaged("the FBX data is cut short, or has a value or an index that is not valid"),
+        ErrorType::UnsupportedVersion => Error::new(
+            ErrorKind::Unsupported,
+            "its version of FBX is not known; export it as FBX 2020, or as GLB",
+        ),
+        _ => Error::damaged(
+            "the FBX data is cut short, or has a value or an index that is not valid",
+        ),
     }
 }
 

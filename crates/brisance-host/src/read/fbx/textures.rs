@@ -35,7 +35,11 @@ pub(super) struct Images {
 impl Images {
     /// The index of a texture's image, and the options of an MTL map that lies as it does. `None`,
     /// with a warning, if it cannot be had.
-    pub(super) fn load(&mut self, texture: &Texture, reading: &mut Reading) -> Result<Option<(usize, String)>, Error> {
+    pub(super) fn load(
+        &mut self,
+        texture: &Texture,
+        reading: &mut Reading,
+    ) -> Result<Option<(usize, String)>, Error> {
         if texture.file_textures.len() != 1 {
             reading.note_loss("procedural textures, and the upper layers of others");
         }
@@ -79,14 +83,16 @@ impl Images {
 
 /// Either may be stale.
 fn paths(texture: &Texture) -> impl Iterator<Item = &str> {
-    [&*texture.relative_filename, &texture.absolute_filename].into_iter().filter(|path| !path.is_empty())
+    [&*texture.relative_filename, &texture.absolute_filename]
+        .into_iter()
+        .filter(|path| !path.is_empty())
 }
 
 fn locate(texture: &Texture, reading: &mut Reading) -> Result<File, Error> {
     let mut paths = paths(texture);
-    reading.locate(None, paths.next().unwrap_or(&texture.element.name)).or_else(|error| {
-        paths.next().and_then(|path| reading.locate(None, path).ok()).ok_or(error)
-    })
+    reading
+        .locate(None, paths.next().unwrap_or(&texture.element.name))
+        .or_else(|error| paths.next().and_then(|path| reading.locate(None, path).ok()).ok_or(error))
 }
 
 fn embedded(texture: &Texture, reading: &mut Reading) -> Result<Image, Error> {
@@ -94,7 +100,8 @@ fn embedded(texture: &Texture, reading: &mut Reading) -> Result<Image, Error> {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
     // Many textures may claim the same bytes, so each copy counts.
     reading.allowance.spend(2 * texture.content.len() as u64)?;
-    image::named(name, texture.content.to_vec()).map_err(|error| error.after(&format!("{}: ", quoted(name))))
+    image::named(name, texture.content.to_vec())
+        .map_err(|error| error.after(&format!("{}: ", quoted(name))))
 }
 
 /// Shows the store every image file, so that no output replaces one.
@@ -125,7 +132,9 @@ pub(super) fn place(slot: &mut Value, texture: &Texture, uv_set: usize, palette:
     if uv_set > 0 {
         slot["texCoord"] = uv_set.into();
     }
-    if let Some(ufbx::Transform { scale, rotation, .. }) = transform(texture).filter(|own| own.rotation.z != 0.0) {
+    if let Some(ufbx::Transform { scale, rotation, .. }) =
+        transform(texture).filter(|own| own.rotation.z != 0.0)
+    {
         // glTF's origin is the top left corner, which FBX calls (0, 1).
         let matrix = texture.texture_to_uv;
         slot["extensions"][TEXTURE_TRANSFORM] = json!({
@@ -135,9 +144,13 @@ pub(super) fn place(slot: &mut Value, texture: &Texture, uv_set: usize, palette:
         });
         index_of(TEXTURE_TRANSFORM.to_owned(), &mut palette.extensions_used);
     }
-    let wraps = [texture.wrap_u, texture.wrap_v].map(|wrap| if wrap == WrapMode::Clamp { CLAMP_TO_EDGE } else { REPEAT });
+    let wraps = [texture.wrap_u, texture.wrap_v]
+        .map(|wrap| if wrap == WrapMode::Clamp { CLAMP_TO_EDGE } else { REPEAT });
     if wraps != [REPEAT; 2] {
-        let sampler = index_of(object(json!({ "wrapS": wraps[0], "wrapT": wraps[1] })), &mut palette.samplers);
+        let sampler = index_of(
+            object(json!({ "wrapS": wraps[0], "wrapT": wraps[1] })),
+            &mut palette.samplers,
+        );
         let clamped = json!({ "source": palette.image_of(slot), "sampler": sampler });
         slot["index"] = palette.textures.len().into();
         palette.textures.push(object(clamped));

@@ -65,7 +65,8 @@ impl<'a> Buffers<'a> {
         if let Some(extension) = super::meshopt::extension(view) {
             let decoded = self.meshopt.get(index, || {
                 let stream = super::meshopt::Stream::parse(extension)?;
-                let bytes = self.range(index, stream.buffer, stream.byte_offset, stream.byte_length)?;
+                let bytes =
+                    self.range(index, stream.buffer, stream.byte_offset, stream.byte_length)?;
                 stream.decode(bytes, &self.budget)
             });
             return Ok((decoded?, stride));

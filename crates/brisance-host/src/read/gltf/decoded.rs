@@ -15,7 +15,11 @@ impl<T> Decoded<T> {
         Self((0..views).map(|_| OnceCell::new()).collect())
     }
 
-    pub(super) fn get(&self, view: usize, decode: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+    pub(super) fn get(
+        &self,
+        view: usize,
+        decode: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<&T, Error> {
         self.0[view].get_or_init(decode).as_ref().map_err(Error::clone)
     }
 }

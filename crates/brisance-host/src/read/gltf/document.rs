@@ -90,7 +90,8 @@ impl Document {
         extensions_required.iter().try_for_each(|name| check_required(name))?;
 
         let placements = root.get("nodes").map(Option::<Vec<Placement>>::deserialize).transpose();
-        let has_any = |key| root.get(key).and_then(Value::as_array).is_some_and(|all| !all.is_empty());
+        let has_any =
+            |key| root.get(key).and_then(Value::as_array).is_some_and(|all| !all.is_empty());
         let mut document = Self {
             asset,
             extensions_required,
@@ -171,9 +172,14 @@ fn make_integers(key: &str, value: &mut Value, converts: bool) {
 }
 
 /// A member of the top level, or the default if it is not there.
-fn take<T: Default + DeserializeOwned>(root: &mut Map<String, Value>, key: &str) -> Result<T, Error> {
+fn take<T: Default + DeserializeOwned>(
+    root: &mut Map<String, Value>,
+    key: &str,
+) -> Result<T, Error> {
     let member: Result<Option<T>, _> = serde_json::from_value(root.remove(key).unwrap_or_default());
-    member.map(Option::unwrap_or_default).map_err(|error| invalid_json(format!("in `{key}`, {error}")))
+    member
+        .map(Option::unwrap_or_default)
+        .map_err(|error| invalid_json(format!("in `{key}`, {error}")))
 }
 
 fn invalid_json(cause: impl std::fmt::Display) -> Error {

@@ -37,7 +37,8 @@ impl Mesh {
             .with_max_points(MAX_VERTICES as u64)
             .with_max_decoded_bytes(budget.left());
         let mut mesh = draco_core::Mesh::new();
-        let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
+        let decoded = MeshDecoder::new()
+            .decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
         decoded.map_err(|error| match error.kind() {
             draco_core::ErrorKind::LimitExceeded => too_large(),
             _ => Error::damaged(format!("its Draco data is not valid ({})", one_line(error))),

@@ -18,7 +18,8 @@ const NOT_GEOMETRY: &str = "material texture light technique animation physics s
 
 /// Whether all that an extension says is in the surface that is read.
 pub(super) fn is_applied(name: &str) -> bool {
-    [DRACO, INSTANCING, VISIBILITY, "KHR_mesh_quantization"].contains(&name) || MESHOPT.contains(&name)
+    [DRACO, INSTANCING, VISIBILITY, "KHR_mesh_quantization"].contains(&name)
+        || MESHOPT.contains(&name)
 }
 
 /// Refuses an extension that may change what the geometry means.
@@ -35,7 +36,8 @@ pub(super) fn check_required(name: &str) -> Result<(), Error> {
         return Ok(());
     }
     let name = quoted(name);
-    let message = format!("it requires the extension {name}, which is not supported; export it without");
+    let message =
+        format!("it requires the extension {name}, which is not supported; export it without");
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 

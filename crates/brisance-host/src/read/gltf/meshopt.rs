@@ -68,7 +68,11 @@ impl Stream {
             (Mode::Indices, Filter::None) => matches!(stride, 2 | 4),
             (Mode::Triangles | Mode::Indices, _) => false,
         };
-        if is_allowed { Ok(stream) } else { Err(invalid("its stride, count and filter do not suit its mode")) }
+        if is_allowed {
+            Ok(stream)
+        } else {
+            Err(invalid("its stride, count and filter do not suit its mode"))
+        }
     }
 
     pub(super) fn decode(&self, bytes: &[u8], budget: &Budget) -> Result<Vec<u8>, Error> {
@@ -82,7 +86,8 @@ impl Stream {
         let mut decoded = bytemuck::try_zeroed_vec(length as usize).map_err(|()| too_large())?;
         let (count, stride) = (self.count as usize, usize::from(self.byte_stride));
         if let Mode::Attributes = self.mode {
-            vertexcodec::decode_vertex_buffer(&mut decoded, count, stride, bytes).map_err(|_| corrupt())?;
+            vertexcodec::decode_vertex_buffer(&mut decoded, count, stride, bytes)
+                .map_err(|_| corrupt())?;
             self.unfilter(&mut decoded);
             return Ok(decoded);
         }
@@ -106,9 +111,13 @@ impl Stream {
             (Filter::Octahedral, 4) => decode_filter_oct8(bytemuck::cast_slice_mut(bytes)),
             (Filter::Octahedral, _) => signed(decode_filter_oct16 as fn(&mut [i16]), bytes),
             (Filter::Quaternion, _) => signed(decode_filter_quat, bytes),
-            (Filter::Exponential, _) => in_words(bytes, u32::from_le_bytes, decode_filter_exp, u32::to_le_bytes),
+            (Filter::Exponential, _) => {
+                in_words(bytes, u32::from_le_bytes, decode_filter_exp, u32::to_le_bytes)
+            }
             (Filter::Color, 4) => decode_filter_color8(bytes),
-            (Filter::Color, _) => in_words(bytes, u16::from_le_bytes, decode_filter_color16, u16::to_le_bytes),
+            (Filter::Color, _) => {
+                in_words(bytes, u16::from_le_bytes, decode_filter_color16, u16::to_le_bytes)
+            }
         }
     }
 }

@@ -118,14 +118,19 @@ impl<'a> Builder<'a> {
         self.open(index.value(), width).map(Some)
     }
 
-    fn attributes(&self, primitive: &Primitive, pose: &Pose) -> Result<Option<Attributes<'a>>, Error> {
+    fn attributes(
+        &self,
+        primitive: &Primitive,
+        pose: &Pose,
+    ) -> Result<Option<Attributes<'a>>, Error> {
         let morphed = |semantic: Semantic| {
             let Some(base) = self.attribute(primitive, semantic.clone(), 3)? else {
                 return Ok(None);
             };
             let targets = primitive.targets.iter().flatten().zip(pose.morph_weights);
             let mut shifts = Vec::new();
-            for (target, &weight) in targets.take(MAX_TARGETS).filter(|&(_, &weight)| weight != 0.0) {
+            for (target, &weight) in targets.take(MAX_TARGETS).filter(|&(_, &weight)| weight != 0.0)
+            {
                 let index = match semantic {
                     Semantic::Positions => target.positions,
                     Semantic::Normals => target.normals,

@@ -60,14 +60,14 @@ pub(super) struct Layer {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Traits {
+pub(in crate::read) struct Traits {
     pub is_grey: bool,
     pub is_opaque: bool,
 }
 
 /// The images of a palette, to which composed ones are added.
 #[derive(Default)]
-pub(super) struct Composer {
+pub(in crate::read) struct Composer {
     pub images: Vec<Image>,
     pixels_spent: u64,
     recent: Vec<(usize, Rc<RgbaImage>)>,
@@ -95,7 +95,7 @@ impl Composer {
         Some(pixels)
     }
 
-    pub(super) fn traits(&mut self, image: usize) -> Option<Traits> {
+    pub(in crate::read) fn traits(&mut self, image: usize) -> Option<Traits> {
         if !self.traits.contains_key(&image) {
             let pixels = self.pixels(image)?;
             let is_grey = pixels.pixels().all(|&Rgba([red, green, blue, _])| {

@@ -1,9 +1,9 @@
 //! MTL material libraries.
 
-mod compose;
+pub(super) mod compose;
 mod dialect;
 mod paint;
-mod to_gltf;
+pub(super) mod to_gltf;
 
 use std::collections::{HashMap, HashSet};
 

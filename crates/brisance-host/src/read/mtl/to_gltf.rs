@@ -44,7 +44,7 @@ const UNDERSTOOD: [&str; 20] = [
 ];
 
 /// The palette of materials whose statements refer to the composer's images.
-pub(super) fn palette(
+pub(in crate::read) fn palette(
     materials: Vec<(&str, Vec<MtlStatement>)>,
     composer: Composer,
     reading: &mut Reading,
@@ -138,6 +138,7 @@ impl<'a> Translator<'a, '_> {
         self.metal_and_roughness();
         self.emission();
         self.normals();
+        self.occlusion();
         self.specular();
         self.layers();
         self.transmission();
@@ -275,6 +276,14 @@ impl<'a> Translator<'a, '_> {
             slot["scale"] = json!(strength);
         }
         self.gltf["normalTexture"] = slot;
+    }
+
+    fn occlusion(&mut self) {
+        let Some(line) = self.find("map_ao") else { return };
+        let shade = layer(line, line.channel().unwrap_or(Channel::Red), |value| value);
+        if let Some(slot) = self.slot([shade, None, None, None], false) {
+            self.gltf["occlusionTexture"] = slot;
+        }
     }
 
     fn specular(&mut self) {

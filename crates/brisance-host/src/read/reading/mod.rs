@@ -91,7 +91,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether this name marks triangles to leave out, which is then noted.
-    pub(super) fn skips_collision(&mut self, name: &str) -> bool {
+    pub(super) fn skips_by_name(&mut self, name: &str) -> bool {
         !self.is_wanted(name) && Undrawn::by_name(name).is_some_and(|why| self.skips(name, why))
     }
 

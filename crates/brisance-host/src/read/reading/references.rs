@@ -42,9 +42,11 @@ impl Reading<'_> {
         let path = path.strip_prefix("file://").unwrap_or(&path);
         let name = path.rsplit('/').next().unwrap_or_default();
         let is_plain = |step: &&str| !["", ".."].contains(step) && !step.contains(':');
-        let mut folders: Vec<_> = path.rsplit('/').skip(1).take_while(is_plain).take(KEPT_FOLDERS).collect();
+        let mut folders: Vec<_> =
+            path.rsplit('/').skip(1).take_while(is_plain).take(KEPT_FOLDERS).collect();
         folders.reverse();
-        let tails = (0..=folders.len()).map(|first| [&folders[first..], &[name]].concat().join("/"));
+        let tails =
+            (0..=folders.len()).map(|first| [&folders[first..], &[name]].concat().join("/"));
         let usual = [format!("textures/{name}"), format!("{}.fbm/{name}", self.stem)];
         // Only looking at a Windows network path would already contact its host.
         let remote = path.starts_with("//") || path.contains("://");

@@ -39,8 +39,10 @@ fn looks(model: &Model) -> Vec<Vec<f32>> {
     for (&[a, b, c], &id) in surface.triangles.iter().zip(&surface.material_ids) {
         let material = &model.palette.materials[id as usize];
         let pbr = &material.gltf["pbrMetallicRoughness"];
-        let finish = ["metallicFactor", "roughnessFactor"].map(|key| pbr[key].as_f64().unwrap_or(1.0) as f32);
-        let image = model.palette.base_colour_image(material).map_or(0, |(image, _)| image.bytes.len());
+        let finish = ["metallicFactor", "roughnessFactor"]
+            .map(|key| pbr[key].as_f64().unwrap_or(1.0) as f32);
+        let image =
+            model.palette.base_colour_image(material).map_or(0, |(image, _)| image.bytes.len());
         for corners in [[a, b, c], [b, c, a], [c, a, b]] {
             let mut numbers = [&material.base_colour()[..], &finish, &[image as f32]].concat();
             for vertex in corners.map(|vertex| vertex as usize) {
@@ -61,7 +63,8 @@ fn assert_looks_plain(model: &Model, tolerance: f32) {
     let (found, expected) = (looks(model), looks(&read(PLAIN).unwrap()));
     assert_eq!((found.len(), expected.len()), (180, 180));
     for wanted in &expected {
-        let gap = |own: &Vec<f32>| own.iter().zip(wanted).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        let gap =
+            |own: &Vec<f32>| own.iter().zip(wanted).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
         let least = found.iter().map(gap).fold(f32::INFINITY, f32::min);
         assert!(least < tolerance, "nothing is nearer than {least} to {wanted:?}");
     }
@@ -107,9 +110,12 @@ fn draco_data_speaks_for_its_own_counts() {
     assert_looks_plain(&file.read().unwrap(), 0.03);
 
     let mut file = File::of_glb(DRACO);
-    file.primitive()["extensions"]["KHR_draco_mesh_compression"]["attributes"]["NORMAL"] = 77.into();
+    file.primitive()["extensions"]["KHR_draco_mesh_compression"]["attributes"]["NORMAL"] =
+        77.into();
     assert_refused(file.read(), ErrorKind::Malformed, "no attribute 77");
-    let view = file.primitive()["extensions"]["KHR_draco_mesh_compression"]["bufferView"].as_u64().unwrap();
+    let view = file.primitive()["extensions"]["KHR_draco_mesh_compression"]["bufferView"]
+        .as_u64()
+        .unwrap();
     file.json["bufferViews"][view as usize]["byteLength"] = 40.into();
     assert_refused(file.read(), ErrorKind::Malformed, "Draco data is not valid");
 }
@@ -146,7 +152,8 @@ fn a_stream_with_a_fallback_reads_alike_with_and_without_the_decoder() {
     let fallback = file.view(&indices.map(|index| [index as u8, 0]).concat());
     let offset = file.binary.len();
     file.view(&stream);
-    file.json["accessors"][1] = json!({ "bufferView": fallback, "type": "SCALAR", "componentType": 5123, "count": 12 });
+    file.json["accessors"][1] =
+        json!({ "bufferView": fallback, "type": "SCALAR", "componentType": 5123, "count": 12 });
     file.json["bufferViews"][fallback]["extensions"]["EXT_meshopt_compression"] = json!({
         "buffer": 0, "byteOffset": offset, "byteLength": stream.len(), "byteStride": 2, "count": 12, "mode": "INDICES",
     });
