@@ -299,6 +299,28 @@ fn each_instance_has_its_own_materials() {
 }
 
 #[test]
+fn vertex_colours_are_not_dimmed_by_a_default_grey_nor_taken_if_all_black() {
+    let painted = |colour: &str| {
+        let mut file = File::new();
+        file.extend(
+            MESH,
+            &layer("Color", 0, "", "ByVertice", &array("Colors", &[colour; 4].join(","))),
+        );
+        file.material(NODE, &[("DiffuseColor", "0.5,0.5,0.5")]);
+        file.read().unwrap()
+    };
+    let orange = painted("1,0.5,0,1");
+    assert_near(orange.surface.colours[0][1].into(), 0.214, 1e-3);
+    assert_eq!(orange.palette.materials[0].base_colour(), [1.0; 4]);
+    let black = painted("0,0,0,1");
+    assert_eq!(
+        (black.surface.colours.len(), black.palette.materials[0].base_colour()[0]),
+        (0, 0.5)
+    );
+    assert!(black.warnings[0].contains("all black"));
+}
+
+#[test]
 fn opacity_is_read_as_each_exporter_writes_it() {
     let (factor, colour) = ("TransparencyFactor", "TransparentColor");
     for (lines, alpha) in [

@@ -7,7 +7,7 @@ use serde_json::Value;
 use ufbx::{MaterialMap, Mesh, Scene, ShaderType, Texture};
 
 use super::textures::{self, Images};
-use crate::model::{MtlStatement, Palette, Surface};
+use crate::model::{Model, MtlStatement, Palette, Surface};
 use crate::read::error::quoted;
 use crate::read::reading::Reading;
 use crate::read::{Error, mtl, translate};
@@ -64,11 +64,13 @@ impl Usage {
     }
 }
 
-pub(super) fn palette(
+/// Gives the model the materials that its ids count. `None` stands for faces with no material.
+pub(super) fn dress(
+    model: &mut Model,
     scene: &Scene,
     used: &[Option<Usage>],
     reading: &mut Reading,
-) -> Result<Palette, Error> {
+) -> Result<(), Error> {
     let mut images = Images::default();
     let mut spelt = Vec::new();
     for usage in used {
@@ -83,32 +85,43 @@ pub(super) fn palette(
         note_losses(material, reading);
         spelt.push((&*material.element.name, lines));
     }
-    let mut palette = mtl::to_gltf::palette(spelt, images.composer, reading);
+    mtl::dress_in_statements(model, spelt, images.composer, reading);
+
+    let palette = &mut model.palette;
     palette.images.truncate(palette.gltf_images().len());
-    for (index, usage) in used.iter().enumerate() {
-        let material = &mut palette.materials[index];
-        let mut gltf = Value::Object(std::mem::take(&mut material.gltf));
-        let lines = std::mem::take(&mut material.mtl);
+    for (mut material, usage) in std::mem::take(&mut palette.materials).into_iter().zip(used) {
+        let mut gltf = Value::Object(material.gltf);
         if let Some(usage) = usage {
-            let maps =
-                MAPS.into_iter().zip(maps(&scene.materials[usage.material])).zip(usage.uv_sets);
-            let mut placed = "";
-            for (((keyword, pointer), texture), uv_set) in maps {
-                if pointer != placed
-                    && MtlStatement::find(&lines, keyword).is_some()
-                    && let Some(texture) = texture.and_then(textures::file_of)
-                    && let Some(slot) = gltf.pointer_mut(pointer)
-                {
-                    textures::place(slot, texture, uv_set, &mut palette);
-                    placed = pointer;
-                }
-            }
+            place_slots(&mut gltf, &material.mtl, scene, usage, palette);
         }
-        palette.materials[index].mtl = translate::to_mtl(&gltf, &palette);
-        palette.materials[index].gltf = translate::object(gltf);
+        material.mtl = translate::to_mtl(&gltf, palette);
+        material.gltf = translate::object(gltf);
+        palette.materials.push(material);
     }
     textures::note_unread(scene, reading);
-    Ok(palette)
+    Ok(())
+}
+
+/// `lines` tell which maps were found.
+fn place_slots(
+    gltf: &mut Value,
+    lines: &[MtlStatement],
+    scene: &Scene,
+    usage: &Usage,
+    palette: &mut Palette,
+) {
+    let textures = maps(&scene.materials[usage.material]);
+    let mut placed = "";
+    for (index, (keyword, pointer)) in MAPS.into_iter().enumerate() {
+        if pointer != placed
+            && MtlStatement::find(lines, keyword).is_some()
+            && let Some(texture) = textures[index].and_then(textures::file_of)
+            && let Some(slot) = gltf.pointer_mut(pointer)
+        {
+            textures::place(slot, texture, usage.uv_sets[index], palette);
+            placed = pointer;
+        }
+    }
 }
 
 fn map_statements(

@@ -11,6 +11,7 @@ use crate::model::{Point, Surface};
 use crate::read::assembly::{Assembly, Vertex};
 use crate::read::faces::{check_corner_count, not_finite};
 use crate::read::frame::Frame;
+use crate::read::reading::Reading;
 use crate::read::transform::Transform;
 use crate::read::{Error, ErrorKind, colour};
 
@@ -31,6 +32,7 @@ struct Instance<'a> {
     positions: Vec<Vec3>,
     /// The node's transform, for what no skin moves.
     to_world: &'a ufbx::Matrix,
+    is_painted: bool,
     /// For each position, the corners that have become vertices, with those vertices.
     made: Vec<Vec<(u32, u32)>>,
 }
@@ -51,12 +53,24 @@ impl Builder {
         Err(Error::new(ErrorKind::TooLarge, message))
     }
 
-    pub(super) fn add(&mut self, node: &Node, mesh: &Mesh) -> Result<(), Error> {
+    pub(super) fn add(
+        &mut self,
+        node: &Node,
+        mesh: &Mesh,
+        reading: &mut Reading,
+    ) -> Result<(), Error> {
+        let colours = &mesh.vertex_color.values;
         let weights = mesh.skin_deformers.first().map_or(0, |skin| skin.weights.len());
-        self.spend(mesh.num_vertices + mesh.num_indices + mesh.uv_sets.len() + weights)?;
+        self.spend(mesh.num_vertices + mesh.num_indices + colours.len() + weights)?;
+        // Exporters write a layer that nobody painted, which glTF would multiply the material by.
+        let is_painted = colours.iter().any(|colour| [colour.x, colour.y, colour.z] != [0.0; 3]);
+        if !is_painted && !colours.is_empty() {
+            reading.note_loss("vertex colours that are all black");
+        }
         let positions = self.morphed(mesh)?;
         let made = vec![Vec::new(); positions.len()];
-        let mut instance = Instance { mesh, positions, to_world: &node.geometry_to_world, made };
+        let mut instance =
+            Instance { mesh, positions, to_world: &node.geometry_to_world, is_painted, made };
         // One vertex speaks for all, so that the faces agree.
         let is_mirrored = instance.transform(0).handedness() < 0.0;
         let mut material_ids = vec![None; node.materials.len().max(1)];
@@ -142,7 +156,7 @@ impl Instance<'_> {
         {
             return Ok(vertex);
         }
-        let colour = own.colour.map(|srgb| colour::linear(srgb, 1.0));
+        let colour = own.colour.filter(|_| self.is_painted).map(|srgb| colour::linear(srgb, 1.0));
         let vertex = assembly.add_vertex(&Vertex { colour, ..own }, &self.transform(index))?;
         self.made[index].push((corner as u32, vertex));
         Ok(vertex)

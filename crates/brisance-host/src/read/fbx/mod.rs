@@ -34,14 +34,15 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
     for taken in taken {
         let node = &scene.nodes[taken.node];
         let Some(mesh) = &node.mesh else { continue };
-        builder.add(node, mesh)?;
+        builder.add(node, mesh, reading)?;
         losses::note_in_node(node, mesh, reading);
         reading.note_triangles(taken.name, builder.assembly.triangle_count());
     }
     losses::note_in_file(&scene, reading);
     let (surface, used_materials) = builder.assembly.finish();
-    let palette = materials::palette(&scene, &used_materials, reading)?;
-    Ok(Model { surface, palette, ..Model::default() })
+    let mut model = Model { surface, ..Model::default() };
+    materials::dress(&mut model, &scene, &used_materials, reading)?;
+    Ok(model)
 }
 
 fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Error> {

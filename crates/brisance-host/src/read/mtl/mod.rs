@@ -3,7 +3,7 @@
 pub(super) mod compose;
 mod dialect;
 mod paint;
-pub(super) mod to_gltf;
+mod to_gltf;
 
 use std::collections::{HashMap, HashSet};
 
@@ -118,6 +118,20 @@ pub(super) fn dress_in_textures(
     }
     loader.finish(model, materials, reading);
     Ok(())
+}
+
+/// Gives the model the materials that its ids count, from statements that refer to the composer's
+/// images.
+#[cfg(feature = "fbx")]
+pub(super) fn dress_in_statements(
+    model: &mut Model,
+    materials: Vec<(&str, Vec<MtlStatement>)>,
+    composer: Composer,
+    reading: &mut Reading,
+) {
+    let define = |(name, lines)| (name, Definition { lines, ..Definition::default() });
+    let materials = materials.into_iter().map(define).collect();
+    Loader { composer, ..Loader::default() }.finish(model, materials, reading);
 }
 
 fn locate_libraries(lines: &[String], reading: &mut Reading) -> Vec<File> {

@@ -44,7 +44,7 @@ const UNDERSTOOD: [&str; 20] = [
 ];
 
 /// The palette of materials whose statements refer to the composer's images.
-pub(in crate::read) fn palette(
+pub(super) fn palette(
     materials: Vec<(&str, Vec<MtlStatement>)>,
     composer: Composer,
     reading: &mut Reading,
