@@ -103,7 +103,7 @@ def hostile() -> Iterator[tuple[str, bytes, int, str]]:
     draco: dict[str, object] = {}
     draco["KHR_draco_mesh_compression"] = {"bufferView": 0, "attributes": {"POSITION": 0}}
     header = b"DRACO\2\2\1\0\0\0" + 2 * b"\xff\xff\xff\xff\3"
-    yield "billion-draco.gltf", compressed(header + bytes(100), draco, {}), 0, "limit"
+    yield "billion-draco.gltf", compressed(header + bytes(100), draco, {}), 0, "declared"
     stream = {"buffer": 0, "byteLength": 4_000_000, "byteStride": 12, "mode": "ATTRIBUTES"}
     meshopt: dict[str, object] = {"EXT_meshopt_compression": {**stream, "count": 300_000_000}}
     yield "bomb-meshopt.gltf", compressed(b"\xa1" + bytes(3_999_999), {}, meshopt), 0, "limit"

@@ -105,7 +105,12 @@ impl<'a> Tree<'a> {
     fn choose(&self, holds_triangles: &[bool], reading: &mut Reading) -> Vec<bool> {
         let is_in_scene = self.branches(|node| node.is_in_scene);
         if reading.wanted_nodes().is_empty() {
-            if self.order.iter().any(|&node| holds_triangles[node] && !is_in_scene[node]) {
+            if self
+                .nodes
+                .iter()
+                .zip(&is_in_scene)
+                .any(|(node, is_in)| node.has_triangles() && !is_in)
+            {
                 reading.note_loss("meshes outside the default scene");
             }
             return is_in_scene;

@@ -492,6 +492,8 @@ fn damage_and_claims_beyond_the_limits_are_refused() {
         "as text",
     );
 
+    assert_refused(parse("a.fbx", text.replace("C: ", "\0C: ")), ErrorKind::Malformed, "zero byte");
+
     let mut deep = File::new();
     (0..MAX_NODE_DEPTH).fold(NODE, |parent, _| deep.node("", parent, &[]));
     assert_refused(deep.read(), ErrorKind::TooLarge, "depth");

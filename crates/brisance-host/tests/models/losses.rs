@@ -48,6 +48,8 @@ fn what_is_only_declared_or_empty_is_no_loss() {
     file.json["animations"] = json!([]);
     file.json["nodes"][0]["extras"] = json!({});
     file.json["meshes"][0]["extras"] = json!({ "targetNames": [] });
+    // Some exporters leave an empty parent out of the scene.
+    file.json["nodes"].as_array_mut().unwrap().push(json!({ "children": [0] }));
     assert_eq!(file.read().unwrap().warnings, [""; 0]);
 }
 

@@ -84,6 +84,9 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Error> {
 /// not notice a cut among the connections, which would lose meshes or materials.
 fn whole_text(bytes: &[u8]) -> Result<String, Error> {
     let text = text::plain(bytes).replace('\r', "\n");
+    if text.contains('\0') {
+        return Err(Error::damaged("its FBX text has a zero byte, which would end it early"));
+    }
     let mut code = text.lines().rev().map(|line| line.split(';').next().unwrap_or_default().trim());
     match code.find(|line| !line.is_empty()) {
         Some(last) if last.ends_with('}') => Ok(text),
