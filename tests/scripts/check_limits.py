@@ -98,6 +98,7 @@ def hostile() -> Iterator[tuple[str, bytes, int, str]]:
     chain = [{"children": [child]} for child in range(1, 500_000)]
     yield "deep.gltf", gltf(nodes=[*chain, {}]), 0, "depth"
     yield "objects.gltf", gltf(nodes=[{}] * 5_000_000), 0, "limit"
+    yield "members.gltf", gltf(nodes=[dict.fromkeys("abcdefghijkl", "a")] * 760_000), 0, "limit"
     yield "extras.gltf", gltf(materials=[{"": 0}] * 999_000), 0, "no triangles"
     yield "brackets.gltf", b'{"materials":[{"extras":' + b"[" * 5_000_000, 0, "recursion"
     draco: dict[str, object] = {}

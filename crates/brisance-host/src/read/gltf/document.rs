@@ -15,7 +15,7 @@ use crate::read::{Error, ErrorKind};
 
 /// These two bound the memory that the parsed JSON takes.
 const MAX_JSON_OBJECTS: usize = 1_000_000;
-const MAX_JSON_VALUES: usize = 10_000_000;
+const MAX_JSON_VALUES: usize = 5_000_000;
 
 /// The parts of a file that matter here. Faults in its animations, cameras and lights do no harm.
 pub(super) struct Document {
