@@ -1,4 +1,4 @@
-//! Reading and repair, on models made here.
+//! Reading, on models made here.
 
 mod exported;
 mod far;
@@ -12,9 +12,8 @@ mod looks;
 mod losses;
 mod materials;
 mod parts;
-mod repair;
-mod shapes;
 mod sites;
+mod streaming;
 mod to_obj;
 mod vertices;
 
