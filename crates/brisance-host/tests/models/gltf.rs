@@ -41,6 +41,7 @@ impl File {
     }
 
     /// One that was saved as GLB.
+    #[cfg(any(feature = "draco", feature = "meshopt"))]
     pub fn of_glb(bytes: &[u8]) -> Self {
         let glb = gltf::Glb::from_slice(bytes).unwrap();
         Self { json: serde_json::from_slice(&glb.json).unwrap(), binary: glb.bin.unwrap().into() }
