@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     shots.iter().for_each(|row| println!("  {row:7?}"));
     println!("fragments in the wall, instructions of a shot and of its split");
     walls.iter().for_each(|row| println!("  {row:7?}"));
-    let is_good = |row: &Vec<u64>| matches!(row[..], [_, 4.., ..=BUDGET, _, _, 0]);
+    let is_good = |row: &Vec<u64>| matches!(row[..], [_, freed, count, _, _, 0] if freed >= 4 && count <= BUDGET);
     ensure!(shots.len() == 10 && shots.iter().all(is_good), "a shot is over budget or fell short");
     let is_level =
         matches!(&walls[..], [few, .., many] if many[1] <= few[1] + MISS_BUDGET * many[0]);

@@ -54,7 +54,8 @@ fn long_wall<'a>(
     memory: &mut [u8],
 ) -> Result<Asset<'a>, Error> {
     let (solid, memory) = fight::block([columns as f32, 3.0, 0.2], memory)?;
-    let mut sites = [[0.0; 3]; 1200];
+    let (sites, memory) = memory.split_at_mut(4 + 36 * columns);
+    let sites = brisance_arena::view_mut::<[f32; 3]>(brisance_arena::words_in(sites));
     for (site, index) in sites.iter_mut().zip(0u16..) {
         let [column, row] = [index / 3, index % 3].map(f32::from);
         *site = [column + 0.3 * row + 0.2 - 0.5 * columns as f32, row + 0.5, 0.0];
@@ -62,7 +63,7 @@ fn long_wall<'a>(
     let (cutting, baking) = memory.split_at_mut(memory.len() / 2);
     let options = Options::new().positions_only(true).hull_vertices(12).anchor_below(0.0);
     let mut baker = Baker::new(&solid, &options, output, baking)?;
-    let mut fracture = Fracture::new(&solid, &sites[..3 * columns], cutting)?;
+    let mut fracture = Fracture::new(&solid, sites, cutting)?;
     while let Some(fragment) = fracture.next_fragment()? {
         baker.add(&fragment)?;
     }
