@@ -11,7 +11,8 @@ use crate::shell::{Run, root, scratch};
 pub fn build() -> Result<PathBuf> {
     require(&["cmake", "make", "arm-none-eabi-gcc"])?;
     let folder = scratch("gba")?;
-    let mut configure = cmake_for_console("-S examples/gba --toolchain gba.cmake")?;
+    let mut configure =
+        cmake_for_console("-S examples/gba --toolchain gba.cmake --no-warn-unused-cli")?;
     configure.arg(format!("-DBRISANCE_CARGO_DIR={}", root("target/cross").display()));
     configure.env("CFLAGS", "-Wall -Wextra -Werror").arg("-B").arg(&folder).read()?;
     cmake_for_console("--build")?.arg(&folder).read()?;
