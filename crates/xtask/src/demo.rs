@@ -61,9 +61,10 @@ fn wall(path: PathBuf) -> Result<()> {
     let firmware = Firmware::build(&Board::named("netduinoplus2")?, "wall", "wall")?;
     ensure!(!firmware.has_allocator()?, "the wall's firmware has an allocator");
     let log = firmware.run(&[])?;
-    ensure!(log.number("fracture_frames")? > 1, "the fracture was not spread over frames");
-    let (loose, grounded) = (log.number("loose_groups")?, log.number("grounded")?);
-    ensure!(loose >= 10 && grounded == loose, "of {loose} loose groups, {grounded} came down");
+    ensure!(log.number("frames")? > 1, "a shot was not spread over frames");
+    let (loose, grounded) = (log.number("released")?, log.number("grounded")?);
+    ensure!(loose >= 30 && grounded == loose, "of {loose} loose groups, {grounded} came down");
+    ensure!(log.number("groups_left")? == 1, "the wall does not stand in one piece");
 
     let (width, height) = (log.number("width")? as usize, log.number("height")? as usize);
     let (palette, pixels) = log.output.split_at_checked(3 * 256).context("no palette came")?;

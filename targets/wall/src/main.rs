@@ -1,55 +1,60 @@
-//! A wall is shot, is fractured where the shell lands, and falls apart: all in 128 KiB of RAM.
+//! A wall of one fragment is shot in six places, and is cut where each shell lands: all in 128 KiB
+//! of RAM.
 //!
 //! The host receives the palette, then each frame as a byte a pixel.
 #![no_std]
 #![no_main]
 
 mod debris;
-mod order;
 mod scene;
 mod screen;
 mod view;
 
-use brisance::bake::{Baker, Options};
-use brisance::body::{self, Asset, Body, Hit, Scope};
+use brisance::bake::Options;
+use brisance::body::{self, Body};
 use brisance::math::Vec3;
-
-use brisance::{Fracture, Pattern, Solid};
+use brisance::shot::{Fallback, Shooting, Shot};
 
 use debris::Debris;
 use screen::{HEIGHT, Screen, WIDTH};
 
 const WALL: [f32; 3] = [4.0, 2.6, 0.3];
-const CELLS: usize = 40;
-const CELLS_A_FRAME: u32 = 4;
 
-const ASSET_BYTES: usize = 33 * 1024;
-const CUTTER_BYTES: usize = 20 * 1024;
+const ASSET_BYTES: usize = 2 * 1024;
+const WORKSPACE_BYTES: usize = 18 * 1024;
 
-/// A shell: where it lands, how far its blast reaches, and for how many frames we then watch.
-struct Shot {
+const STEPS_A_FRAME: u32 = 8;
+const FRAMES_BETWEEN_SHELLS: u32 = 20;
+
+/// Where a shell lands on the wall's front, and the hole that it makes.
+struct Shell {
     target: Vec3,
     radius: f32,
-    frames: u32,
+    pieces: u32,
 }
 
-const SHOTS: [Shot; 3] = [
-    Shot { target: Vec3::new(-0.35, 1.25, 0.15), radius: 0.55, frames: 30 },
-    Shot { target: Vec3::new(1.05, 1.1, 0.15), radius: 0.8, frames: 28 },
-    Shot { target: Vec3::new(-1.45, 1.15, 0.15), radius: 0.7, frames: 56 },
+impl Shell {
+    const fn new(x: f32, y: f32, radius: f32, pieces: u32) -> Self {
+        Self { target: Vec3::new(x, y, 0.5 * WALL[2]), radius, pieces }
+    }
+}
+
+const SHELLS: [Shell; 6] = [
+    Shell::new(-0.95, 1.65, 0.45, 8),
+    Shell::new(1.2, 0.95, 0.36, 6),
+    Shell::new(1.85, 2.45, 0.55, 8),
+    Shell::new(-1.4, 0.7, 0.3, 5),
+    Shell::new(0.45, 2.05, 0.3, 5),
+    Shell::new(0.0, 0.95, 0.55, 10),
 ];
 
 #[derive(defmt::Format)]
 enum Failure {
-    Cutter(brisance::Error),
+    Bake(brisance::Error),
     Body(body::Error),
+    Uncut(Fallback),
+    TooMuchDebris,
     TheHostTookNoFrame,
-}
-
-impl From<brisance::Error> for Failure {
-    fn from(error: brisance::Error) -> Self {
-        Self::Cutter(error)
-    }
 }
 
 impl From<body::Error> for Failure {
@@ -62,126 +67,107 @@ board::entry!(main);
 
 fn main(board: board::Board) -> Result<(), Failure> {
     let (pixels, memory) = board.memory.split_at_mut(WIDTH * HEIGHT);
-    let mut film = Film { screen: Screen::new(pixels), busiest: 0 };
-    send(screen::PALETTE.as_flattened())?;
     let (output, memory) = memory.split_at_mut(ASSET_BYTES);
-    let (solid, memory) = fight::block(WALL, memory)?;
-
-    for frame in 0..8 + scene::FLIGHT_FRAMES {
-        film.frame(|screen| {
-            scene::whole_wall(screen, &solid);
-            scene::shell(screen, SHOTS[0].target, 8 + scene::FLIGHT_FRAMES - frame);
-            scene::caption(screen, format_args!("one solid, 12 triangles"));
-            Ok(())
-        })?;
-    }
-    let asset = fracture(&mut film, &solid, output, memory)?;
-    // The workspaces are free again, and the body's state takes a little of them.
-    play(&mut film, &mut Body::new(asset, memory)?)?;
-    defmt::info!("width={=usize} height={=usize}", WIDTH, HEIGHT);
-    Ok(())
+    let options = Options::new().hull_vertices(8).positions_only(true);
+    let asset = fight::bake::<1>(WALL, options, output, memory).map_err(Failure::Bake)?.asset();
+    let (workspace, pool) = memory.split_at_mut(WORKSPACE_BYTES);
+    defmt::info!("width={=usize} height={=usize} body_bytes={=usize}", WIDTH, HEIGHT, pool.len());
+    send(screen::PALETTE.as_flattened())?;
+    play(Body::with_pool(asset, pool)?, Screen::new(pixels), workspace)
 }
 
-/// Lands each shell on the baked wall, and lets the pieces fall.
+/// Out of line, so that the game is off the stack while the wall is baked.
 #[inline(never)]
-fn play(film: &mut Film<'_>, body: &mut Body<'_>) -> Result<(), Failure> {
-    let mut debris = Debris::new();
-    for (index, shot) in SHOTS.iter().enumerate() {
-        for frame in 0..shot.frames {
-            film.frame(|screen| {
-                if frame == 0 {
-                    body.hit(&Hit::sphere(shot.target.into(), shot.radius).scope(Scope::Anchored))?;
-                    while let Some(group) = body.split() {
-                        debris.release(&group, shot.target);
-                    }
-                }
-                debris.advance(body);
-                scene::broken_wall(screen, body, &debris);
-                scene::blast(screen, shot.target, frame);
-                if let Some(next) = SHOTS.get(index + 1) {
-                    scene::shell(screen, next.target, shot.frames - frame);
-                }
-                let (all, loose) = (body.asset().fragment_count(), debris.pieces().len());
-                scene::caption(screen, format_args!("{all} fragments, {loose} loose groups"));
-                Ok(())
-            })?;
+fn play(body: Body<'_>, screen: Screen<'_>, workspace: &mut [u8]) -> Result<(), Failure> {
+    // A shot needs most of the stack.
+    static mut DEBRIS: Debris = Debris::new();
+    let debris = &raw mut DEBRIS;
+    // SAFETY: this runs once, and nothing else names the static.
+    let debris = unsafe { &mut *debris };
+    let mut game = Game { body, screen, debris, blast: None, busiest: 0 };
+    for shell in &SHELLS {
+        for frames_left in (1..=FRAMES_BETWEEN_SHELLS).rev() {
+            game.frame(|screen| scene::shell(screen, shell.target, frames_left))?;
         }
+        game.shoot(shell, workspace)?;
     }
-
+    while !game.debris.pieces().is_empty() {
+        game.frame(|_| {})?;
+    }
     defmt::info!(
-        "loose_groups={=usize} grounded={=usize}",
-        debris.pieces().len(),
-        debris.grounded()
+        "grounded={=u32} released={=u32} groups_left={=usize} busiest_drawing={=u64}",
+        game.debris.grounded,
+        game.debris.released,
+        game.body.groups().count(),
+        game.busiest
     );
-    defmt::info!("busiest_playing_frame={=u64}", film.busiest);
     Ok(())
 }
 
-/// Cuts the wall round the first shell's target, a few cells a frame, and draws each crack.
-#[inline(never)]
-fn fracture<'a>(
-    film: &mut Film<'_>,
-    solid: &Solid<'_>,
-    output: &'a mut [u8],
-    memory: &mut [u8],
-) -> Result<Asset<'a>, Failure> {
-    let target = SHOTS[0].target;
-    let mut sites = [[0.0; 3]; CELLS];
-    Pattern::impact(target.into()).seed(4).scatter(solid, &mut sites)?;
-    // Cells come in the order of their sites, so this makes the cracks spread outwards.
-    order::descending(&mut sites, |&site| -(Vec3::from(site) - target).length_squared());
-
-    let (cutting, baking) = memory.split_at_mut(CUTTER_BYTES);
-    let options =
-        Options::new().anchor_below(0.0).hull_vertices(8).positions_only(true).compact(true);
-    let mut fracture = Fracture::new(solid, &sites, cutting)?;
-    let mut baker = Baker::new(solid, &options, output, baking)?;
-    scene::whole_wall(&mut film.screen, solid);
-    let (mut count, mut frames, mut is_done) = (0, 0u32, false);
-    while !is_done {
-        frames += 1;
-        film.frame(|screen| {
-            for _ in 0..CELLS_A_FRAME {
-                let Some(fragment) = fracture.next_fragment()? else {
-                    is_done = true;
-                    break;
-                };
-                count = baker.add(&fragment)? + 1;
-                scene::fresh_cracks(screen, &fragment);
-            }
-            scene::glow(screen, target, frames);
-            scene::caption(screen, format_args!("fracturing: {count} of {CELLS}"));
-            Ok(())
-        })?;
-    }
-    let baked = film.frame(|_| Ok(baker.finish()?))?;
-    defmt::info!(
-        "fracture_frames={=u32} asset_bytes={=usize} cutter_bytes={=usize} baker_bytes={=usize}",
-        frames + 1,
-        baked.asset().as_bytes().len(),
-        fracture.workspace_bytes(),
-        baked.workspace_bytes()
-    );
-    defmt::info!("busiest_fracturing_frame={=u64}", core::mem::take(&mut film.busiest));
-    Ok(baked.asset())
-}
-
-struct Film<'a> {
+struct Game<'a> {
+    body: Body<'a>,
     screen: Screen<'a>,
-    /// The most instructions that a frame has taken, since it was last logged.
+    debris: &'a mut Debris,
+    /// Where the last shell burst, and how many frames ago.
+    blast: Option<(Vec3, u32)>,
+    /// The most instructions that moving and drawing a frame has taken.
     busiest: u64,
 }
 
-impl Film<'_> {
-    /// Does a frame's work, and hands the picture to the host.
-    fn frame<T>(
-        &mut self,
-        work: impl FnOnce(&mut Screen<'_>) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let (result, instructions) = board::count(|| work(&mut self.screen));
+impl Game<'_> {
+    /// Cuts the wall where a shell has landed, a few steps a frame, and throws what comes loose.
+    fn shoot(&mut self, shell: &Shell, workspace: &mut [u8]) -> Result<(), Failure> {
+        let shot = Shot::sphere(shell.target.into(), shell.radius).pieces(shell.pieces);
+        let (shooting, mut instructions) =
+            board::count(|| Shooting::new(&mut self.body, &shot, workspace));
+        let mut shooting = shooting?;
+        let (mut frames, mut busiest) = (1u32, 0);
+        let report = loop {
+            let (report, count) =
+                board::count(|| (0..STEPS_A_FRAME).find_map(|_| shooting.step(&mut self.body)));
+            instructions += count;
+            busiest = count.max(busiest);
+            if let Some(report) = report {
+                break report;
+            }
+            self.frame(|screen| scene::glow(screen, shell.target, frames))?;
+            frames += 1;
+        };
+        defmt::info!(
+            "shot: frames={=u32} instructions={=u64} busiest={=u64} workspace_bytes={=usize}",
+            frames,
+            instructions,
+            busiest,
+            report.workspace_bytes()
+        );
+        if let Some(reason) = report.fallback() {
+            return Err(Failure::Uncut(reason));
+        }
+        while let Some(group) = self.body.split() {
+            if !group.is_anchored() {
+                self.debris.throw(&group, shell.target).ok_or(Failure::TooMuchDebris)?;
+            }
+        }
+        self.blast = Some((shell.target, 0));
+        Ok(())
+    }
+
+    /// Moves the debris, draws all with `overlay` on top, and hands the picture to the host.
+    fn frame(&mut self, overlay: impl FnOnce(&mut Screen<'_>)) -> Result<(), Failure> {
+        let (moved, instructions) = board::count(|| {
+            let moved = self.debris.advance(&mut self.body);
+            scene::world(&mut self.screen, self.body.view(), self.debris);
+            if let Some((target, age)) = &mut self.blast {
+                scene::blast(&mut self.screen, *target, *age);
+                *age += 1;
+            }
+            overlay(&mut self.screen);
+            scene::caption(&mut self.screen, self.body.view());
+            moved
+        });
+        moved?;
         self.busiest = self.busiest.max(instructions);
-        send(self.screen.pixels())?;
-        result
+        send(self.screen.pixels())
     }
 }
 

@@ -1,23 +1,21 @@
 //! Draws the scene from the back to the front, as there is no room for a depth buffer.
 
-use core::fmt::{Arguments, Write};
+use core::fmt::Write;
 
-use brisance::body::{Body, Fragment};
+use brisance::body::{Group, View};
 use brisance::math::Vec3;
-use brisance::{Solid, Source};
 use embedded_graphics::mono_font::{MonoTextStyle, ascii::FONT_5X8};
 use embedded_graphics::pixelcolor::Gray8;
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{Circle, Line, PrimitiveStyle, Rectangle, Triangle};
+use embedded_graphics::primitives::{Circle, PrimitiveStyle, Rectangle, Triangle};
 use embedded_graphics::text::{Alignment, Text};
 use micromath::F32;
 
-use crate::debris::{Debris, Piece};
+use crate::debris::Debris;
 use crate::screen::{Brush, FIRE, GREY, GROUND, HEIGHT, INTERIOR, SKY, Screen, WIDTH};
 use crate::view::{self, EYE, Pose, project};
-use crate::{CELLS, WALL};
 
-pub const FLIGHT_FRAMES: u32 = 9;
+const FLIGHT_FRAMES: u32 = 9;
 /// Towards the sun.
 const SUN: Vec3 = Vec3::new(-0.45, 0.72, 0.53);
 
@@ -56,15 +54,17 @@ impl Facet {
     }
 }
 
-fn facets<'a>(fragment: Fragment<'a>, pose: Pose) -> impl Iterator<Item = Facet> + use<'a> {
-    let mesh = fragment.mesh();
-    mesh.parts().flat_map(move |part| {
-        part.triangles().filter_map(move |triangle| {
-            let rest = mesh.corners(triangle)?.map(Vec3::from);
+/// The triangles of a group that its own fragments do not hide.
+#[inline(never)]
+fn each_facet(group: Group<'_>, pose: Pose, visit: &mut dyn FnMut(Facet)) {
+    for fragment in group.fragments().filter_map(|index| group.body().fragment(index)) {
+        let mesh = fragment.mesh();
+        for triangle in group.body().visible_triangles(fragment.index()) {
+            let rest = mesh.corners(triangle).unwrap_or_default().map(Vec3::from);
             let placed = rest.map(|corner| pose.apply(corner));
-            Some(Facet { placed, rest, is_cut: part.material().is_none() })
-        })
-    })
+            visit(Facet { placed, rest, is_cut: mesh.material(triangle).is_none() });
+        }
+    }
 }
 
 fn draw(screen: &mut Screen<'_>, brush: Brush, shape: impl Drawable<Color = Gray8>) {
@@ -108,88 +108,22 @@ fn backdrop(screen: &mut Screen<'_>) {
     }
 }
 
+/// Draws the ground, what stands of the wall, and the debris in front of it.
 #[inline(never)]
-pub fn whole_wall(screen: &mut Screen<'_>, solid: &Solid<'_>) {
+pub fn world(screen: &mut Screen<'_>, body: View<'_>, debris: &Debris) {
+    let standing = body.groups().filter(Group::is_anchored).map(|group| (group, Pose::AT_REST));
+    let loose =
+        debris.pieces().iter().filter_map(|piece| Some((body.group(piece.group)?, piece.pose())));
     backdrop(screen);
-    let facets = (0..).map_while(|index| solid.triangle(index)).map(|corners| {
-        let rest = corners.map(Vec3::from);
-        Facet { placed: rest, rest, is_cut: false }
-    });
-    facets.clone().for_each(|facet| facet.cast_shadow(screen));
-    facets.for_each(|facet| facet.draw(screen));
-}
-
-#[inline(never)]
-pub fn broken_wall(screen: &mut Screen<'_>, body: &Body<'_>, debris: &Debris) {
-    let asset = body.asset();
-    let is_standing = |index| body.group(index).is_some_and(|group| group.is_anchored());
-    let standing = (0..asset.fragment_count()).filter(|&index| is_standing(index));
-    let standing = far_to_near(body, standing, Pose::AT_REST);
-    let at_rest = || standing.iter().flat_map(|&index| facets_of(body, index, Pose::AT_REST));
-    let members =
-        |piece: &Piece| body.group(piece.group).into_iter().flat_map(|group| group.fragments());
-
-    backdrop(screen);
-    at_rest().filter(|facet| !facet.is_cut).for_each(|facet| facet.cast_shadow(screen));
-    for piece in debris.pieces() {
-        let facets = members(piece).flat_map(|index| facets_of(body, index as u8, piece.pose()));
-        facets.for_each(|facet| facet.cast_shadow(screen));
-    }
-    // The wall was convex, so what is left of its outside hides every cut face behind it.
-    let mut is_exposed = [false; CELLS];
-    for pair @ [a, b] in asset.bonds().map(|bond| bond.fragments()) {
-        pair.iter()
-            .for_each(|&index| is_exposed[index as usize] |= is_standing(a) != is_standing(b));
-    }
-    let exposed = standing.iter().filter(|&&index| is_exposed[usize::from(index)]);
-    let exposed = exposed.flat_map(|&index| facets_of(body, index, Pose::AT_REST));
-    exposed.filter(|facet| facet.is_cut).for_each(|facet| facet.draw(screen));
-    at_rest().filter(|facet| !facet.is_cut).for_each(|facet| facet.draw(screen));
-    at_rest().filter(|facet| facet.is_cut).for_each(|facet| crack(screen, facet.rest, GREY + 2));
-    for piece in debris.pieces() {
-        let order = far_to_near(body, members(piece), piece.pose());
+    for (group, pose) in standing.chain(loose) {
+        // The wall was convex, so what is left of its outside hides every cut face behind it.
         for is_cut in [true, false] {
-            let facets = order.iter().flat_map(|&index| facets_of(body, index, piece.pose()));
-            facets.filter(|facet| facet.is_cut == is_cut).for_each(|facet| facet.draw(screen));
-        }
-    }
-}
-
-fn facets_of<'a>(body: &Body<'a>, index: u8, pose: Pose) -> impl Iterator<Item = Facet> + use<'a> {
-    body.asset().fragment(index.into()).into_iter().flat_map(move |fragment| facets(fragment, pose))
-}
-
-fn far_to_near(
-    body: &Body<'_>,
-    fragments: impl Iterator<Item = u32>,
-    pose: Pose,
-) -> heapless::Vec<u8, CELLS> {
-    let mut order: heapless::Vec<_, CELLS> = fragments.map(|index| index as u8).collect();
-    crate::order::descending(&mut order, |&index| {
-        let centre =
-            body.asset().fragment(index.into()).map_or([0.0; 3], |at| at.mass().centroid());
-        (pose.apply(centre) - EYE).length_squared()
-    });
-    order
-}
-
-/// Draws the edges of a cut triangle that lie in the wall's front.
-fn crack(screen: &mut Screen<'_>, [a, b, c]: [Vec3; 3], colour: u8) {
-    for (from, to) in [(a, b), (b, c), (c, a)] {
-        if from.z.min(to.z) > 0.499 * WALL[2] {
-            let (from, to) = if from.x < to.x { (from, to) } else { (to, from) };
-            let style = PrimitiveStyle::with_stroke(Gray8::new(colour), 1);
-            draw(screen, Brush::Flat, Line::new(project(from), project(to)).into_styled(style));
-        }
-    }
-}
-
-/// Draws the outline of a fragment that has just been cut.
-pub fn fresh_cracks(screen: &mut Screen<'_>, fragment: &brisance::Fragment<'_>) {
-    for (triangle, index) in fragment.triangles().iter().zip(0..) {
-        if matches!(fragment.source(index), Some(Source::Cut { .. })) {
-            let corners = triangle.map(|vertex| fragment.positions()[vertex as usize].into());
-            crack(screen, corners, FIRE + 15 - (fragment.cell() / 6) as u8);
+            each_facet(group, pose, &mut |facet| {
+                if facet.is_cut == is_cut {
+                    facet.cast_shadow(screen);
+                    facet.draw(screen);
+                }
+            });
         }
     }
 }
@@ -213,8 +147,8 @@ pub fn shell(screen: &mut Screen<'_>, target: Vec3, frames: u32) {
 
 /// Draws the heat where a shell has landed, while the wall is being cut.
 pub fn glow(screen: &mut Screen<'_>, target: Vec3, frame: u32) {
-    disc(screen, project(target), 9 + frame, FIRE + 7);
-    disc(screen, project(target), 5 + frame, FIRE + 15);
+    disc(screen, project(target), 9 + 3 * frame, FIRE + 7);
+    disc(screen, project(target), 5 + 2 * frame, FIRE + 15);
 }
 
 /// Draws the flash and sparks of a blast that began `frame` frames ago.
@@ -234,13 +168,15 @@ pub fn blast(screen: &mut Screen<'_>, target: Vec3, frame: u32) {
 }
 
 /// Draws the bar at the foot of the picture.
-pub fn caption(screen: &mut Screen<'_>, status: Arguments<'_>) {
+pub fn caption(screen: &mut Screen<'_>, body: View<'_>) {
     let (width, height) = (WIDTH as i32, HEIGHT as i32);
     let bar = Rectangle::new(Point::new(0, height - 11), Size::new(WIDTH as u32, 11));
     draw(screen, Brush::Flat, bar.into_styled(fill(GREY)));
     let mut text = heapless::String::<40>::new();
+    let (count, free) = (body.fragments().count(), body.pool_free_bytes() / 1024);
+    let plural = if count == 1 { "" } else { "s" };
     // Text that is too long is left out.
-    let _ = text.write_fmt(status);
+    let _ = write!(text, "{count} fragment{plural}, {free} KiB free");
     let style = |shade| MonoTextStyle::new(&FONT_5X8, Gray8::new(GREY + shade));
     draw(screen, Brush::Flat, Text::new(&text, Point::new(3, height - 3), style(15)));
     let corner = Point::new(width - 3, height - 3);

@@ -32,7 +32,7 @@ pub fn sight(x: i32, y: i32) -> Vec3 {
     AHEAD + (RIGHT * x + UP * y) * (1.0 / FOCAL_LENGTH)
 }
 
-/// A rigid motion from the wall's coordinates.
+/// A motion from the wall's coordinates.
 #[derive(Clone, Copy)]
 pub struct Pose {
     axes: [Vec3; 3],
@@ -45,11 +45,11 @@ impl Pose {
         origin: Vec3::ZERO,
     };
 
-    /// Turns by `turn` about `pivot`, and takes that to `position`.
-    pub fn new(turn: Quaternion, pivot: Vec3, position: Vec3) -> Self {
+    /// Turns and scales about `pivot`, and takes that to `position`.
+    pub fn new(turn: Quaternion, scale: f32, pivot: Vec3, position: Vec3) -> Self {
         let axes = Self::AT_REST.axes.map(|Vec3 { x, y, z }| {
             let F32x3 { x, y, z } = turn.rotate(F32x3 { x, y, z });
-            Vec3::new(x, y, z)
+            Vec3::new(x, y, z) * scale
         });
         Self { axes, origin: position - Self { axes, origin: Vec3::ZERO }.apply(pivot) }
     }
