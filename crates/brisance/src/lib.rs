@@ -34,6 +34,7 @@ mod fracture;
 mod fragment;
 mod graph;
 mod pattern;
+pub mod self_test;
 pub mod shot;
 mod vertex;
 
