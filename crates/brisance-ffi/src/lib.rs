@@ -14,6 +14,8 @@
 // In the order of the header.
 pub mod status;
 
+pub mod self_test;
+
 pub mod solid;
 
 pub mod pattern;
@@ -37,6 +39,10 @@ pub mod geometry;
 pub mod body;
 
 pub mod hit;
+
+pub mod shot;
+
+pub mod live;
 
 mod handle;
 mod options;

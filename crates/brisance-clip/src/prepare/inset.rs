@@ -4,11 +4,13 @@
 //! empty side it would leave a flap of no thickness. Inset, it is always on its own side.
 
 use brisance_arena::le::U32;
-use brisance_arena::{Arena, Full, NONE, Slots};
+use brisance_arena::{Arena, NONE, Slots};
 use brisance_math::Vec3;
 use brisance_math::exact::{self, Point};
 
+use super::inside_out::flush::{self, FLUSH};
 use super::{Surface, next};
+use crate::Error;
 use crate::solid::format::{FIRST_USE, MAX_INSET, SectionsMut, Vertex};
 
 /// A guess that lies this many steps behind every face is taken without a search.
@@ -17,11 +19,13 @@ const AMPLE: f32 = 3.5;
 /// Writes the corners and the vertices, and counts the vertices.
 pub fn place_vertices(
     surface: &Surface<'_>,
+    is_moved: bool,
     sections: &mut SectionsMut<'_>,
     arena: &mut Arena<'_>,
-) -> Result<usize, Full> {
+) -> Result<usize, Error> {
     arena.scope(|arena| {
-        let inwards = arena.take::<[f32; 3]>(surface.corners.len())?;
+        let marks = if is_moved { flush::find(surface, sections.opposites, arena)? } else { &[] };
+        let inwards = arena.take::<[f32; 3]>(if is_moved { surface.corners.len() } else { 0 })?;
         for (inward, triangle) in inwards.iter_mut().zip(0..) {
             let normal =
                 Vec3::from(exact::normal(surface.points(triangle)).map(|value| value as f32));
@@ -29,6 +33,7 @@ pub fn place_vertices(
             *inward = if length > 0.0 { (normal * (-1.0 / length)).into() } else { [0.0; 3] };
         }
         let mut fan = arena.stack::<[f32; 3]>(surface.corners.len())?;
+        let mut flush_fan = arena.stack::<[f32; 3]>(surface.corners.len())?;
         let (corners, opposites) =
             (sections.corners.as_flattened_mut(), sections.opposites.as_flattened());
         corners.fill(U32::new(NONE));
@@ -38,18 +43,26 @@ pub fn place_vertices(
                 continue;
             }
             fan.truncate(0);
+            flush_fan.truncate(0);
             let (mut edge, mut name) = (first, count | FIRST_USE);
             while corners.at(edge - edge / 4).get() == NONE {
                 corners.set(edge - edge / 4, U32::new(name));
-                let inward = inwards.at(edge / 4);
+                let inward = inwards.get(edge as usize / 4).copied().unwrap_or_default();
                 if inward != [0.0; 3] {
                     fan.push(inward)?;
                 }
+                if is_moved && marks.at(edge / 4) & FLUSH != 0 {
+                    flush_fan.push(inward)?;
+                }
                 (edge, name) = (next(opposites.at(edge - edge / 4).get()), count);
+            }
+            let mut shift = inset(&fan);
+            for (steps, inwards) in shift.iter_mut().zip(inset(&flush_fan)) {
+                *steps = if inwards == 0 { *steps } else { -inwards };
             }
             sections
                 .vertices
-                .set(count, Vertex::new(surface.points.at(surface.start(first)), inset(&fan)));
+                .set(count, Vertex::new(surface.points.at(surface.start(first)), shift));
             count += 1;
         }
         Ok(count as usize)

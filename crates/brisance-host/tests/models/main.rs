@@ -1,15 +1,17 @@
-//! Reading and repair, on models made here.
+//! Reading, on models made here.
 
+mod exported;
 mod far;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod formats;
 mod from_mtl;
 mod gltf;
 mod hostile;
 mod looks;
+mod losses;
 mod materials;
 mod parts;
-mod repair;
-mod shapes;
 mod sites;
 mod streaming;
 mod to_obj;
