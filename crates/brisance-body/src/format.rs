@@ -228,20 +228,17 @@ pub fn polygon_words(corners: &[Vec3]) -> impl Iterator<Item = u32> {
 
 /// The corners of each polygon that `words` hold whole.
 pub fn polygons_in(mut words: &[U32]) -> impl Iterator<Item = &[[F32; 3]]> + Clone {
-    core::iter::from_fn(move || {
-        let count = words.split_off_first()?.get() as usize;
-        bytemuck::try_cast_slice(words.split_off(..count.checked_mul(3)?)?).ok()
-    })
+    core::iter::from_fn(move || take_polygon(&mut words))
+}
+
+pub(crate) fn take_polygon<'a>(words: &mut &'a [U32]) -> Option<&'a [[F32; 3]]> {
+    let count = words.split_off_first()?.get() as usize;
+    bytemuck::try_cast_slice(words.split_off(..count.checked_mul(3)?)?).ok()
 }
 
 /// The area of the polygons that `words` hold.
 pub fn area_of(words: &[U32]) -> Area {
-    let mut area = Area::default();
-    Face::Polygons(words).any_triangle(|triangle| {
-        area.add(triangle);
-        false
-    });
-    area
+    Area::of(Face::Polygons(words).triangles())
 }
 
 /// The radius of a sphere about `centre` that holds the points, with room for its own rounding.

@@ -26,24 +26,15 @@ impl Polygon {
 
     /// The convex outline of points in a plane with this unit normal, without the corners that stand
     /// out by under `slack`. `None` if that has under three, or over [a few](Polygon::FEW_CORNERS).
-    pub fn around(
-        points: impl Iterator<Item = Vec3> + Clone,
-        normal: Vec3,
-        slack: f32,
-    ) -> Option<Self> {
-        let farthest = |height: &dyn Fn(Vec3) -> f32| {
-            let higher =
-                |best: (f32, Vec3), next: (f32, Vec3)| if next.0 > best.0 { next } else { best };
-            points.clone().map(|point| (height(point), point)).reduce(higher)
-        };
-        let any = points.clone().next()?;
-        let (_, start) = farthest(&|point| (point - any).length_squared())?;
-        let (_, end) = farthest(&|point| (point - start).length_squared())?;
+    pub fn around(points: &[[f32; 3]], normal: Vec3, slack: f32) -> Option<Self> {
+        let any = Vec3::from(*points.first()?);
+        let (_, start) = highest(points, |point| (point - any).length_squared());
+        let (_, end) = highest(points, |point| (point - start).length_squared());
         // Quickhull: each edge is bent out to the point farthest beyond it, until there is none.
         let (mut done, mut ahead) = (Self::new([start]), Self::new([start, end]));
         while let (Some(&from), Some(&to)) = (done.corners().last(), ahead.corners().last()) {
             let outwards = (to - from).cross(normal).normalized()?;
-            let (height, point) = farthest(&|point| (point - from).dot(outwards))?;
+            let (height, point) = highest(points, |point| (point - from).dot(outwards));
             if height <= slack {
                 ahead.count -= 1;
                 if ahead.count > 0 {
@@ -120,6 +111,18 @@ impl Polygon {
         let edges = [[a, b], [b, c], [c, a]];
         edges.into_iter().all(|[from, to]| self.keep_behind(from, (to - from).cross(normal)))
     }
+}
+
+#[inline(always)]
+fn highest(points: &[[f32; 3]], height: impl Fn(Vec3) -> f32) -> (f32, Vec3) {
+    let mut best = (f32::MIN, Vec3::ZERO);
+    for &point in points {
+        let next = height(point.into());
+        if next > best.0 {
+            best = (next, point.into());
+        }
+    }
+    best
 }
 
 /// The area, the centre and the mean facing of any number of triangles.

@@ -2,11 +2,11 @@
 
 use core::marker::PhantomData;
 
-use brisance_arena::le::U32;
+use brisance_arena::le::{F32, U32};
 use brisance_math::{Polygon, Vec3};
 
 use super::{Asset, Mesh};
-use crate::format::{BondRecord, UNIT_HEALTH, load, polygons_in};
+use crate::format::{BondRecord, UNIT_HEALTH, load, polygons_in, take_polygon};
 
 /// The joint between two fragments: all the cut faces that they share, or a place where two parts
 /// of the model nearly touch. In an asset, a pair has at most one. An anchor is a bond too.
@@ -103,23 +103,40 @@ impl<'a> Face<'a> {
         }
     }
 
-    /// Tells `is_last` of each triangle, until it gives true.
+    /// Its triangles, or those that its polygons are fans of.
     #[inline(always)]
-    pub fn any_triangle(&self, mut is_last: impl FnMut([Vec3; 3]) -> bool) -> bool {
-        match self {
-            Self::Triangles(mesh, listed) => {
-                listed.iter().any(|index| mesh.triangle_at(index.get()).is_some_and(&mut is_last))
-            }
-            Self::Polygons(words) => any_of_fans(words, &mut is_last),
-        }
+    pub fn triangles(self) -> Triangles<'a> {
+        Triangles { face: self, fan: &[], hub: Vec3::ZERO }
     }
 }
 
-#[inline(never)]
-fn any_of_fans(words: &[U32], is_last: &mut dyn FnMut([Vec3; 3]) -> bool) -> bool {
-    polygons_in(words).any(|corners| {
-        let Some((&first, rest)) = corners.split_first() else { return false };
-        let mut edges = rest.iter().zip(rest.iter().skip(1));
-        edges.any(|(&second, &third)| is_last([load(first), load(second), load(third)]))
-    })
+pub(crate) struct Triangles<'a> {
+    /// What is left of it.
+    face: Face<'a>,
+    /// What is left of a polygon's corners, and the first of them.
+    fan: &'a [[F32; 3]],
+    hub: Vec3,
+}
+
+impl Triangles<'_> {
+    #[inline(never)]
+    fn next_of_fans(&mut self) -> Option<[Vec3; 3]> {
+        while let (0 | 1, Face::Polygons(words)) = (self.fan.len(), &mut self.face) {
+            self.fan = take_polygon(words)?;
+            self.hub = load(*self.fan.split_off_first()?);
+        }
+        Some([self.hub, load(*self.fan.split_off_first()?), load(*self.fan.first()?)])
+    }
+}
+
+impl Iterator for Triangles<'_> {
+    type Item = [Vec3; 3];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<[Vec3; 3]> {
+        match &mut self.face {
+            Face::Triangles(mesh, listed) => mesh.triangle_at(listed.split_off_first()?.get()),
+            Face::Polygons(_) => self.next_of_fans(),
+        }
+    }
 }

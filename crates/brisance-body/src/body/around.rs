@@ -108,7 +108,7 @@ fn loss_of<'f>(
         squared = min(squared, probe.segment_distance(from, to, limit));
         let room = min(squared, limit);
         if squared > enough && probe.may_reach_face(bond, centroid, room) {
-            squared = min(squared, face_distance(probe, &face()?, centroid, room, enough));
+            squared = min(squared, face_distance(probe, face()?, centroid, room, enough));
         }
     }
     (squared <= limit).then(|| if squared <= enough { blow.loss } else { hit.loss_at(squared) })
@@ -119,25 +119,26 @@ fn loss_of<'f>(
 #[inline(never)]
 fn face_distance(
     probe: &impl Probe,
-    face: &Face<'_>,
+    face: Face<'_>,
     centroid: Vec3,
     mut limit: f32,
     enough: f32,
 ) -> f32 {
     let away = probe.away(centroid);
     let (gap, mut best) = (away.length_squared(), FAR);
-    face.any_triangle(|[a, b, c]| {
+    for [a, b, c] in face.triangles() {
         // How far the triangle keeps from the probe along `away`, times the length of that.
         let height = |corner: Vec3| (corner - centroid).dot(away);
         let clear = gap + min(min(height(a), height(b)), height(c));
         if clear * clear.abs() > limit * gap {
-            return false;
+            continue;
         }
         let squared = probe.triangle_distance(&[a, b, c], limit);
-        if squared <= limit {
+        if squared <= enough {
+            return squared;
+        } else if squared <= limit {
             (best, limit) = (squared, squared);
         }
-        squared <= enough
-    });
+    }
     best
 }

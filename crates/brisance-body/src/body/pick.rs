@@ -72,17 +72,9 @@ impl View<'_> {
     #[inline(never)]
     pub(super) fn first_along(&self, ray: &Ray, length: f32, scope: Scope) -> Option<Pick> {
         let mut first: Option<Pick> = None;
-        let rank = |record: &FragmentRecord| {
-            let centre = ray.view(load(record.centre));
-            // The allowance is for the rounding of `view`, when the ray comes from far away.
-            let radius = record.radius.get() + centre.z.abs() * 1e-6;
-            let room = radius * radius - centre.x * centre.x - centre.y * centre.y;
-            (room >= 0.0 && centre.z >= -radius && centre.z - radius <= length)
-                .then_some((centre.z, room))
-        };
-        self.search(scope, |record| Some(rank(record)?.0), &mut |fragment| {
+        self.search(scope, |record| Some(sphere_along(ray, record, length)?.0), &mut |fragment| {
             // Most lie behind a fragment that has been found already.
-            let sphere = self.record(fragment).and_then(rank);
+            let sphere = self.record(fragment).and_then(|record| sphere_along(ray, record, length));
             let is_hidden = sphere.zip(first).is_some_and(|((along, room), first)| {
                 along > first.distance && (along - first.distance) * (along - first.distance) > room
             });
@@ -119,28 +111,47 @@ impl View<'_> {
         scope: Scope,
         rank: impl Fn(&FragmentRecord) -> Option<f32>,
         is_wanted: &mut dyn FnMut(u32) -> bool,
-    ) -> Option<u32> {
-        let rank_of = |fragment: u32| rank(self.record(fragment)?);
-        let mut likeliest = [(FAR, None); 4];
-        for fragment in self.members(scope).iter(self.nodes) {
-            let Some(rank) = rank_of(fragment).filter(|&rank| rank < likeliest[3].0) else {
-                continue;
-            };
-            let mut entry = (rank, Some(fragment));
-            for place in likeliest.iter_mut().skip_while(|place| place.0 <= rank) {
-                core::mem::swap(place, &mut entry);
+    ) {
+        let (mut likeliest, mut count) = ([(FAR, 0); 12], 0);
+        for is_first_pass in [true, false] {
+            let mut members = self.members(scope);
+            while let Some(fragment) = members.step(self.nodes) {
+                let Some(record) = self.record(fragment) else { continue };
+                let Some(rank) = rank(record) else { continue };
+                if is_first_pass {
+                    insert(&mut likeliest, &mut count, (rank, fragment));
+                } else if !likeliest.contains(&(rank, fragment)) && is_wanted(fragment) {
+                    return;
+                }
+            }
+            let mut listed = likeliest.iter().take(if is_first_pass { count } else { 0 });
+            if listed.any(|&(_, fragment)| is_wanted(fragment)) || count <= likeliest.len() {
+                return;
             }
         }
-        let likeliest = likeliest.map(|(_, fragment)| fragment);
-        let found = likeliest.into_iter().flatten().find(|&fragment| is_wanted(fragment));
-        if found.is_some() || likeliest.contains(&None) {
-            return found;
-        }
-        self.members(scope).iter(self.nodes).find(|&fragment| {
-            rank_of(fragment).is_some()
-                && !likeliest.contains(&Some(fragment))
-                && is_wanted(fragment)
-        })
+    }
+}
+
+/// If a ray meets a fragment's sphere within `length`, how far along it the centre is, and the square
+/// of half the chord.
+#[inline(always)]
+fn sphere_along(ray: &Ray, record: &FragmentRecord, length: f32) -> Option<(f32, f32)> {
+    let centre = ray.view(load(record.centre));
+    // The allowance is for the rounding of `view`, when the ray comes from far away.
+    let radius = record.radius.get() + centre.z.abs() * 1e-6;
+    let room = radius * radius - centre.x * centre.x - centre.y * centre.y;
+    (room >= 0.0 && centre.z >= -radius && centre.z - radius <= length).then_some((centre.z, room))
+}
+
+/// Counts an entry, and keeps it if it is among the lowest so far, which are in order.
+#[inline(never)]
+fn insert(lowest: &mut [(f32, u32)], count: &mut usize, mut entry: (f32, u32)) {
+    *count += 1;
+    if lowest.last().is_some_and(|last| last.0 <= entry.0) {
+        return;
+    }
+    for place in lowest.iter_mut().take(*count).skip_while(move |place| place.0 <= entry.0) {
+        core::mem::swap(place, &mut entry);
     }
 }
 

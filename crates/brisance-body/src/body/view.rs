@@ -107,11 +107,7 @@ impl<'a> View<'a> {
 
     /// Tells `visit` of each triangle of a bond's face. A bond across a gap has none.
     pub fn bond_face(&self, bond: u32, visit: &mut dyn FnMut([Vec3; 3])) {
-        let Some(face) = self.face(bond) else { return };
-        face.any_triangle(|triangle| {
-            visit(triangle);
-            false
-        });
+        self.face(bond).into_iter().flat_map(Face::triangles).for_each(visit);
     }
 
     /// As [`View::bond_face`], in convex parts that `visit` may cut down.
@@ -196,7 +192,10 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn record(&self, fragment: u32) -> Option<&'a FragmentRecord> {
-        self.shard(fragment).map(Shard::record).or(self.asset.fragments.get(fragment as usize))
+        match self.shard(fragment) {
+            Some(shard) => Some(shard.record()),
+            None => self.asset.fragments.get(fragment as usize),
+        }
     }
 
     /// The centres of a bond's fragments. That of the ground is the bond's centroid.

@@ -53,7 +53,7 @@ impl<'a> View<'a> {
         };
         let faces = || bonds.iter().filter(is_level).filter_map(|&bond| self.face(bond));
         let is_same = |other: Triangle| other.iter().all(|corner| triangle.contains(corner));
-        if faces().any(|face| face.any_triangle(is_same)) {
+        if faces().any(|face| face.triangles().any(is_same)) {
             return true;
         }
         let own = Area::of([triangle]);

@@ -225,9 +225,7 @@ impl PoolMut<'_> {
             let slot = self.read().word(from);
             let size = self.read().word(from + 1).saturating_add(BLOCK_HEAD).min(top - from);
             if self.read().word(slot) & PLACE == from {
-                for offset in (0..size).take_while(|_| to != from) {
-                    self.set_word(to + offset, self.read().word(from + offset));
-                }
+                move_down(self.words, from as usize, to as usize, size as usize);
                 self.place(slot, to);
                 to += size;
             }
@@ -235,4 +233,15 @@ impl PoolMut<'_> {
         }
         self.set(Field::Top, to);
     }
+}
+
+/// As `copy_within`, which could panic. It goes in runs that do not overlap.
+fn move_down(words: &mut [U32], from: usize, to: usize, size: usize) -> Option<()> {
+    let gap = from.checked_sub(to).filter(|&gap| gap > 0)?;
+    let mut rest = words.get_mut(to..)?.get_mut(..gap + size)?;
+    while let Some((places, later @ [_, ..])) = rest.split_at_mut_checked(gap) {
+        places.iter_mut().zip(&*later).for_each(|(place, word)| *place = *word);
+        rest = later;
+    }
+    Some(())
 }

@@ -105,11 +105,11 @@ impl<'a> Solid<'a> {
     /// [`Error::ShellInsideOut`], [`Error::NoVolume`], [`Error::ScaleOutOfRange`],
     /// [`Error::MeshTooLarge`], or [`Error::InvalidArgument`] for attributes of the wrong length.
     pub fn prepare(mesh: &Mesh<'_>, buffer: &'a mut [u8]) -> Result<Self, Error> {
-        Self::build(mesh, buffer, true, inside_out::check)
+        Self::build(mesh, buffer, true, inside_out::check, format::checksum)
     }
 
     /// As [`Solid::prepare`], for a fragment of a solid, at a fraction of the cost. It does not look
-    /// for inside-out regions.
+    /// for inside-out regions, and only [`Solid::open_fragment`] opens it again.
     ///
     /// Its vertices stay where they are unless it is to be `inset`. That is needed only if a bisector
     /// may lie along one of its faces, which would otherwise leave a flap of no thickness.
@@ -122,7 +122,7 @@ impl<'a> Solid<'a> {
         buffer: &'a mut [u8],
         inset: bool,
     ) -> Result<Self, Error> {
-        Self::build(mesh, buffer, inset, |_, _, _| Ok(()))
+        Self::build(mesh, buffer, inset, |_, _, _| Ok(()), |_| 0)
     }
 
     fn build(
@@ -130,6 +130,7 @@ impl<'a> Solid<'a> {
         buffer: &'a mut [u8],
         inset: bool,
         check: fn(&Solid<'_>, &Surface<'_>, &mut Arena<'_>) -> Result<(), Error>,
+        checksum: fn(&[u8]) -> u32,
     ) -> Result<Self, Error> {
         mesh.check()?;
         let needed = mesh.prepare_bytes();
@@ -149,7 +150,7 @@ impl<'a> Solid<'a> {
         write_attributes(mesh, &surface, &mut sections);
 
         let bytes = bytes.get_mut(..counts.bytes()).ok_or(Full)?;
-        write_header(bytes, &counts, &grid).ok_or(Full)?;
+        write_header(bytes, &counts, &grid, checksum).ok_or(Full)?;
         let solid = Self::from_sound(
             bytes,
             Sections::new(bytes, &counts).ok_or(Full)?.0,
@@ -249,7 +250,12 @@ fn normals_point_in(mesh: &Mesh<'_>, surface: &Surface<'_>) -> bool {
     inward.count() > surface.corners.len() / 2
 }
 
-fn write_header(bytes: &mut [u8], counts: &Counts, grid: &Grid) -> Option<()> {
+fn write_header(
+    bytes: &mut [u8],
+    counts: &Counts,
+    grid: &Grid,
+    checksum: fn(&[u8]) -> u32,
+) -> Option<()> {
     let (origin, exponent) = grid.to_parts();
     let mut header = Header {
         magic: format::MAGIC,
@@ -263,7 +269,7 @@ fn write_header(bytes: &mut [u8], counts: &Counts, grid: &Grid) -> Option<()> {
         attribute_vertices: U32::new(counts.attribute_vertices as u32),
     };
     *bytes.first_chunk_mut::<{ size_of::<Header>() }>()? = bytemuck::cast(header);
-    header.checksum = U32::new(format::checksum(bytes));
+    header.checksum = U32::new(checksum(bytes));
     *bytes.first_chunk_mut::<{ size_of::<Header>() }>()? = bytemuck::cast(header);
     Some(())
 }

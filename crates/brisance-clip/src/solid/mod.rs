@@ -51,8 +51,21 @@ impl<'a> Solid<'a> {
     ///
     /// [`Error::NotASolid`], [`Error::NewerSolid`], [`Error::TruncatedSolid`] or
     /// [`Error::DamagedSolid`]. No bytes that pass can make a fracture panic or hang.
-    #[inline(never)]
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        let solid = Self::open_fragment(bytes)?;
+        (solid.checksum() == format::checksum(solid.bytes))
+            .then_some(solid)
+            .ok_or(Error::DamagedSolid)
+    }
+
+    /// As [`Solid::open`] with every check but the checksum, which [`Solid::prepare_fragment`] does
+    /// not write: on a device it costs more than the rest.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Solid::open`].
+    #[inline(never)]
+    pub fn open_fragment(bytes: &'a [u8]) -> Result<Self, Error> {
         if bytes.first_chunk() != Some(&format::MAGIC) {
             return Err(Error::NotASolid);
         }
@@ -74,7 +87,6 @@ impl<'a> Solid<'a> {
             let grid = Grid::from_parts([x.get(), y.get(), z.get()], header.exponent.get())?;
             let is_sound = version == format::VERSION
                 && (1..=Mesh::MAX_TRIANGLES).contains(&counts.triangles)
-                && header.checksum.get() == format::checksum(bytes)
                 && validate::is_sound(&sections, counts.attribute_vertices);
             is_sound.then(|| Self::from_sound(bytes, sections, grid, counts.attributes))
         };

@@ -170,9 +170,19 @@ fn stage(
     arena: &mut Arena<'_>,
 ) -> Result<(), Halt> {
     let slack = editor.view().asset().tolerance() / 8.0;
-    let points = polygons_in(bond.polygons).flatten().map(|&corner| load(corner));
-    let is_flat =
-        points.clone().all(|point| (point - bond.centroid).dot(bond.normal).abs() <= 8.0 * slack);
+    let points = arena.collect(|points| {
+        let mut corners = polygons_in(bond.polygons).flatten().map(|&corner| load(corner).into());
+        // Neighbouring triangles share most of theirs.
+        corners.try_for_each(|corner: [f32; 3]| {
+            if points.iter().rev().take(8).any(|&known| known == corner) {
+                Ok(())
+            } else {
+                points.push(corner)
+            }
+        })
+    })?;
+    let height = |&point: &[f32; 3]| (Vec3::from(point) - bond.centroid).dot(bond.normal).abs();
+    let is_flat = points.iter().all(|point| height(point) <= 8.0 * slack);
     if let Some(outline) = is_flat.then(|| Polygon::around(points, bond.normal, slack)).flatten() {
         let length =
             (outline.corners().iter()).map(|&at| (at - bond.centroid).max_abs()).sum::<f32>();

@@ -110,7 +110,7 @@ impl Division {
             self.solid_words = arena.scope(|arena| prepare(&parent, sites, tolerance, arena))?;
         }
         let bytes = arena.take::<u32>(self.solid_words)?;
-        let solid = &Solid::open(bytemuck::try_cast_slice(bytes).unwrap_or_default())?;
+        let solid = &Solid::open_fragment(bytemuck::try_cast_slice(bytes).unwrap_or_default())?;
 
         for _ in 0..steps {
             if !self.is_planned {

@@ -40,13 +40,14 @@ pub(super) fn stage(
         *triangle = [a, b, c, bytemuck::cast(origin.ok_or(Full)?)];
     }
     let (positions, triangles) = simplify::mesh(fragment.positions(), triangles, tolerance, arena)?;
-    sort::by_key(triangles, |&[a, b, _, origin]| (origin, a, b));
+    sort::by_key(triangles, |&[.., origin]| origin);
 
     let density = parent.mass().mass() / parent.mass().volume();
     let mut record = weigh(positions, triangles, fragment.volume() as f32, density);
     let (radius, volume) = (record.radius.get(), record.volume.get());
-    let is_convex =
-        positions.len() <= 64 && is_convex(positions, triangles, tolerance * radius * radius);
+    // The parts of a convex part are convex.
+    let is_convex = (editor.staged(parent.index()).is_some() && !parent.hull().may_overlap())
+        || (positions.len() <= 64 && is_convex(positions, triangles, tolerance * radius * radius));
     let mut hull = Hull::default();
     if !is_convex || positions.len() > limit as usize || volume < 8.0 * tolerance * radius * radius
     {

@@ -87,15 +87,15 @@ fn slide(
     let at = |index: u32| Vec3::from(positions.at(index)) - positions.at(vertex).into();
     let crease = (at(other) - at(one)).normalized()?;
     let is_straight = at(one).cross(crease).max_abs() <= tolerance / 8.0;
+    let (first, mut facings) = (fan.first()?.origin, [Vec3::ZERO; 2]);
+    let side = |blade: &Blade| usize::from(blade.origin != first);
+    fan.iter().for_each(|blade| facings[side(blade)] += at(blade.from).cross(at(blade.to)));
+    let normals = facings.map(|facing| facing.normalized().unwrap_or_default());
     let fits = |&target: &u32| {
         fan.iter().filter(|blade| blade.from != target && blade.to != target).all(|blade| {
-            let same = fan.iter().filter(|other| other.origin == blade.origin);
-            let facing =
-                same.fold(Vec3::ZERO, |sum, other| sum + at(other.from).cross(at(other.to)));
             let (from, to) = (at(blade.from) - at(target), at(blade.to) - at(target));
-            let height = facing.normalized().map_or(0.0, |normal| from.cross(to).dot(normal));
-            // One of no area will do if it was so before: it goes with a later vertex.
-            height > -tolerance / 8.0 * (from - to).max_abs()
+            // One of no area will do: it goes with a later vertex.
+            from.cross(to).dot(normals[side(blade)]) > -tolerance / 8.0 * (from - to).max_abs()
         })
     };
     // A closed mesh needs four triangles.

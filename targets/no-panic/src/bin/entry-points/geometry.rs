@@ -35,7 +35,7 @@ pub fn link() {
     keep!(Area::add, Area::size, Area::centroid, Area::normal);
     drain!(Polygon::triangles);
     let points = || any::<&[Vec3]>().iter().copied();
-    use_up((Polygon::new(points()), Polygon::around(points(), any(), any())));
+    use_up((Polygon::new(points()), Polygon::around(any(), any(), any())));
     use_up(Area::of(any::<&[_]>().iter().copied()));
     link_for::<f32>();
     link_for::<f64>();
