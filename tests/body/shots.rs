@@ -435,6 +435,47 @@ fn a_shot_that_is_overtaken_or_loses_its_target_does_no_harm() {
 }
 
 #[test]
+fn a_fragment_that_is_knocked_loose_while_it_is_being_cut_keeps_all_its_parts() {
+    let mut workspace = vec![0; 64 << 10];
+    for steps in 1..12 {
+        let mut body = pooled(wall(1), 64 << 10);
+        // This leaves vacant indices below that of the last fragment.
+        shoot(&mut body, Shot::sphere([2.5, 1.5, 0.2], 0.25));
+        loose(&mut body).into_iter().for_each(|(id, _)| body.release(id).unwrap());
+        let before = check::fragments(body.view());
+        let last = body.view().fragments().last().unwrap();
+        let (index, shot) = (last.index(), Shot::sphere(last.mass().centroid(), 0.1));
+        let mut job = Shooting::new(&mut body, &shot, &mut workspace).unwrap();
+        (0..steps).for_each(|_| assert!(job.step(&mut body).is_none()));
+        body.hit(&Hit::fragment(index)).unwrap();
+        assert_eq!(loose(&mut body).len(), 1);
+        assert_eq!(job.finish(&mut body).divided(), 1);
+        let after = check::fragments(body.view());
+        assert!((after - before).abs() < 1e-4, "after {steps} steps, {before} became {after}");
+    }
+}
+
+#[test]
+fn a_pool_with_any_word_changed_gives_no_panic_and_no_hang() {
+    let (asset, shot) = (wall(2), Shot::sphere([2.5, 1.5, 0.2], 0.25).pieces(1));
+    let (mut sound, mut workspace) = (vec![0; 8 << 10], vec![0; 32 << 10]);
+    let slash = Shot::slash([0.0, 1.5, 0.0], [0.0, 1.0, 0.0]).damage(0.0);
+    assert!(shoot(&mut Body::with_pool(asset, &mut sound).unwrap(), slash).divided() > 0);
+    for at in (0..sound.len()).step_by(4).filter(|&at| sound[at..at + 4] != [0; 4]) {
+        let mut state = sound.clone();
+        state[at..at + 4].fill(0xff);
+        let Ok(mut body) = Body::attach(asset, &mut state) else { continue };
+        for fragment in body.view().fragments() {
+            let count = fragment.mesh().triangle_count();
+            assert!(fragment.mesh().parts().all(|part| part.triangles().end <= count), "{at}");
+            assert!(body.view().visible_triangles(fragment.index()).all(|index| index < count));
+        }
+        shot::fire(&mut body, &shot, &mut workspace).unwrap();
+        loose(&mut body).into_iter().for_each(|(id, _)| _ = body.release(id));
+    }
+}
+
+#[test]
 fn ten_thousand_shots_run_in_one_pool_when_the_debris_is_released() {
     let asset = Shape::block([5.0, 3.0, 0.2]).baked(1, 1, Options::new().anchor_below(0.0));
     let (mut body, mut random, mut workspace) =

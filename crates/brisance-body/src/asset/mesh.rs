@@ -150,8 +150,11 @@ impl<'a> Mesh<'a> {
 
     /// The runs of one material, in ascending order of it. Cut faces come last.
     pub fn parts(&self) -> impl Iterator<Item = Part> + Clone + use<'a> {
-        self.parts.iter().scan(0u32, |end, part| {
-            let start = core::mem::replace(end, end.saturating_add(part.triangle_count.get()));
+        // A mesh in a pool is not validated, and its runs must still be short.
+        let count = self.triangle_count;
+        self.parts.iter().scan(0u32, move |end, part| {
+            let start = *end;
+            *end = start.saturating_add(part.triangle_count.get()).min(count);
             Some(Part { material: part.material.get(), triangles: start..*end })
         })
     }

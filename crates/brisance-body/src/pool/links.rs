@@ -29,11 +29,17 @@ impl<'a> Pool<'a> {
     }
 
     pub fn first_bond(&self, fragment: u32) -> Option<u32> {
-        self.word(self.room.fragment_slot(fragment) + 1).checked_sub(1)
+        self.linked(self.room.fragment_slot(fragment) + 1)
     }
 
     pub fn next_bond(&self, fragment: u32, bond: u32) -> Option<u32> {
-        self.word(self.link(fragment, bond)?).checked_sub(1)
+        self.linked(self.link(fragment, bond)?)
+    }
+
+    /// The bond that a link names. It has a slot, whatever the words hold.
+    #[inline]
+    fn linked(&self, link: u32) -> Option<u32> {
+        Some(self.word(link).wrapping_sub(1)).filter(|&bond| bond < self.room.bonds)
     }
 
     /// The limit keeps the walk finite whatever the words hold.
@@ -107,7 +113,7 @@ impl PoolMut<'_> {
             let Some(link) = next.and_then(|bond| self.read().link(from, bond)) else { break };
             // A record starts with its fragments, in the order of the links before it.
             self.set_word(link + LINKS as u32, to);
-            next = self.read().word(link).checked_sub(1);
+            next = self.read().linked(link);
         }
     }
 }

@@ -25,6 +25,8 @@ pub struct Shooting<'w> {
     /// No lower fragment is yet to be taken.
     next: u32,
     division: Option<Division>,
+    /// The id of the divided fragment's group, as of the last step.
+    group: u32,
     report: Report,
 }
 
@@ -82,7 +84,17 @@ impl<'w> Shooting<'w> {
         let (number, outcome) = Editor::begin(body, &hit)?;
         let (words, report) = (words_in(workspace), Report { outcome, ..Report::default() });
         let plan = Plan::default();
-        Ok(Self { words, hit, number, plan, sphere: None, next: 0, division: None, report })
+        Ok(Self {
+            words,
+            hit,
+            number,
+            plan,
+            sphere: None,
+            next: 0,
+            division: None,
+            group: 0,
+            report,
+        })
     }
 
     /// Keeps the sites at the front of the workspace. If they do not fit, each division finds that.
@@ -125,6 +137,12 @@ impl<'w> Shooting<'w> {
             }
         }
         let fragment = editor.parent()?.index();
+        let group = editor.view().group(fragment)?.id();
+        if core::mem::replace(&mut self.group, group) != group {
+            // Parts must have indices above their group's id, which a split may have raised.
+            editor.take(fragment);
+            self.division = self.division.map(|_| Division::default());
+        }
         let is_landed = self.report.outcome.landed_on() == Some(fragment);
         let mut arena = Arena::new(self.words);
         let progress =
