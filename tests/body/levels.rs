@@ -6,7 +6,7 @@ use brisance::shot::Shot;
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_tests::Shape;
-use brisance_tests::bodies::{body, pooled, shoot, sites, strike};
+use brisance_tests::bodies::{body, pooled, shoot, sites, strike, wide};
 use brisance_tests::check::body as check;
 
 fn baked(shape: &Shape, cells: usize, counts: &[u32], options: Options<'_>) -> Asset<'static> {
@@ -28,10 +28,13 @@ fn levels_keep_the_volume_and_bond_all_that_touches() {
                 [&contacts, &bonded].map(|areas| *areas.get(pair).unwrap_or(&0.0));
             assert!((touching - held).abs() < 1e-4, "{pair:?}: {touching}, {held}");
         }
-        let is_cut = |&(fragment, triangle): &(u32, u32)| {
-            body.asset().fragment(fragment).unwrap().mesh().material(triangle).is_none()
+        let cut_area = |(index, triangle): (u32, u32)| {
+            let mesh = body.asset().fragment(index).unwrap().mesh();
+            let area = check::area(&mesh.corners(triangle).unwrap().map(wide));
+            if mesh.material(triangle).is_none() { area } else { 0.0 }
         };
-        assert!(body.group(0).unwrap().visible_triangles().filter(is_cut).count() < 10);
+        let drawn: f64 = body.group(0).unwrap().visible_triangles().map(cut_area).sum();
+        assert!(drawn < 0.01 * contacts.values().sum::<f64>(), "{drawn} of cuts is drawn unseen");
     }
 }
 

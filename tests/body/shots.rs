@@ -106,13 +106,9 @@ fn random_body(seed: u64) -> Body<'static> {
 /// How far the area of a contact may be off by rounding.
 const HAIR: f64 = 1e-4;
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SHOT_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
-
 #[test]
 fn cracks_conserve_volume_and_bond_area_and_bond_all_that_touches() {
-    for seed in seeds(15) {
+    for seed in 0..15 {
         let (mut body, mut random) = (random_body(seed), Dice::new(seed));
         let totals = |body: &Body<'_>| {
             // Anchors, and the bonds between the parts of different baked fragments.
@@ -154,7 +150,7 @@ fn cracks_conserve_volume_and_bond_area_and_bond_all_that_touches() {
 
 #[test]
 fn groups_are_what_touches_once_the_debris_is_gone() {
-    for seed in seeds(20) {
+    for seed in 0..20 {
         let (mut body, mut random) = (random_body(seed), Dice::new(seed + 100));
         let (whole, mut released) = (check::fragments(body.view()), 0.0);
         // What a game knows, from the changes and the reports alone.
@@ -216,7 +212,7 @@ fn groups_are_what_touches_once_the_debris_is_gone() {
 #[test]
 fn what_is_drawn_is_all_that_no_neighbour_hides() {
     let (mut hidden, mut needless) = (0.0, 0.0);
-    for seed in seeds(10) {
+    for seed in 0..10 {
         let (mut body, mut random) = (random_body(seed), Dice::new(seed + 200));
         for _ in 0..seed % 5 {
             let shot = random_shot(&mut random, &body);
@@ -340,7 +336,7 @@ fn saved(body: &Body<'_>) -> Vec<u8> {
 
 #[test]
 fn the_result_is_the_same_in_steps_in_any_pool_and_after_a_restore() {
-    for seed in seeds(10) {
+    for seed in 0..10 {
         let (mut plain, mut random) = (random_body(seed), Dice::new(seed + 300));
         let mut stepped = pooled(*plain.asset(), 400 << 10);
         for round in 0..5 {

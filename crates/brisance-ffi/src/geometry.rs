@@ -22,7 +22,7 @@ pub struct BrisanceAssetMesh {
     pub vertex_count: u32,
     pub triangle_count: u32,
     pub part_count: u32,
-    /// The bytes of an index: 2 or 4.
+    /// The bytes of an index: 2 or 4, or 1 in a small fragment that a shot made.
     pub index_size: u32,
     /// As `layout` describes. This and `indices` are aligned to four bytes only if the
     /// asset's bytes are.

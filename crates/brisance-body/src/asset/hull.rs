@@ -12,8 +12,8 @@ use crate::format::{FragmentRecord, load};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hull<'a> {
     vertices: &'a [[F32; 3]],
-    indices: &'a [u8],
-    /// For a mesh that is its own hull, the point that it shrinks towards. Its indices take 2 bytes.
+    triangles: &'a [[u8; 3]],
+    /// For a mesh that is its own hull, the point that it shrinks towards.
     middle: Option<Vec3>,
     overlaps: bool,
 }
@@ -27,7 +27,7 @@ impl<'a> Hull<'a> {
         let mut rest = section.get(record.hull_offset.get() as usize..)?;
         let hull = Self {
             vertices: le::take(&mut rest, record.hull_vertex_count.get().into())?,
-            indices: le::take(&mut rest, 3 * usize::from(record.hull_triangle_count.get()))?,
+            triangles: le::take(&mut rest, record.hull_triangle_count.get().into())?,
             middle: None,
             overlaps: record.has(FragmentRecord::HULL_OVERLAPS),
         };
@@ -37,7 +37,12 @@ impl<'a> Hull<'a> {
     /// That of a convex mesh of up to 255 bare positions.
     pub(crate) fn of_convex(mesh: &Mesh<'a>, middle: Vec3) -> Self {
         let vertices = bytemuck::try_cast_slice(mesh.vertex_bytes()).unwrap_or_default();
-        Self { vertices, indices: mesh.index_bytes(), middle: Some(middle), overlaps: false }
+        Self {
+            vertices,
+            triangles: mesh.index_bytes().as_chunks().0,
+            middle: Some(middle),
+            overlaps: false,
+        }
     }
 
     /// The corners.
@@ -51,9 +56,7 @@ impl<'a> Hull<'a> {
 
     /// The faces as indices of corners, anticlockwise seen from outside.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> + Clone + use<'a> {
-        let (indices, shift) = (self.indices, usize::from(self.middle.is_some()));
-        let index = move |place: usize| indices.get(place << shift).map_or(0, |&low| low.into());
-        (0..(indices.len() >> shift) / 3).map(move |at| [0, 1, 2].map(|k| index(3 * at + k)))
+        self.triangles.iter().map(|triangle| triangle.map(u32::from))
     }
 
     /// Whether it may overlap another hull. In an asset that is so only where two are so small that

@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use super::{Attribute, Layout};
 use crate::Vertex;
 use crate::format::{self, FragmentRecord, Info, PartRecord, UvRange, in_range, load};
+use crate::pool::{BARE, pooled_index_size};
 use crate::reach::{Ball, FAR, Probe, min};
 
 /// The triangles of a fragment, anticlockwise seen from outside and sorted by material.
@@ -19,6 +20,7 @@ use crate::reach::{Ball, FAR, Probe, min};
 pub struct Mesh<'a> {
     info: &'a Info,
     stride: usize,
+    index_size: usize,
     vertex_count: u32,
     triangle_count: u32,
     uv_ranges: &'a [UvRange],
@@ -60,8 +62,13 @@ impl<'a> Mesh<'a> {
         let layout = Layout::of(info);
         let stride = layout.stride();
         let ranges = if layout.is_compact() { layout.uv_sets() } else { 0 };
-        let index_bytes =
-            (triangle_count as usize).checked_mul(3 * format::index_size(vertex_count))?;
+        let is_pooled = core::ptr::eq(info, &BARE);
+        let index_size = if is_pooled {
+            pooled_index_size(vertex_count)
+        } else {
+            format::index_size(vertex_count)
+        };
+        let index_bytes = (triangle_count as usize).checked_mul(3 * index_size)?;
 
         let mut rest = section.get(record.mesh_offset.get() as usize..)?;
         let uv_ranges = take(&mut rest, ranges as usize)?;
@@ -71,6 +78,7 @@ impl<'a> Mesh<'a> {
         let mesh = Self {
             info,
             stride,
+            index_size,
             vertex_count,
             triangle_count,
             uv_ranges,
@@ -85,6 +93,7 @@ impl<'a> Mesh<'a> {
         Self {
             info,
             stride: 0,
+            index_size: 2,
             vertex_count: 0,
             triangle_count: 0,
             uv_ranges: &[],
@@ -112,9 +121,18 @@ impl<'a> Mesh<'a> {
                 bytemuck::cast::<[u8; 6], _>(*self.indices.as_chunks().0.get(index as usize)?);
             Some([a.get().into(), b.get().into(), c.get().into()])
         } else {
-            let [a, b, c]: [U32; 3] = item(self.indices, index)?;
-            Some([a.get(), b.get(), c.get()])
+            self.narrow_or_wide_triangle(index)
         }
+    }
+
+    #[inline(never)]
+    fn narrow_or_wide_triangle(&self, index: u32) -> Option<[u32; 3]> {
+        if self.index_size == 1 {
+            let &[a, b, c] = self.indices.as_chunks().0.get(index as usize)?;
+            return Some([a.into(), b.into(), c.into()]);
+        }
+        let [a, b, c]: [U32; 3] = item(self.indices, index)?;
+        Some([a.get(), b.get(), c.get()])
     }
 
     /// The vertices of every triangle.
@@ -225,10 +243,11 @@ impl<'a> Mesh<'a> {
         self.indices
     }
 
-    /// The bytes of an index: 2, or 4 in a mesh of over 65,535 vertices.
+    /// The bytes of an index: 2, or 4 in a mesh of over 65,535 vertices. In a fragment that a shot
+    /// made, it is 1 for up to 255.
     #[inline]
     pub fn index_size(&self) -> usize {
-        format::index_size(self.vertex_count)
+        self.index_size
     }
 
     /// For compact vertices, `[min, step]`: a position is `min + code · step` on each axis. All the

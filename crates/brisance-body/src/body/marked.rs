@@ -2,43 +2,61 @@
 
 use super::damage::Blow;
 use super::landing::Landing;
-use super::{Body, Outcome};
+use super::{Body, Members, Outcome, View};
 use crate::Hit;
 use crate::format::{BondRecord, load};
 use crate::hit::Shape;
 use crate::pool::Mark;
-use crate::reach::{Ball, FAR};
+use crate::reach::{Ball, FAR, Probe};
+
+impl View<'_> {
+    /// The next of `members` that a shot touches, and where a sphere comes nearest to it.
+    fn next_touched(&self, hit: &Hit, members: &mut Members) -> Option<(u32, Option<Landing>)> {
+        let tolerance = self.asset.tolerance();
+        loop {
+            let fragment = members.step(self.nodes)?;
+            let record = self.record(fragment)?;
+            let (middle, radius) = (load(record.centre), record.radius.get());
+            match hit.shape {
+                Shape::Sphere(centre) => {
+                    if Ball(centre).may_reach(hit.radius + tolerance + radius, middle)
+                        && let Some(landing) =
+                            self.approach(&Ball(centre), fragment, hit.radius, tolerance)
+                    {
+                        return Some((fragment, Some(landing)));
+                    }
+                }
+                Shape::Plane { point, normal } => {
+                    if (middle - point).dot(normal.normalized()?).abs() < radius {
+                        return Some((fragment, None));
+                    }
+                }
+                Shape::Fragment(own) if own == fragment => return Some((fragment, None)),
+                _ => {}
+            }
+        }
+    }
+}
 
 impl<'a> Body<'a> {
     /// Marks the fragments that a shot touches, and tells where it lands.
     pub(crate) fn mark_touched(&mut self, hit: &Hit) -> Outcome {
         self.note_fallen();
-        let (tolerance, mut landing) = (self.asset.tolerance(), None::<Landing>);
-        for fragment in 0..self.view().fragment_count() {
-            let view = self.view();
-            let record = view.record(fragment).filter(|_| view.is_in(hit.scope, fragment));
-            let is_touched = record.is_some_and(|record| match hit.shape {
-                Shape::Sphere(centre) => {
-                    let reach = hit.radius + tolerance + record.radius.get();
-                    let is_near = (load(record.centre) - centre).length_squared() <= reach * reach;
-                    let approach = || view.approach(&Ball(centre), fragment, hit.radius, tolerance);
-                    let found = is_near.then(approach).flatten();
-                    let distance = |at: Option<Landing>| at.map_or(FAR, |at| at.pick.distance);
-                    if distance(found) < distance(landing) {
-                        landing = found;
-                    }
-                    found.is_some()
-                }
-                Shape::Plane { point, normal } => {
-                    let normal = normal.normalized().unwrap_or(normal);
-                    (load(record.centre) - point).dot(normal).abs() < record.radius.get()
-                }
-                shape => shape == Shape::Fragment(fragment),
-            });
-            self.pool.mark(fragment, Mark::Touched, is_touched);
-            self.pool.mark(fragment, Mark::Struck, false);
+        let mut first = 0;
+        while let Some(left) = self.pool.read().next_marked(first, [Mark::Touched, Mark::Struck]) {
+            self.pool.mark(left, Mark::Touched, false);
+            self.pool.mark(left, Mark::Struck, false);
+            first = left + 1;
         }
-        Outcome { landing: landing.map(|landing| (landing, hit.shape)), ..Outcome::default() }
+        let (mut members, mut nearest) = (self.view().members(hit.scope), None::<Landing>);
+        while let Some((fragment, landing)) = self.view().next_touched(hit, &mut members) {
+            self.pool.mark(fragment, Mark::Touched, true);
+            let distance = |at: Option<Landing>| at.map_or(FAR, |at| at.pick.distance);
+            if distance(landing) < distance(nearest) {
+                nearest = landing;
+            }
+        }
+        Outcome { landing: nearest.map(|landing| (landing, hit.shape)), ..Outcome::default() }
     }
 
     /// Does a shot's damage, at every level.
@@ -48,10 +66,10 @@ impl<'a> Body<'a> {
         if let Shape::Plane { point, normal } = hit.shape {
             self.strike_plane(blow, point, normal);
         }
-        for fragment in 0..self.view().fragment_count() {
-            if self.pool.read().has(fragment, Mark::Struck) {
-                self.strike_whole(blow, fragment);
-            }
+        let mut first = 0;
+        while let Some(fragment) = self.pool.read().next_marked(first, [Mark::Struck; 2]) {
+            self.strike_whole(blow, fragment);
+            first = fragment + 1;
         }
         blow.outcome
     }

@@ -34,12 +34,10 @@ impl Body<'_> {
     /// that a group's fragments are known when it is reported. After [`Body::reset`] or
     /// [`Body::restore`] there are none: build the whole again.
     pub fn changes(&mut self) -> impl Iterator<Item = Change> {
-        let (mut index, end) = (0, self.view().fragment_count());
-        let pool = &mut self.pool;
+        let (mut index, pool) = (0, &mut self.pool);
         core::iter::from_fn(move || {
             let read = pool.read();
-            index =
-                (index..end).find(|&at| read.has(at, Mark::Went) || read.has(at, Mark::Came))?;
+            index = read.next_marked(index, [Mark::Went, Mark::Came])?;
             let went = read.has(index, Mark::Went);
             pool.mark(index, if went { Mark::Went } else { Mark::Came }, false);
             Some(if went { Change::Went(index) } else { Change::Came(index) })
@@ -106,8 +104,6 @@ impl Body<'_> {
         node::update(self.nodes, index, |node| *node = new);
         node::update(self.nodes, before, |node| node.set_next(index));
         self.pool.mark(index, Mark::Came, true);
-        // The parts of a fragment are nearly always connected, but its bonds may all be on one.
-        self.crack(index);
     }
 
     /// Drops the parts of a fragment that were staged, if there are any.

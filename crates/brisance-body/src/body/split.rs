@@ -55,7 +55,7 @@ impl Body<'_> {
 
     /// Notes that the group of `fragment` may have come apart.
     #[inline(always)]
-    pub(super) fn crack(&mut self, fragment: u32) {
+    pub(crate) fn crack(&mut self, fragment: u32) {
         let id = at(self.nodes, fragment).group();
         update(self.nodes, id, |node| node.set(Node::CRACKED, true));
         self.header.first_cracked = U32::new(self.header.first_cracked.get().min(id));

@@ -67,7 +67,8 @@ impl<'b, 'a> Editor<'b, 'a> {
     /// The touched fragments from index `first` on that are yet to be taken.
     pub fn touched(&self, first: u32) -> impl Iterator<Item = u32> + Clone {
         let pool = self.body.pool.read();
-        (first..self.view().fragment_count()).filter(move |&at| pool.has(at, Mark::Touched))
+        let next = move |first| pool.next_marked(first, [Mark::Touched; 2]);
+        core::iter::successors(next(first), move |last| next(last + 1))
     }
 
     /// Takes a touched fragment, to divide it. What was staged is dropped.
@@ -178,11 +179,15 @@ impl<'b, 'a> Editor<'b, 'a> {
     }
 
     /// Replaces the parent by the `parts` that are staged. The `heir` among them takes its index.
-    pub fn commit(&mut self, parts: &mut dyn Iterator<Item = u32>, heir: u32) {
+    /// `are_connected` says that their bonds hold them all together, which saves a search.
+    pub fn commit(&mut self, parts: &mut dyn Iterator<Item = u32>, heir: u32, are_connected: bool) {
         let Some(parent) = self.parent().map(|parent| parent.index()) else { return };
         self.body.pool.set(Field::Dividing, u32::MAX);
         self.body.replace(parent, heir);
         parts.filter(|&part| part != heir).for_each(|part| self.body.adopt(part, parent));
+        if !are_connected {
+            self.body.crack(parent);
+        }
     }
 
     /// Ends the shot. A plane damages the bonds across it, and anything else those of the struck

@@ -58,8 +58,8 @@ pub(crate) struct Room {
 
 impl Room {
     /// Somewhat less than the smallest fragments take, and than they take for each bond.
-    const BYTES_A_FRAGMENT: u32 = 384;
-    const BYTES_A_BOND: u32 = 256;
+    const BYTES_A_FRAGMENT: u32 = 352;
+    const BYTES_A_BOND: u32 = 288;
 
     /// The bytes of a pool that holds nothing, with the word that says its size.
     pub const fn least_bytes(baked: u32) -> usize {
@@ -124,6 +124,14 @@ impl<'a> Pool<'a> {
     #[inline]
     pub fn has(&self, fragment: u32, mark: Mark) -> bool {
         self.word(self.room.fragment_slot(fragment)) >> mark as u32 & 1 != 0
+    }
+
+    /// The lowest fragment from `first` on that has either of two marks.
+    pub fn next_marked(&self, first: u32, [one, other]: [Mark; 2]) -> Option<u32> {
+        let slots = self.words.get(LEDGER as usize..)?.as_chunks::<2>().0;
+        let slots = slots.get(first as usize..self.get(Field::FragmentEnd) as usize)?;
+        let marks = 1 << one as u32 | 1 << other as u32;
+        Some(first + slots.iter().position(|[slot, _]| slot.get() & marks != 0)? as u32)
     }
 
     /// Where the contents of a slot's block start, if it has one.

@@ -10,5 +10,5 @@ mod shard;
 
 pub use editor::{Editor, NewBond};
 pub(crate) use heap::{BLOCK_HEAD, Field, Mark, Pool, PoolMut, Room};
-pub(crate) use shard::{BARE, Shard};
+pub(crate) use shard::{BARE, Shard, pooled_index_size};
 pub use shard::{NewFragment, Origin};

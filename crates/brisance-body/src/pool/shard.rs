@@ -12,7 +12,7 @@ use crate::asset::validate::{check_hull, check_mesh, has_sound_numbers};
 use crate::format::{FragmentRecord, INTERIOR, Info, PartRecord, index_size};
 use crate::{Asset, Mesh};
 
-/// The layout of such a mesh.
+/// The layout of such a mesh. Its address tells a reader that the mesh is one.
 pub(crate) static BARE: Info = Info {
     min: [F32::new(0.0); 3],
     max: [F32::new(0.0); 3],
@@ -21,6 +21,11 @@ pub(crate) static BARE: Info = Info {
     density: F32::new(0.0),
     layout: U32::new(0),
 };
+
+/// Nearly all such meshes are small, and the pool is scarce.
+pub(crate) const fn pooled_index_size(vertex_count: u32) -> usize {
+    if vertex_count <= 0xff { 1 } else { index_size(vertex_count) }
+}
 
 const HEAD: usize = words_of::<FragmentRecord>() + 1;
 
@@ -102,7 +107,7 @@ impl NewFragment<'_> {
     pub(super) fn lay_out(&self, baked: Mesh<'_>) -> (FragmentRecord, usize) {
         let (vertices, triangles) = (self.positions.len(), self.triangles.len());
         let parts = self.parts(baked).count();
-        let mesh = 8 * parts + 12 * vertices + 3 * index_size(vertices as u32) * triangles;
+        let mesh = 8 * parts + 12 * vertices + 3 * pooled_index_size(vertices as u32) * triangles;
         let hull = 12 * self.hull_vertices.len() + 3 * self.hull_triangles.len();
         let record = FragmentRecord {
             reach: self.record.radius,
@@ -130,7 +135,8 @@ impl NewFragment<'_> {
         self.parts(baked.1).for_each(|part| put(bytes, part));
         self.positions.iter().for_each(|position| put(bytes, position.map(F32::new)));
         for &[a, b, c, _] in self.triangles {
-            match index_size(record.vertex_count.get()) {
+            match pooled_index_size(record.vertex_count.get()) {
+                1 => put(bytes, [a, b, c].map(|index| index as u8)),
                 2 => put(bytes, [a, b, c].map(|index| U16::new(index as u16))),
                 _ => put(bytes, [a, b, c].map(U32::new)),
             }

@@ -144,7 +144,9 @@ impl<'a> Ending<'a> {
         };
         let landing = |outcome: &Outcome| {
             let (point, normal) = outcome.landing().map(|at| (at.point(), at.normal()))?;
-            Some(json!({ "point": point.map(shortest), "normal": normal.map(shortest) }))
+            Some(
+                json!({ "point": point.map(shortest), "normal": normal.map(|part| shortest(part + 0.0)) }),
+            )
         };
         let [broken, weakened, anchors] = self.harm();
         let facts = json!({

@@ -3,7 +3,7 @@
 //! The workspace holds, in order: the shot's sites, those that matter to this fragment, its parts,
 //! the faces between them, its solid, the cutter's plan, and scratch. Each step finds them again.
 
-use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_arena::{Arena, Full, Slots, Stack, sets};
 use brisance_body as body;
 use brisance_body::pool::Editor;
 use brisance_clip::Planner;
@@ -17,7 +17,7 @@ use crate::{Error, Fragment, Mesh, Solid};
 /// Sites that one step adds to the diagram, which costs about as much as cutting a cell.
 const SITES_A_STEP: usize = 4;
 /// A fragment that would lose less than this share of a piece is left as it is.
-const LEAST_LOSS: f32 = 0.15;
+const LEAST_LOSS: f32 = 0.25;
 
 /// What all the divisions of a shot share.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +127,8 @@ impl Division {
                 }
             } else {
                 let parts = parts.get(..self.parts).unwrap_or_default();
-                return self.commit(editor, solid, (sites, parts), arena);
+                let are_connected = arena.scope(|arena| self.are_connected(faces, arena))?;
+                return self.commit(editor, solid, (sites, parts), are_connected, arena);
             }
         }
         Ok(Progress::Working)
@@ -221,12 +222,21 @@ impl Division {
         Ok(())
     }
 
+    fn are_connected(&mut self, faces: &mut [Face], arena: &mut Arena<'_>) -> Result<bool, Full> {
+        let parts = arena.take(self.parts)?;
+        sets::separate(parts);
+        let bonds = self.pairing.finish(faces).iter().filter(|face| face.is_bond());
+        bonds.map(|face| face.bond.fragments()).for_each(|[a, b]| _ = sets::join(parts, a, b));
+        Ok(sets::number(parts) == 1)
+    }
+
     #[inline(never)]
     fn commit(
         &self,
         editor: &mut Editor<'_, '_>,
         solid: &Solid<'_>,
         (sites, parts): (&mut [[f32; 3]], &[Part]),
+        are_connected: bool,
         arena: &mut Arena<'_>,
     ) -> Result<Progress, Halt> {
         let volume: f32 = parts.iter().map(|part| part.volume).sum();
@@ -246,7 +256,7 @@ impl Division {
         let planner = self.planner.as_ref().ok_or(Full)?;
         sites.iter_mut().for_each(|site| *site = planner.rounded(*site).map(|along| along as f32));
         bonds::inherit(editor, sites, parts, arena)?;
-        editor.commit(&mut parts.iter().map(|part| part.index), heir.index);
+        editor.commit(&mut parts.iter().map(|part| part.index), heir.index, are_connected);
         Ok(Progress::Divided(parts.len() as u32))
     }
 }

@@ -7,7 +7,7 @@ use crate::board::{Board, Firmware};
 /// The most instructions for a shot with its split.
 const BUDGET: u64 = 4_000_000;
 /// The most instructions that a shot may spend on each fragment that it misses.
-const MISS_BUDGET: u64 = 150;
+const MISS_BUDGET: u64 = 100;
 
 pub fn run() -> Result<()> {
     let log = Firmware::build(&Board::named("mps2-an386")?, "wall", "shots")?.run_quietly(&[])?;
