@@ -112,7 +112,7 @@ impl View<'_> {
         rank: impl Fn(&FragmentRecord) -> Option<f32>,
         is_wanted: &mut dyn FnMut(u32) -> bool,
     ) {
-        let (mut likeliest, mut count) = ([(FAR, 0); 12], 0);
+        let (mut likeliest, mut count) = ([(FAR, 0); 16], 0);
         for is_first_pass in [true, false] {
             let mut members = self.members(scope);
             while let Some(fragment) = members.step(self.nodes) {

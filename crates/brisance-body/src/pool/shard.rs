@@ -81,8 +81,8 @@ pub struct NewFragment<'a> {
     pub record: FragmentRecord,
     /// Its vertices.
     pub positions: &'a [[f32; 3]],
-    /// Each triangle's vertices, and then its [`Origin`]. They are in the order of their origins,
-    /// which is that of their materials too.
+    /// Each triangle's vertices, and then its [`Origin`]. Those of the baked fragment are first,
+    /// in its order, which is that of their materials too.
     pub triangles: &'a [[u32; 4]],
     /// Its hull's vertices. There are none if its mesh is convex and can serve.
     pub hull_vertices: &'a [[f32; 3]],

@@ -3,7 +3,7 @@
 //! Those between the parts come from the cut. Each of the fragment's own is shared out by clipping
 //! its face with each cell, which works whether or not the other side has been cut before.
 
-use brisance_arena::le::U32;
+use brisance_arena::le::{F32, U32};
 use brisance_arena::{Arena, Full, Slots, Stack};
 use brisance_body::format::{area_of, load, polygon_words, polygons_in};
 use brisance_body::pool::{Editor, NewBond};
@@ -19,17 +19,21 @@ pub(super) fn join(
     editor: &mut Editor<'_, '_>,
     fragment: &Fragment<'_>,
     contact: u32,
-    fragments: [u32; 2],
+    parts: [Part; 2],
     arena: &mut Arena<'_>,
 ) -> Result<(), Halt> {
     let polygons = arena.collect(|words| {
         let mut triangles =
             fragment.triangles_of_contact(contact).map(|at| fragment.triangles().at(at));
+        if parts.iter().any(|part| part.is_doomed != 0) {
+            return Ok(());
+        }
         triangles.try_for_each(|triangle| push(words, &fragment.corners(triangle).map(Vec3::from)))
     })?;
     let contact = fragment.contacts().at(contact);
     let (area, centroid, normal) =
         (contact.area(), contact.centroid().into(), contact.normal().into());
+    let fragments = parts.map(|part| part.index);
     let bond = NewBond { fragments, area, centroid, normal, polygons, part_of: None };
     stage(editor, bond, area, arena)
 }
@@ -84,7 +88,7 @@ fn share_out(
             let own = arena.collect(|words| {
                 polygons_in(polygons).try_for_each(|corners| {
                     let mut polygon = Polygon::new(corners.iter().map(|&corner| load(corner)));
-                    let is_own = keep_on(&mut polygon, editor, part, (sites, parts));
+                    let is_own = keep_on((&mut polygon, corners), editor, part, (sites, parts));
                     if is_own { push(words, polygon.corners()) } else { Ok(()) }
                 })
             })?;
@@ -102,7 +106,7 @@ fn share_out(
                 normal: facing
                     .filter(|normal| normal.dot(whole.normal) < 0.99)
                     .unwrap_or(whole.normal),
-                polygons: own,
+                polygons: if part.is_doomed == 0 { own } else { &[] },
                 ..whole
             };
             is_shared = true;
@@ -122,22 +126,21 @@ fn share_out(
 /// Keeps what a part has of a convex polygon on the parent's surface, and tells if there is any.
 #[inline(never)]
 fn keep_on(
-    polygon: &mut Polygon,
+    (polygon, whole): (&mut Polygon, &[[F32; 3]]),
     editor: &Editor<'_, '_>,
     part: &Part,
     (sites, parts): (&[[f32; 3]], &[Part]),
 ) -> bool {
     let (own, tolerance) = (Vec3::from(sites.at(part.cell)), editor.view().asset().tolerance());
     let mut is_in_bisector = false;
-    let whole = *polygon;
     for (&other, cell) in sites.iter().zip(0..).filter(|&(_, cell)| cell != part.cell) {
         let away = Vec3::from(other) - own;
         // From the lower site, so that both cells have the same plane.
         let middle =
             if part.cell < cell { own + away * 0.5 } else { Vec3::from(other) - away * 0.5 };
         let is_level =
-            |&corner: &Vec3| (corner - middle).dot(away).abs() <= tolerance * away.max_abs();
-        if whole.corners().iter().all(is_level) {
+            |corner: Vec3| (corner - middle).dot(away).abs() <= tolerance * away.max_abs();
+        if whole.iter().map(|&corner| load(corner)).all(is_level) {
             is_in_bisector = true;
         } else if !polygon.keep_behind(middle, away) {
             return false;

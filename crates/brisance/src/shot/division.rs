@@ -26,6 +26,8 @@ pub(super) struct Plan {
     /// The cells of the first so many sites take the damage. With none, all are only cut.
     pub struck: u32,
     pub piece_volume: f32,
+    /// Whether the damage breaks any bond.
+    pub breaks_all: bool,
 }
 
 pub(super) enum Progress {
@@ -94,7 +96,16 @@ impl Division {
         let parent = editor.parent().ok_or(POOL_FULL)?;
         let tolerance = editor.view().asset().tolerance();
         if self.planner.is_none() {
-            self.choose_sites(&parent, tolerance, plan, all, sites);
+            arena.scope(|arena| {
+                self.choose_sites(
+                    positions_of(&parent.mesh(), arena)?,
+                    tolerance,
+                    plan,
+                    all,
+                    sites,
+                );
+                Ok::<_, Full>(())
+            })?;
             match (self.sites, self.struck) {
                 (1, 1) => return Ok(Progress::AllStruck),
                 (0 | 1, _) => return Ok(Progress::Spared),
@@ -116,7 +127,9 @@ impl Division {
             if !self.is_planned {
                 self.plan(solid, sites, if steps == 1 { SITES_A_STEP } else { usize::MAX }, arena)?;
             } else if self.cells_cut < self.sites {
-                arena.scope(|arena| self.cut_cell(editor, solid, (parts, faces), arena))?;
+                arena.scope(|arena| {
+                    self.cut_cell(editor, (solid, plan.breaks_all), (parts, faces), arena)
+                })?;
                 let lost = parts.iter().take(self.parts).map(|part| part.volume).sum::<f32>();
                 let least = if is_landed { 0.0 } else { LEAST_LOSS * plan.piece_volume };
                 if self.cells_cut == self.struck
@@ -138,18 +151,16 @@ impl Division {
     #[inline(never)]
     fn choose_sites(
         &mut self,
-        parent: &body::Fragment<'_>,
+        positions: &[[f32; 3]],
         tolerance: f32,
         plan: &Plan,
         all: &[[f32; 3]],
         kept: &mut [[f32; 3]],
     ) {
-        let mesh = parent.mesh();
-        let positions = (0..).map_while(|vertex| mesh.position(vertex)).map(Vec3::from);
         let beats = |rival: &[f32; 3], site: Vec3| {
             let (rival, away) = (Vec3::from(*rival), site - Vec3::from(*rival));
             let allowed = 0.5 * away.length_squared() + tolerance * away.max_abs();
-            positions.clone().all(|position| (position - rival).dot(away) <= allowed)
+            positions.iter().all(|&position| (Vec3::from(position) - rival).dot(away) <= allowed)
         };
         let mut kept = Stack::new(kept);
         let mut later = all;
@@ -186,7 +197,7 @@ impl Division {
     fn cut_cell(
         &mut self,
         editor: &mut Editor<'_, '_>,
-        solid: &Solid<'_>,
+        (solid, breaks_all): (&Solid<'_>, bool),
         (parts, faces): (&mut [Part], &mut [Face]),
         arena: &mut Arena<'_>,
     ) -> Result<(), Halt> {
@@ -206,14 +217,16 @@ impl Division {
             let place = parts.get_mut(self.parts).filter(|_| has_room).ok_or(Halt::Crowded)?;
             let index =
                 arena.scope(|arena| part::stage(editor, fragment, cell < self.struck, arena))?;
-            *place = Part { index, cell, volume: fragment.volume() as f32 };
+            let is_doomed = (breaks_all && cell < self.struck).into();
+            let part = Part { index, cell, volume: fragment.volume() as f32, is_doomed };
+            *place = part;
             self.parts += 1;
             self.pairing.add(fragment, faces, &mut [], |face, _| face);
             let earlier = self.pairing.earlier(faces);
             for (contact, number) in fragment.contacts().iter().zip(0..) {
                 let face = find(earlier, FaceId::of(cell, contact)).map(|at| earlier.at(at as u32));
                 if let Some(face) = face.filter(Face::is_bond) {
-                    let ends = [index, parts.at(face.bond.fragments()[0]).index];
+                    let ends = [part, parts.at(face.bond.fragments()[0])];
                     arena.scope(|arena| bonds::join(editor, fragment, number, ends, arena))?;
                 }
             }
@@ -261,6 +274,13 @@ impl Division {
     }
 }
 
+fn positions_of<'a>(mesh: &body::Mesh<'_>, arena: &mut Arena<'a>) -> Result<&'a [[f32; 3]], Full> {
+    let positions = arena.take(mesh.vertex_count() as usize)?;
+    let read = (0..).map_while(|vertex| mesh.position(vertex));
+    positions.iter_mut().zip(read).for_each(|(place, position)| *place = position);
+    Ok(positions)
+}
+
 /// Leaves the fragment's solid at the front of the arena, and tells how many words it has.
 #[inline(never)]
 fn prepare(
@@ -272,12 +292,11 @@ fn prepare(
     let stored = parent.mesh();
     let counts = [stored.vertex_count(), stored.triangle_count()].map(|count| count as usize);
     let buffer = arena.take::<u32>(Mesh::prepare_bytes_for(counts[0], counts[1]).div_ceil(4))?;
-    let (positions, triangles) = (arena.take(counts[0])?, arena.take(counts[1])?);
-    let read = (0..).map_while(|vertex| stored.position(vertex));
-    positions.iter_mut().zip(read).for_each(|(place, position)| *place = position);
+    let (positions, triangles) = (positions_of(&stored, arena)?, arena.take(counts[1])?);
     triangles.iter_mut().zip(stored.triangles()).for_each(|(place, triangle)| *place = triangle);
     let buffer = bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
-    let mut corners = (0..).map_while(|triangle| stored.corners(triangle));
+    let mut corners =
+        triangles.iter().map(|&triangle: &[u32; 3]| triangle.map(|at| positions.at(at)));
     let is_inset =
         corners.any(|corners| lies_in_bisector(corners.map(Vec3::from), sites, tolerance));
     let solid = Solid::prepare_fragment(&Mesh::new(positions, triangles), buffer, is_inset)?;

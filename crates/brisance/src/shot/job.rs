@@ -49,6 +49,7 @@ impl<'w> Shooting<'w> {
                 let Some(editor) = Editor::resume(body, job.number) else { return Ok(job) };
                 let hole = Hole::new(&editor, centre, radius);
                 job.plan.struck = shot.pieces;
+                job.plan.breaks_all = shot.hit == shot.hit.damage(f32::INFINITY);
                 job.plan.piece_volume = hole.volume() / shot.pieces as f32;
                 job.place(|sites| hole.scatter(shot.pieces, shot.seed, sites));
             }

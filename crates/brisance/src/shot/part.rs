@@ -19,6 +19,8 @@ pub(super) struct Part {
     pub index: u32,
     pub cell: u32,
     pub volume: f32,
+    /// 1 if the shot is sure to break all its bonds, which then need no faces.
+    pub is_doomed: u32,
 }
 
 #[inline(never)]
@@ -28,19 +30,18 @@ pub(super) fn stage(
     is_struck: bool,
     arena: &mut Arena<'_>,
 ) -> Result<u32, Halt> {
-    let (asset, parent) = (*editor.view().asset(), editor.parent().ok_or(POOL_FULL)?);
-    let (tolerance, limit) = (asset.tolerance(), asset.hull_vertices());
+    let (view, parent) = (editor.view(), editor.parent().ok_or(POOL_FULL)?);
+    let (tolerance, limit) = (view.asset().tolerance(), view.asset().hull_vertices());
     let triangles = arena.take::<Triangle>(fragment.triangles().len())?;
     for ((triangle, &[a, b, c]), index) in triangles.iter_mut().zip(fragment.triangles()).zip(0..) {
-        let origin = match (fragment.contact(index), fragment.source(index)) {
-            (Some(contact), _) => Some(Origin::of_cut(contact.normal().into())),
-            (_, Some(Source::Surface { triangle })) => parent.origin(triangle),
-            _ => None,
+        let origin = match fragment.source(index) {
+            Some(Source::Surface { triangle }) => parent.origin(triangle),
+            _ => fragment.contact(index).map(|contact| Origin::of_cut(contact.normal().into())),
         };
         *triangle = [a, b, c, bytemuck::cast(origin.ok_or(Full)?)];
     }
     let (positions, triangles) = simplify::mesh(fragment.positions(), triangles, tolerance, arena)?;
-    sort::by_key(triangles, |&[.., origin]| origin);
+    put_in_order(triangles);
 
     let density = parent.mass().mass() / parent.mass().volume();
     let mut record = weigh(positions, triangles, fragment.volume() as f32, density);
@@ -59,6 +60,18 @@ pub(super) fn stage(
     let (hull_vertices, hull_triangles) = (hull.vertices(), hull.triangles);
     let part = NewFragment { record, positions, triangles, hull_vertices, hull_triangles };
     editor.stage(&part, is_struck).map_err(|_| POOL_FULL)
+}
+
+/// Those of the baked fragment by their origins, and then the cuts as they come.
+fn put_in_order(triangles: &mut [Triangle]) {
+    let mut baked = 0;
+    for index in 0..triangles.count() {
+        if bytemuck::cast::<_, Origin>(triangles.at(index)[3]).triangle().is_some() {
+            triangles.exchange(baked, index);
+            baked += 1;
+        }
+    }
+    sort::by_key(triangles.get_mut(..baked as usize).unwrap_or_default(), |&[.., origin]| origin);
 }
 
 fn corners(positions: &[[f32; 3]], &[a, b, c, _]: &Triangle) -> [Vec3; 3] {

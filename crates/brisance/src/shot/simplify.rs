@@ -14,11 +14,11 @@ pub(super) type Triangle = [u32; 4];
 /// A vertex with more triangles than this stays.
 const MAX_FAN: usize = 16;
 
-/// A triangle round a vertex: its index, its origin, and its other corners in order.
+/// A triangle round a vertex: its index, which side of the crease it is on, and its other corners.
 #[derive(Clone, Copy)]
 struct Blade {
     triangle: u32,
-    origin: u32,
+    is_first_side: bool,
     from: u32,
     to: u32,
 }
@@ -32,22 +32,23 @@ pub(super) fn mesh<'a>(
     arena: &mut Arena<'a>,
 ) -> Result<(&'a [[f32; 3]], &'a mut [Triangle]), Full> {
     let mut kept = arena.stack(positions.len())?;
-    // Each vertex's first three origins.
+    // Each vertex's first two origins, and any third.
     let origins = arena.filled(positions.len(), [NONE; 3])?;
     for &[a, b, c, origin] in triangles.iter() {
         for vertex in [a, b, c] {
-            origins.update(vertex, |seen| {
-                let place = seen.iter_mut().find(|seen| **seen == origin || **seen == NONE);
-                place.into_iter().for_each(|place| *place = origin);
-            });
+            match origins.get_mut(vertex as usize) {
+                Some([first, ..]) if *first == NONE || *first == origin => *first = origin,
+                Some([_, second, _]) if *second == NONE || *second == origin => *second = origin,
+                Some([.., third]) => *third = origin,
+                None => {}
+            }
         }
     }
-    for (&[_, second, third], vertex) in origins.iter().zip(0..) {
-        if second != NONE
-            && third == NONE
-            && slide(vertex, positions, triangles, tolerance).is_some()
-        {
-            triangles = without_collapsed(triangles);
+    for (&[first, second, third], vertex) in origins.iter().zip(0..) {
+        if second != NONE && third == NONE {
+            let left = slide((vertex, first), positions, triangles, tolerance / 8.0);
+            let count = left.unwrap_or(triangles.len());
+            triangles = triangles.get_mut(..count).unwrap_or_default();
         }
     }
     let numbers = origins.as_flattened_mut();
@@ -62,59 +63,62 @@ pub(super) fn mesh<'a>(
     Ok((kept.into_slice(), triangles))
 }
 
+/// Takes out a vertex, one of whose two origins is given, and tells how many triangles are left.
+#[inline(never)]
 fn slide(
-    vertex: u32,
+    (vertex, first): (u32, u32),
     positions: &[[f32; 3]],
     triangles: &mut [Triangle],
-    tolerance: f32,
-) -> Option<()> {
+    slack: f32,
+) -> Option<usize> {
     let mut fan = heapless::Vec::<Blade, MAX_FAN>::new();
     for (&[a, b, c, origin], triangle) in triangles.iter().zip(0..) {
-        let (from, to) = match vertex {
-            _ if vertex == a => (b, c),
-            _ if vertex == b => (c, a),
-            _ if vertex == c => (a, b),
-            _ => continue,
-        };
-        fan.push(Blade { triangle, origin, from, to }).ok()?;
-    }
-    let follows =
-        |blade: &Blade| fan.iter().any(|at| at.to == blade.from && at.origin == blade.origin);
-    let mut starts = fan.iter().filter(|blade| !follows(blade)).map(|blade| blade.from);
-    let (Some(one), Some(other), None) = (starts.next(), starts.next(), starts.next()) else {
-        return None;
-    };
-    let at = |index: u32| Vec3::from(positions.at(index)) - positions.at(vertex).into();
-    let crease = (at(other) - at(one)).normalized()?;
-    let is_straight = at(one).cross(crease).max_abs() <= tolerance / 8.0;
-    let (first, mut facings) = (fan.first()?.origin, [Vec3::ZERO; 2]);
-    let side = |blade: &Blade| usize::from(blade.origin != first);
-    fan.iter().for_each(|blade| facings[side(blade)] += at(blade.from).cross(at(blade.to)));
-    let normals = facings.map(|facing| facing.normalized().unwrap_or_default());
-    let fits = |&target: &u32| {
-        fan.iter().filter(|blade| blade.from != target && blade.to != target).all(|blade| {
-            let (from, to) = (at(blade.from) - at(target), at(blade.to) - at(target));
-            // One of no area will do: it goes with a later vertex.
-            from.cross(to).dot(normals[side(blade)]) > -tolerance / 8.0 * (from - to).max_abs()
-        })
-    };
-    // A closed mesh needs four triangles.
-    let target =
-        [one, other].into_iter().find(fits).filter(|_| is_straight && triangles.len() > 4)?;
-    for blade in &fan {
-        triangles.set(blade.triangle, [target, blade.from, blade.to, blade.origin]);
-    }
-    Some(())
-}
-
-fn without_collapsed(triangles: &mut [Triangle]) -> &mut [Triangle] {
-    let mut count = triangles.count();
-    for index in (0..count).rev() {
-        let [a, b, c, _] = triangles.at(index);
-        if a == b || a == c {
-            count -= 1;
-            triangles.exchange(index, count);
+        if a == vertex || b == vertex || c == vertex {
+            let (from, to) = if a == vertex {
+                (b, c)
+            } else if b == vertex {
+                (c, a)
+            } else {
+                (a, b)
+            };
+            fan.push(Blade { triangle, is_first_side: origin == first, from, to }).ok()?;
         }
     }
-    triangles.get_mut(..count as usize).unwrap_or_default()
+    let middle = Vec3::from(positions.at(vertex));
+    let at = |index: u32| Vec3::from(positions.at(index)) - middle;
+    let (mut ends, mut facings) = (heapless::Vec::<u32, 2>::new(), [Vec3::ZERO; 2]);
+    for blade in &fan {
+        facings[usize::from(blade.is_first_side)] += at(blade.from).cross(at(blade.to));
+        if !fan
+            .iter()
+            .any(|last| last.to == blade.from && last.is_first_side == blade.is_first_side)
+        {
+            ends.push(blade.from).ok()?;
+        }
+    }
+    let &[one, other] = ends.as_slice() else { return None };
+    let crease = at(other) - at(one);
+    // A closed mesh needs four triangles.
+    if at(one).cross(crease).max_abs() >= slack * crease.max_abs() || triangles.len() <= 4 {
+        return None;
+    }
+    let is_kept = |blade: &Blade, target: u32| blade.from != target && blade.to != target;
+    let target = [one, other].into_iter().find(|&target| {
+        fan.iter().filter(|blade| is_kept(blade, target)).all(|blade| {
+            let (from, to) = (at(blade.from) - at(target), at(blade.to) - at(target));
+            let facing = facings[usize::from(blade.is_first_side)];
+            // One of no area will do: it goes with a later vertex.
+            let height = from.cross(to).dot(facing);
+            height > 0.0 || height > -slack * (from - to).max_abs() * facing.max_abs()
+        })
+    })?;
+    let mut count = triangles.count();
+    for blade in fan.iter().rev() {
+        let [.., origin] = triangles.at(blade.triangle);
+        count -= u32::from(!is_kept(blade, target));
+        let slid = [target, blade.from, blade.to, origin];
+        triangles
+            .set(blade.triangle, if is_kept(blade, target) { slid } else { triangles.at(count) });
+    }
+    Some(count as usize)
 }
