@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::board::{Board, Firmware};
 use crate::shell::{Run, command, scratch};
 
-/// The most instructions for a hit and split.
-const BUDGET: u64 = 100_000;
+/// The most instructions for a hit, its split and the masses. The cube has far more bonds to reach.
+const BUDGETS: [(&str, u64); 2] = [("wall", 100_000), ("cube", 150_000)];
 /// The side of a firmware pixel in the animation.
 const ZOOM: usize = 3;
 const FRAME_CENTISECONDS: u16 = 4;
@@ -134,11 +134,11 @@ fn hits() -> Result<()> {
         ensure!(groups.parse::<u32>()? >= 2, "the {hit} did not break the {shape}");
         counts.push((shape, count.parse::<u64>()?, hit));
     }
-    for shape in ["wall", "cube"] {
+    for (shape, budget) in BUDGETS {
         let costliest = counts.iter().filter(|count| count.0 == shape).max();
         let &(_, count, hit) =
             costliest.with_context(|| format!("no hit on the {shape} was counted"))?;
-        ensure!(count <= BUDGET, "the {hit} on the {shape} is over {BUDGET} instructions");
+        ensure!(count <= budget, "the {hit} on the {shape} is over {budget} instructions");
     }
     Ok(())
 }

@@ -50,8 +50,9 @@ impl<'a> Pool<'a> {
 
     /// Where a bond keeps its link for one of its fragments.
     fn link(&self, fragment: u32, bond: u32) -> Option<u32> {
-        let is_second = self.bond(bond)?.0.ends()[0] != fragment;
-        Some(self.start(self.room.bond_slot(bond))? + u32::from(is_second))
+        let start = self.start(self.room.bond_slot(bond))?;
+        // A record starts with its fragments, in the order of the links before it.
+        Some(start + u32::from(self.word(start + LINKS as u32) != fragment))
     }
 }
 
@@ -111,7 +112,6 @@ impl PoolMut<'_> {
         self.set_word(head, 0);
         for _ in 0..self.room.bonds {
             let Some(link) = next.and_then(|bond| self.read().link(from, bond)) else { break };
-            // A record starts with its fragments, in the order of the links before it.
             self.set_word(link + LINKS as u32, to);
             next = self.read().linked(link);
         }

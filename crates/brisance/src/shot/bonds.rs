@@ -114,7 +114,11 @@ fn share_out(
         })?;
     }
     // A bond across a gap has no face to share.
-    match nearest(editor, &mut parts.iter().filter(|_| !is_shared), whole.centroid) {
+    let distance = |part: &&Part| {
+        (Vec3::from(sites.at(part.cell)) - whole.centroid).length_squared().to_bits()
+    };
+    let cell = parts.iter().filter(|_| !is_shared).min_by_key(distance).map(|part| part.cell);
+    match nearest(editor, parts.iter().filter(|part| Some(part.cell) == cell), whole.centroid) {
         Some(part) => {
             let bond = NewBond { fragments: [part, whole.fragments[1]], polygons, ..whole };
             editor.stage_bond(&bond).map_err(|_| POOL_FULL)
@@ -147,17 +151,20 @@ fn keep_on(
         }
     }
     // What is left is convex, so it lies on just one of the lumps that it may be on.
-    let mut lumps = parts.iter().filter(|other| other.cell == part.cell || is_in_bisector);
-    lumps.clone().count() == 1
-        || nearest(editor, &mut lumps, Area::of(polygon.triangles()).centroid()) == Some(part.index)
+    let lumps = parts.iter().filter(|other| other.cell == part.cell || is_in_bisector);
+    let count = polygon.corners().len() as f32;
+    let middle = polygon.corners().iter().fold(Vec3::ZERO, |sum, &corner| sum + corner) / count;
+    nearest(editor, lumps, middle) == Some(part.index)
 }
 
-fn nearest(
+fn nearest<'p>(
     editor: &Editor<'_, '_>,
-    parts: &mut dyn Iterator<Item = &Part>,
+    parts: impl Iterator<Item = &'p Part> + Clone,
     to: Vec3,
 ) -> Option<u32> {
-    parts.map(|part| part.index).min_by_key(|&index| editor.distance(to, index).to_bits())
+    let has_rivals = parts.clone().nth(1).is_some();
+    let distance = |&index: &u32| if has_rivals { editor.distance(to, index).to_bits() } else { 0 };
+    parts.map(|part| part.index).min_by_key(distance)
 }
 
 fn push(words: &mut Stack<'_, U32>, corners: &[Vec3]) -> Result<(), Full> {

@@ -118,7 +118,9 @@ impl Division {
         let parts = arena.take::<Part>(room)?;
         let faces = arena.take::<Face>(room.saturating_mul(3))?;
         if self.planner.is_none() {
-            self.solid_words = arena.scope(|arena| prepare(&parent, sites, tolerance, arena))?;
+            // A sphere's sites are scattered, and no face lies between two of them.
+            let aligned = if plan.struck == 0 { &*sites } else { &[] };
+            self.solid_words = arena.scope(|arena| prepare(&parent, aligned, tolerance, arena))?;
         }
         let bytes = arena.take::<u32>(self.solid_words)?;
         let solid = &Solid::open_fragment(bytemuck::try_cast_slice(bytes).unwrap_or_default())?;
@@ -215,15 +217,17 @@ impl Division {
             let fragment = &Fragment::from_island(solid, cell, island);
             let has_room = self.pairing.faces_with(fragment)? <= faces.len();
             let place = parts.get_mut(self.parts).filter(|_| has_room).ok_or(Halt::Crowded)?;
+            let (volume, is_struck) = (fragment.volume() as f32, cell < self.struck);
             let index =
-                arena.scope(|arena| part::stage(editor, fragment, cell < self.struck, arena))?;
-            let is_doomed = (breaks_all && cell < self.struck).into();
-            let part = Part { index, cell, volume: fragment.volume() as f32, is_doomed };
+                arena.scope(|arena| part::stage(editor, (fragment, volume), is_struck, arena))?;
+            let is_doomed = (breaks_all && is_struck).into();
+            let part = Part { index, cell, volume, is_doomed };
             *place = part;
             self.parts += 1;
             self.pairing.add(fragment, faces, &mut [], |face, _| face);
             let earlier = self.pairing.earlier(faces);
-            for (contact, number) in fragment.contacts().iter().zip(0..) {
+            let contacts = fragment.contacts().iter().zip(0..);
+            for (contact, number) in contacts.filter(|(contact, _)| contact.neighbour() < cell) {
                 let face = find(earlier, FaceId::of(cell, contact)).map(|at| earlier.at(at as u32));
                 if let Some(face) = face.filter(Face::is_bond) {
                     let ends = [part, parts.at(face.bond.fragments()[0])];
@@ -297,8 +301,8 @@ fn prepare(
     let buffer = bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
     let mut corners =
         triangles.iter().map(|&triangle: &[u32; 3]| triangle.map(|at| positions.at(at)));
-    let is_inset =
-        corners.any(|corners| lies_in_bisector(corners.map(Vec3::from), sites, tolerance));
+    let is_inset = !sites.is_empty()
+        && corners.any(|corners| lies_in_bisector(corners.map(Vec3::from), sites, tolerance));
     let solid = Solid::prepare_fragment(&Mesh::new(positions, triangles), buffer, is_inset)?;
     Ok(solid.as_bytes().len().div_ceil(4))
 }

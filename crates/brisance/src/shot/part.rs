@@ -26,26 +26,33 @@ pub(super) struct Part {
 #[inline(never)]
 pub(super) fn stage(
     editor: &mut Editor<'_, '_>,
-    fragment: &Fragment<'_>,
+    (fragment, volume): (&Fragment<'_>, f32),
     is_struck: bool,
     arena: &mut Arena<'_>,
 ) -> Result<u32, Halt> {
     let (view, parent) = (editor.view(), editor.parent().ok_or(POOL_FULL)?);
     let (tolerance, limit) = (view.asset().tolerance(), view.asset().hull_vertices());
     let triangles = arena.take::<Triangle>(fragment.triangles().len())?;
-    for ((triangle, &[a, b, c]), index) in triangles.iter_mut().zip(fragment.triangles()).zip(0..) {
-        let origin = match fragment.source(index) {
-            Some(Source::Surface { triangle }) => parent.origin(triangle),
-            _ => fragment.contact(index).map(|contact| Origin::of_cut(contact.normal().into())),
+    let mut unset = triangles.iter_mut().zip(fragment.triangles());
+    for (index, (triangle, &[a, b, c])) in
+        (0..fragment.triangles_of_contact(0).start).zip(&mut unset)
+    {
+        let Some(Source::Surface { triangle: whole }) = fragment.source(index as usize) else {
+            return Err(Full.into());
         };
-        *triangle = [a, b, c, bytemuck::cast(origin.ok_or(Full)?)];
+        *triangle = [a, b, c, bytemuck::cast(parent.origin(whole).ok_or(Full)?)];
+    }
+    for (contact, index) in fragment.contacts().iter().zip(0..) {
+        let origin = bytemuck::cast(Origin::of_cut(contact.normal().into()));
+        let own = fragment.triangles_of_contact(index).zip(&mut unset);
+        own.for_each(|(_, (triangle, &[a, b, c]))| *triangle = [a, b, c, origin]);
     }
     let (positions, triangles) = simplify::mesh(fragment.positions(), triangles, tolerance, arena)?;
     put_in_order(triangles);
 
     let density = parent.mass().mass() / parent.mass().volume();
-    let mut record = weigh(positions, triangles, fragment.volume() as f32, density);
-    let (radius, volume) = (record.radius.get(), record.volume.get());
+    let mut record = weigh(positions, triangles, volume, density);
+    let radius = record.radius.get();
     // The parts of a convex part are convex.
     let is_convex = (editor.staged(parent.index()).is_some() && !parent.hull().may_overlap())
         || (positions.len() <= 64 && is_convex(positions, triangles, tolerance * radius * radius));
@@ -100,28 +107,26 @@ fn weigh(
     let middle =
         first + points.clone().fold(Vec3::ZERO, |sum, point| sum + (point - first) * share);
     let size = radius_about(middle, points.clone());
-    let scaled = |point: Vec3| (point - middle) * (1.0 / size);
-    let moments =
-        |Vec3 { x, y, z }| [Vec3::new(x * x, y * y, z * z), Vec3::new(x * y, y * z, z * x)];
-    let add = |[a, b]: [Vec3; 2], [c, d]: [Vec3; 2], weight: f32| [a + c * weight, b + d * weight];
-
+    let scale = 1.0 / size;
     let (mut six_volumes, mut offset, mut spread) = (0.0, Vec3::ZERO, [Vec3::ZERO; 2]);
-    for [a, b, c] in triangles.iter().map(|triangle| corners(positions, triangle).map(scaled)) {
-        let weight = a.dot(b.cross(c));
+    for &[a, b, c, _] in triangles {
+        let at = |vertex: u32| (Vec3::from(positions.at(vertex)) - middle) * scale;
+        let (a, b, c) = (at(a), at(b), at(c));
+        let (weight, sum) = (a.dot(b.cross(c)), a + b + c);
         six_volumes += weight;
-        offset += (a + b + c) * (weight / 4.0);
-        for point in [a, b, c, a + b + c] {
-            spread = add(spread, moments(point), weight / 20.0);
-        }
+        offset += sum * (weight / 4.0);
+        let [squares, products] = add(add(moments(a), moments(b)), add(moments(c), moments(sum)));
+        spread = add(spread, [squares * weight, products * weight]);
     }
-    (offset, spread) = (offset / six_volumes, spread.map(|sum| sum / six_volumes));
+    offset = offset / six_volumes;
+    spread = spread.map(|sum| sum / (20.0 * six_volumes));
     // In a sliver the sums are mostly rounding, and its corners tell more.
     if !(six_volumes > 1e-4 && offset.length_squared() < 1.0) {
-        let each = points.clone().map(|point| moments(scaled(point)));
-        (offset, spread) =
-            (Vec3::ZERO, each.fold([Vec3::ZERO; 2], |sum, at| add(sum, at, 0.3 * share)));
+        let each = points.clone().map(|point| moments((point - middle) * scale));
+        offset = Vec3::ZERO;
+        spread = each.fold([Vec3::ZERO; 2], add).map(|sum| sum * (0.3 * share));
     }
-    let [Vec3 { x: xx, y: yy, z: zz }, products] = add(spread, moments(offset), -1.0);
+    let [Vec3 { x: xx, y: yy, z: zz }, products] = add(spread, moments(offset).map(|part| -part));
     // Flushed, as a thread that flushes subnormal numbers to zero would do.
     let normal = |value: f32| F32::new(if value.is_normal() { value } else { 0.0 });
     let (centre, mass) = (middle + offset * size, volume * density);
@@ -134,4 +139,15 @@ fn weigh(
         inertia: inertia.map(|moment| normal(moment * size * size * mass)),
         ..FragmentRecord::zeroed()
     }
+}
+
+/// A point's xx, yy and zz, and its xy, yz and zx.
+#[inline(always)]
+fn moments(Vec3 { x, y, z }: Vec3) -> [Vec3; 2] {
+    [Vec3::new(x * x, y * y, z * z), Vec3::new(x * y, y * z, z * x)]
+}
+
+#[inline(always)]
+fn add([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> [Vec3; 2] {
+    [a + c, b + d]
 }
