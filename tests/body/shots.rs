@@ -371,6 +371,25 @@ fn the_result_is_the_same_in_steps_in_any_pool_and_after_a_restore() {
 }
 
 #[test]
+fn a_forged_save_is_refused_or_gives_a_body_that_saves_again() {
+    let slash = |normal| Shot::slash([2.5, 1.5, 0.1], normal).damage(0.0);
+    let mut body = pooled(wall(1), 16 << 10);
+    shoot(&mut body, slash([0.0, 1.0, 0.0]));
+    let sound = saved(&body);
+    let end = sound.len() - 4;
+    for at in (0..end).step_by(4) {
+        let mut forged = sound.clone();
+        forged[at..at + 4].fill(0xff);
+        let checksum = brisance::body::format::CRC.checksum(&forged[..end]);
+        forged[end..].copy_from_slice(&checksum.to_le_bytes());
+        if body.restore(&forged).is_ok() {
+            shoot(&mut body, slash([1.0, 0.0, 0.0]));
+            assert_eq!(body.restore(&saved(&body)), Ok(()), "{at}");
+        }
+    }
+}
+
+#[test]
 fn a_saved_body_says_what_pool_it_needs() {
     let mut shot = pooled(wall(1), 64 << 10);
     targets(&mut Dice::new(1), 0.2)

@@ -35,6 +35,8 @@ pub struct Origin(pub(crate) u32);
 
 impl Origin {
     const CUT: u32 = 1 << 31;
+    /// There are three axes, in two bits.
+    const CUTS: core::ops::Range<u32> = Self::CUT..Self::CUT | 3 << 29;
     const MIDDLE: f32 = 8191.0;
 
     /// That of a cut with this unit normal.
@@ -182,8 +184,9 @@ impl<'a> Shard<'a> {
     /// Whether it keeps the rules that the asset's own fragments do.
     pub fn is_sound(self, asset: &Asset<'_>) -> bool {
         let Some(baked) = asset.fragments.get(self.baked() as usize) else { return false };
-        let exists =
-            |origin: &U32| Origin(origin.get()).triangle() < Some(baked.triangle_count.get());
+        let exists = |origin: &U32| {
+            origin.get() < baked.triangle_count.get() || Origin::CUTS.contains(&origin.get())
+        };
         let has_hull = match self.record.hull_vertex_count.get() {
             0 => (4..=255).contains(&self.record.vertex_count.get()),
             _ => check_hull(self.record, self.bytes(), 0).is_some(),
