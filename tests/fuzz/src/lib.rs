@@ -3,4 +3,5 @@
 pub mod caller;
 #[cfg(feature = "host")]
 pub mod files;
+pub mod game;
 pub mod stored;

@@ -1,10 +1,10 @@
-//! Sound solids and assets for the fuzzer to damage, and ways to use them.
+//! Sound solids, assets and bodies for the fuzzer to damage.
 
-use std::hint::black_box;
 use std::sync::LazyLock;
 
-use brisance::bake::{Baker, Options};
-use brisance::body::{Body, Hit, Scope};
+use brisance::bake::{self, Baker, Options};
+use brisance::body::{Asset, Body, Hit};
+use brisance::shot::{self, Shot};
 use brisance::{Fracture, Mesh, Solid};
 
 pub const POSITIONS: [[f32; 3]; 6] =
@@ -24,19 +24,71 @@ pub static SOLIDS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     })
 });
 
-/// Each solid baked, the second with compact vertices.
-pub static ASSETS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
-    [0, 1].map(|which| {
-        let solid = Solid::open(&SOLIDS[which]).unwrap();
-        let options =
-            Options::new().anchor_below(-0.9).compact(which == 1).material_names(&["a", "b"]);
-        let [mut cutting, mut baking, mut output] = [(); 3].map(|()| vec![0; 1 << 16]);
-        let mut fracture = Fracture::new(&solid, &SITES, &mut cutting).unwrap();
-        let mut baker = Baker::new(&solid, &options, &mut output, &mut baking).unwrap();
-        while let Some(fragment) = fracture.next_fragment().unwrap() {
-            baker.add(&fragment).unwrap();
-        }
-        baker.finish().unwrap().asset().as_bytes().to_vec()
+/// Each solid baked with its whole mesh, the second with compact vertices; the first with a level of
+/// chunks; the second with no anchors; and an asset of version 1.
+pub static ASSETS: LazyLock<[Vec<u8>; 5]> = LazyLock::new(|| {
+    let loose = Options::new().whole_mesh(true).material_names(&["a", "b"]);
+    let anchored = loose.anchor_below(-0.9);
+    [
+        baked(&SOLIDS[0], &SITES, &anchored),
+        baked(&SOLIDS[1], &SITES, &anchored.compact(true)),
+        with_a_level(&SOLIDS[0], &anchored),
+        baked(&SOLIDS[1], &SITES[..1], &loose),
+        include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance")
+            .into(),
+    ]
+});
+
+fn baked(solid: &[u8], sites: &[[f32; 3]], options: &Options) -> Vec<u8> {
+    let solid = Solid::open(solid).unwrap();
+    let [mut cutting, mut baking, mut output] = [(); 3].map(|()| vec![0; 1 << 16]);
+    let mut fracture = Fracture::new(&solid, sites, &mut cutting).unwrap();
+    let mut baker = Baker::new(&solid, options, &mut output, &mut baking).unwrap();
+    while let Some(fragment) = fracture.next_fragment().unwrap() {
+        baker.add(&fragment).unwrap();
+    }
+    baker.finish().unwrap().asset().as_bytes().to_vec()
+}
+
+fn with_a_level(solid: &[u8], options: &Options) -> Vec<u8> {
+    let coarse = baked(solid, &SITES[..2], options);
+    let [mut memory, mut workspace, mut output] = [(); 3].map(|()| vec![0; 1 << 16]);
+    let mut body = Body::with_pool(Asset::open(&coarse).unwrap(), &mut memory).unwrap();
+    for fragment in 0..2 {
+        shot::divide(&mut body, fragment, &SITES[2..], &mut workspace).unwrap();
+    }
+    let mut fragments: Vec<_> =
+        body.view().fragments().map(|at| (at.baked_index(), at.index())).collect();
+    fragments.sort_unstable();
+    let (chunks, order): (Vec<_>, Vec<_>) = fragments.into_iter().unzip();
+    let source = (&Solid::open(solid).unwrap(), body.view());
+    let baked = bake::levels(source, (&order, &chunks), options, &mut output, &mut workspace);
+    baked.unwrap().asset().as_bytes().to_vec()
+}
+
+/// A body that has been played with.
+pub struct Used {
+    pub asset: Asset<'static>,
+    pub state: Vec<u8>,
+    pub saved: Vec<u8>,
+}
+
+/// One of each asset, with parts and bonds in its pool, vacant indices, and groups yet to report.
+pub static USED: LazyLock<[Used; 5]> = LazyLock::new(|| {
+    ASSETS.each_ref().map(|bytes| {
+        let asset = Asset::open(bytes).unwrap();
+        let (mut state, mut workspace) = (vec![0; 20 << 10], vec![0; 1 << 16]);
+        let mut body = Body::with_pool(asset, &mut state).unwrap();
+        let last = asset.fragments().last().unwrap();
+        let shot = Shot::sphere(last.mesh().position(0).unwrap(), 0.3).pieces(3);
+        let report = shot::fire(&mut body, &shot, &mut workspace).unwrap();
+        assert!(report.parts() > 2);
+        while body.split().is_some() {}
+        body.release(body.groups().last().unwrap().id()).unwrap();
+        body.hit(&Hit::fragment(0)).unwrap();
+        _ = body.split();
+        let saved = body.save(&mut workspace).unwrap().to_vec();
+        Used { asset, state, saved }
     })
 });
 
@@ -77,30 +129,4 @@ pub fn seal(bytes: &mut [u8], at: usize, covered: std::ops::Range<usize>) {
     if let Some((sum, field)) = sum.zip(bytes.get_mut(at..at + 4)) {
         field.copy_from_slice(&sum.to_le_bytes());
     }
-}
-
-/// Strikes a body in every way. However it splits, each fragment is in one group.
-pub fn fight(body: &mut Body) {
-    let hits = [
-        Hit::sphere([0.3, 0.0, 0.0], 0.2).falloff(0.1).damage(0.4),
-        Hit::ray([0.0, 5.0, 0.0], [0.0, -1.0, 0.0]),
-        Hit::capsule([-1.0, 0.0, 0.0], [0.0, 0.0, 1.0], 0.1),
-        Hit::blade([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0]], [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]], 0.0),
-        Hit::plane([0.0; 3], [0.0, 1.0, 0.0]),
-        Hit::fragment(0),
-        Hit::bond(1),
-    ];
-    for hit in hits {
-        let _ = black_box(body.pick([0.1, 0.1, 5.0], [0.0, 0.0, -1.0], Scope::default()));
-        let _ = black_box(body.hit(&hit));
-        while let Some(group) = body.split() {
-            black_box((group.mass(), group.parent(), group.is_anchored()));
-        }
-        let mut members: Vec<u32> = body.groups().flat_map(|group| group.fragments()).collect();
-        members.sort_unstable();
-        assert!(members.into_iter().eq(0..body.asset().fragment_count()));
-    }
-    let mut saved = vec![0; Body::saved_bytes(body.asset())];
-    body.save(&mut saved).unwrap();
-    body.restore(&saved).unwrap();
 }

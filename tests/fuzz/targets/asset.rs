@@ -1,13 +1,16 @@
-//! Assets with a true checksum. One that opens must be safe to draw and to break.
+//! Assets with a true checksum. One that opens must be safe to draw, to break and to shoot.
 #![no_main]
 
 use std::hint::black_box;
 
 use brisance::body::{Asset, Body};
-use brisance_fuzz::stored::{ASSETS, damaged, fight, seal};
+use brisance_fuzz::game::{Trust, is_safe_to_draw, moves_and_edits, play};
+use brisance_fuzz::stored::{ASSETS, damaged, seal};
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
-    let mut bytes = damaged(&ASSETS[script.len() % 2], script);
+    let (mut moves, edits) = moves_and_edits(script);
+    let sound = &ASSETS[script.len() % ASSETS.len()];
+    let mut bytes = damaged(sound, edits);
     let claimed = bytes
         .get(12..)
         .and_then(|rest| rest.first_chunk())
@@ -15,22 +18,11 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
     seal(&mut bytes, 16, 20..claimed as usize);
     let asset = match Asset::open(&bytes) {
         Ok(asset) => asset,
-        Err(error) => return assert!(script.len() >= 7, "the undamaged asset: {error}"),
+        Err(error) => return assert!(bytes != *sound, "the undamaged asset: {error}"),
     };
-    black_box(asset.material_names().count());
-    for fragment in asset.fragments() {
-        let (mesh, hull) = (fragment.mesh(), fragment.hull());
-        for vertex in mesh.triangles().flatten() {
-            assert!(mesh.position(vertex).unwrap().iter().all(|value| value.is_finite()));
-            black_box((
-                mesh.normal(vertex),
-                mesh.colour(vertex),
-                mesh.tangent(vertex),
-                mesh.uv(vertex, 0),
-            ));
-        }
-        assert!(mesh.parts().all(|part| part.triangles().end <= mesh.triangle_count()));
-        assert!(hull.triangles().flatten().all(|vertex| (vertex as usize) < hull.vertices().len()));
-    }
-    fight(&mut Body::new(asset, &mut vec![0; Body::state_bytes(&asset)]).unwrap());
+    black_box((asset.material_names().count(), asset.anchors().count()));
+    assert!(asset.whole_mesh().is_none_or(is_safe_to_draw));
+    let trust = if bytes == *sound { Trust::Sound } else { Trust::Forged };
+    let mut memory = vec![0; 2048 * (1 + moves.whole(31) % 32) as usize];
+    play(&mut Body::with_pool(asset, &mut memory).unwrap(), &mut moves, trust);
 });

@@ -1,4 +1,4 @@
-//! The C API from a mesh to a broken body, with any argument spoilt. Every call is made whether or
+//! The C API from a mesh to a broken and a shot body, with any argument spoilt. Every call is made whether or
 //! not those before it succeeded.
 #![no_main]
 #![allow(unsafe_op_in_unsafe_fn)]
@@ -6,7 +6,9 @@
 use std::mem::zeroed;
 
 use brisance_ffi::{asset::*, bake::*, body::*, bonds::*, distance::*, fracture::*, fragment::*};
-use brisance_ffi::{geometry::*, hit::*, pattern::*, solid::*, status::*, triangle::*};
+use brisance_ffi::{
+    geometry::*, hit::*, live::*, pattern::*, shot::*, solid::*, status::*, triangle::*,
+};
 use brisance_fuzz::caller::Caller;
 use brisance_fuzz::stored::{ASSETS, POSITIONS, SITES, SOLIDS, TRIANGLES, damaged};
 
@@ -24,12 +26,15 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
             brisance_solid_open(c.spoil(&mut solid), c.copy(&bytes).cast(), bytes.len(), c.out());
             cut_and_bake(c, &mut solid, &mut asset);
         } else {
-            let length = ASSETS[1].len().min(c.whole(u32::MAX) as usize);
-            brisance_asset_open(c.spoil(&mut asset), c.copy(&ASSETS[1]).cast(), length, c.out());
+            let bytes = &ASSETS[usize::from(c.byte()) % ASSETS.len()];
+            let length = bytes.len().min(c.whole(u32::MAX) as usize);
+            brisance_asset_open(c.spoil(&mut asset), c.copy(bytes).cast(), length, c.out());
         }
         let status = fight(c, &mut asset);
         assert!(script.len() > 1 || status == BRISANCE_OK, "sound arguments gave {status}");
         query(c, &mut asset);
+        let status = shoot(c, &mut asset);
+        assert!(script.len() > 1 || status == BRISANCE_DONE, "a sound shot gave {status}");
     }
 });
 
@@ -184,6 +189,52 @@ unsafe fn fight(c: &mut Caller, asset: *mut BrisanceAsset) -> BrisanceStatus {
     status
 }
 
+/// Returns the status of the last step.
+unsafe fn shoot(c: &mut Caller, asset: *mut BrisanceAsset) -> BrisanceStatus {
+    let (mut body, mut live, mut shooting) = zeroed();
+    let (state, state_bytes) = c.buffer(16384);
+    brisance_body_begin_with_pool(c.spoil(&mut body), c.spoil(asset), state, state_bytes, c.out());
+    brisance_asset_of_body(c.spoil(&mut live), c.spoil(asset), state, state_bytes, c.out());
+
+    let mut shot = brisance_shot_default(c.whole(BRISANCE_SHOT_SPHERE));
+    shot.struct_size = c.whole(shot.struct_size).min(shot.struct_size);
+    (shot.point, shot.normal) = (c.point([0.0, 0.9, 0.0]), c.point([0.0, 1.0, 0.0]));
+    (shot.radius, shot.damage) = (c.float(0.2), c.float(shot.damage));
+    (shot.pieces, shot.seed, shot.scope) = (c.whole(2), c.whole(0), c.whole(shot.scope));
+    // Now and then the workspace is the body's own memory, which must be refused.
+    let (workspace, bytes) = if c.byte() < 250 { c.buffer(24576) } else { (state, state_bytes) };
+    let (target, shot) = (&raw mut body, &raw mut shot);
+    if c.byte() % 2 == 1 {
+        brisance_shot_fire(c.spoil(target), c.spoil(shot), workspace, bytes, c.out(), c.out());
+    }
+    let job = &raw mut shooting;
+    brisance_shot_begin(c.spoil(job), c.spoil(target), c.spoil(shot), workspace, bytes, c.out());
+    let mut status = BRISANCE_WORKING;
+    while status == BRISANCE_WORKING {
+        status = brisance_shot_step(c.spoil(job), c.spoil(target), c.out(), c.out());
+        if c.byte() >= 240 {
+            follow(c, target);
+        }
+    }
+    follow(c, target);
+    query(c, &mut live);
+    status
+}
+
+/// Does what a game does after a shot.
+unsafe fn follow(c: &mut Caller, body: *mut BrisanceBody) {
+    let (fragment, capacity) = (c.whole(0), c.whole(32) % 64);
+    brisance_body_info(c.spoil(body), c.out());
+    brisance_body_changes(c.spoil(body), c.list(capacity as usize), capacity, c.out(), c.out());
+    while brisance_body_next_split(c.spoil(body), c.out()) == BRISANCE_OK {}
+    let triangles = c.list(capacity as usize);
+    brisance_body_visible_triangles(c.spoil(body), fragment, triangles, capacity, c.out(), c.out());
+    brisance_body_release(c.spoil(body), c.whole(1), c.out());
+    let (saved, bytes) = c.buffer(16384);
+    brisance_body_save(c.spoil(body), saved, bytes, c.out());
+    brisance_body_restore(c.spoil(body), saved, bytes, c.out());
+}
+
 unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
     let (fragment, index) = (c.whole(0), c.whole(0));
     brisance_asset_info(c.spoil(asset), c.out());
@@ -194,6 +245,9 @@ unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
     brisance_asset_mesh(c.spoil(asset), fragment, c.out());
     brisance_asset_vertex(c.spoil(asset), fragment, index, c.out());
     brisance_asset_triangle(c.spoil(asset), fragment, index, c.list(3));
+    brisance_asset_corners(c.spoil(asset), fragment, index, c.list(3));
+    brisance_asset_chunk(c.spoil(asset), fragment, index, c.out());
+    brisance_asset_mesh(c.spoil(asset), BRISANCE_WHOLE_MESH, c.out());
     brisance_asset_part(c.spoil(asset), fragment, index, c.out());
     brisance_asset_hull(c.spoil(asset), fragment, c.out());
     brisance_asset_hull_vertex(c.spoil(asset), fragment, index, c.list(3));

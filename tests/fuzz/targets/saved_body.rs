@@ -1,26 +1,23 @@
 //! Saved bodies with a true checksum. A refused one must leave the body as it was.
 #![no_main]
 
-use brisance::body::{Asset, Body, Hit};
-use brisance_fuzz::stored::{ASSETS, damaged, fight, seal};
+use brisance::body::Body;
+use brisance_fuzz::game::{Trust, moves_and_edits, play};
+use brisance_fuzz::stored::{USED, damaged, seal};
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
-    let asset = Asset::open(&ASSETS[0]).unwrap();
-    let (mut state, mut saved) =
-        (vec![0; Body::state_bytes(&asset)], vec![0; Body::saved_bytes(&asset)]);
-    let mut body = Body::new(asset, &mut state).unwrap();
-    for fragment in 0..script.len() as u32 % 4 {
-        let _ = body.split();
-        body.hit(&Hit::fragment(fragment)).unwrap();
-    }
-    let mut bytes = damaged(body.save(&mut saved).unwrap(), script);
+    let (mut moves, edits) = moves_and_edits(script);
+    let used = &USED[script.len() % USED.len()];
+    let mut bytes = damaged(&used.saved, edits);
     let end = bytes.len().saturating_sub(4);
     seal(&mut bytes, end, 0..end);
 
-    let before = body.checksum();
+    let mut state = used.state.clone();
+    let mut body = Body::attach(used.asset, &mut state).unwrap();
+    let is_sound = bytes == used.saved;
     if let Err(error) = body.restore(&bytes) {
-        assert!(script.len() >= 7, "the undamaged body: {error}");
-        assert_eq!(body.checksum(), before);
+        assert!(!is_sound, "the undamaged body: {error}");
+        return assert!(state == used.state);
     }
-    fight(&mut body);
+    play(&mut body, &mut moves, if is_sound { Trust::Sound } else { Trust::Forged });
 });
