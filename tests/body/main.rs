@@ -4,4 +4,5 @@ mod baking;
 mod graph;
 mod hits;
 mod hulls;
+mod load;
 mod properties;

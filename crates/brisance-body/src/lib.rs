@@ -32,6 +32,7 @@ mod body;
 mod error;
 pub mod format;
 mod hit;
+pub mod load;
 mod mass;
 mod reach;
 

@@ -1,0 +1,174 @@
+//! What the caller asks a body to bear.
+
+use brisance_arena::Slots;
+use brisance_math::Vec3;
+
+use super::algebra::{Six, Tensor};
+use super::job::Rules;
+use super::structure::Structure;
+use crate::error::require;
+use crate::format::in_range;
+use crate::{Body, Error};
+
+pub(super) const EARTH: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+/// Gravity, forces, and the strength to hold them against. All are in the asset's coordinates.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Load<'f> {
+    gravity: Vec3,
+    forces: &'f [Force],
+    strength: Option<f32>,
+    contact_time: f32,
+    break_share: f32,
+    max_iterations: u32,
+}
+
+impl Default for Load<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'f> Load<'f> {
+    /// The default [`Load::gravity`].
+    pub const DEFAULT_GRAVITY: [f32; 3] = EARTH.to_array();
+    /// The default [`Load::contact_time`].
+    pub const DEFAULT_CONTACT_TIME: f32 = 0.02;
+    /// The default [`Load::break_share`].
+    pub const DEFAULT_BREAK_SHARE: f32 = 0.5;
+    /// The default [`Load::max_iterations`].
+    pub const DEFAULT_MAX_ITERATIONS: u32 = 500;
+
+    /// The body's own weight, under 9.81 along −Y.
+    pub const fn new() -> Self {
+        Self {
+            gravity: EARTH,
+            forces: &[],
+            strength: None,
+            contact_time: Self::DEFAULT_CONTACT_TIME,
+            break_share: Self::DEFAULT_BREAK_SHARE,
+            max_iterations: Self::DEFAULT_MAX_ITERATIONS,
+        }
+    }
+
+    /// The acceleration of gravity. It loads only what is anchored, since the rest falls with it.
+    pub const fn gravity(self, [x, y, z]: [f32; 3]) -> Self {
+        Self { gravity: Vec3::new(x, y, z), ..self }
+    }
+
+    /// What acts on the body beside gravity.
+    pub const fn forces(self, forces: &'f [Force]) -> Self {
+        Self { forces, ..self }
+    }
+
+    /// The tensile strength of a whole bond in pascals, in place of the asset's. With infinity,
+    /// stresses are found and nothing breaks.
+    pub const fn strength(self, pascals: f32) -> Self {
+        Self { strength: Some(pascals), ..self }
+    }
+
+    /// The seconds that an [impulse](Force::impulse) lasts. Keep it apart from the frame time, or a
+    /// faster machine breaks more.
+    pub const fn contact_time(self, seconds: f32) -> Self {
+        Self { contact_time: seconds, ..self }
+    }
+
+    /// An overloaded bond breaks at once if it is loaded to this share of the worst one. At 1,
+    /// cracks run a bond at a time, in many solves. At 0, all that is overloaded crumbles in a few.
+    pub const fn break_share(self, share: f32) -> Self {
+        Self { break_share: share, ..self }
+    }
+
+    /// The iterations after which a solve is given up.
+    pub const fn max_iterations(self, limit: u32) -> Self {
+        Self { max_iterations: limit, ..self }
+    }
+
+    /// Checks every number, and gives all but the forces.
+    pub(super) fn rules(&self, body: &Body<'_>) -> Result<Rules, Error> {
+        let Self { gravity, strength, break_share, max_iterations, .. } = *self;
+        require(in_range(gravity), "gravity", "between -1e9 and 1e9")?;
+        require(strength.is_none_or(|pascals| pascals > 0.0), "the strength", "above zero")?;
+        let is_time = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.contact_time);
+        require(is_time, "the contact time", "a finite number above zero")?;
+        require((0.0..=1.0).contains(&break_share), "the break share", "from 0 to 1")?;
+        require(max_iterations > 0, "the limit of iterations", "at least 1")?;
+        self.forces.iter().try_for_each(|force| force.check(body))?;
+        Ok(Rules { gravity, strength, break_share, max_iterations })
+    }
+}
+
+/// A force on a fragment, or what acts as one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Force {
+    kind: Kind,
+    fragment: u32,
+    point: Vec3,
+    vector: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+enum Kind {
+    Steady,
+    Impulse,
+    Spin,
+}
+
+impl Force {
+    /// A force on `fragment` at `point`, in newtons.
+    pub fn at(fragment: u32, point: [f32; 3], force: [f32; 3]) -> Self {
+        Self { kind: Kind::Steady, fragment, point: point.into(), vector: force.into() }
+    }
+
+    /// An impulse on `fragment` at `point`, in newton seconds. It is a force for the
+    /// [contact time](Load::contact_time).
+    pub fn impulse(fragment: u32, point: [f32; 3], impulse: [f32; 3]) -> Self {
+        Self { kind: Kind::Impulse, ..Self::at(fragment, point, impulse) }
+    }
+
+    /// The group that holds `fragment` spins about its centre of mass, in radians a second.
+    pub fn spin(fragment: u32, angular_velocity: [f32; 3]) -> Self {
+        Self { kind: Kind::Spin, ..Self::at(fragment, [0.0; 3], angular_velocity) }
+    }
+
+    fn check(&self, body: &Body<'_>) -> Result<(), Error> {
+        let exists = Structure { body, as_baked: false }.fragment(self.fragment).is_some();
+        require(exists, "the fragment of a force", "one of the body's")?;
+        require(in_range(self.point), "the point of a force", "between -1e9 and 1e9")?;
+        require(self.vector.is_finite(), "a force, an impulse or a spin", "finite")
+    }
+
+    fn add_to(&self, applied: &mut [Six], body: &Body<'_>, contact_time: f32) -> Option<()> {
+        let mass = |fragment| Some(Structure { body, as_baked: false }.fragment(fragment)?.mass());
+        let mut add = |fragment, load| applied.update(fragment, |sum| *sum = sum.plus(load));
+        if self.kind == Kind::Spin {
+            let (group, spin) = (body.group(self.fragment)?, self.vector);
+            let centre = Vec3::from(group.mass().centroid());
+            for fragment in group.fragments() {
+                let mass = mass(fragment)?;
+                let arm = Vec3::from(mass.centroid()) - centre;
+                let centrifugal = spin.cross(arm).cross(spin) * mass.mass();
+                let gyroscopic = Tensor::of(mass.inertia()).apply(spin).cross(spin);
+                add(fragment, Six::new(centrifugal, gyroscopic));
+            }
+        } else {
+            let force = self.vector / if self.kind == Kind::Impulse { contact_time } else { 1.0 };
+            let arm = self.point - mass(self.fragment)?.centroid().into();
+            add(self.fragment, Six::new(force, Vec3::ZERO).load_from(arm));
+        }
+        Some(())
+    }
+}
+
+impl Load<'_> {
+    /// Sums the forces on each fragment, about its centre of mass.
+    pub(super) fn latch(&self, body: &Body<'_>, applied: &mut [Six]) {
+        applied.fill(Six::ZERO);
+        for force in self.forces {
+            force.add_to(applied, body, self.contact_time);
+        }
+    }
+}
