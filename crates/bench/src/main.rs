@@ -12,7 +12,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use brisance::body::load::{Load, Solver};
+use brisance::body::{Asset, Body};
 use brisance::math::{Aabb, Vec3};
 use brisance::{Mesh, Solid};
 use brisance_delaunay::{Delaunay, Grid};
@@ -68,6 +70,7 @@ fn main() -> Result<()> {
         "two-threads" => fracture(&mesh, &sites, 2, Clock::Wall)?,
         "delaunay" => delaunay(&sites)?,
         "cells" => cells(&sites)?,
+        "stress" => stress(&read(folder, "asset.brisance")?)?,
         _ => bail!("there is no task `{task}`"),
     };
     println!(r#"{{"seconds": {seconds}, "bytes": {bytes}, "volumes": {volumes:?}}}"#);
@@ -92,6 +95,22 @@ fn fracture(mesh: &Mesh<'_>, sites: &[[f64; 3]], threads: usize, clock: Clock) -
     let mut volumes = vec![0.0; sites.len()];
     cut.fragments().for_each(|fragment| volumes[fragment.cell() as usize] += fragment.volume());
     Ok(Timing { seconds, volumes, bytes: cut.workspace_bytes() })
+}
+
+/// A whole solve, to its own stopping rule. That is well within the 5% that the peer has to reach.
+fn stress(asset: &[u8]) -> Result<Timing> {
+    let asset = Asset::open(asset)?;
+    let mut state = vec![0; Body::state_bytes(&asset)];
+    let mut body = Body::new(asset, &mut state)?;
+    let (bytes, load) = (Solver::workspace_bytes(&body), Load::new().strength(f32::INFINITY));
+    let (seconds, settled) = best_seconds(Clock::Processor, || {
+        Ok(Solver::new(&body, &load, &mut vec![0; bytes])?.settle(&mut body)?)
+    })?;
+    let theory = 3.0 * 9.81 * 8.0 * 8.0;
+    let is_right = (0.9..1.3).contains(&(settled.peak_stress() / theory));
+    ensure!(settled.has_converged() && is_right, "beam theory gives {theory}: {settled:?}");
+    let volumes = asset.fragments().map(|fragment| fragment.mass().volume().into()).collect();
+    Ok(Timing { seconds, volumes, bytes })
 }
 
 fn unit_box() -> Aabb<f64> {

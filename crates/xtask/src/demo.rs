@@ -33,6 +33,8 @@ enum Demo {
     Wall,
     /// The instructions of each kind of hit on a Cortex-M4
     Hits,
+    /// The instructions of a load solve on a Cortex-M4
+    Load,
     /// Rapier simulates a struck column
     Rapier,
 }
@@ -49,6 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if wanted(Demo::Hits) {
         hits()?;
+    }
+    if wanted(Demo::Load) {
+        load()?;
     }
     if wanted(Demo::Rapier) {
         let mut cargo = command("cargo run --quiet --manifest-path examples/rapier/Cargo.toml");
@@ -131,6 +136,21 @@ fn hits() -> Result<()> {
         let &(_, count, hit) =
             costliest.with_context(|| format!("no hit on the {shape} was counted"))?;
         ensure!(count <= BUDGET, "the {hit} on the {shape} is over {BUDGET} instructions");
+    }
+    Ok(())
+}
+
+fn load() -> Result<()> {
+    let log = Firmware::build(&Board::named("mps2-an386")?, "wall", "load")?.run(&[])?;
+    ensure!(log.number("workspace_bytes")? <= 48 * 1024, "the load solver needs over 48 KiB");
+    for case in ["first", "whole", "holed", "undercut"] {
+        let number = |key: &str| log.number(&format!("{case}.{key}"));
+        ensure!(log.text(&format!("{case}.converged"))? == "true", "{case}: it did not converge");
+        ensure!((number("broken")? > 0) == (case == "undercut"), "{case}: the wrong wall fell");
+        ensure!(number("step")? <= 200_000, "{case}: a step is over 200,000 instructions");
+        if ["whole", "holed"].contains(&case) {
+            ensure!(number("instructions")? <= 3_500_000, "{case}: over 3.5 M instructions");
+        }
     }
     Ok(())
 }

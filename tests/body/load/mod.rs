@@ -74,7 +74,9 @@ fn stresses(body: &mut Body<'_>, load: &Load<'_>) -> (Settled, Vec<Option<Stress
     let mut solver = solver(body, load);
     let settled = solver.settle(body).unwrap();
     assert!(settled.has_converged(), "{settled:?}");
-    (settled, (0..body.asset().bond_count()).map(|bond| solver.stress(body, bond)).collect())
+    let mut found = vec![None; body.view().bond_count() as usize];
+    solver.stresses(body).for_each(|(bond, stress)| found[bond.index() as usize] = Some(stress));
+    (settled, found)
 }
 
 /// The share of the body's mass that is still anchored.

@@ -6,7 +6,7 @@ use super::job::{Job, Phase, State};
 use super::space::{Node, Space};
 use super::structure::{Frame, Structure, counts, revision};
 use super::{Load, Settled, Stress};
-use crate::{Body, Error};
+use crate::{Body, Bond, Error};
 
 /// Settles a body under a [`Load`]: it breaks the bonds that are overloaded, and solves again until
 /// what is left stands. [`Body::split`] then reports the groups that have come apart.
@@ -117,22 +117,23 @@ impl<'w> Solver<'w> {
         self.state.strength()
     }
 
-    /// The stresses in a bond of the settled body. `None` if the bond is broken or its solve did
-    /// not converge, and for every bond until the body has settled, or once it has changed again.
-    pub fn stress(&self, body: &Body<'_>, bond: u32) -> Option<Stress> {
+    /// Each whole bond of the settled body with its stresses, but for those whose solve did not
+    /// converge. There are none until the body has settled, nor once it has been damaged again.
+    pub fn stresses<'s>(&'s self, body: &'s Body<'_>) -> impl Iterator<Item = (Bond<'s>, Stress)> {
         let is_current = body.asset().checksum() == self.asset && revision(body) == self.revision;
-        if !is_current || self.state.phase != Phase::Done || self.strength().is_none() {
-            return None;
-        }
-        let normal = Structure { body, as_baked: false }.bond(bond)?.0.normal();
+        let is_solved = is_current && self.state.phase == Phase::Done && self.strength().is_some();
         let (parts, nodes, links) = Space::results(self.words, self.counts);
-        let link = links.get(bond as usize)?;
-        let root = nodes.at(parts.at(link.ends[0].min(link.ends[1])));
-        if root.has(Node::SOLVED) {
-            Stress::of(link, nodes, normal.into())
-        } else {
-            (!root.has(Node::FAILED)).then_some(Stress::default())
-        }
+        let links = if is_solved { links } else { &[] };
+        links.iter().zip(0..).filter_map(move |(link, index)| {
+            let (bond, _) = Structure { body, as_baked: false }.bond(index)?;
+            let root = nodes.at(parts.at(link.ends[0].min(link.ends[1])));
+            let stress = if root.has(Node::SOLVED) {
+                Stress::of(link, nodes, bond.normal().into())
+            } else {
+                (!root.has(Node::FAILED)).then_some(Stress::default())
+            };
+            Some((bond, stress?))
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod draw;
 mod light;
 mod paint;
 mod raster;
+mod scale;
 mod scene;
 mod sheet;
 mod texture;
@@ -17,6 +18,7 @@ use std::io::{self, Write};
 pub use sheet::{Sheet, SheetTooLarge};
 
 use crate::model::{Model, Palette, Surface};
+use scale::Scale;
 
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///
@@ -45,6 +47,7 @@ pub struct Preview<'a> {
     model: Option<&'a Model>,
     groups: &'a [u32],
     anchored: &'a [bool],
+    stresses: &'a [Option<f32>],
 }
 
 impl Default for Preview<'_> {
@@ -59,6 +62,7 @@ impl Default for Preview<'_> {
             model: None,
             groups: &[],
             anchored: &[],
+            stresses: &[],
         }
     }
 }
@@ -115,16 +119,30 @@ impl<'a> Preview<'a> {
         Self { anchored, ..self }
     }
 
+    /// Colours each surface by its stress in pascals, and grey if it has none. A picture of at least
+    /// 300 × 200 pixels gets a scale at its right.
+    pub fn stresses(self, stresses: &'a [Option<f32>]) -> Self {
+        Self { stresses, ..self }
+    }
+
     /// Draws the surfaces, whose material ids refer to `palette`.
     ///
     /// # Panics
     /// If a surface has an index out of range or an attribute list of the wrong length.
     pub fn render(&self, surfaces: &[&Surface], palette: &Palette) -> Picture {
         let scene = scene::Scene::new(surfaces, self);
-        let camera = camera::Camera::new(&scene, self.size);
+        let strip = if self.stresses.is_empty() { 0 } else { Scale::strip_width(self.size) };
+        let camera = camera::Camera::new(&scene, [self.size[0] - strip, self.size[1]]);
         let lights = light::Lights::new(&scene);
         let paints = paint::Paints::new(&scene, palette, self);
-        Picture { size: self.size, pixels: draw::draw(&scene, &camera, &lights, &paints) }
+        let mut pixels = draw::draw(&scene, &camera, &lights, &paints);
+        if strip > 0 {
+            let [width, height] = camera.size;
+            let scale = Scale::of(self.stresses).strip(strip as usize, height);
+            let rows = pixels.chunks(width).zip(scale.chunks(strip as usize));
+            pixels = rows.flat_map(|(left, right)| [left, right]).flatten().copied().collect();
+        }
+        Picture { size: self.size, pixels }
     }
 }
 

@@ -87,6 +87,9 @@ impl Paints {
     /// The linear colour at these weights of a triangle's corners.
     pub(super) fn colour(&self, scene: &Scene<'_>, triangle: usize, weights: [f32; 3]) -> Vec3 {
         let (part, index) = scene.owner(triangle);
+        if let Some(plain) = part.plain {
+            return plain;
+        }
         if is_cut(part.surface, index) {
             return self.interior;
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use brisance::math::{Aabb, MassProperties, Vec3};
 
 use super::Preview;
+use super::scale::Scale;
 use crate::model::{Surface, widen};
 
 /// A box whose least side is under this share of its middle one is a wall or a floor.
@@ -25,6 +26,8 @@ pub(super) struct Part<'a> {
     first_triangle: usize,
     /// Which loose group it is in, counted from 0, if groups are shown.
     pub tint: Option<usize>,
+    /// The colour of all of it, if stresses are shown.
+    pub plain: Option<Vec3>,
 }
 
 impl<'a> Scene<'a> {
@@ -52,8 +55,10 @@ impl<'a> Scene<'a> {
         let positions: Vec<Vec3> = moved().map(|p| ((p - centre) / radius).cast()).collect();
 
         let (mut parts, mut triangles, mut first_vertex) = (Vec::new(), Vec::new(), 0);
+        let scale = Scale::of(preview.stresses);
         for (&surface, &(_, tint)) in surfaces.iter().zip(&moves) {
-            parts.push(Part { surface, first_triangle: triangles.len(), tint });
+            let plain = preview.stresses.get(parts.len()).map(|&stress| scale.colour(stress));
+            parts.push(Part { surface, first_triangle: triangles.len(), tint, plain });
             triangles.extend(surface.triangles.iter().map(|t| t.map(|v| v + first_vertex)));
             first_vertex += surface.positions.len() as u32;
         }

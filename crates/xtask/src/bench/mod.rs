@@ -112,13 +112,14 @@ fn scaling(row: &Scaling, workers: &mut Workers) -> Result<()> {
     let [small, large] = &workers.best_afresh(row.job, [&small, &large])?;
     let (time, memory) = (large.seconds / small.seconds, large.bytes as f64 / small.bytes as f64);
     println!(
-        "| {} | {} to {} | {time:.1} | {} to {} | {memory:.1} | 12{} |",
+        "| {} | {} to {} | {time:.1} | {} to {} | {memory:.1} | {}{} |",
         row.name,
         ms(small),
         ms(large),
         small.bytes,
         large.bytes,
-        verdict(time.max(memory) <= 12.0)
+        row.at_most,
+        verdict(time.max(memory) <= row.at_most)
     );
     Ok(())
 }

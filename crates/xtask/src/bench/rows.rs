@@ -4,13 +4,16 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use brisance::bake::Options;
+use brisance::math::Aabb;
+use brisance_tests::bodies::bake_within;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::worker::{Job, Program};
 use crate::shapes::{self, Shape, scatter};
 use crate::shell::scratch;
-use Input::{Halved, Points, Scattered};
+use Input::{Cantilever, Halved, Points, Scattered};
 use Model::{Cgal, Cube, Honeycomb, Torus};
 
 pub const SEED: u64 = 1;
@@ -42,12 +45,25 @@ pub enum Input {
     Halved(Model),
     /// Uniform points in the unit cube.
     Points(usize),
+    /// A beam of 8 × 1 × 1 in this many uniform cells, baked with one end anchored.
+    Cantilever(usize),
 }
 
 impl Input {
     /// Writes the folder that the workers read.
     pub fn write(self) -> Result<PathBuf> {
+        let name = format!("{self:?}").replace(|c: char| !c.is_alphanumeric(), "_");
+        let folder = scratch(format!("bench/{name}"))?;
         let (shape, sites) = match self {
+            Cantilever(cells) => {
+                let shape = Shape::block([8.0, 1.0, 1.0]);
+                let sites = scatter(&shape.solid(), cells, SEED)?;
+                let end = [Aabb::new([0.0; 3], [0.0, 1.0, 1.0])];
+                let options = Options::new().hull_vertices(4).anchor_boxes(&end);
+                let (asset, _) = bake_within(&shape.solid(), &sites, options, [1 << 26; 2])?;
+                fs::write(folder.join("asset.brisance"), asset)?;
+                (shape, sites)
+            }
             Scattered(model, cells) => {
                 let shape = model.shape()?;
                 let sites = scatter(&shape.prepare(&mut Vec::new())?, cells, SEED)?;
@@ -61,8 +77,6 @@ impl Input {
                 (Shape::default(), (0..count).map(|_| [next(), next(), next()]).collect())
             }
         };
-        let name = format!("{self:?}").replace(|c: char| !c.is_alphanumeric(), "_");
-        let folder = scratch(format!("bench/{name}"))?;
         let positions = shape.positions.as_flattened().iter().flat_map(|x| x.to_le_bytes());
         let triangles = shape.triangles.as_flattened().iter().flat_map(|x| x.to_le_bytes());
         let sites = sites.as_flattened().iter().flat_map(|&x| f64::from(x).to_le_bytes());
@@ -84,6 +98,7 @@ const MANIFOLD: &[Job] = &[
 const LOAD: &[Job] = &[Job { program: Program::Manifold, task: "load", label: "Manifold's load" }];
 const CGAL: &[Job] = &[Job { program: Program::Cgal, task: "delaunay", label: "CGAL" }];
 const VORO: &[Job] = &[Job { program: Program::Voro, task: "cells", label: "Voro++" }];
+const BLAST: &[Job] = &[Job { program: Program::Blast, task: "stress", label: "Blast" }];
 const ONE_THREAD: &[Job] = &[Job { label: "one thread", ..ours("one-thread") }];
 
 /// Brisance against the fastest of some rivals.
@@ -123,6 +138,7 @@ pub const RACES: &[Race] = &[
     race("Delaunay of 100,000 points", Points(100_000), ("delaunay", CGAL), 1.3, Some(2.0)),
     race("Voronoi cells of 1,000 points", Points(1000), ("cells", VORO), 2.0, Some(4.0)),
     race("Voronoi cells of 100,000 points", Points(100_000), ("cells", VORO), 2.0, Some(4.0)),
+    race("load on a cantilever × 1,000", Cantilever(1000), ("stress", BLAST), 5.0, None),
 ];
 
 /// One job on an input and on ten times that input.
@@ -131,10 +147,12 @@ pub struct Scaling {
     pub job: Job,
     pub small: Input,
     pub large: Input,
+    /// The most that its time and its memory may grow by.
+    pub at_most: f64,
 }
 
 const fn scaling(name: &'static str, task: &'static str, small: Input, large: Input) -> Scaling {
-    Scaling { name, job: ours(task), small, large }
+    Scaling { name, job: ours(task), small, large, at_most: 12.0 }
 }
 
 const COARSE: Input = Scattered(Torus(125, 80), 100);
@@ -146,6 +164,7 @@ pub const SCALINGS: &[Scaling] = &[
     scaling("triangles: 20,000 to 200,000, torus × 100", "fracture", COARSE, FINE),
     scaling("triangles: 20,000 to 200,000, prepared", "prepare", COARSE, FINE),
     scaling("holes in one cap: 400 to 4,000", "fracture", Halved(Honeycomb(400)), Halved(Honeycomb(4000))),
+    Scaling { at_most: 25.0, ..scaling("fragments under load: 1,000 to 10,000", "stress", Cantilever(1000), Cantilever(10_000)) },
 ];
 
 /// A fracture on an emulated board.

@@ -15,6 +15,7 @@ pub enum Program {
     Manifold,
     Cgal,
     Voro,
+    Blast,
 }
 
 #[derive(Clone, Copy)]
@@ -108,6 +109,11 @@ fn build(program: Program) -> Result<Vec<PathBuf>> {
         }
         Program::Manifold => {
             vec![python("peers", &peer("requirements.txt"))?.join("python"), peer("manifold.py")]
+        }
+        Program::Blast => {
+            require(&["c++"])?;
+            let line = "cargo build --quiet --release --package bench --features blast --bin blast";
+            vec![artefact(&mut command(line), &[])?]
         }
         Program::Cgal => vec![compile("cgal", "/usr/include/CGAL", &["-lgmp", "-lmpfr"])?],
         Program::Voro => vec![compile("voro", "/usr/include/voro++", &["-l:libvoro++.a"])?],
