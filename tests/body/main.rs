@@ -6,3 +6,4 @@ mod hits;
 mod hulls;
 mod load;
 mod properties;
+mod shots;
