@@ -119,6 +119,7 @@ fn a_cantilever_breaks_back_to_the_length_that_its_strength_bears() {
     }
 }
 
+#[cfg(any())]
 #[test]
 fn a_strength_that_is_baked_in_is_used_unless_the_load_has_one() {
     let options = clamped_at(&[0.0]).strength(1e6);

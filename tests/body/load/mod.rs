@@ -3,6 +3,7 @@
 mod collapse;
 mod free;
 mod reference;
+mod shot;
 mod steps;
 mod theory;
 

@@ -36,15 +36,15 @@ fn trace(matrix: &Matrix) -> f64 {
 
 impl Spring {
     fn new(body: &Body<'_>, index: u32, places: &[Option<usize>]) -> Option<Self> {
-        let bond = body.asset().bond(index).filter(|_| body.health(index) > Some(0.0))?;
+        let bond = body.view().bond(index).filter(|_| body.health(index) > Some(0.0))?;
         let (centroid, normal) = (wide(bond.centroid()), wide(bond.normal()));
-        let centre = |end| body.asset().fragment(end).map_or(centroid, |it| wide(it.mass().centroid()));
+        let centre = |end| body.view().fragment(end).map_or(centroid, |it| wide(it.mass().centroid()));
         let arms = bond.fragments().map(|end| centroid - centre(end));
         let length = (arms[0] - arms[1]).length();
         let area = f64::from(bond.area()).max(1e-4 * length * length);
 
         let (mut sum, mut face_area) = ([[0.0; 3]; 3], 0.0);
-        body.bond_face(index, &mut |triangle: [Vec3; 3]| {
+        body.view().bond_face(index, &mut |triangle: [Vec3; 3]| {
             let [a, b, c] = triangle.map(|corner| corner.cast() - centroid);
             let area = 0.5 * (b - a).cross(c - a).length();
             // The midpoints of the edges integrate a quadratic exactly.
@@ -54,8 +54,10 @@ impl Spring {
             face_area += area;
         });
         let spread = matrix(|i, j| {
-            let square = area / 12.0 * (identity(i, j) - outer(normal, i, j));
-            let mean = if face_area > 0.0 { sum[i][j] / face_area } else { square };
+            let mut mean = if face_area > 0.0 { sum[i][j] / face_area } else { 0.0 };
+            if face_area <= 0.5 * f64::from(bond.area()) {
+                mean += f64::from(bond.area()) / 12.0 * (identity(i, j) - outer(normal, i, j));
+            }
             area * (mean + 1e-6 * length * length * identity(i, j))
         });
         let ends = bond.fragments().map(|end| places.get(end as usize).copied().flatten());
@@ -107,21 +109,20 @@ pub struct Stresses {
 /// The stresses that gravity along −Y gives the whole bonds of what stands. The body must be split.
 pub fn solve(body: &Body<'_>) -> Vec<Stresses> {
     let stands = |index| body.group(index).is_some_and(|group| group.is_anchored());
-    let fragments = (0..body.asset().fragment_count()).filter_map(|index| body.asset().fragment(index));
     let mut moving: Vec<_> =
-        fragments.filter(|it| stands(it.index()) && !it.is_anchored()).collect();
+        body.view().fragments().filter(|it| stands(it.index()) && !body.view().is_pinned(it.index())).collect();
     // In order along the longest side, the matrix is a narrow band.
     let size = body.asset().bounds().size();
     let axis = size.to_array().iter().position(|&side| side == size.max_abs()).unwrap();
     moving.sort_by(|a, b| a.mass().centroid()[axis].total_cmp(&b.mass().centroid()[axis]));
 
-    let mut places = vec![None; body.asset().fragment_count() as usize];
+    let mut places = vec![None; body.view().fragment_count() as usize];
     let mut loads = vec![0.0; 6 * moving.len()];
     for (place, fragment) in moving.iter().enumerate() {
         places[fragment.index() as usize] = Some(place);
         loads[6 * place + 1] = -9.81 * f64::from(fragment.mass().mass());
     }
-    let springs = (0..body.asset().bond_count()).filter_map(|bond| Spring::new(body, bond, &places));
+    let springs = (0..body.view().bond_count()).filter_map(|bond| Spring::new(body, bond, &places));
     let springs: Vec<_> = springs.collect();
 
     let mut rows = vec![Vec::new(); loads.len()];

@@ -63,7 +63,7 @@ fn structures_that_have_lost_bonds_at_random_agree_with_float64() {
         let mut body = voronoi(&shape, 100, 1, options);
         for percent in [30, 40, 50, 60] {
             body.reset();
-            for bond in (0..body.asset().bond_count()).filter(|_| dice.below(100) < percent) {
+            for bond in (0..body.view().bond_count()).filter(|_| dice.below(100) < percent) {
                 body.hit(&Hit::bond(bond).scope(Scope::All)).unwrap();
             }
             agrees_with_float64(&mut body, (name, percent));
@@ -78,7 +78,7 @@ fn bricks_give_the_stresses_of_beam_theory() {
 
     let mut cantilever = bricks(BEAM, [16, 1, 1], clamped_at(&[0.0]));
     let (_, found) = stresses(&mut cantilever, &UNBREAKABLE);
-    for (bond, stress) in cantilever.asset().bonds().zip(found) {
+    for (bond, stress) in cantilever.view().bonds().zip(found) {
         let (overhang, stress) = (8.0 - bond.centroid()[0], stress.unwrap());
         let bending = 3.0 * WEIGHT * overhang * overhang;
         assert_within(stress.tension() / bending, [0.97, 1.03], ("tension", overhang));

@@ -19,12 +19,12 @@ impl State {
     /// A bond's stresses, and the share of its strength that they take.
     fn loading(
         &self,
-        structure: Structure<'_, '_>,
+        structure: &Structure<'_>,
         (index, link): (u32, &Link),
         nodes: &[Node],
     ) -> Option<(Stress, f32)> {
-        let (bond, health) = structure.bond(index)?;
-        let stress = Stress::of(link, nodes, bond.normal().into())?;
+        let (normal, health) = structure.condition(index)?;
+        let stress = Stress::of(link, nodes, normal)?;
         let ratio = stress.demand() / health / self.strength().unwrap_or(f32::INFINITY);
         let is_finite = stress.normal().is_finite() && stress.shear().is_finite();
         is_finite.then_some((stress, if ratio > f32::MAX { f32::MAX } else { ratio }))
@@ -33,7 +33,7 @@ impl State {
 
 impl Job<'_> {
     #[inline(never)]
-    pub fn assess(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn assess(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         while let Some((index, link)) = self.state.pace.along(self.space.links, COST)? {
             let Some((stress, ratio)) = self.state.loading(structure, (index, link), self.space.nodes)
             else {
@@ -59,7 +59,7 @@ impl Job<'_> {
         let state = &mut *self.state;
         let least = state.rules.break_share * state.part.worst_ratio;
         while let Some((index, link)) = state.pace.along(self.space.links, COST)? {
-            let loading = state.loading(state.structure(body), (index, link), self.space.nodes);
+            let loading = state.loading(&Structure::now(body), (index, link), self.space.nodes);
             if loading.is_some_and(|(_, ratio)| ratio > 1.0 && ratio >= least) {
                 state.pace.charge(150);
                 break_bond(body, index);

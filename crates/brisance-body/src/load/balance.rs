@@ -13,13 +13,15 @@ use super::cluster::Clumps;
 use super::iterate::precondition;
 use super::job::{Job, Phase, State};
 use super::pace::Paused;
-use super::space::{Node, Search};
+use super::space::{Applied, Node, Search};
 use super::structure::Structure;
 
 impl State {
     /// The caller's load on a fragment, about its centre of mass, in the frame's lengths.
-    fn applied_to(&self, applied: &[Six], fragment: u32) -> Six {
-        let load = if self.strength().is_some() { applied.at(fragment) } else { Six::ZERO };
+    fn applied_to(&self, applied: &[Applied], fragment: u32, mass: &Lump) -> Six {
+        let applied = applied.at(fragment);
+        let is_due = self.strength().is_some() && applied.mass == mass.weight;
+        let load = if is_due { applied.load } else { Six::ZERO };
         Six::new(load.linear(), load.angular() * self.frame.scale)
     }
 }
@@ -27,13 +29,12 @@ impl State {
 impl Job<'_> {
     /// Adds up the part's mass and loads, and decides how it is held.
     #[inline(never)]
-    pub fn weigh(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn weigh(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let state = &mut *self.state;
         let mut clumps = Clumps::of(self.space.scratch);
         while let Some((index, node)) = state.pace.along(self.space.nodes, 450)? {
-            let mass = structure.fragment(index).map(|it| state.frame.mass(&it));
-            let mass = mass.unwrap_or_default();
-            let load = state.applied_to(self.space.applied, index);
+            let mass = state.frame.mass(structure.fragment(index));
+            let load = state.applied_to(self.space.applied, index, &mass);
             let part = &mut state.part;
             part.node_count += 1;
             part.mass.add(&mass);
@@ -48,11 +49,11 @@ impl Job<'_> {
         }
 
         let is_grounded = self.space.nodes.at(state.part.root).has(Node::GROUNDED);
+        let asset = structure.view.asset();
         let gravity = match (structure.as_baked, is_grounded) {
             (false, true) => state.rules.gravity,
-            (true, true) => state.proof_gravity(structure),
-            (true, false) if !state.round.has_anchors => state.proof_gravity(structure),
-            (_, false) => Vec3::ZERO,
+            (true, _) if is_grounded || !asset.is_anchored => state.proof_gravity(asset),
+            _ => Vec3::ZERO,
         };
         let part = &mut state.part;
         part.force_unit = larger(part.force_unit, part.heaviest_mass * gravity.max_abs());
@@ -73,17 +74,16 @@ impl Job<'_> {
 
     /// Starts the search from no motion, with all of the load to balance.
     #[inline(never)]
-    pub fn load(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn load(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let ground = self.space.ground();
         let state = &mut *self.state;
         let searches = view_mut::<Search>(self.space.scratch);
         searches.set(ground, Search::zeroed());
         while let Some((index, node)) = state.pace.along(self.space.nodes, 650)? {
-            let mass = structure.fragment(index).map(|it| state.frame.mass(&it));
-            let mass = mass.unwrap_or_default();
+            let mass = state.frame.mass(structure.fragment(index));
             let part = &state.part;
             let inertia = mass.apply(part.acceleration.motion_at(mass.centre() - part.mass.centre()));
-            let load = state.applied_to(self.space.applied, index).minus(inertia);
+            let load = state.applied_to(self.space.applied, index, &mass).minus(inertia);
             let load = load.times(1.0 / part.force_unit);
 
             node.springs = node.springs.inverse(1e-5);

@@ -2,13 +2,14 @@
 
 use brisance_arena::Slots;
 use brisance_math::Vec3;
+use bytemuck::Zeroable;
 
 use super::algebra::{Six, Tensor};
 use super::job::Rules;
-use super::structure::Structure;
+use super::space::Applied;
 use crate::error::require;
 use crate::format::in_range;
-use crate::{Body, Error};
+use crate::{Body, Error, Mass};
 
 pub(super) const EARTH: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
@@ -135,15 +136,18 @@ impl Force {
     }
 
     fn check(&self, body: &Body<'_>) -> Result<(), Error> {
-        let exists = Structure { body, as_baked: false }.fragment(self.fragment).is_some();
+        let exists = body.view().fragment(self.fragment).is_some();
         require(exists, "the fragment of a force", "one of the body's")?;
         require(in_range(self.point), "the point of a force", "between -1e9 and 1e9")?;
         require(self.vector.is_finite(), "a force, an impulse or a spin", "finite")
     }
 
-    fn add_to(&self, applied: &mut [Six], body: &Body<'_>, contact_time: f32) -> Option<()> {
-        let mass = |fragment| Some(Structure { body, as_baked: false }.fragment(fragment)?.mass());
-        let mut add = |fragment, load| applied.update(fragment, |sum| *sum = sum.plus(load));
+    fn add_to(&self, applied: &mut [Applied], body: &Body<'_>, contact_time: f32) -> Option<()> {
+        let mass = |fragment| Some(body.view().fragment(fragment)?.mass());
+        let mut add = |fragment, mass: Mass, load| {
+            let load = applied.at(fragment).load.plus(load);
+            applied.set(fragment, Applied { load, mass: mass.mass() });
+        };
         if self.kind == Kind::Spin {
             let (group, spin) = (body.group(self.fragment)?, self.vector);
             let centre = Vec3::from(group.mass().centroid());
@@ -152,12 +156,13 @@ impl Force {
                 let arm = Vec3::from(mass.centroid()) - centre;
                 let centrifugal = spin.cross(arm).cross(spin) * mass.mass();
                 let gyroscopic = Tensor::of(mass.inertia()).apply(spin).cross(spin);
-                add(fragment, Six::new(centrifugal, gyroscopic));
+                add(fragment, mass, Six::new(centrifugal, gyroscopic));
             }
         } else {
             let force = self.vector / if self.kind == Kind::Impulse { contact_time } else { 1.0 };
-            let arm = self.point - mass(self.fragment)?.centroid().into();
-            add(self.fragment, Six::new(force, Vec3::ZERO).load_from(arm));
+            let mass = mass(self.fragment)?;
+            let arm = self.point - mass.centroid().into();
+            add(self.fragment, mass, Six::new(force, Vec3::ZERO).load_from(arm));
         }
         Some(())
     }
@@ -165,8 +170,8 @@ impl Force {
 
 impl Load<'_> {
     /// Sums the forces on each fragment, about its centre of mass.
-    pub(super) fn latch(&self, body: &Body<'_>, applied: &mut [Six]) {
-        applied.fill(Six::ZERO);
+    pub(super) fn latch(&self, body: &Body<'_>, applied: &mut [Applied]) {
+        applied.fill(Applied::zeroed());
         for force in self.forces {
             force.add_to(applied, body, self.contact_time);
         }

@@ -75,7 +75,6 @@ pub(super) struct State {
 pub(super) struct Round {
     /// Whether the nodes hold an earlier round's results.
     pub is_repeat: bool,
-    pub has_anchors: bool,
     pub has_broken: bool,
 }
 
@@ -124,8 +123,8 @@ impl State {
         self.rules.strength.or(self.default_strength)
     }
 
-    pub fn structure<'s, 'a>(&self, body: &'s Body<'a>) -> Structure<'s, 'a> {
-        Structure { body, as_baked: self.strength().is_none() }
+    pub fn structure<'a>(&self, body: &'a Body<'_>) -> Structure<'a> {
+        Structure { view: body.view(), as_baked: self.strength().is_none() }
     }
 
     /// Forgets all that has been read from the body.
@@ -158,7 +157,7 @@ impl Job<'_> {
     }
 
     fn run_phase(&mut self, body: &mut Body<'_>) -> Result<Phase, Paused> {
-        let structure = self.state.structure(body);
+        let structure = &self.state.structure(body);
         match self.state.phase {
             Phase::Separate => self.separate(),
             Phase::Join => self.join(structure),

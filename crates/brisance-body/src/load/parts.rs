@@ -29,14 +29,11 @@ impl Job<'_> {
     }
 
     #[inline(never)]
-    pub fn join(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn join(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let ground = self.space.ground();
         let node = |end: u32| if structure.is_fixed(end) { ground } else { end.min(ground) };
         while let Some(index) = self.state.pace.up_to(self.space.links.count(), 180)? {
-            let ends = structure.bond(index).map_or([ground; 2], |(bond, _)| {
-                let [first, second] = bond.fragments();
-                [node(first), node(second)]
-            });
+            let ends = structure.ends(index).map_or([ground; 2], |[a, b]| [node(a), node(b)]);
             if ends[0] != ground && ends[1] != ground {
                 sets::join(self.space.parts, ends[0], ends[1]);
             }
@@ -69,7 +66,6 @@ impl Job<'_> {
                 continue;
             }
             let is_anchor = first.max(second) == ground;
-            self.state.round.has_anchors |= is_anchor;
             self.space.nodes.update(self.space.parts.at(first.min(second)), |root| {
                 link.next = core::mem::replace(&mut root.first_link, index);
                 root.flags |= if is_anchor { Node::GROUNDED } else { 0 };
@@ -93,7 +89,7 @@ impl Job<'_> {
         Ok(if state.strength().is_none() {
             state.adopt_default_strength()
         } else if state.round.has_broken {
-            state.round = Round { is_repeat: true, ..Round::default() };
+            state.round = Round { is_repeat: true, has_broken: false };
             Phase::Separate
         } else {
             Phase::Done

@@ -1,10 +1,11 @@
 //! The solver as its callers see it.
 
 use brisance_arena::{Slots, words_in};
+use bytemuck::Zeroable;
 
 use super::job::{Job, Phase, State};
-use super::space::{Node, Space};
-use super::structure::{Frame, Structure, counts, revision};
+use super::space::{Applied, Node, Space};
+use super::structure::{Frame, counts, fingerprint};
 use super::{Load, Settled, Stress};
 use crate::{Body, Bond, Error};
 
@@ -19,7 +20,7 @@ pub struct Solver<'w> {
     /// The checksum of the body's asset.
     asset: u32,
     /// The body as the solver last saw it.
-    revision: u32,
+    fingerprint: u32,
     counts: [u32; 2],
     state: State,
 }
@@ -30,7 +31,7 @@ impl<'w> Solver<'w> {
         Space::bytes([fragments, bonds])
     }
 
-    /// The exact workspace that `body` needs.
+    /// The exact workspace that `body` needs as it is now. Shots add to that.
     pub fn workspace_bytes(body: &Body<'_>) -> usize {
         Space::bytes(counts(body))
     }
@@ -47,7 +48,7 @@ impl<'w> Solver<'w> {
             workspace_bytes: workspace.len(),
             words: words_in(workspace),
             asset: 0,
-            revision: 0,
+            fingerprint: 0,
             counts: [0; 2],
             state: State::default(),
         };
@@ -69,7 +70,7 @@ impl<'w> Solver<'w> {
         let default_strength = self.state.default_strength.filter(|_| is_same);
         self.state = State { rules, frame: Frame::of(asset), default_strength, ..State::default() };
         self.asset = asset.checksum();
-        self.revision = revision(body);
+        self.fingerprint = fingerprint(body);
         self.counts = counts(body);
         Ok(())
     }
@@ -77,23 +78,33 @@ impl<'w> Solver<'w> {
     /// Does about `budget` of work, in the instructions of a Cortex-M4, and always some. It gives
     /// `None` until the body has settled, and from then on does nothing more.
     ///
-    /// Between steps the body may be split. If it is damaged, the solve starts again by itself.
+    /// Between steps the body may be split. If it is hit or shot, the solve starts again by itself,
+    /// without the forces on any fragments that have gone.
     ///
     /// # Errors
     ///
-    /// [`Error::WrongAsset`] for a body of another asset than the one that it was started on.
+    /// [`Error::WrongAsset`] for a body of another asset than the one that it was started on, and
+    /// [`Error::BufferTooSmall`] if shots have made it too large for the workspace.
     pub fn step(&mut self, body: &mut Body<'_>, budget: u32) -> Result<Option<Settled>, Error> {
         if body.asset().checksum() != self.asset {
             return Err(Error::WrongAsset);
         }
         if self.state.phase != Phase::Done {
-            let space = carve(self.words, self.workspace_bytes, counts(body))?;
-            if revision(body) != self.revision {
+            let [fragments, bonds] = counts(body);
+            let counts = [fragments.max(self.counts[0]), bonds.max(self.counts[1])];
+            let space = carve(self.words, self.workspace_bytes, counts)?;
+            let seen = fingerprint(body);
+            if seen != self.fingerprint || counts != self.counts {
+                let added = space.applied.get_mut(self.counts[0] as usize..).unwrap_or_default();
+                added.fill(Applied::zeroed());
+                self.counts = counts;
                 self.state.rewind();
             }
+            let broken = self.state.settled.broken();
             self.state.pace.budget = budget.max(1);
             let _ = Job { space, state: &mut self.state }.run(body);
-            self.revision = revision(body);
+            let is_same = self.state.settled.broken() == broken;
+            self.fingerprint = if is_same { seen } else { fingerprint(body) };
         }
         Ok((self.state.phase == Phase::Done).then_some(self.state.settled))
     }
@@ -120,12 +131,12 @@ impl<'w> Solver<'w> {
     /// Each whole bond of the settled body with its stresses, but for those whose solve did not
     /// converge. There are none until the body has settled, nor once it has been damaged again.
     pub fn stresses<'s>(&'s self, body: &'s Body<'_>) -> impl Iterator<Item = (Bond<'s>, Stress)> {
-        let is_current = body.asset().checksum() == self.asset && revision(body) == self.revision;
+        let is_current = body.asset().checksum() == self.asset && fingerprint(body) == self.fingerprint;
         let is_solved = is_current && self.state.phase == Phase::Done && self.strength().is_some();
         let (parts, nodes, links) = Space::results(self.words, self.counts);
         let links = if is_solved { links } else { &[] };
         links.iter().zip(0..).filter_map(move |(link, index)| {
-            let (bond, _) = Structure { body, as_baked: false }.bond(index)?;
+            let bond = body.view().bond(index).filter(|_| body.health(index) > Some(0.0))?;
             let root = nodes.at(parts.at(link.ends[0].min(link.ends[1])));
             let stress = if root.has(Node::SOLVED) {
                 Stress::of(link, nodes, bond.normal().into())

@@ -6,6 +6,16 @@ use bytemuck::{Pod, Zeroable};
 use super::algebra::{Lump, Six};
 use super::pace::Listed;
 
+/// The caller's forces on a fragment.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Applied {
+    /// About its centre of mass, in the asset's units.
+    pub load: Six,
+    /// Tells the fragment from one that a shot has put at its index since.
+    pub mass: f32,
+}
+
 /// A fragment. One more node, after theirs, is the ground, and never moves.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -98,8 +108,8 @@ pub(super) struct Block {
 
 /// The workspace, carved.
 pub(super) struct Space<'w> {
-    /// The caller's forces on each fragment, about its centre of mass, in the asset's units.
-    pub applied: &'w mut [Six],
+    /// First, so that it stays where it is when shots add fragments.
+    pub applied: &'w mut [Applied],
     /// Each node's part, as disjoint sets.
     pub parts: &'w mut [u32],
     pub nodes: &'w mut [Node],
@@ -127,7 +137,7 @@ pub(super) const fn triangle(rows: u32) -> u32 {
 
 impl<'w> Space<'w> {
     pub const fn bytes([fragments, bonds]: [u32; 2]) -> usize {
-        let node = words_of::<Six>() + 1 + words_of::<Node>() + words_of::<Search>();
+        let node = words_of::<Applied>() + 1 + words_of::<Node>() + words_of::<Search>();
         let nodes = (fragments as usize).saturating_add(1).saturating_mul(node);
         let links = (bonds as usize).saturating_mul(words_of::<Link>());
         let clusters = cluster_limit(fragments);
@@ -155,7 +165,7 @@ impl<'w> Space<'w> {
     /// The parts, nodes and links of a workspace that was carved for these counts.
     pub fn results(words: &[u32], [fragments, bonds]: [u32; 2]) -> (&[u32], &[Node], &[Link]) {
         let count = fragments as usize + 1;
-        let parts = Span::new::<u32>(count * words_of::<Six>(), count);
+        let parts = Span::new::<u32>(count * words_of::<Applied>(), count);
         let nodes = Span::new::<Node>(parts.end(), count);
         let links = Span::new::<Link>(nodes.end(), bonds as usize);
         (parts.of(words), nodes.of(words), links.of(words))

@@ -10,7 +10,7 @@ use super::job::{Job, Phase};
 use super::pace::Paused;
 use super::space::{Link, Node};
 use super::structure::{Frame, Structure};
-use crate::Bond;
+use crate::format::{BondRecord, load};
 
 /// The least length of a spring, over the smaller fragment's radius. Centres may coincide.
 const LEAST_LENGTH: f32 = 0.01;
@@ -22,19 +22,19 @@ const LEAST_GYRATION: f32 = 2e-6;
 impl Job<'_> {
     /// Gives each link its spring.
     #[inline(never)]
-    pub fn measure(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn measure(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let state = &mut *self.state;
         let frame = state.frame;
         while let Some((index, link)) = state.pace.along(self.space.links, 700)? {
-            let Some((bond, _)) = structure.bond(index) else { continue };
-            let length = length(structure, &bond, &frame);
-            let area = larger(LEAST_AREA * length * length, bond.area() * frame.scale * frame.scale);
-            let face = Face::of(structure, &bond, frame.scale);
+            let Some(bond) = structure.bond(index) else { continue };
+            let length = length(structure, bond, &frame);
+            let area = bond.area.get() * frame.scale * frame.scale;
+            let face = Face::of(structure, index, load(bond.centroid), frame.scale);
             state.pace.charge(face.triangles.saturating_mul(350));
-            let gyration = face.gyration().unwrap_or_else(|| square(area, bond.normal().into()));
+            let gyration = face.gyration(area, load(bond.normal));
             let gyration = gyration.plus(Tensor::uniform(LEAST_GYRATION * length * length));
-            let weight = area / length;
-            let centre = frame.point(bond.centroid()).into();
+            let weight = larger(area, LEAST_AREA * length * length) / length;
+            let centre = frame.point(load(bond.centroid)).into();
             link.spring = Lump { weight, centre, turning: gyration.times(weight) };
             link.gauge = state.part.force_unit * frame.scale * frame.scale / length;
         }
@@ -43,12 +43,12 @@ impl Job<'_> {
 }
 
 /// In the frame's units. The ground's centre is the bond's own.
-fn length(structure: Structure<'_, '_>, bond: &Bond<'_>, frame: &Frame) -> f32 {
+fn length(structure: &Structure<'_>, bond: &BondRecord, frame: &Frame) -> f32 {
     let end = |fragment| match structure.fragment(fragment) {
-        Some(fragment) => (Vec3::from(fragment.mass().centroid()), fragment.radius()),
-        None => (bond.centroid().into(), f32::MAX),
+        Some(fragment) => (load(fragment.centre), fragment.radius.get()),
+        None => (load(bond.centroid), f32::MAX),
     };
-    let [first, second] = bond.fragments();
+    let [first, second] = bond.ends();
     let ((start, start_radius), (end, end_radius)) = (end(first), end(second));
     let radius = if start_radius < end_radius { start_radius } else { end_radius };
     let least = larger(1e-7, LEAST_LENGTH * radius * frame.scale);
@@ -59,15 +59,15 @@ fn length(structure: Structure<'_, '_>, bond: &Bond<'_>, frame: &Frame) -> f32 {
 #[derive(Default)]
 struct Face {
     triangles: u32,
+    /// Twice the area.
     weight: f32,
     moment: Tensor,
 }
 
 impl Face {
-    fn of(structure: Structure<'_, '_>, bond: &Bond<'_>, scale: f32) -> Self {
+    fn of(structure: &Structure<'_>, bond: u32, centroid: Vec3, scale: f32) -> Self {
         let mut face = Self::default();
-        let centroid = Vec3::from(bond.centroid());
-        structure.face(bond.index(), &mut |[a, b, c]| {
+        structure.view.bond_face(bond, &mut |[a, b, c]| {
             let arm = |corner: Vec3| (corner - centroid) * scale;
             let [a, b, c] = [arm(a), arm(b), arm(c)];
             let weight = (b - a).cross(c - a).length();
@@ -81,9 +81,12 @@ impl Face {
         face
     }
 
-    /// The second moment of a unit of area. `None` across a gap, which has no face.
-    fn gyration(&self) -> Option<Tensor> {
-        (self.weight > 0.0).then(|| self.moment.times(1.0 / (12.0 * self.weight)))
+    /// The second moment of a unit of area. A bond across a gap has no face, and an anchor under a
+    /// point or an edge has more area than its face. Those are spread over a square.
+    fn gyration(&self, area: f32, normal: Vec3) -> Tensor {
+        let share = if self.weight >= f32::MIN_POSITIVE { 1.0 / self.weight } else { 0.0 };
+        let own = self.moment.times(share / 12.0);
+        if self.weight > area { own } else { own.plus(square(area, normal)) }
     }
 }
 

@@ -12,17 +12,18 @@ use super::input::EARTH;
 use super::job::{Job, Phase, State};
 use super::pace::Paused;
 use super::structure::Structure;
+use crate::Asset;
 
 const SAFETY_FACTOR: f32 = 3.0;
 
 impl State {
     /// The gravity that the asset as baked must stand. It is the Earth's if the game has none.
-    pub fn proof_gravity(&self, structure: Structure<'_, '_>) -> Vec3 {
+    pub fn proof_gravity(&self, asset: &Asset<'_>) -> Vec3 {
         let gravity = if self.rules.gravity == Vec3::ZERO { EARTH } else { self.rules.gravity };
-        if self.round.has_anchors {
+        if asset.is_anchored {
             return gravity;
         }
-        let (size, pull) = (structure.body.asset().bounds().size(), gravity.length());
+        let (size, pull) = (asset.bounds().size(), gravity.length());
         if size.y <= size.x && size.y <= size.z {
             Vec3::new(0.0, -pull, 0.0)
         } else if size.z <= size.x {
@@ -49,14 +50,13 @@ impl State {
 impl Job<'_> {
     /// Starts the need at what the fragments hide.
     #[inline(never)]
-    pub fn survey(&mut self, structure: Structure<'_, '_>) -> Result<Phase, Paused> {
+    pub fn survey(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let state = &mut *self.state;
-        let gravity = state.proof_gravity(structure);
+        let gravity = state.proof_gravity(structure.view.asset());
         let down = gravity.normalized().unwrap_or_default();
-        let unit_weight = structure.body.asset().density() * gravity.dot(down) / state.frame.scale;
+        let unit_weight = structure.view.asset().density() * gravity.dot(down) / state.frame.scale;
         while let Some(index) = state.pace.up_to(self.space.ground(), 350)? {
-            let Some(fragment) = structure.fragment(index) else { continue };
-            let mass = state.frame.mass(&fragment);
+            let mass = state.frame.mass(structure.fragment(index));
             if mass.weight > 0.0 {
                 state.surveyed_mass += mass.weight;
                 let share = mass.weight / state.surveyed_mass;

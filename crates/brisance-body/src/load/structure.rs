@@ -1,10 +1,10 @@
 //! All that the solver reads of a body, and the one thing that it does to it.
 
-use brisance_arena::NONE;
 use brisance_math::Vec3;
 
 use super::algebra::{Lump, Tensor, larger};
-use crate::{Asset, Body, Bond, Fragment, Hit, Scope};
+use crate::format::{BondRecord, FragmentRecord, load};
+use crate::{Asset, Body, Bond, Hit, Mass, Scope, View};
 
 /// The solver's coordinates, in which the asset is of size one about the origin. Energies hold the
 /// fifth power of a length, which would otherwise leave the range of an `f32`.
@@ -22,16 +22,17 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn point(&self, point: [f32; 3]) -> Vec3 {
-        (Vec3::from(point) - self.origin) * self.scale
+    pub fn point(&self, point: Vec3) -> Vec3 {
+        (point - self.origin) * self.scale
     }
 
+    /// A fragment that is not there has none.
     #[inline(never)]
-    pub fn mass(&self, fragment: &Fragment<'_>) -> Lump {
-        let mass = fragment.mass();
+    pub fn mass(&self, fragment: Option<&FragmentRecord>) -> Lump {
+        let mass = fragment.map(Mass::of).unwrap_or_default();
         Lump {
             weight: mass.mass(),
-            centre: self.point(mass.centroid()).into(),
+            centre: self.point(mass.centroid().into()).into(),
             turning: Tensor::of(mass.inertia()).times(self.scale * self.scale),
         }
     }
@@ -39,57 +40,70 @@ impl Frame {
 
 /// The fragments and whole bonds of a body: as they are now, or as they were baked.
 #[derive(Clone, Copy)]
-pub(super) struct Structure<'s, 'a> {
-    pub body: &'s Body<'a>,
+pub(super) struct Structure<'a> {
+    pub view: View<'a>,
     pub as_baked: bool,
 }
 
-impl<'a> Structure<'_, 'a> {
-    pub fn fragment(&self, index: u32) -> Option<Fragment<'a>> {
-        self.body.asset().fragment(index)
+impl<'a> Structure<'a> {
+    pub fn now(body: &'a Body<'_>) -> Self {
+        Self { view: body.view(), as_baked: false }
+    }
+
+    #[inline(never)]
+    pub fn fragment(&self, index: u32) -> Option<&'a FragmentRecord> {
+        if self.as_baked {
+            self.view.asset().fragments.get(index as usize)
+        } else {
+            Some(self.view.fragment(index)?.record())
+        }
     }
 
     /// Whether it is the ground, or fixed to it for good.
     pub fn is_fixed(&self, fragment: u32) -> bool {
-        fragment == NONE || self.fragment(fragment).is_some_and(|it| it.is_anchored())
+        let is_pinned = |record: &FragmentRecord| record.has(FragmentRecord::ANCHORED);
+        fragment == Bond::GROUND
+            || (self.view.asset().has_pins && self.fragment(fragment).is_some_and(is_pinned))
     }
 
-    /// A bond that is not broken, and the share of its health that it has left.
-    pub fn bond(&self, index: u32) -> Option<(Bond<'a>, f32)> {
-        let bond = self.body.asset().bond(index)?;
-        let share = if self.as_baked { 1.0 } else { self.body.health(index)? / bond.strength() };
-        (share > 0.0).then_some((bond, share))
-    }
-
-    pub fn face(&self, index: u32, visit: &mut dyn FnMut([Vec3; 3])) {
-        let asset = self.body.asset();
-        let Some(bond) = asset.bonds.get(index as usize) else { return };
-        let Some(mesh) = asset.fragment(bond.fragments[0].get()).map(|it| it.mesh()) else {
-            return;
+    /// The fragments of a bond, if it is there and not broken.
+    pub fn ends(&self, index: u32) -> Option<[u32; 2]> {
+        let is_whole = if self.as_baked {
+            index < self.view.first_pooled_bond()
+        } else {
+            self.view.stored_health(index) > 0 && self.view.bond(index).is_some()
         };
-        let faces = bond.faces.of(asset.faces).unwrap_or_default();
-        faces.iter().filter_map(|face| mesh.triangle_at(face.get())).for_each(visit);
+        self.bond(index).filter(|_| is_whole).map(BondRecord::ends)
+    }
+
+    /// A bond that is known to be whole.
+    pub fn bond(&self, index: u32) -> Option<&'a BondRecord> {
+        self.view.bond_record(index)
+    }
+
+    /// Such a bond's normal, and the share of its health that it has left.
+    pub fn condition(&self, index: u32) -> Option<(Vec3, f32)> {
+        let bond = self.bond(index)?;
+        let left = if self.as_baked { bond.health.get() } else { self.view.stored_health(index) };
+        Some((load(bond.normal), left as f32 / bond.health.get() as f32))
     }
 }
 
 /// How many fragments and bonds there are, vacant ones included.
 pub(super) fn counts(body: &Body<'_>) -> [u32; 2] {
-    [body.asset().fragment_count(), body.asset().bond_count()]
+    [body.view().fragment_count(), body.view().bond_count()]
 }
 
-/// A number that changes when the body's fragments or bonds do.
-pub(super) fn revision(body: &Body<'_>) -> u32 {
-    let health = (0..body.asset().bond_count()).filter_map(|index| body.health(index));
-    health.fold(0, |sum: u32, health| sum.wrapping_mul(31).wrapping_add(health.to_bits()))
+/// A hash of the whole bonds. Hits, shots and restoring change it, and a split does not.
+#[inline(never)]
+pub(super) fn fingerprint(body: &Body<'_>) -> u32 {
+    let view = body.view();
+    (0..view.bond_count()).fold(0, |hash: u32, index| match view.stored_health(index) {
+        0 => hash,
+        health => (hash.rotate_left(13) ^ health).wrapping_mul(0x9e37_79b1).wrapping_add(index),
+    })
 }
 
 pub(super) fn break_bond(body: &mut Body<'_>, index: u32) {
     let _ = body.hit(&Hit::bond(index).scope(Scope::All));
-}
-
-impl Body<'_> {
-    /// TEMPORARY
-    pub fn bond_face(&self, index: u32, visit: &mut dyn FnMut([Vec3; 3])) {
-        Structure { body: self, as_baked: false }.face(index, visit);
-    }
 }

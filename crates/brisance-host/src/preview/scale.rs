@@ -58,9 +58,9 @@ impl Scale {
         let mut write = |text: &str, left: usize, top: usize| {
             let letters = text.chars().filter_map(|it| get_raster(it, FontWeight::Regular, FONT));
             for (place, letter) in letters.enumerate() {
-                for (row, inks) in letter.raster().iter().enumerate() {
+                for (row, inks) in letter.rows().enumerate() {
                     let start = (top + row) * width + left + place * letter_width();
-                    for (pixel, &ink) in pixels[start..].iter_mut().zip(*inks) {
+                    for (pixel, &ink) in pixels[start..].iter_mut().zip(inks) {
                         *pixel = pixel.map(|paper| paper.saturating_sub(ink));
                     }
                 }
