@@ -1,11 +1,13 @@
 //! Bakes a stone column, strikes it twice, and lets Rapier simulate the pieces.
 //!
-//! Each group is one rigid body in the asset's coordinates, with a collider for each hull.
+//! Each group is one rigid body in the asset's coordinates, with a collider for each hull. Rapier's
+//! contacts load the groups, so that they snap when they land.
 
 use std::collections::BTreeMap;
 use std::error::Error;
 
 use brisance::bake::{Baker, Options};
+use brisance::body::load::{Force, Load, Solver};
 use brisance::body::{Asset, Body, Group, Hit, Scope};
 
 use brisance::{Fracture, Mesh, Pattern, Solid};
@@ -28,19 +30,21 @@ fn main() -> Result<()> {
     let whole = column.body.group(0).ok_or("no fragment")?.mass().mass();
 
     column.strike(&mut world, Vector::new(-0.2, 1.7, 0.0), 0.5, Vector::new(3.0, 0.0, 0.5))?;
-    column.run(&mut world, 25, "struck");
+    column.run(&mut world, 25, "struck")?;
     // The top is falling, so this hit has to be brought into its coordinates.
     let falling = column.bodies.values().map(|&handle| &world.bodies[handle]);
     let top = falling.filter(|body| body.is_dynamic()).max_by(|a, b| a.mass().total_cmp(&b.mass()));
     let target = top.ok_or("nothing came loose")?.center_of_mass();
     let before = column.bodies.len();
     column.strike(&mut world, target, 0.3, Vector::new(1.0, 0.0, -2.0))?;
-    column.run(&mut world, 420, "at rest");
+    assert!(column.bodies.len() > before, "the second hit broke nothing");
+    let before = column.bodies.len();
+    column.run(&mut world, 420, "at rest")?;
 
     let bodies = || column.bodies.values().map(|&handle| &world.bodies[handle]);
     let mass: f32 = bodies().map(RigidBody::mass).sum();
     assert!((mass / whole - 1.0).abs() < 1e-4, "Rapier has {mass} kg of {whole}");
-    assert!(column.bodies.len() > before, "the second hit broke nothing");
+    assert!(column.bodies.len() > before, "nothing snapped as it landed");
     assert!(bodies().any(RigidBody::is_fixed), "the foot has gone");
     for body in bodies().filter(|body| body.is_dynamic()) {
         let (height, speed) = (body.center_of_mass().y, body.linvel().length());
@@ -78,12 +82,17 @@ impl<'a> Breakable<'a> {
             let local = world.bodies[handle].position().inverse() * at;
             self.body.hit(&Hit::sphere(local.into(), radius).scope(Scope::Group(id)))?;
         }
+        self.split(world, |centre| kick / (1.0 + centre.distance(at)))
+    }
+
+    /// Replaces the rigid bodies of groups that have come apart. `kick` adds to a piece's velocity.
+    fn split(&mut self, world: &mut PhysicsWorld, kick: impl Fn(Vector) -> Vector) -> Result<()> {
         let asset = *self.body.asset();
         while let Some(group) = self.body.split() {
             // The group that replaces its parent comes last, so the parent is still there.
             let parent = &world.bodies[self.bodies[&group.parent()]];
             let centre = parent.position() * Vector::from(group.mass().centroid());
-            let velocity = parent.velocity_at_point(centre) + kick / (1.0 + centre.distance(at));
+            let velocity = parent.velocity_at_point(centre) + kick(centre);
             let motion = RigidBodyBuilder::dynamic().pose(*parent.position());
             let motion = motion.linvel(velocity).angvel(parent.angvel());
             let handle = spawn(world, &asset, &group, motion)?;
@@ -94,14 +103,52 @@ impl<'a> Breakable<'a> {
         Ok(())
     }
 
-    fn run(&self, world: &mut PhysicsWorld, steps: u32, label: &str) {
-        (0..steps).for_each(|_| world.step());
+    /// What Rapier's last step did to the groups that are awake: how contacts pushed, and their spin.
+    fn forces(&self, world: &PhysicsWorld) -> Vec<Force> {
+        let mut forces = Vec::new();
+        for (&id, &handle) in &self.bodies {
+            let body = &world.bodies[handle];
+            if body.is_dynamic() && body.is_sleeping() {
+                continue;
+            }
+            let to_asset = body.position().rotation.inverse();
+            forces.push(Force::spin(id, (to_asset * body.angvel()).into()));
+            for &collider in body.colliders() {
+                let fragment = world.colliders[collider].user_data as u32;
+                for pair in world.contact_pairs_with(collider) {
+                    let is_first = pair.collider1 == collider;
+                    for manifold in pair.solver_manifolds() {
+                        // The normal points away from the first collider.
+                        let push = to_asset * manifold.data.normal * if is_first { -1.0 } else { 1.0 };
+                        forces.extend(manifold.points.iter().map(|contact| {
+                            let point = if is_first { contact.local_p1 } else { contact.local_p2 };
+                            Force::impulse(fragment, point.into(), (push * contact.data.impulse).into())
+                        }));
+                    }
+                }
+            }
+        }
+        forces
+    }
+
+    fn run(&mut self, world: &mut PhysicsWorld, steps: u32, label: &str) -> Result<()> {
+        // Rapier's step is fixed, and it spreads every impulse over one.
+        let load = Load::new().contact_time(world.integration_parameters.dt);
+        let mut workspace = vec![0; Solver::workspace_bytes(&self.body)];
+        let mut solver = Solver::new(&self.body, &load, &mut workspace)?;
+        for _ in 0..steps {
+            world.step();
+            solver.restart(&self.body, &load.forces(&self.forces(world)))?;
+            assert!(solver.settle(&mut self.body)?.has_converged());
+            self.split(world, |_| Vector::ZERO)?;
+        }
         let bodies = self.bodies.values().map(|&handle| &world.bodies[handle]);
         let heights: Vec<_> =
             bodies.filter(|body| body.is_dynamic()).map(|body| body.center_of_mass().y).collect();
         let (loose, highest) = (heights.len(), heights.into_iter().fold(0.0, f32::max));
         let anchored = self.bodies.len() - loose;
         println!("{label}: {anchored} anchored and {loose} loose, the highest at {highest:.2} m");
+        Ok(())
     }
 }
 
@@ -123,7 +170,8 @@ fn spawn(
         let shape =
             ColliderBuilder::convex_mesh(hull.vertices().map(Vector::from).collect(), &triangles);
         // The mass is the fragments' own, so the hulls must add none.
-        world.insert_collider(shape.ok_or("Rapier refused a hull")?.density(0.0), Some(handle));
+        let collider = shape.ok_or("Rapier refused a hull")?.density(0.0);
+        world.insert_collider(collider.user_data(fragment.index().into()), Some(handle));
     }
     Ok(handle)
 }
@@ -148,7 +196,7 @@ fn bake_column() -> Result<Vec<u8>> {
     let sites = Pattern::even().scatter(&solid, &mut sites)?;
 
     let [mut cutting, mut baking, mut output] = [(); 3].map(|()| vec![0; 1 << 20]);
-    let options = Options::new().density(2400.0).anchor_below(0.0);
+    let options = Options::new().density(2400.0).strength(1e6).anchor_below(0.0);
     let mut fracture = Fracture::new(&solid, sites, &mut cutting)?;
     let mut baker = Baker::new(&solid, &options, &mut output, &mut baking)?;
     while let Some(fragment) = fracture.next_fragment()? {

@@ -7,6 +7,7 @@ mod bodies;
 mod cuts;
 mod geometry;
 mod hash;
+mod loads;
 pub mod shapes;
 
 /// One piece of work that starts from nothing but memory.
@@ -40,6 +41,8 @@ pub const CASES: &[Case] = &[
     Case { name: "diagram", kib: SMALL, run: geometry::diagram },
     Case { name: "fight", kib: SMALL, run: bodies::fight_from_flash },
     Case { name: "bake", kib: LARGE, run: bodies::bake_and_fight },
+    Case { name: "push", kib: SMALL, run: loads::column_from_flash },
+    Case { name: "load", kib: LARGE, run: loads::wall },
 ];
 
 /// What a case came to.

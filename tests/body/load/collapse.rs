@@ -88,9 +88,8 @@ fn a_wall_that_is_undercut_along_most_of_its_width_falls() {
 #[test]
 fn a_lower_break_share_crumbles_more() {
     let pieces = |share: f32| {
-        let mut body = wall(0);
-        undercut(&mut body, 3.2);
-        settle(&mut body, &Load::new().break_share(share));
+        let mut body = voronoi(&Shape::block([8.0, 1.0, 1.0]), 100, 0, clamped_at(&[0.0]));
+        settle(&mut body, &Load::new().strength(1e6).break_share(share));
         standing_share(&mut body);
         body.groups().count()
     };

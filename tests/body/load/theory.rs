@@ -2,7 +2,7 @@
 
 use brisance::bake::Options;
 use brisance::body::load::Settled;
-use brisance::body::{Body, Hit, Scope};
+use brisance::body::{Body, Bond, Hit, Scope};
 use brisance_tests::{Dice, Shape};
 
 use super::*;
@@ -16,16 +16,22 @@ pub fn agrees_with_float64(body: &mut Body<'_>, what: impl std::fmt::Debug) -> S
     let (settled, found) = stresses(body, &UNBREAKABLE);
     let exact = reference::solve(body);
     let peak = exact.iter().map(|it| it.tension.max(it.compression)).fold(0.0, f64::max);
-    let mut worst = (f64::from(settled.peak_stress()) - peak).abs();
+    let greatest = found.iter().flatten().map(Stress::normal).fold(0.0, f32::max);
+    assert_eq!(settled.peak_stress(), greatest);
+    let mut worst = 0f64;
     for exact in &exact {
         let found = found[exact.bond as usize].unwrap();
+        // An anchor is evened out with its neighbours, which the tests against theory hold.
+        let is_anchor = body.view().bond(exact.bond).unwrap().fragments()[1] == Bond::GROUND;
+        let evened = f64::from(found.normal()) / exact.tension.max(exact.compression);
+        let share = if is_anchor && evened < 1.0 { evened.max(2.0 / 3.0) } else { 1.0 };
         for (found, exact) in [
             (found.tension(), exact.tension),
             (found.compression(), exact.compression),
             (found.shear(), exact.shear),
         ] {
             assert!(exact.is_finite());
-            worst = worst.max((f64::from(found) - exact.max(0.0)).abs());
+            worst = worst.max((f64::from(found) - share * exact.max(0.0)).abs());
         }
     }
     assert_within((worst / peak.max(f64::MIN_POSITIVE)) as f32, [0.0, 0.03], (what, settled.iterations()));
@@ -75,6 +81,13 @@ fn structures_that_have_lost_bonds_at_random_agree_with_float64() {
 fn bricks_give_the_stresses_of_beam_theory() {
     let column = settle(&mut bricks([1.0, 10.0, 1.0], [1, 10, 1], standing()), &UNBREAKABLE);
     assert_within(column.peak_stress() / (WEIGHT * 10.0), [0.97, 1.03], "column");
+
+    let wall = settle(&mut bricks([4.0, 3.0, 0.2], [8, 4, 1], standing()), &UNBREAKABLE);
+    assert_within(wall.peak_stress() / (WEIGHT * 3.0), [0.97, 1.03], "wall");
+    let clamped = settle(&mut bricks(BEAM, [16, 1, 1], clamped_at(&[0.0, 8.0])), &UNBREAKABLE);
+    assert_within(clamped.peak_stress() / (WEIGHT * 32.0), [0.97, 1.03], "clamped");
+    let bundle = settle(&mut bricks(BEAM, [8, 3, 2], clamped_at(&[0.0])), &UNBREAKABLE);
+    assert_within(bundle.peak_stress() / (WEIGHT * 192.0), [0.97, 1.03], "bundle");
 
     let mut cantilever = bricks(BEAM, [16, 1, 1], clamped_at(&[0.0]));
     let (_, found) = stresses(&mut cantilever, &UNBREAKABLE);

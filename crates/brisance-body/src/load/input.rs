@@ -1,15 +1,14 @@
 //! What the caller asks a body to bear.
 
-use brisance_arena::Slots;
 use brisance_math::Vec3;
 use bytemuck::Zeroable;
 
-use super::algebra::{Six, Tensor};
+use super::Force;
 use super::job::Rules;
 use super::space::Applied;
 use crate::error::require;
 use crate::format::in_range;
-use crate::{Body, Error, Mass};
+use crate::{Body, Error};
 
 pub(super) const EARTH: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
@@ -98,77 +97,7 @@ impl<'f> Load<'f> {
         self.forces.iter().try_for_each(|force| force.check(body))?;
         Ok(Rules { gravity, strength, break_share, max_iterations })
     }
-}
 
-/// A force on a fragment, or what acts as one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Force {
-    kind: Kind,
-    fragment: u32,
-    point: Vec3,
-    vector: Vec3,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-enum Kind {
-    Steady,
-    Impulse,
-    Spin,
-}
-
-impl Force {
-    /// A force on `fragment` at `point`, in newtons.
-    pub fn at(fragment: u32, point: [f32; 3], force: [f32; 3]) -> Self {
-        Self { kind: Kind::Steady, fragment, point: point.into(), vector: force.into() }
-    }
-
-    /// An impulse on `fragment` at `point`, in newton seconds. It is a force for the
-    /// [contact time](Load::contact_time).
-    pub fn impulse(fragment: u32, point: [f32; 3], impulse: [f32; 3]) -> Self {
-        Self { kind: Kind::Impulse, ..Self::at(fragment, point, impulse) }
-    }
-
-    /// The group that holds `fragment` spins about its centre of mass, in radians a second.
-    pub fn spin(fragment: u32, angular_velocity: [f32; 3]) -> Self {
-        Self { kind: Kind::Spin, ..Self::at(fragment, [0.0; 3], angular_velocity) }
-    }
-
-    fn check(&self, body: &Body<'_>) -> Result<(), Error> {
-        let exists = body.view().fragment(self.fragment).is_some();
-        require(exists, "the fragment of a force", "one of the body's")?;
-        require(in_range(self.point), "the point of a force", "between -1e9 and 1e9")?;
-        require(self.vector.is_finite(), "a force, an impulse or a spin", "finite")
-    }
-
-    fn add_to(&self, applied: &mut [Applied], body: &Body<'_>, contact_time: f32) -> Option<()> {
-        let mass = |fragment| Some(body.view().fragment(fragment)?.mass());
-        let mut add = |fragment, mass: Mass, load| {
-            let load = applied.at(fragment).load.plus(load);
-            applied.set(fragment, Applied { load, mass: mass.mass() });
-        };
-        if self.kind == Kind::Spin {
-            let (group, spin) = (body.group(self.fragment)?, self.vector);
-            let centre = Vec3::from(group.mass().centroid());
-            for fragment in group.fragments() {
-                let mass = mass(fragment)?;
-                let arm = Vec3::from(mass.centroid()) - centre;
-                let centrifugal = spin.cross(arm).cross(spin) * mass.mass();
-                let gyroscopic = Tensor::of(mass.inertia()).apply(spin).cross(spin);
-                add(fragment, mass, Six::new(centrifugal, gyroscopic));
-            }
-        } else {
-            let force = self.vector / if self.kind == Kind::Impulse { contact_time } else { 1.0 };
-            let mass = mass(self.fragment)?;
-            let arm = self.point - mass.centroid().into();
-            add(self.fragment, mass, Six::new(force, Vec3::ZERO).load_from(arm));
-        }
-        Some(())
-    }
-}
-
-impl Load<'_> {
     /// Sums the forces on each fragment, about its centre of mass.
     pub(super) fn latch(&self, body: &Body<'_>, applied: &mut [Applied]) {
         applied.fill(Applied::zeroed());

@@ -11,7 +11,7 @@ use super::space::{Cluster, Node, Search};
 use super::spring::strain;
 
 /// The search ends when the energy that is left, and the last gain, are this share of the whole.
-const TOLERANCE: f32 = 1e-5;
+const TOLERANCE: f32 = 1e-6;
 
 /// Solves for the node alone, hands its residual to its cluster, and returns its share of the error.
 #[inline(always)]
@@ -30,7 +30,7 @@ impl Job<'_> {
         if !(sums.error.is_finite() && sums.energy.is_finite()) {
             self.give_up()
         } else if sums.error == 0.0 || (sums.error <= small && sums.gain <= small) {
-            Phase::Assess
+            Phase::AddAnchors
         } else if sums.iterations >= self.state.rules.max_iterations {
             self.give_up()
         } else {

@@ -39,6 +39,8 @@ pub(super) enum Phase {
     Direct,
     Multiply,
     Advance,
+    AddAnchors,
+    EvenOut,
     Assess,
     Break,
     Done,
@@ -98,6 +100,9 @@ pub(super) struct Part {
     /// The merges that are waiting in the heap.
     pub queued: u32,
     pub search: Sums,
+    /// The faces of its anchors as one, and the load on them about their centre.
+    pub footing: Lump,
+    pub reaction: Six,
     /// The greatest normal stress so far, and the greatest share of a bond's strength.
     pub peak_stress: f32,
     pub worst_ratio: f32,
@@ -125,6 +130,11 @@ impl State {
 
     pub fn structure<'a>(&self, body: &'a Body<'_>) -> Structure<'a> {
         Structure { view: body.view(), as_baked: self.strength().is_none() }
+    }
+
+    /// A link's gauge times its length.
+    pub fn gauge_length(&self) -> f32 {
+        self.part.force_unit * self.frame.scale * self.frame.scale
     }
 
     /// Forgets all that has been read from the body.
@@ -181,6 +191,8 @@ impl Job<'_> {
             Phase::Direct => self.direct(),
             Phase::Multiply => self.multiply(),
             Phase::Advance => self.advance(),
+            Phase::AddAnchors => self.add_anchors(),
+            Phase::EvenOut => self.even_out(structure),
             Phase::Assess => self.assess(structure),
             Phase::Break => self.break_overloaded(body),
             Phase::Done => Ok(Phase::Done),
@@ -193,7 +205,7 @@ impl Job<'_> {
         let root = self.state.part.root;
         match phase {
             NextPart | Weigh | Rank | Number | Load | Direct | Advance => root,
-            Measure | Pick | Fold | Couple | Multiply | Assess | Break => {
+            Measure | Pick | Fold | Couple | Multiply | AddAnchors | EvenOut | Assess | Break => {
                 self.space.nodes.at(root).first_link
             }
             Separate | Join | ListNodes | ListLinks | Survey | Merge | Clear | Factor | Forward

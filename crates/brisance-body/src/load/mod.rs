@@ -35,6 +35,8 @@ mod assess;
 mod balance;
 mod cluster;
 mod coarse;
+mod footing;
+mod force;
 mod input;
 mod iterate;
 mod job;
@@ -48,7 +50,8 @@ mod strength;
 mod stress;
 mod structure;
 
-pub use input::{Force, Load};
+pub use force::Force;
+pub use input::Load;
 pub use settled::Settled;
 pub use solver::Solver;
 pub use stress::Stress;

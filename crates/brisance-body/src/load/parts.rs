@@ -10,6 +10,7 @@ use super::job::{Job, Part, Phase, Round};
 use super::pace::Paused;
 use super::space::Node;
 use super::structure::Structure;
+use crate::Bond;
 
 impl Job<'_> {
     pub fn separate(&mut self) -> Result<Phase, Paused> {
@@ -22,7 +23,7 @@ impl Job<'_> {
                 }
                 node.next = NONE;
                 node.first_link = NONE;
-                node.flags &= !Node::GROUNDED;
+                node.flags &= !(Node::GROUNDED | Node::ANCHORED | Node::BESIDE_ANCHORED);
             });
         }
         Ok(Phase::Join)
@@ -33,7 +34,11 @@ impl Job<'_> {
         let ground = self.space.ground();
         let node = |end: u32| if structure.is_fixed(end) { ground } else { end.min(ground) };
         while let Some(index) = self.state.pace.up_to(self.space.links.count(), 180)? {
-            let ends = structure.ends(index).map_or([ground; 2], |[a, b]| [node(a), node(b)]);
+            let fragments = structure.ends(index);
+            let ends = fragments.map_or([ground; 2], |[a, b]| [node(a), node(b)]);
+            if let Some([_, Bond::GROUND]) = fragments {
+                self.space.nodes.update(ends[0], |node| node.flags |= Node::ANCHORED);
+            }
             if ends[0] != ground && ends[1] != ground {
                 sets::join(self.space.parts, ends[0], ends[1]);
             }
@@ -51,7 +56,8 @@ impl Job<'_> {
                 self.space.nodes.get_disjoint_mut([root as usize, index as usize])
             {
                 node.next = core::mem::replace(&mut first.next, index);
-                first.flags |= core::mem::take(&mut node.flags) & Node::STALE;
+                first.flags |= node.flags & Node::STALE;
+                node.flags &= !Node::STALE;
             }
         }
         Ok(Phase::ListLinks)
@@ -65,10 +71,17 @@ impl Job<'_> {
             if first == second {
                 continue;
             }
-            let is_anchor = first.max(second) == ground;
+            if let Ok([a, b]) = self.space.nodes.get_disjoint_mut([first as usize, second as usize])
+                && a.has(Node::ANCHORED)
+                && b.has(Node::ANCHORED)
+            {
+                a.flags |= Node::BESIDE_ANCHORED;
+                b.flags |= Node::BESIDE_ANCHORED;
+            }
+            let is_grounded = first.max(second) == ground;
             self.space.nodes.update(self.space.parts.at(first.min(second)), |root| {
                 link.next = core::mem::replace(&mut root.first_link, index);
-                root.flags |= if is_anchor { Node::GROUNDED } else { 0 };
+                root.flags |= if is_grounded { Node::GROUNDED } else { 0 };
             });
         }
         self.state.part.root = 0;
@@ -80,7 +93,7 @@ impl Job<'_> {
         while let Some(index) = self.state.pace.up_to(self.space.ground(), 30)? {
             let Some(root) = self.space.nodes.get_mut(index as usize) else { break };
             if root.has(Node::STALE) && root.first_link != NONE {
-                root.flags &= Node::GROUNDED;
+                root.flags &= !(Node::STALE | Node::SOLVED | Node::FAILED);
                 self.state.part = Part { root: index, ..Part::default() };
                 return Ok(Phase::Weigh);
             }

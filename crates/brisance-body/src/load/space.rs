@@ -30,11 +30,11 @@ pub(super) struct Node {
     pub next: u32,
     /// On the first node of a part, the part's first link.
     pub first_link: u32,
-    /// On the first node of a part, they hold for the part.
     pub flags: u32,
 }
 
 impl Node {
+    // On the first node of a part, these four hold for the part.
     /// It has lost a bond, or has never been solved.
     pub const STALE: u32 = 1;
     /// A bond ties it to the ground.
@@ -42,6 +42,11 @@ impl Node {
     /// Its motions are those of a converged solve. Without this or `FAILED`, nothing loads it.
     pub const SOLVED: u32 = 4;
     pub const FAILED: u32 = 8;
+
+    /// The fragment has a whole anchor.
+    pub const ANCHORED: u32 = 16;
+    /// It has, and so has one that it is bonded to.
+    pub const BESIDE_ANCHORED: u32 = 32;
 
     pub fn has(&self, flag: u32) -> bool {
         self.flags & flag != 0

@@ -36,7 +36,7 @@ impl Job<'_> {
             let weight = larger(area, LEAST_AREA * length * length) / length;
             let centre = frame.point(load(bond.centroid)).into();
             link.spring = Lump { weight, centre, turning: gyration.times(weight) };
-            link.gauge = state.part.force_unit * frame.scale * frame.scale / length;
+            link.gauge = state.gauge_length() / length;
         }
         Ok(self.cluster_further())
     }
@@ -100,6 +100,13 @@ impl Link {
     #[inline(always)]
     pub fn arm(&self, node: &Node) -> Vec3 {
         self.spring.centre() - node.springs.centre()
+    }
+
+    /// What the nodes' motions do to it.
+    #[inline(never)]
+    pub fn strain(&self, nodes: &[Node]) -> Option<Six> {
+        let (first, second) = (nodes.get(self.ends[0] as usize)?, nodes.get(self.ends[1] as usize)?);
+        Some(strain([first.motion, second.motion], [self.arm(first), self.arm(second)]))
     }
 }
 

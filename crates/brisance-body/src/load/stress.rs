@@ -2,9 +2,8 @@
 
 use brisance_math::Vec3;
 
-use super::algebra::{larger, root};
+use super::algebra::{Six, larger, root};
 use super::space::{Link, Node};
-use super::spring::strain;
 
 /// As in masonry, a bond bears this many times its strength in compression, and in shear.
 const COMPRESSIVE_STRENGTH: f32 = 10.0;
@@ -23,10 +22,12 @@ pub struct Stress {
 
 impl Stress {
     /// Of a link between nodes that have been solved. `normal` leads from the first to the second.
-    #[inline(never)]
     pub(super) fn of(link: &Link, nodes: &[Node], normal: Vec3) -> Option<Self> {
-        let (first, second) = (nodes.get(link.ends[0] as usize)?, nodes.get(link.ends[1] as usize)?);
-        let strain = strain([first.motion, second.motion], [link.arm(first), link.arm(second)]);
+        Some(Self::under(link.strain(nodes)?, link, normal))
+    }
+
+    #[inline(never)]
+    pub(super) fn under(strain: Six, link: &Link, normal: Vec3) -> Self {
         let (stretch, twist) = (normal.dot(strain.linear()), normal.dot(strain.angular()));
         let slide = strain.linear() - normal * stretch;
         let tilt = strain.angular() - normal * twist;
@@ -34,11 +35,11 @@ impl Stress {
         // A rectangle's edge is √3 times its radius of gyration from the axis.
         let bending = root(3.0 * tilt.dot(gyration.apply(tilt)));
         let torsion = twist.abs() * root(0.5 * gyration.trace());
-        Some(Self {
+        Self {
             mean: stretch * link.gauge,
             bending: bending * link.gauge,
             shear: (slide.length() + torsion) * link.gauge,
-        })
+        }
     }
 
     /// The greatest pull, bending included. It is zero if the whole face is pressed shut.

@@ -1,0 +1,62 @@
+//! Cases that settle a body under load.
+
+use brisance::bake::Options;
+use brisance::body::load::{Force, Load, Solver};
+use brisance::body::{Asset, Body, Hit};
+
+use crate::hash::Hash;
+use crate::{Failure, Outcome, expect, take};
+
+/// The frozen sample, whose foot is pinned, is pushed over.
+pub fn column_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let bytes =
+        include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance");
+    strike_and_settle(Asset::open(bytes)?, memory)
+}
+
+pub fn wall(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let options = Options::new().hull_vertices(4).compact(true).positions_only(true);
+    let output = take(&mut memory, 24 * 1024)?;
+    let baked = fight::bake::<20>([4.0, 3.0, 0.25], options.density(2400.0), output, memory)?;
+    strike_and_settle(baked.asset(), memory)
+}
+
+/// Weakens the body, pushes it until it breaks, and spins and strikes what has come off.
+fn strike_and_settle(asset: Asset<'_>, mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let mut body = Body::new(asset, take(&mut memory, Body::state_bytes(&asset))?)?;
+    let bytes = Solver::workspace_bytes(&body);
+    let mut solver = Solver::new(&body, &Load::new(), take(&mut memory, bytes)?)?;
+    let mut hash = Hash::new();
+    expect(settle(&mut solver, &mut body, &mut hash)? == 0, "an intact body stands")?;
+
+    let (bounds, last) = (asset.bounds(), asset.fragment_count() - 1);
+    body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4))?;
+    let (top, push) = (bounds.max.into(), 2.0 * asset.density());
+    let forces = [Force::at(last, top, [push, 0.0, push]), Force::impulse(last - 1, top, [0.0, 0.0, push])];
+    solver.restart(&body, &Load::new().forces(&forces))?;
+    expect(settle(&mut solver, &mut body, &mut hash)? > 0, "a push breaks it")?;
+
+    let loose = body.groups().filter(|group| !group.is_anchored());
+    let largest = loose.max_by_key(|group| group.fragments().count());
+    let id = largest.ok_or(Failure::Untrue("something has come off"))?.id();
+    let forces = [Force::spin(id, [1.0, 2.0, 3.0]), Force::at(id, top, [0.0, push, 0.0])];
+    solver.restart(&body, &Load::new().forces(&forces))?;
+    settle(&mut solver, &mut body, &mut hash)?;
+    Ok(Outcome { digest: hash.0, bytes })
+}
+
+/// Hashes the number of steps, every stress and the state, and gives the bonds that broke.
+fn settle(solver: &mut Solver<'_>, body: &mut Body<'_>, hash: &mut Hash) -> Result<u32, Failure> {
+    while solver.step(body, 20_000)?.is_none() {
+        hash.word(0);
+    }
+    let settled = solver.settle(body)?;
+    expect(settled.has_converged(), "the solves converge")?;
+    while body.split().is_some() {}
+    hash.indices(&[settled.solves(), settled.iterations(), body.checksum()]);
+    hash.floats(&[settled.peak_stress(), settled.peak_ratio(), solver.strength().unwrap_or(0.0)]);
+    for (_, stress) in solver.stresses(body) {
+        hash.floats(&[stress.tension(), stress.compression(), stress.shear()]);
+    }
+    Ok(settled.broken())
+}
