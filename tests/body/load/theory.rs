@@ -94,9 +94,11 @@ fn bricks_give_the_stresses_of_beam_theory() {
     for (bond, stress) in cantilever.view().bonds().zip(found) {
         let (overhang, stress) = (8.0 - bond.centroid()[0], stress.unwrap());
         let bending = 3.0 * WEIGHT * overhang * overhang;
-        assert_within(stress.tension() / bending, [0.97, 1.03], ("tension", overhang));
-        assert_within(stress.compression() / bending, [0.97, 1.03], ("compression", overhang));
-        assert_within(stress.shear() / (WEIGHT * overhang), [0.97, 1.03], ("shear", overhang));
+        // Within 1% of the root's moment, and 3% of its force.
+        let off = |found: f32| (found - bending) / (3.0 * WEIGHT * 64.0);
+        assert_within(off(stress.tension()), [-0.01, 0.01], ("tension", overhang));
+        assert_within(off(stress.compression()), [-0.01, 0.01], ("compression", overhang));
+        assert_within((stress.shear() / WEIGHT - overhang) / 8.0, [-0.03, 0.03], ("shear", overhang));
     }
 }
 

@@ -2,16 +2,19 @@
 //!
 //! One iteration is the coarse solve, forward and backward, and then the three loops here.
 
-use brisance_arena::view_mut;
+use brisance_arena::{Slots, view_mut};
 
-use super::algebra::Six;
-use super::job::{Job, Phase};
-use super::pace::Paused;
-use super::space::{Cluster, Node, Search};
+use super::algebra::{Six, larger};
+use super::job::{Job, Phase, State};
+use super::pace::{Pace, Paused};
+use super::space::{Cluster, Link, Node, Search, Space};
 use super::spring::strain;
 
 /// The search ends when the energy that is left, and the last gain, are this share of the whole.
-const TOLERANCE: f32 = 1e-6;
+const TOLERANCE: f32 = 5e-6;
+/// A search that takes longer is ill-conditioned, and what is left is underestimated. So the
+/// tolerance then falls with the square of the iterations.
+const USUAL_ITERATIONS: f32 = 25.0;
 
 /// Solves for the node alone, hands its residual to its cluster, and returns its share of the error.
 #[inline(always)]
@@ -22,11 +25,40 @@ pub(super) fn precondition(node: &Node, search: &mut Search, cluster: &mut Clust
     search.residual.dot(search.response)
 }
 
+/// Adds each spring's pull to its nodes. This is half of all the work, and with each slice an
+/// argument of its own, the compiler knows that they are apart.
+#[inline(never)]
+fn pull(
+    pace: &mut Pace,
+    links: &mut [Link],
+    nodes: &[Node],
+    searches: &mut [Search],
+    curvature: &mut f32,
+) -> Result<(), Paused> {
+    let Some(searches) = searches.get_mut(..nodes.len()) else { return Ok(()) };
+    while let Some((_, link)) = pace.along(links, 165)? {
+        let [first, second] = link.ends;
+        let end = |index: u32| nodes.get(index as usize).zip(searches.get(index as usize));
+        let (Some((first_node, from)), Some((second_node, to))) = (end(first), end(second)) else {
+            continue;
+        };
+        let arms = [link.arm(first_node), link.arm(second_node)];
+        let strain = strain([from.direction, to.direction], arms);
+        let load = link.spring.apply(strain);
+        // A sum of squares: summed over the nodes it could come out negative.
+        *curvature += strain.dot(load);
+        searches.update(first, |it| it.response = it.response.minus(load.load_from(arms[0])));
+        searches.update(second, |it| it.response = it.response.plus(load.load_from(arms[1])));
+    }
+    Ok(())
+}
+
 impl Job<'_> {
     /// Decides whether to go on, once the error is known.
     pub fn judge(&mut self) -> Phase {
         let sums = &self.state.part.search;
-        let small = TOLERANCE * sums.energy;
+        let slowness = larger(1.0, sums.iterations as f32 / USUAL_ITERATIONS);
+        let small = TOLERANCE * sums.energy / (slowness * slowness);
         if !(sums.error.is_finite() && sums.energy.is_finite()) {
             self.give_up()
         } else if sums.error == 0.0 || (sums.error <= small && sums.gain <= small) {
@@ -50,13 +82,14 @@ impl Job<'_> {
         let sums = &mut self.state.part.search;
         let carry = if sums.iterations == 0 { 0.0 } else { sums.error / sums.last_error };
         let searches = view_mut::<Search>(self.space.scratch);
-        while let Some((index, node)) = self.state.pace.along(self.space.nodes, 110)? {
+        while let Some((index, node)) = self.state.pace.along(self.space.nodes, 85)? {
             if let Some(search) = searches.get_mut(index as usize)
                 && let Some(cluster) = self.space.clusters.get(node.cluster as usize)
             {
                 let coarse = cluster.vector.motion_at(node.springs.centre() - cluster.springs.centre());
                 search.direction = search.response.plus(coarse).plus(search.direction.times(carry));
-                search.response = Six::ZERO;
+                // Zero, which as a constant would cost a call to `memset` on a device.
+                search.response = coarse.minus(coarse);
             }
         }
         for cluster in self.space.clusters.iter_mut().take(self.state.part.cluster_count as usize) {
@@ -68,24 +101,10 @@ impl Job<'_> {
     }
 
     /// Finds the loads that the direction takes.
-    #[inline(never)]
     pub fn multiply(&mut self) -> Result<Phase, Paused> {
-        let searches = view_mut::<Search>(self.space.scratch);
-        let (nodes, state) = (&*self.space.nodes, &mut *self.state);
-        while let Some((_, link)) = state.pace.along(self.space.links, 210)? {
-            let ends = [link.ends[0] as usize, link.ends[1] as usize];
-            if let (Some(first_node), Some(second_node)) = (nodes.get(ends[0]), nodes.get(ends[1]))
-                && let Ok([first, second]) = searches.get_disjoint_mut(ends)
-            {
-                let arms = [link.arm(first_node), link.arm(second_node)];
-                let strain = strain([first.direction, second.direction], arms);
-                let load = link.spring.apply(strain);
-                // A sum of squares: summed over the nodes it could come out negative.
-                state.part.search.curvature += strain.dot(load);
-                first.response = first.response.minus(load.load_from(arms[0]));
-                second.response = second.response.plus(load.load_from(arms[1]));
-            }
-        }
+        let State { pace, part, .. } = self.state;
+        let Space { nodes, links, scratch, .. } = &mut self.space;
+        pull(pace, links, nodes, view_mut(scratch), &mut part.search.curvature)?;
         Ok(Phase::Advance)
     }
 
@@ -95,7 +114,7 @@ impl Job<'_> {
         let sums = &mut self.state.part.search;
         let stride = sums.last_error / sums.curvature;
         let searches = view_mut::<Search>(self.space.scratch);
-        while let Some((index, node)) = self.state.pace.along(self.space.nodes, 180)? {
+        while let Some((index, node)) = self.state.pace.along(self.space.nodes, 150)? {
             if let Some(search) = searches.get_mut(index as usize)
                 && let Some(cluster) = self.space.clusters.get_mut(node.cluster as usize)
             {

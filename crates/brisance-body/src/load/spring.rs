@@ -25,12 +25,12 @@ impl Job<'_> {
     pub fn measure(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         let state = &mut *self.state;
         let frame = state.frame;
-        while let Some((index, link)) = state.pace.along(self.space.links, 700)? {
+        while let Some((index, link)) = state.pace.along(self.space.links, 600)? {
             let Some(bond) = structure.bond(index) else { continue };
             let length = length(structure, bond, &frame);
             let area = bond.area.get() * frame.scale * frame.scale;
-            let face = Face::of(structure, index, load(bond.centroid), frame.scale);
-            state.pace.charge(face.triangles.saturating_mul(350));
+            let face = Face::of(structure, index, bond, frame.scale);
+            state.pace.charge(face.triangles.saturating_mul(250));
             let gyration = face.gyration(area, load(bond.normal));
             let gyration = gyration.plus(Tensor::uniform(LEAST_GYRATION * length * length));
             let weight = larger(area, LEAST_AREA * length * length) / length;
@@ -65,12 +65,17 @@ struct Face {
 }
 
 impl Face {
-    fn of(structure: &Structure<'_>, bond: u32, centroid: Vec3, scale: f32) -> Self {
+    fn of(structure: &Structure<'_>, index: u32, bond: &BondRecord, scale: f32) -> Self {
+        let (centroid, normal) = (load(bond.centroid), load(bond.normal));
         let mut face = Self::default();
-        structure.view.bond_face(bond, &mut |[a, b, c]| {
+        structure.view.bond_face(index, &mut |[a, b, c]| {
             let arm = |corner: Vec3| (corner - centroid) * scale;
             let [a, b, c] = [arm(a), arm(b), arm(c)];
-            let weight = (b - a).cross(c - a).length();
+            let vector = (b - a).cross(c - a);
+            // Most faces are flat, and a square root is dear on a device.
+            let along = vector.dot(normal).abs();
+            let is_flat = along * along > 0.9999 * vector.length_squared();
+            let weight = if is_flat { along } else { vector.length() };
             // Twelve times the mean over the triangle.
             let corners = Tensor::of_point(a).plus(Tensor::of_point(b)).plus(Tensor::of_point(c));
             let moment = corners.plus(Tensor::of_point(a + b + c));

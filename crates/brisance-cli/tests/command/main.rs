@@ -10,6 +10,7 @@ mod far;
 mod files;
 mod formats;
 mod inspect;
+mod load;
 mod pack;
 mod pictures;
 mod pieces;

@@ -20,7 +20,7 @@ pub fn run() -> Result<()> {
     let host = build_example("host", command("cmake"), &[])?;
     let library = host.join("brisance/libbrisance.a");
     is_sealed(&library)?;
-    for test in ["cutter.c", "body.c"] {
+    for test in ["cutter.c", "body.c", "load.c"] {
         passes("cc -std=c99", test, &[&library, "-lm".as_ref()])?;
     }
     let other = scratch("c")?.join("libother.a");

@@ -49,6 +49,7 @@ pub fn with_real_models() -> Result<()> {
         );
     }
     let large = ["elephant", "fandisk"].into_iter().map(cgal_mesh).collect::<Result<Vec<_>>>()?;
+    script("check_load.py", python("checker", &requirements)?)?.arg("../shared/models").run()?;
     script("check_models.py", python("checker", &requirements)?)?
         .args(["--shared", "../shared", "--clean"])
         .args(large)
