@@ -38,6 +38,12 @@ pub mod body;
 
 pub mod hit;
 
+pub mod shot;
+
+pub mod live;
+
+pub mod load;
+
 mod handle;
 mod options;
 mod pointer;

@@ -91,6 +91,5 @@ fn standing_share(body: &mut Body<'_>) -> f32 {
 
 #[track_caller]
 fn assert_within(value: f32, [low, high]: [f32; 2], what: impl std::fmt::Debug) {
-    eprintln!("{what:?}: {value}");
     assert!((low..=high).contains(&value), "{what:?}: {value} is not within {low} to {high}");
 }

@@ -27,8 +27,7 @@ fn a_wall_stands_with_a_dozen_small_holes() {
             let y = 0.6 + 0.9 * (hole / 4) as f32 + dice.real(-0.1, 0.1);
             shoot(&mut body, Shot::sphere([x, y, 0.2], radius));
             let before = standing_share(&mut body);
-            let settled = settle(&mut body, &Load::new());
-            eprintln!("{settled:?}");
+            settle(&mut body, &Load::new());
             assert_within(standing_share(&mut body), [before - 0.005, before], (seed, hole));
         }
         agrees_with_float64(&mut body, seed);
@@ -54,8 +53,7 @@ fn furniture_of_one_fragment_stands_when_it_is_chipped() {
     let mut body = shootable(&table.transformed(|point| point / 16.0), 1);
     for place in [[0.75, 0.75, 0.4], [0.3, 0.75, 0.1], [1.2, 0.75, 0.6]] {
         shoot(&mut body, Shot::sphere(place, 0.05));
-        let settled = settle(&mut body, &Load::new());
-        eprintln!("{settled:?}");
+        settle(&mut body, &Load::new());
         assert_within(standing_share(&mut body), [0.95, 1.0], place);
     }
 }

@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 
 use brisance::bake::{Baker, Options};
+use brisance::body::load::{Force, Load, Solver};
 use brisance::body::{Body, Hit, Scope};
 use brisance::{Fracture, Mesh, Solid};
 
@@ -90,7 +91,13 @@ pub fn fight(body: &mut Body) {
         Hit::fragment(0),
         Hit::bond(1),
     ];
+    let mut workspace = vec![0xa5; Solver::workspace_bytes(body)];
     for hit in hits {
+        let forces = [Force::spin(0, [1.0, 2.0, 3.0]), Force::at(0, [0.0; 3], [0.1, 0.0, 0.0])];
+        let load = Load::new().forces(&forces).max_iterations(20);
+        if let Ok(mut solver) = Solver::new(body, &load, &mut workspace) {
+            black_box((solver.settle(body).unwrap(), solver.stresses(body).count()));
+        }
         let _ = black_box(body.pick([0.1, 0.1, 5.0], [0.0, 0.0, -1.0], Scope::default()));
         let _ = black_box(body.hit(&hit));
         while let Some(group) = body.split() {

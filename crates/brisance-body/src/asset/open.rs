@@ -1,6 +1,6 @@
 //! Finds an asset's sections.
 
-use brisance_arena::le;
+use brisance_arena::le::{self, F32};
 use bytemuck::Pod;
 
 use super::Asset;
@@ -77,10 +77,13 @@ impl<'a> Asset<'a> {
             polygons: sections.items(format::POLYGONS)?,
             chunks: sections.items(format::LEVELS)?,
             whole: first(sections.items(format::WHOLE)?),
+            strength: first::<F32>(sections.items(format::STRENGTH)?).map(|pascals| pascals.get()),
             unit_area: 0.0,
             has_pins: header.version.get() == 1,
             is_anchored: false,
         };
+        let is_strength = |pascals: f32| pascals > 0.0 && pascals.is_finite();
+        well_formed(asset.strength.is_none_or(is_strength), "strength", 0)?;
         asset.validate()?;
         asset.unit_area = asset.mean_area();
         asset.is_anchored = asset.fragments().any(|fragment| fragment.is_anchored());

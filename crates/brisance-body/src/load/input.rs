@@ -95,6 +95,7 @@ impl<'f> Load<'f> {
         require((0.0..=1.0).contains(&break_share), "the break share", "from 0 to 1")?;
         require(max_iterations > 0, "the limit of iterations", "at least 1")?;
         self.forces.iter().try_for_each(|force| force.check(body))?;
+        let strength = strength.or(body.asset().strength());
         Ok(Rules { gravity, strength, break_share, max_iterations })
     }
 

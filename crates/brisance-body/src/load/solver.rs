@@ -97,8 +97,11 @@ impl<'w> Solver<'w> {
             if seen != self.fingerprint || counts != self.counts {
                 let added = space.applied.get_mut(self.counts[0] as usize..).unwrap_or_default();
                 added.fill(Applied::zeroed());
+                // The asset as baked has not changed, unless its place in the workspace has.
+                if self.state.strength().is_some() || counts != self.counts {
+                    self.state.rewind();
+                }
                 self.counts = counts;
-                self.state.rewind();
             }
             let broken = self.state.settled.broken();
             self.state.pace.budget = budget.max(1);

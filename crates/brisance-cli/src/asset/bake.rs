@@ -12,6 +12,7 @@ use brisance_host::job::{Job, Subject};
 use super::describe::Facts;
 use crate::console::{self, counted};
 use crate::embed;
+use crate::memory::{Needs, Rate};
 use crate::options::{Kept, Origin, SPECK, names, numbers};
 use crate::run::{Made, Order, Recipe, Run};
 
@@ -50,6 +51,10 @@ struct AssetOptions {
     /// The mass of a unit of volume
     #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     density: f32,
+    /// The tension that breaks a bond under load, for metres and a --density in kg/m³ [default:
+    /// three times what the intact asset needs]
+    #[arg(long, value_name = "PA", allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
+    strength: Option<f32>,
     /// The most vertices in a fragment's convex hull, from 4 to 255
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
     hull_vertices: u32,
@@ -89,6 +94,12 @@ impl Recipe for AssetOptions {
         self.format.as_deref().unwrap_or("brisance")
     }
 
+    fn needs(&self) -> Needs {
+        let asset =
+            if self.compact || self.positions_only { Rate::LEAN_ASSET } else { Rate::ASSET };
+        Needs { memory: asset.and(Rate::hulls(self.hull_vertices)), ..Needs::default() }
+    }
+
     fn make(&self, subject: Subject, order: Order<'_>) -> Result<Made> {
         let Order { cut, output, is_drawn, files } = order;
         let output = output.context("an asset needs -o or --out-dir")?;
@@ -111,6 +122,7 @@ impl Recipe for AssetOptions {
             .positions_only(self.positions_only)
             .anchor_boxes(&anchor_boxes)
             .material_names(&names);
+        let options = self.strength.map_or(options, |pascals| options.strength(pascals));
         let options = anchor_height.map_or(options, |y| options.anchor_below(y));
         let bytes = bake::asset(&subject.solid(), &pieces, &options)?;
         let asset = Asset::open(&bytes)?;

@@ -82,6 +82,7 @@ impl<'a> Facts<'a> {
             ),
             format!("  hulls      up to {hull_vertices} vertices"),
         ];
+        lines.extend(asset.strength().map(|pascals| format!("  strength   {pascals} Pa")));
         if asset.material_names().next().is_some() {
             lines.push(format!("  materials  {:?}", asset.material_names().collect::<Vec<_>>()));
         }
@@ -103,6 +104,7 @@ impl<'a> Facts<'a> {
             "volume": shortest(self.volume),
             "mass": shortest(self.mass),
             "density": shortest(asset.density()),
+            "strength": asset.strength().map(shortest),
             "triangles": self.triangles,
             "attributes": self.attributes(),
             "compact": asset.layout().is_compact(),

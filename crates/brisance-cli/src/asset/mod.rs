@@ -4,6 +4,7 @@ mod bake;
 mod describe;
 mod file;
 mod hit;
+mod load;
 
 pub use bake::Bake;
 pub use describe::describe;

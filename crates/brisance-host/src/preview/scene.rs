@@ -23,6 +23,8 @@ pub(super) struct Scene<'a> {
 
 pub(super) struct Part<'a> {
     pub surface: &'a Surface,
+    /// Its index among the parts.
+    pub number: usize,
     first_triangle: usize,
     /// Which loose group it is in, counted from 0, if groups are shown.
     pub tint: Option<usize>,
@@ -57,8 +59,13 @@ impl<'a> Scene<'a> {
         let (mut parts, mut triangles, mut first_vertex) = (Vec::new(), Vec::new(), 0);
         let scale = Scale::of(preview.stresses);
         for (&surface, &(_, tint)) in surfaces.iter().zip(&moves) {
-            let plain = preview.stresses.get(parts.len()).map(|&stress| scale.colour(stress));
-            parts.push(Part { surface, first_triangle: triangles.len(), tint, plain });
+            parts.push(Part {
+                surface,
+                number: parts.len(),
+                first_triangle: triangles.len(),
+                tint,
+                plain: preview.stresses.get(parts.len()).map(|&stress| scale.colour(stress)),
+            });
             triangles.extend(surface.triangles.iter().map(|t| t.map(|v| v + first_vertex)));
             first_vertex += surface.positions.len() as u32;
         }

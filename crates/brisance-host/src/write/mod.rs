@@ -4,10 +4,12 @@
 mod disk;
 mod export;
 mod gltf;
+mod losses;
 mod materials;
 mod mtl;
 mod names;
 mod obj;
+mod spool;
 mod stl;
 
 pub use disk::{Error, Files, abandon_files};

@@ -1,14 +1,17 @@
-//! Reading and repair, on models made here.
+//! Reading, on models made here.
 
 mod far;
 mod formats;
+mod from_mtl;
 mod gltf;
 mod hostile;
+mod looks;
 mod materials;
 mod parts;
-mod repair;
-mod shapes;
 mod sites;
+mod streaming;
+mod to_obj;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 

@@ -4,17 +4,18 @@ use brisance_body::format::in_range;
 use brisance_math::Aabb;
 
 use super::writer::{Fault, require};
-use crate::Interior;
+use crate::{Interior, Solid};
 
 /// How to bake. The defaults give an object of density one that nothing anchors.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Options<'a> {
     pub(super) density: f32,
+    pub(super) strength: Option<f32>,
     pub(super) hull_vertices: u32,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
-    pub(super) whole_mesh: bool,
+    pub(super) whole_mesh: Option<bool>,
     pub(super) interior: Interior,
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
@@ -35,10 +36,11 @@ impl<'a> Options<'a> {
     pub const fn new() -> Self {
         Self {
             density: 1.0,
+            strength: None,
             hull_vertices: Self::DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
-            whole_mesh: true,
+            whole_mesh: None,
             interior: Interior::planar(1.0),
             anchor_below: None,
             anchor_boxes: &[],
@@ -49,6 +51,12 @@ impl<'a> Options<'a> {
     /// The mass of a unit of volume, above zero.
     pub const fn density(self, density: f32) -> Self {
         Self { density, ..self }
+    }
+
+    /// The tension in pascals that breaks a whole bond under [load](brisance_body::load). Without
+    /// it, the asset is three times as strong as it needs to be.
+    pub const fn strength(self, pascals: f32) -> Self {
+        Self { strength: Some(pascals), ..self }
     }
 
     /// The most vertices that a hull may have, from 4 to 255.
@@ -67,10 +75,15 @@ impl<'a> Options<'a> {
         Self { positions_only, ..self }
     }
 
-    /// Whether to keep the model's own triangles too, to draw until the first piece comes off. They
-    /// are kept by default, unless fragments are left out.
-    pub const fn whole_mesh(self, whole_mesh: bool) -> Self {
-        Self { whole_mesh, ..self }
+    /// Whether to keep the model's own triangles too, to draw until the first piece comes off. By
+    /// default they are kept if there are at most 4,096: cracks add few to more than that, and a
+    /// second copy would double the asset. They are never kept if fragments are left out.
+    pub const fn whole_mesh(self, keep: bool) -> Self {
+        Self { whole_mesh: Some(keep), ..self }
+    }
+
+    pub(super) fn keeps_whole_mesh(&self, solid: &Solid<'_>) -> bool {
+        self.whole_mesh.unwrap_or(solid.triangle_count() <= 4096)
     }
 
     /// How a [`Baker`](super::Baker) textures the cut faces.
@@ -96,6 +109,8 @@ impl<'a> Options<'a> {
     pub(super) fn check(&self) -> Result<(), Fault> {
         let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
         require(dense, "density", "a finite number above zero")?;
+        let strong = self.strength.is_none_or(|pascals| pascals > 0.0 && pascals.is_finite());
+        require(strong, "strength", "a finite number above zero")?;
         super::hull::check_limit(self.hull_vertices)?;
         require(self.interior.is_finite(), "interior", "finite numbers")?;
         let level = self.anchor_below.is_none_or(f32::is_finite);

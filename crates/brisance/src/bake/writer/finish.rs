@@ -83,7 +83,7 @@ impl<'a> Writer<'a, '_> {
         let cutting = self.options.interior.stored(self.options.hull_vertices);
         output.items(CUTTING_START, 1).fill(cutting);
 
-        let has_whole = self.options.whole_mesh && volume > 0.999 * self.volume;
+        let has_whole = self.volume.is_some_and(|whole| volume > 0.999 * whole);
         let mut table = Table { output, count: 0 };
         table.note(format::INFO, INFO_START..CUTTING_START);
         table.note(format::CUTTING, CUTTING_START..WHOLE_START);
@@ -113,6 +113,9 @@ impl<'a> Writer<'a, '_> {
         })?;
         table.write(format::LEVELS, &mut |output| {
             extras.chunks.iter().try_for_each(|&chunk| output.push(U32::new(chunk)))
+        })?;
+        table.write(format::STRENGTH, &mut |output| {
+            self.options.strength.map_or(Ok(()), |pascals| output.push(F32::new(pascals)))
         })?;
         table.write(format::NAMES, &mut |output| {
             (&mut extras.names).try_for_each(|name| {
