@@ -109,6 +109,8 @@ pub struct BrisanceAssetInfo {
     pub levels: u32,
     /// 1 if it has BRISANCE_WHOLE_MESH, or 0.
     pub has_whole_mesh: u32,
+    /// The strength in pascals that it was baked with, or 0.
+    pub strength: f32,
 }
 
 /// The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
@@ -187,6 +189,7 @@ pub unsafe extern "C" fn brisance_asset_info(
             anchor_count: asset.anchor_count(),
             levels: asset.levels(),
             has_whole_mesh: asset.whole_mesh().is_some().into(),
+            strength: asset.strength().unwrap_or_default(),
         })
     })
 }

@@ -41,6 +41,9 @@ pub struct BrisanceBakeOptions {
     pub material_name_count: u32,
     /// 1 to keep BRISANCE_WHOLE_MESH, or 0 not to. The default of -1 keeps up to 4,096 triangles.
     pub whole_mesh: i32,
+    /// The tension in pascals that breaks a whole bond under load. With the default of 0, the asset
+    /// is three times as strong as it needs to be.
+    pub strength: f32,
 }
 
 impl Options for BrisanceBakeOptions {
@@ -91,6 +94,7 @@ pub extern "C" fn brisance_bake_options_default() -> BrisanceBakeOptions {
         material_names: core::ptr::null(),
         material_name_count: 0,
         whole_mesh: -1,
+        strength: 0.0,
     }
 }
 
@@ -110,6 +114,7 @@ unsafe fn read_options(
         .interior(BrisanceInterior::read(from.interior)?);
     let options =
         if from.whole_mesh < 0 { options } else { options.whole_mesh(from.whole_mesh > 0) };
+    let options = if from.strength == 0.0 { options } else { options.strength(from.strength) };
     let level = Some(from.anchor_below).filter(|&y| y != f32::NEG_INFINITY);
     Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }

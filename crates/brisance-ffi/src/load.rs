@@ -192,7 +192,8 @@ pub unsafe extern "C" fn brisance_solver_restart(
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
     explain(error, || {
-        let (Solve { solver, workspace }, (body, used)) = (handle::get_mut(solver)?, guarded(body)?);
+        let (Solve { solver, workspace }, (body, used)) =
+            (handle::get_mut(solver)?, guarded(body)?);
         apart(workspace, "workspace", &used)?;
         with_load(load, workspace, |load| solver.restart(body, load))
     })

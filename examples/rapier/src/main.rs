@@ -119,10 +119,15 @@ impl<'a> Breakable<'a> {
                     let is_first = pair.collider1 == collider;
                     for manifold in pair.solver_manifolds() {
                         // The normal points away from the first collider.
-                        let push = to_asset * manifold.data.normal * if is_first { -1.0 } else { 1.0 };
+                        let push =
+                            to_asset * manifold.data.normal * if is_first { -1.0 } else { 1.0 };
                         forces.extend(manifold.points.iter().map(|contact| {
                             let point = if is_first { contact.local_p1 } else { contact.local_p2 };
-                            Force::impulse(fragment, point.into(), (push * contact.data.impulse).into())
+                            Force::impulse(
+                                fragment,
+                                point.into(),
+                                (push * contact.data.impulse).into(),
+                            )
                         }));
                     }
                 }

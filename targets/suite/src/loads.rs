@@ -32,7 +32,8 @@ fn strike_and_settle(asset: Asset<'_>, mut memory: &mut [u8]) -> Result<Outcome,
     let (bounds, last) = (asset.bounds(), asset.fragment_count() - 1);
     body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4))?;
     let (top, push) = (bounds.max.into(), 2.0 * asset.density());
-    let forces = [Force::at(last, top, [push, 0.0, push]), Force::impulse(last - 1, top, [0.0, 0.0, push])];
+    let forces =
+        [Force::at(last, top, [push, 0.0, push]), Force::impulse(last - 1, top, [0.0, 0.0, push])];
     solver.restart(&body, &Load::new().forces(&forces))?;
     expect(settle(&mut solver, &mut body, &mut hash)? > 0, "a push breaks it")?;
 

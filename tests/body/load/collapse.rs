@@ -34,7 +34,8 @@ fn an_intact_asset_is_three_times_as_strong_as_it_needs_to_be() {
 fn no_intact_shape_breaks_however_it_rests() {
     let cube = || Shape::cuboid([-0.5; 3], [0.5; 3]);
     let tipped = |shape: Shape, [a, b]: [f32; 2]| {
-        let turn = |x: f32, y: f32, by: f32| (x * by.cos() - y * by.sin(), x * by.sin() + y * by.cos());
+        let turn =
+            |x: f32, y: f32, by: f32| (x * by.cos() - y * by.sin(), x * by.sin() + y * by.cos());
         shape.transformed(|point| {
             let (x, y) = turn(point.x, point.y, a);
             let (y, z) = turn(y, point.z, b);
@@ -149,7 +150,11 @@ fn a_solve_that_does_not_converge_breaks_nothing_and_says_so() {
     let mut body = wall(0);
     undercut(&mut body, 3.2);
     let before = body.checksum();
-    let huge = [Force::at(body.pick([2.0, 2.0, 1.0], [0.0, 0.0, -1.0], Scope::All).unwrap().unwrap().fragment(), [1e9; 3], [f32::MAX; 3])];
+    let huge = [Force::at(
+        body.pick([2.0, 2.0, 1.0], [0.0, 0.0, -1.0], Scope::All).unwrap().unwrap().fragment(),
+        [1e9; 3],
+        [f32::MAX; 3],
+    )];
     let few = Load::new().max_iterations(3);
     for load in [few, few.strength(1.0), Load::new().forces(&huge)] {
         let mut solver = solver(&body, &load);

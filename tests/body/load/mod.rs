@@ -47,7 +47,8 @@ fn voronoi(shape: &Shape, cells: usize, seed: u64, options: Options<'_>) -> Body
 /// A whole box of equal bricks, this many along each axis.
 fn bricks(size: [f32; 3], counts: [u32; 3], options: Options<'_>) -> Body<'static> {
     let site = |index: u32| {
-        let place = [index % counts[0], index / counts[0] % counts[1], index / counts[0] / counts[1]];
+        let place =
+            [index % counts[0], index / counts[0] % counts[1], index / counts[0] / counts[1]];
         [0, 1, 2].map(|axis| (place[axis] as f32 + 0.5) * size[axis] / counts[axis] as f32)
     };
     let sites: Vec<_> = (0..counts.iter().product()).map(site).collect();

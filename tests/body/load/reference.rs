@@ -38,7 +38,8 @@ impl Spring {
     fn new(body: &Body<'_>, index: u32, places: &[Option<usize>]) -> Option<Self> {
         let bond = body.view().bond(index).filter(|_| body.health(index) > Some(0.0))?;
         let (centroid, normal) = (wide(bond.centroid()), wide(bond.normal()));
-        let centre = |end| body.view().fragment(end).map_or(centroid, |it| wide(it.mass().centroid()));
+        let centre =
+            |end| body.view().fragment(end).map_or(centroid, |it| wide(it.mass().centroid()));
         let arms = bond.fragments().map(|end| centroid - centre(end));
         let length = (arms[0] - arms[1]).length();
         let area = f64::from(bond.area()).max(1e-4 * length * length);
@@ -109,8 +110,11 @@ pub struct Stresses {
 /// The stresses that gravity along −Y gives the whole bonds of what stands. The body must be split.
 pub fn solve(body: &Body<'_>) -> Vec<Stresses> {
     let stands = |index| body.group(index).is_some_and(|group| group.is_anchored());
-    let mut moving: Vec<_> =
-        body.view().fragments().filter(|it| stands(it.index()) && !body.view().is_pinned(it.index())).collect();
+    let mut moving: Vec<_> = body
+        .view()
+        .fragments()
+        .filter(|it| stands(it.index()) && !body.view().is_pinned(it.index()))
+        .collect();
     // In order along the longest side, the matrix is a narrow band.
     let size = body.asset().bounds().size();
     let axis = size.to_array().iter().position(|&side| side == size.max_abs()).unwrap();

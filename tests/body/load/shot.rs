@@ -65,7 +65,8 @@ fn shots_and_splits_may_come_between_steps() {
         let mut body = plain_wall(6);
         let struck = body.pick([0.3, 0.2, 1.0], [0.0, 0.0, -1.0], Default::default());
         // It goes with its fragment, and must not fall on the one that takes the index.
-        let force = [Force::at(struck.unwrap().unwrap().fragment(), [0.3, 0.2, 0.2], [0.0, 0.0, 1e9])];
+        let force =
+            [Force::at(struck.unwrap().unwrap().fragment(), [0.3, 0.2, 0.2], [0.0, 0.0, 1e9])];
         let load = Load::new().forces(if steps > 0 { &force } else { &[] });
         let mut workspace = vec![0xff; Solver::workspace_bytes_for(400, 1200)];
         let mut solver = Solver::new(&body, &load, &mut workspace).unwrap();

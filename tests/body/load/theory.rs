@@ -34,7 +34,11 @@ pub fn agrees_with_float64(body: &mut Body<'_>, what: impl std::fmt::Debug) -> S
             worst = worst.max((f64::from(found) - share * exact.max(0.0)).abs());
         }
     }
-    assert_within((worst / peak.max(f64::MIN_POSITIVE)) as f32, [0.0, 0.03], (what, settled.iterations()));
+    assert_within(
+        (worst / peak.max(f64::MIN_POSITIVE)) as f32,
+        [0.0, 0.03],
+        (what, settled.iterations()),
+    );
     settled
 }
 
@@ -56,7 +60,8 @@ fn structures() -> [(&'static str, Shape, Options<'static>); 6] {
 fn standard_structures_agree_with_float64_in_few_iterations() {
     for (name, shape, options) in structures() {
         for cells in [100, 1000] {
-            let settled = agrees_with_float64(&mut voronoi(&shape, cells, 0, options), (name, cells));
+            let settled =
+                agrees_with_float64(&mut voronoi(&shape, cells, 0, options), (name, cells));
             assert!(settled.iterations() <= 120, "{name} in {cells}: {settled:?}");
         }
     }
@@ -98,7 +103,11 @@ fn bricks_give_the_stresses_of_beam_theory() {
         let off = |found: f32| (found - bending) / (3.0 * WEIGHT * 64.0);
         assert_within(off(stress.tension()), [-0.01, 0.01], ("tension", overhang));
         assert_within(off(stress.compression()), [-0.01, 0.01], ("compression", overhang));
-        assert_within((stress.shear() / WEIGHT - overhang) / 8.0, [-0.03, 0.03], ("shear", overhang));
+        assert_within(
+            (stress.shear() / WEIGHT - overhang) / 8.0,
+            [-0.03, 0.03],
+            ("shear", overhang),
+        );
     }
 }
 

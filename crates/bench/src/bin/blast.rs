@@ -52,9 +52,15 @@ impl Problem {
     }
 
     /// Sets it up as Blast's own `ExtStressSolver` does, and iterates in batches.
-    fn solve(&self, batches: u32, each: u32, mut visit: impl FnMut(&[StressImpulse])) -> Result<()> {
+    fn solve(
+        &self,
+        batches: u32,
+        each: u32,
+        mut visit: impl FnMut(&[StressImpulse]),
+    ) -> Result<()> {
         let data = StressDataParams { equalize_masses: true, center_bonds: true };
-        let mut solver = StressProcessor::new(&self.nodes, &self.bonds, data).context("no solver")?;
+        let mut solver =
+            StressProcessor::new(&self.nodes, &self.bonds, data).context("no solver")?;
         let fall = |node: &StressNodeDesc| StressVelocity {
             lin: Vec3::new(0.0, if node.mass > 0.0 { -9.81 } else { 0.0 }, 0.0),
             ang: Vec3::ZERO,
@@ -63,8 +69,11 @@ impl Problem {
         let mut impulses = vec![StressImpulse::default(); self.bonds.len()];
         for batch in 0..batches {
             let is_resumed = batch > 0;
-            let settings =
-                StressSolverParams { max_iterations: each, tolerance: 1e-6, warm_start: is_resumed };
+            let settings = StressSolverParams {
+                max_iterations: each,
+                tolerance: 1e-6,
+                warm_start: is_resumed,
+            };
             // It reports running out of iterations as an error.
             let _ = solver.solve(&mut impulses, &velocities, settings, is_resumed);
             visit(&impulses);
@@ -75,9 +84,9 @@ impl Problem {
     fn peak(&self, impulses: &[StressImpulse]) -> f32 {
         let least = 0.1 * self.areas.iter().sum::<f32>() / self.areas.len() as f32;
         let bonds = self.bonds.iter().zip(impulses).zip(&self.areas);
-        let stresses = bonds.filter(|&(_, &area)| area >= least).map(|((bond, impulse), &area)| {
-            compute_bond_stress(bond, impulse, &self.nodes, area)
-        });
+        let stresses = bonds
+            .filter(|&(_, &area)| area >= least)
+            .map(|((bond, impulse), &area)| compute_bond_stress(bond, impulse, &self.nodes, area));
         stresses.map(|stress| stress.tension.max(stress.compression)).fold(0.0, f32::max)
     }
 }

@@ -207,6 +207,14 @@ impl<'a> Body<'a> {
         blow.landed = chunk;
     }
 
+    /// Breaks a whole bond, in a time that does not grow with the body.
+    pub(crate) fn break_bond(&mut self, index: u32) {
+        if let Some([first, _]) = self.view().bond_record(index).map(BondRecord::ends) {
+            self.set_health(index, 0);
+            self.crack(first);
+        }
+    }
+
     /// Gives a bond the whole damage. A whole bond lies within one group, so either end tells.
     fn weaken_in_scope(&mut self, blow: &mut Blow<'_, 'a>, index: u32) {
         let ends = self.view().bond_record(index).map(BondRecord::ends);

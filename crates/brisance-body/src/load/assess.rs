@@ -10,7 +10,7 @@ use super::algebra::larger;
 use super::job::{Job, Phase, State};
 use super::pace::Paused;
 use super::space::{Link, Node};
-use super::structure::{Structure, break_bond};
+use super::structure::Structure;
 use crate::Body;
 
 const COST: u32 = 550;
@@ -35,7 +35,8 @@ impl Job<'_> {
     #[inline(never)]
     pub fn assess(&mut self, structure: &Structure<'_>) -> Result<Phase, Paused> {
         while let Some((index, link)) = self.state.pace.along(self.space.links, COST)? {
-            let Some((stress, ratio)) = self.state.loading(structure, (index, link), self.space.nodes)
+            let Some((stress, ratio)) =
+                self.state.loading(structure, (index, link), self.space.nodes)
             else {
                 return Ok(self.give_up());
             };
@@ -62,7 +63,7 @@ impl Job<'_> {
             let loading = state.loading(&Structure::now(body), (index, link), self.space.nodes);
             if loading.is_some_and(|(_, ratio)| ratio > 1.0 && ratio >= least) {
                 state.pace.charge(150);
-                break_bond(body, index);
+                body.break_bond(index);
                 state.settled.count_break();
                 state.round.has_broken = true;
                 // Each piece that this leaves has an end of a broken bond.

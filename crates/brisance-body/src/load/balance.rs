@@ -82,7 +82,8 @@ impl Job<'_> {
         while let Some((index, node)) = state.pace.along(self.space.nodes, 650)? {
             let mass = state.frame.mass(structure.fragment(index));
             let part = &state.part;
-            let inertia = mass.apply(part.acceleration.motion_at(mass.centre() - part.mass.centre()));
+            let inertia =
+                mass.apply(part.acceleration.motion_at(mass.centre() - part.mass.centre()));
             let load = state.applied_to(self.space.applied, index, &mass).minus(inertia);
             let load = load.times(1.0 / part.force_unit);
 

@@ -134,7 +134,8 @@ impl Job<'_> {
             }
             let (a, b) = (sets::root(clumps.parents, first), sets::root(clumps.parents, second));
             if a != b {
-                let gap = Vec3::from(clumps.clumps.at(a).centre) - clumps.clumps.at(b).centre.into();
+                let gap =
+                    Vec3::from(clumps.clumps.at(a).centre) - clumps.clumps.at(b).centre.into();
                 let score = link.spring.weight / gap.length_squared();
                 clumps.offer(a, b, score);
                 clumps.offer(b, a, score);

@@ -50,7 +50,12 @@ impl Force {
     }
 
     /// Adds it to the loads of the fragments that it acts on.
-    pub(super) fn add_to(&self, applied: &mut [Applied], body: &Body<'_>, contact_time: f32) -> Option<()> {
+    pub(super) fn add_to(
+        &self,
+        applied: &mut [Applied],
+        body: &Body<'_>,
+        contact_time: f32,
+    ) -> Option<()> {
         let mass = |fragment| Some(body.view().fragment(fragment)?.mass());
         let mut add = |fragment, mass: Mass, load| {
             let load = applied.at(fragment).load.plus(load);
@@ -75,4 +80,3 @@ impl Force {
         Some(())
     }
 }
-

@@ -86,7 +86,8 @@ impl Job<'_> {
             if let Some(search) = searches.get_mut(index as usize)
                 && let Some(cluster) = self.space.clusters.get(node.cluster as usize)
             {
-                let coarse = cluster.vector.motion_at(node.springs.centre() - cluster.springs.centre());
+                let coarse =
+                    cluster.vector.motion_at(node.springs.centre() - cluster.springs.centre());
                 search.direction = search.response.plus(coarse).plus(search.direction.times(carry));
                 // Zero, which as a constant would cost a call to `memset` on a device.
                 search.response = coarse.minus(coarse);

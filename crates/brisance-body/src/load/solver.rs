@@ -134,7 +134,8 @@ impl<'w> Solver<'w> {
     /// Each whole bond of the settled body with its stresses, but for those whose solve did not
     /// converge. There are none until the body has settled, nor once it has been damaged again.
     pub fn stresses<'s>(&'s self, body: &'s Body<'_>) -> impl Iterator<Item = (Bond<'s>, Stress)> {
-        let is_current = body.asset().checksum() == self.asset && fingerprint(body) == self.fingerprint;
+        let is_current =
+            body.asset().checksum() == self.asset && fingerprint(body) == self.fingerprint;
         let is_solved = is_current && self.state.phase == Phase::Done && self.strength().is_some();
         let (parts, nodes, links) = Space::results(self.words, self.counts);
         let links = if is_solved { links } else { &[] };

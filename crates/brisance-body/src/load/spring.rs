@@ -110,7 +110,8 @@ impl Link {
     /// What the nodes' motions do to it.
     #[inline(never)]
     pub fn strain(&self, nodes: &[Node]) -> Option<Six> {
-        let (first, second) = (nodes.get(self.ends[0] as usize)?, nodes.get(self.ends[1] as usize)?);
+        let (first, second) =
+            (nodes.get(self.ends[0] as usize)?, nodes.get(self.ends[1] as usize)?);
         Some(strain([first.motion, second.motion], [self.arm(first), self.arm(second)]))
     }
 }

@@ -1,10 +1,10 @@
-//! All that the solver reads of a body, and the one thing that it does to it.
+//! All that the solver reads of a body.
 
 use brisance_math::Vec3;
 
 use super::algebra::{Lump, Tensor, larger};
 use crate::format::{BondRecord, FragmentRecord, load};
-use crate::{Asset, Body, Bond, Hit, Mass, Scope, View};
+use crate::{Asset, Body, Bond, Mass, View};
 
 /// The solver's coordinates, in which the asset is of size one about the origin. Energies hold the
 /// fifth power of a length, which would otherwise leave the range of an `f32`.
@@ -102,8 +102,4 @@ pub(super) fn fingerprint(body: &Body<'_>) -> u32 {
         0 => hash,
         health => (hash.rotate_left(13) ^ health).wrapping_mul(0x9e37_79b1).wrapping_add(index),
     })
-}
-
-pub(super) fn break_bond(body: &mut Body<'_>, index: u32) {
-    let _ = body.hit(&Hit::bond(index).scope(Scope::All));
 }

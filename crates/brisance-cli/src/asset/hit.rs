@@ -11,6 +11,7 @@ use brisance_host::write::Files;
 use serde_json::json;
 
 use super::file;
+use super::load::Standing;
 use crate::console::{self, counted};
 use crate::facts::shortest;
 use crate::options::{PictureOptions, numbers};
@@ -26,7 +27,8 @@ const LISTED: usize = 10;
     group = clap::ArgGroup::new("shape").required(true).multiple(true),
     after_help = "Examples:
   brisance hit column.brisance --sphere 0,2,0,0.5
-  brisance hit wall.brisance --capsule -2,1,0,2,1,0,0.3 --json --preview cut.png"
+  brisance hit wall.brisance --capsule -2,1,0,2,1,0,0.3 --json --preview cut.png
+  brisance hit wall.brisance --sphere 0,0.3,0,1 --load --preview stress.png"
 )]
 pub struct Hit {
     /// An asset made by `brisance bake`
@@ -41,6 +43,9 @@ pub struct Hit {
     /// The health to take from each bond, where one of mean area has 1 [default: all of it]
     #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = numbers::not_negative::<f32>)]
     damage: Option<f32>,
+    /// Then let what cannot bear its weight fall, and colour the picture by stress
+    #[arg(long, group = "shape")]
+    load: bool,
     /// Print the groups as JSON
     #[arg(long)]
     json: bool,
@@ -77,18 +82,19 @@ impl Hit {
             body.hit(&hit.damage(self.damage.unwrap_or(f32::INFINITY)))?;
         }
         while body.split().is_some() {}
+        let standing = self.load.then(|| Standing::settle(&mut body)).transpose()?;
 
         if self.picture.preview.is_some() {
-            self.draw(&body, &mut files)?;
+            self.draw(&body, standing.as_ref(), &mut files)?;
         }
         if self.json {
-            console::finish_with_json(files, as_json(&body))
+            console::finish_with_json(files, as_json(&body, standing.as_ref()))
         } else {
-            console::finish(files, as_text(&body))
+            console::finish(files, as_text(&body, standing.as_ref()))
         }
     }
 
-    fn draw(&self, body: &Body<'_>, files: &mut Files) -> Result<()> {
+    fn draw(&self, body: &Body<'_>, standing: Option<&Standing>, files: &mut Files) -> Result<()> {
         let asset = body.asset();
         let mut groups = vec![0; asset.fragment_count() as usize];
         for (group, index) in body.groups().zip(0..) {
@@ -96,7 +102,8 @@ impl Hit {
         }
         let anchored: Vec<_> = body.groups().map(|group| group.is_anchored()).collect();
         let surfaces: Vec<_> = asset.fragments().map(|fragment| surface(fragment.mesh())).collect();
-        let preview = Preview::new().groups(&groups).anchored(&anchored);
+        let stresses = standing.map(|standing| standing.stresses(body)).unwrap_or_default();
+        let preview = Preview::new().groups(&groups).anchored(&anchored).stresses(&stresses);
         self.picture.add_to(
             files,
             preview,
@@ -128,7 +135,7 @@ fn harm(body: &Body<'_>) -> (usize, usize) {
     (broken.count(), weakened.count())
 }
 
-fn as_json(body: &Body<'_>) -> String {
+fn as_json(body: &Body<'_>, standing: Option<&Standing>) -> String {
     let describe = |group: Group<'_>| {
         let mass = group.mass();
         json!({
@@ -142,10 +149,12 @@ fn as_json(body: &Body<'_>) -> String {
     };
     let (groups, (broken, weakened)): (Vec<_>, _) =
         (body.groups().map(describe).collect(), harm(body));
-    json!({ "groups": groups, "broken_bonds": broken, "weakened_bonds": weakened }).to_string()
+    let mut all = json!({ "groups": groups, "broken_bonds": broken, "weakened_bonds": weakened });
+    standing.inspect(|standing| standing.add_keys(&mut all));
+    all.to_string()
 }
 
-fn as_text(body: &Body<'_>) -> String {
+fn as_text(body: &Body<'_>, standing: Option<&Standing>) -> String {
     let ((broken, weakened), asset) = (harm(body), body.asset());
     let mut groups: Vec<_> = body.groups().map(|group| (group.mass().volume(), group)).collect();
     groups.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -162,7 +171,9 @@ fn as_text(body: &Body<'_>) -> String {
     if groups.len() > LISTED {
         lines.push(format!("  and {} smaller; --json lists all", groups.len() - LISTED));
     }
-    if broken == 0 && weakened == 0 {
+    if let Some(standing) = standing {
+        lines.push(standing.text());
+    } else if broken == 0 && weakened == 0 {
         lines.push(nothing_changed(asset));
     }
     lines.join("\n")

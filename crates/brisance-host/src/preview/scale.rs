@@ -6,13 +6,8 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 use crate::model::srgb::decode_srgb;
 
 /// From no stress to the most, in sRGB. They get lighter, so they can be told apart in grey too.
-const STOPS: [[f32; 3]; 5] = [
-    [0.16, 0.2, 0.5],
-    [0.5, 0.2, 0.62],
-    [0.84, 0.27, 0.4],
-    [0.98, 0.56, 0.16],
-    [0.98, 0.92, 0.3],
-];
+const STOPS: [[f32; 3]; 5] =
+    [[0.16, 0.2, 0.5], [0.5, 0.2, 0.62], [0.84, 0.27, 0.4], [0.98, 0.56, 0.16], [0.98, 0.92, 0.3]];
 const GREY: Vec3 = Vec3::new(0.42, 0.42, 0.42);
 const FONT: RasterHeight = RasterHeight::Size20;
 const LINE: usize = FONT.val();

@@ -1,6 +1,7 @@
 //! The `brisance-body` crate.
 
 use brisance::body::format::{BondRecord, Info, Span};
+use brisance::body::load::{Force, Load, Settled, Solver, Stress};
 use brisance::body::pool::{Editor, Origin};
 use brisance::body::*;
 use no_panic::{any, drain, keep, use_up};
@@ -57,9 +58,24 @@ pub fn link() {
     drain!(format::polygon_words, format::polygons_in);
     use_up(format::radius_about(any(), any::<&[_]>().iter().copied()));
     keep!(Origin::of_cut, Origin::triangle, Origin::cut_normal);
-    keep!(Editor::begin, Editor::resume, Editor::view, Editor::take, Editor::parent, Editor::strike);
+    keep!(
+        Editor::begin,
+        Editor::resume,
+        Editor::view,
+        Editor::take,
+        Editor::parent,
+        Editor::strike
+    );
     keep!(Editor::stage, Editor::staged, Editor::distance, Editor::stage_bond, Editor::commit);
     keep!(Editor::finish);
     drain!(Editor::parents_bonds);
     Editor::touched(any(), any()).for_each(use_up);
+    keep!(Asset::strength, Load::new, Load::gravity, Load::forces, Load::strength);
+    keep!(Load::contact_time, Load::break_share, Load::max_iterations);
+    keep!(Force::at, Force::impulse, Force::spin, Solver::workspace_bytes_for);
+    keep!(Solver::workspace_bytes, Solver::new, Solver::restart, Solver::step, Solver::settle);
+    keep!(Solver::strength, Settled::broken, Settled::has_converged, Settled::peak_stress);
+    keep!(Settled::peak_ratio, Settled::solves, Settled::iterations, Stress::tension);
+    keep!(Stress::compression, Stress::shear, Stress::normal, Stress::mean, Stress::demand);
+    Solver::stresses(any(), any()).for_each(use_up);
 }

@@ -36,7 +36,7 @@ pub fn link() {
     drain!(Graph::pieces, Graph::bonds, Piece::fragments, Piece::triangles);
     keep!(Options::new, Options::density, Options::hull_vertices, Options::compact);
     keep!(Options::positions_only, Options::interior, Options::anchor_below, Options::anchor_boxes);
-    keep!(Options::material_names, Options::whole_mesh, bake::levels);
+    keep!(Options::material_names, Options::whole_mesh, Options::strength, bake::levels);
     keep!(Solid::prepare_fragment, Mesh::prepare_bytes_for, shot::fire, shot::divide);
     keep!(Shot::sphere, Shot::slash, Shot::pieces, Shot::seed, Shot::damage, Shot::scope);
     keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
