@@ -1,11 +1,15 @@
 //! Reading, on models made here.
 
+mod exported;
 mod far;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod formats;
 mod from_mtl;
 mod gltf;
 mod hostile;
 mod looks;
+mod losses;
 mod materials;
 mod parts;
 mod sites;
