@@ -70,7 +70,8 @@ fn main() -> Result<()> {
         "two-threads" => fracture(&mesh, &sites, 2, Clock::Wall)?,
         "delaunay" => delaunay(&sites)?,
         "cells" => cells(&sites)?,
-        "stress" => stress(&read(folder, "asset.brisance")?)?,
+        "stress" => stress(&read(folder, "asset.brisance")?, false)?,
+        "rough-stress" => stress(&read(folder, "asset.brisance")?, true)?,
         _ => bail!("there is no task `{task}`"),
     };
     println!(r#"{{"seconds": {seconds}, "bytes": {bytes}, "volumes": {volumes:?}}}"#);
@@ -97,18 +98,29 @@ fn fracture(mesh: &Mesh<'_>, sites: &[[f64; 3]], threads: usize, clock: Clock) -
     Ok(Timing { seconds, volumes, bytes: cut.workspace_bytes() })
 }
 
-/// A whole solve, to its own stopping rule. That is well within the 5% that the peer has to reach.
-fn stress(asset: &[u8]) -> Result<Timing> {
+/// A solve from the start. If it `is_rough`, it stops as the peer does: as soon as its peak stress
+/// stays within 5% of the converged one.
+fn stress(asset: &[u8], is_rough: bool) -> Result<Timing> {
     let asset = Asset::open(asset)?;
     let mut state = vec![0; Body::state_bytes(&asset)];
     let mut body = Body::new(asset, &mut state)?;
-    let (bytes, load) = (Solver::workspace_bytes(&body), Load::new().strength(f32::INFINITY));
-    let (seconds, settled) = best_seconds(Clock::Processor, || {
-        Ok(Solver::new(&body, &load, &mut vec![0; bytes])?.settle(&mut body)?)
-    })?;
+    let bytes = Solver::workspace_bytes(&body);
+    let mut peak = |tolerance: f32| {
+        let load = Load::new().strength(f32::INFINITY).tolerance(tolerance);
+        let settled = Solver::new(&body, &load, &mut vec![0; bytes])?.settle(&mut body)?;
+        ensure!(settled.has_converged(), "the solve has not converged");
+        Ok(settled.peak_stress())
+    };
+    let mut tolerance = Load::DEFAULT_TOLERANCE;
+    if is_rough {
+        let converged = peak(tolerance)?;
+        while tolerance < 0.5 && (peak(1.5 * tolerance)? / converged - 1.0).abs() <= 0.05 {
+            tolerance *= 1.5;
+        }
+    }
+    let (seconds, found) = best_seconds(Clock::Processor, || peak(tolerance))?;
     let theory = 3.0 * 9.81 * 8.0 * 8.0;
-    let is_right = (0.9..1.3).contains(&(settled.peak_stress() / theory));
-    ensure!(settled.has_converged() && is_right, "beam theory gives {theory}: {settled:?}");
+    ensure!((0.9..1.3).contains(&(found / theory)), "beam theory gives {theory}, and not {found}");
     let volumes = asset.fragments().map(|fragment| fragment.mass().volume().into()).collect();
     Ok(Timing { seconds, volumes, bytes })
 }

@@ -42,6 +42,8 @@ pub struct BrisanceLoad {
     pub contact_time: f32,
     /// From 0 to 1. An overloaded bond breaks at once if it is loaded to this share of the worst.
     pub break_share: f32,
+    /// A solve has converged when this share of the strain energy is left to find.
+    pub tolerance: f32,
     /// The iterations after which a solve is given up.
     pub max_iterations: u32,
     /// They are copied.
@@ -115,6 +117,7 @@ pub extern "C" fn brisance_load_default() -> BrisanceLoad {
         strength: 0.0,
         contact_time: Load::DEFAULT_CONTACT_TIME,
         break_share: Load::DEFAULT_BREAK_SHARE,
+        tolerance: Load::DEFAULT_TOLERANCE,
         max_iterations: Load::DEFAULT_MAX_ITERATIONS,
         forces: core::ptr::null(),
         force_count: 0,
@@ -140,6 +143,7 @@ unsafe fn with_load<T>(
         .gravity(from.gravity)
         .contact_time(from.contact_time)
         .break_share(from.break_share)
+        .tolerance(from.tolerance)
         .max_iterations(from.max_iterations)
         .forces(forces);
     Ok(start(&if from.strength == 0.0 { load } else { load.strength(from.strength) })?)

@@ -109,6 +109,7 @@ fn bad_numbers_are_refused_and_leave_the_solve_under_way() {
         .chain([0.0, -1.0, f32::NAN].map(|strength| load.strength(strength)))
         .chain([0.0, f32::NAN, f32::INFINITY].map(|seconds| load.contact_time(seconds)))
         .chain([-0.1, 1.1, f32::NAN].map(|share| load.break_share(share)))
+        .chain([0.0, 1.0, f32::NAN].map(|share| load.tolerance(share)))
         .chain([load.max_iterations(0)])
         .chain(forces.chunks(1).map(|force| load.forces(force)));
     for load in loads {

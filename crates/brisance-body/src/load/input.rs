@@ -21,6 +21,7 @@ pub struct Load<'f> {
     strength: Option<f32>,
     contact_time: f32,
     break_share: f32,
+    tolerance: f32,
     max_iterations: u32,
 }
 
@@ -37,6 +38,8 @@ impl<'f> Load<'f> {
     pub const DEFAULT_CONTACT_TIME: f32 = 0.02;
     /// The default [`Load::break_share`].
     pub const DEFAULT_BREAK_SHARE: f32 = 0.5;
+    /// The default [`Load::tolerance`].
+    pub const DEFAULT_TOLERANCE: f32 = 5e-6;
     /// The default [`Load::max_iterations`].
     pub const DEFAULT_MAX_ITERATIONS: u32 = 500;
 
@@ -48,6 +51,7 @@ impl<'f> Load<'f> {
             strength: None,
             contact_time: Self::DEFAULT_CONTACT_TIME,
             break_share: Self::DEFAULT_BREAK_SHARE,
+            tolerance: Self::DEFAULT_TOLERANCE,
             max_iterations: Self::DEFAULT_MAX_ITERATIONS,
         }
     }
@@ -80,6 +84,12 @@ impl<'f> Load<'f> {
         Self { break_share: share, ..self }
     }
 
+    /// A solve has converged when this share of the strain energy is left to find. A larger one is
+    /// quicker and rougher, and may break what would have held.
+    pub const fn tolerance(self, share: f32) -> Self {
+        Self { tolerance: share, ..self }
+    }
+
     /// The iterations after which a solve is given up.
     pub const fn max_iterations(self, limit: u32) -> Self {
         Self { max_iterations: limit, ..self }
@@ -87,16 +97,17 @@ impl<'f> Load<'f> {
 
     /// Checks every number, and gives all but the forces.
     pub(super) fn rules(&self, body: &Body<'_>) -> Result<Rules, Error> {
-        let Self { gravity, strength, break_share, max_iterations, .. } = *self;
+        let Self { gravity, strength, break_share, tolerance, max_iterations, .. } = *self;
         require(in_range(gravity), "gravity", "between -1e9 and 1e9")?;
         require(strength.is_none_or(|pascals| pascals > 0.0), "the strength", "above zero")?;
         let is_time = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.contact_time);
         require(is_time, "the contact time", "a finite number above zero")?;
         require((0.0..=1.0).contains(&break_share), "the break share", "from 0 to 1")?;
+        require(tolerance > 0.0 && tolerance < 1.0, "the tolerance", "between 0 and 1")?;
         require(max_iterations > 0, "the limit of iterations", "at least 1")?;
         self.forces.iter().try_for_each(|force| force.check(body))?;
         let strength = strength.or(body.asset().strength());
-        Ok(Rules { gravity, strength, break_share, max_iterations })
+        Ok(Rules { gravity, strength, break_share, tolerance, max_iterations })
     }
 
     /// Sums the forces on each fragment, about its centre of mass.

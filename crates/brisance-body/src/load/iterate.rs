@@ -10,8 +10,6 @@ use super::pace::{Pace, Paused};
 use super::space::{Cluster, Link, Node, Search, Space};
 use super::spring::strain;
 
-/// The search ends when the energy that is left, and the last gain, are this share of the whole.
-const TOLERANCE: f32 = 5e-6;
 /// A search that takes longer is ill-conditioned, and what is left is underestimated. So the
 /// tolerance then falls with the square of the iterations.
 const USUAL_ITERATIONS: f32 = 25.0;
@@ -58,7 +56,7 @@ impl Job<'_> {
     pub fn judge(&mut self) -> Phase {
         let sums = &self.state.part.search;
         let slowness = larger(1.0, sums.iterations as f32 / USUAL_ITERATIONS);
-        let small = TOLERANCE * sums.energy / (slowness * slowness);
+        let small = self.state.rules.tolerance * sums.energy / (slowness * slowness);
         if !(sums.error.is_finite() && sums.energy.is_finite()) {
             self.give_up()
         } else if sums.error == 0.0 || (sums.error <= small && sums.gain <= small) {

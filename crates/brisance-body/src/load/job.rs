@@ -52,6 +52,7 @@ pub(super) struct Rules {
     pub gravity: Vec3,
     pub strength: Option<f32>,
     pub break_share: f32,
+    pub tolerance: f32,
     pub max_iterations: u32,
 }
 

@@ -56,8 +56,8 @@ impl<'w> Solver<'w> {
         Ok(solver)
     }
 
-    /// Drops what is under way, and starts on any body with another load. While the asset and
-    /// gravity stay the same, the default strength is not worked out again.
+    /// Drops what is under way, and starts on any body with another load. While the asset, gravity
+    /// and tolerance stay the same, the default strength is not worked out again.
     ///
     /// # Errors
     ///
@@ -66,7 +66,9 @@ impl<'w> Solver<'w> {
         let rules = load.rules(body)?;
         load.latch(body, carve(self.words, self.workspace_bytes, counts(body))?.applied);
         let asset = body.asset();
-        let is_same = self.asset == asset.checksum() && self.state.rules.gravity == rules.gravity;
+        let is_same = self.asset == asset.checksum()
+            && self.state.rules.gravity == rules.gravity
+            && self.state.rules.tolerance == rules.tolerance;
         let default_strength = self.state.default_strength.filter(|_| is_same);
         self.state = State { rules, frame: Frame::of(asset), default_strength, ..State::default() };
         self.asset = asset.checksum();

@@ -138,7 +138,7 @@ pub const RACES: &[Race] = &[
     race("Delaunay of 100,000 points", Points(100_000), ("delaunay", CGAL), 1.3, Some(2.0)),
     race("Voronoi cells of 1,000 points", Points(1000), ("cells", VORO), 2.0, Some(4.0)),
     race("Voronoi cells of 100,000 points", Points(100_000), ("cells", VORO), 2.0, Some(4.0)),
-    race("load on a cantilever × 1,000", Cantilever(1000), ("stress", BLAST), 5.0, None),
+    race("load on a cantilever × 1,000, to 5%", Cantilever(1000), ("rough-stress", BLAST), 5.0, None),
 ];
 
 /// One job on an input and on ten times that input.

@@ -71,7 +71,7 @@ pub fn link() {
     drain!(Editor::parents_bonds);
     Editor::touched(any(), any()).for_each(use_up);
     keep!(Asset::strength, Load::new, Load::gravity, Load::forces, Load::strength);
-    keep!(Load::contact_time, Load::break_share, Load::max_iterations);
+    keep!(Load::contact_time, Load::break_share, Load::tolerance, Load::max_iterations);
     keep!(Force::at, Force::impulse, Force::spin, Solver::workspace_bytes_for);
     keep!(Solver::workspace_bytes, Solver::new, Solver::restart, Solver::step, Solver::settle);
     keep!(Solver::strength, Settled::broken, Settled::has_converged, Settled::peak_stress);
