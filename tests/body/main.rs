@@ -4,6 +4,7 @@ mod baking;
 mod graph;
 mod hits;
 mod hulls;
+mod levels;
 mod load;
 mod properties;
 mod shots;

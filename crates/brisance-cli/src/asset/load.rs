@@ -1,8 +1,8 @@
 //! `brisance hit --load`.
 
 use anyhow::Result;
-use brisance::body::Body;
 use brisance::body::load::{Load, Settled, Solver};
+use brisance::body::{Body, Bond};
 use serde_json::{Value, json};
 
 use crate::console::{self, counted};
@@ -12,8 +12,9 @@ use crate::facts::shortest;
 pub struct Standing {
     settled: Settled,
     strength: Option<f32>,
-    /// For each fragment index, the greatest normal stress in its bonds. What has fallen has none.
-    stresses: Vec<Option<f32>>,
+    broken_anchors: usize,
+    /// For each fragment in turn, the greatest normal stress in its bonds. What has fallen has none.
+    pub stresses: Vec<Option<f32>>,
 }
 
 impl Standing {
@@ -21,7 +22,9 @@ impl Standing {
     pub fn settle(body: &mut Body<'_>) -> Result<Self> {
         let mut workspace = vec![0; Solver::workspace_bytes(body)];
         let mut solver = Solver::new(body, &Load::new(), &mut workspace)?;
+        let anchors = whole_anchors(body);
         let settled = solver.settle(body)?;
+        let broken_anchors = anchors - whole_anchors(body);
         while body.split().is_some() {}
 
         let stands = |fragment| body.group(fragment).is_some_and(|group| group.is_anchored());
@@ -44,12 +47,13 @@ impl Standing {
                  --anchor-below or --anchor-box",
             );
         }
-        Ok(Self { settled, strength: solver.strength(), stresses })
+        let stresses = body.view().fragments().map(|at| stresses[at.index() as usize]).collect();
+        Ok(Self { settled, strength: solver.strength(), broken_anchors, stresses })
     }
 
-    /// One for each of the body's fragments, in their order.
-    pub fn stresses(&self, body: &Body<'_>) -> Vec<Option<f32>> {
-        body.view().fragments().map(|fragment| self.stresses[fragment.index() as usize]).collect()
+    /// How many bonds between fragments its weight broke, and how many anchors.
+    pub fn broken(&self) -> [usize; 2] {
+        [self.settled.broken() as usize - self.broken_anchors, self.broken_anchors]
     }
 
     pub fn add_keys(&self, object: &mut Value) {
@@ -68,4 +72,9 @@ impl Standing {
             100.0 * self.settled.peak_ratio()
         )
     }
+}
+
+fn whole_anchors(body: &Body<'_>) -> usize {
+    let anchors = body.view().bonds().filter(|bond| bond.fragments()[1] == Bond::GROUND);
+    anchors.filter(|anchor| body.health(anchor.index()) > Some(0.0)).count()
 }

@@ -38,6 +38,11 @@ fn a_wall_stands_until_it_is_undercut() {
     assert!(standing_share(&unloaded) > 0.6 && unloaded.get("peak_stress").is_none());
     let loaded = folder.told(&format!("{undercut} --load"));
     assert!(standing_share(&loaded) < 0.2 && number(&loaded["overloaded_bonds"]) > 0.0);
+    let broken =
+        |result: &Value| number(&result["broken_bonds"]) + number(&result["broken_anchors"]);
+    assert_eq!(broken(&loaded) - broken(&unloaded), number(&loaded["overloaded_bonds"]));
+    let shot = folder.told("hit wall.brisance --shot 2,1.5,0.25,0.25 --load");
+    assert!((0.95..0.999).contains(&standing_share(&shot)) && shot["converged"] == true);
     assert!(folder.printed(&format!("{undercut} --load")).contains("Its weight broke"));
 }
 
