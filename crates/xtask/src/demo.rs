@@ -76,7 +76,11 @@ fn wall(path: PathBuf) -> Result<()> {
     ensure!(log.number("frames")? > 1, "a shot was not spread over frames");
     let (loose, grounded) = (log.number("released")?, log.number("grounded")?);
     ensure!(loose >= 30 && grounded == loose, "of {loose} loose groups, {grounded} came down");
-    ensure!(log.number("groups_left")? == 1, "the wall does not stand in one piece");
+    let overloads: Vec<_> = log.lines.iter().filter(|line| line.contains("overloaded=")).collect();
+    let stood = overloads.iter().filter(|line| line.contains("overloaded=0 ")).count();
+    ensure!(stood + 1 == overloads.len(), "the wall did not stand until the last shot");
+    let (broken, left) = (log.number("overloaded")?, log.number("per_cent_left")?);
+    ensure!(broken > 0 && left < 10, "{left}% of the wall stands without its base");
 
     let (width, height) = (log.number("width")? as usize, log.number("height")? as usize);
     let (palette, pixels) = log.output.split_at_checked(3 * 256).context("no palette came")?;

@@ -1,5 +1,5 @@
-//! A wall of one fragment is shot in six places, and is cut where each shell lands: all in 128 KiB
-//! of RAM.
+//! A wall of one fragment is cut where each shell lands, and comes down when its base is shot away:
+//! all in 128 KiB of RAM.
 //!
 //! The host receives the palette, then each frame as a byte a pixel.
 #![no_std]
@@ -11,6 +11,7 @@ mod screen;
 mod view;
 
 use brisance::bake::Options;
+use brisance::body::load::{Load, Solver};
 use brisance::body::{self, Body};
 use brisance::math::Vec3;
 use brisance::shot::{Fallback, Shooting, Shot};
@@ -39,13 +40,16 @@ impl Shell {
     }
 }
 
-const SHELLS: [Shell; 6] = [
+const SHELLS: [Shell; 9] = [
     Shell::new(-0.95, 1.65, 0.45, 8),
     Shell::new(1.2, 0.95, 0.36, 6),
     Shell::new(1.85, 2.45, 0.55, 8),
     Shell::new(-1.4, 0.7, 0.3, 5),
     Shell::new(0.45, 2.05, 0.3, 5),
     Shell::new(0.0, 0.95, 0.55, 10),
+    Shell::new(-1.55, 0.15, 0.62, 4),
+    Shell::new(-0.4, 0.15, 0.66, 4),
+    Shell::new(0.75, 0.15, 0.6, 4),
 ];
 
 #[derive(defmt::Format)]
@@ -94,11 +98,12 @@ fn play(body: Body<'_>, screen: Screen<'_>, workspace: &mut [u8]) -> Result<(), 
     while !game.debris.pieces().is_empty() {
         game.frame(|_| {})?;
     }
+    let left: f32 = game.body.groups().map(|group| group.mass().volume()).sum();
     defmt::info!(
-        "grounded={=u32} released={=u32} groups_left={=usize} busiest_drawing={=u64}",
+        "grounded={=u32} released={=u32} per_cent_left={=u32} busiest_drawing={=u64}",
         game.debris.grounded,
         game.debris.released,
-        game.body.groups().count(),
+        (100.0 * left / WALL.iter().product::<f32>()) as u32,
         game.busiest
     );
     Ok(())
@@ -143,12 +148,22 @@ impl Game<'_> {
         if let Some(reason) = report.fallback() {
             return Err(Failure::Uncut(reason));
         }
+        self.settle()?;
         while let Some(group) = self.body.split() {
             if !group.is_anchored() {
                 self.debris.throw(&group, shell.target).ok_or(Failure::TooMuchDebris)?;
             }
         }
         self.blast = Some((shell.target, 0));
+        Ok(())
+    }
+
+    /// Breaks what can no longer bear its weight. Between frames, the screen is free to work in.
+    #[inline(never)]
+    fn settle(&mut self) -> Result<(), Failure> {
+        let mut solver = Solver::new(&self.body, &Load::new(), self.screen.pixels())?;
+        let (settled, instructions) = board::count(|| solver.settle(&mut self.body));
+        defmt::info!("overloaded={=u32} load_instructions={=u64}", settled?.broken(), instructions);
         Ok(())
     }
 

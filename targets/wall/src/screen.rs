@@ -86,7 +86,7 @@ impl<'a> Screen<'a> {
         Self { pixels, brush: Brush::Flat }
     }
 
-    pub fn pixels(&self) -> &[u8] {
+    pub fn pixels(&mut self) -> &mut [u8] {
         self.pixels
     }
 
