@@ -18,9 +18,9 @@
 // zeroed, or whose opening failed, gives BRISANCE_ERROR_NOT_OPEN.
 //
 // A solid, an asset, a fragment, a digest or a body may be moved or copied; copies of a body share
-// its state. A fracture, a shooting, a baker or bonds must stay where they were begun, and
-// anywhere else give BRISANCE_ERROR_NOT_OPEN. Threads may share a solid, an asset, or a body that
-// none of them changes; any other handle serves one at a time.
+// its state. A fracture, a shooting, a solver, a baker or bonds must stay where they were begun,
+// and anywhere else give BRISANCE_ERROR_NOT_OPEN. Threads may share a solid, an asset, or a body
+// that none of them changes; any other handle serves one at a time.
 //
 // Errors. A negative status is a failure, and nothing is written to the results. `error` may be
 // null; otherwise it receives the details of a failure.
@@ -131,6 +131,15 @@
 
 // A fragment is a sliver that rounding has left no sound shape.
 #define BRISANCE_FALLBACK_TOO_THIN 3
+
+// `vector` is a force on the fragment at `point`, in newtons.
+#define BRISANCE_FORCE_STEADY 0
+
+// `vector` is an impulse on the fragment at `point`, in newton seconds.
+#define BRISANCE_FORCE_IMPULSE 1
+
+// `vector` is the angular velocity of the fragment's group, in radians a second.
+#define BRISANCE_FORCE_SPIN 2
 
 // What a call came to. Later releases may add failures.
 typedef int32_t BrisanceStatus;
@@ -362,6 +371,9 @@ typedef struct BrisanceBakeOptions {
     uint32_t material_name_count;
     // 1 to keep BRISANCE_WHOLE_MESH, or 0 not to. The default of -1 keeps up to 4,096 triangles.
     int32_t whole_mesh;
+    // The tension in pascals that breaks a whole bond under load. With the default of 0, the asset
+    // is three times as strong as it needs to be.
+    float strength;
 } BrisanceBakeOptions;
 
 // A bake in progress.
@@ -416,6 +428,8 @@ typedef struct BrisanceAssetInfo {
     uint32_t levels;
     // 1 if it has BRISANCE_WHOLE_MESH, or 0.
     uint32_t has_whole_mesh;
+    // The strength in pascals that it was baked with, or 0.
+    float strength;
 } BrisanceAssetInfo;
 
 // The mass, volume and centre of mass of a fragment or a group, and its inertia about that centre.
@@ -612,6 +626,69 @@ typedef struct BrisanceChange {
     // 1 if there is a new fragment there, or 0 if the one that was there is no more.
     uint32_t came;
 } BrisanceChange;
+
+// What acts on a body beside gravity, in the asset's coordinates.
+typedef struct BrisanceForce {
+    // A BRISANCE_FORCE_ constant.
+    uint32_t kind;
+    uint32_t fragment;
+    float point[3];
+    float vector[3];
+} BrisanceForce;
+
+// Gravity, forces, and the strength to hold them against.
+typedef struct BrisanceLoad {
+    uint32_t struct_size;
+    // It loads only what is anchored. The default is 9.81 along -Y.
+    float gravity[3];
+    // The tensile strength of a whole bond in pascals. With INFINITY nothing breaks. With the
+    // default of 0 it is the asset's, or else three times what the intact asset needs.
+    float strength;
+    // The seconds that an impulse lasts. Keep it apart from the frame time.
+    float contact_time;
+    // From 0 to 1. An overloaded bond breaks at once if it is loaded to this share of the worst.
+    float break_share;
+    // A solve has converged when this share of the strain energy is left to find.
+    float tolerance;
+    // The iterations after which a solve is given up.
+    uint32_t max_iterations;
+    // They are copied.
+    const struct BrisanceForce *forces;
+    size_t force_count;
+} BrisanceLoad;
+
+// Settles a body under a load. The result is the same on every target, in steps of any budget.
+typedef struct BrisanceSolver {
+    uint64_t opaque_tag;
+    uint64_t opaque[64];
+} BrisanceSolver;
+
+// What a solver did to a body, and how the rest stands.
+typedef struct BrisanceSettled {
+    // The bonds that broke. `brisance_body_split` reports what came loose.
+    uint32_t broken;
+    // 0 if a solve did not converge. That one broke nothing, and is left out of the peaks.
+    uint32_t converged;
+    // The greatest tension or compression in the bonds that are left.
+    float peak_stress;
+    // The greatest share of its strength that one of them uses, from 0 to 1.
+    float peak_ratio;
+    // The strength that was used, or 0 if the default could not be worked out.
+    float strength;
+    uint32_t solves;
+    uint32_t iterations;
+} BrisanceSettled;
+
+// The greatest stresses on a bond's face, bending and twisting included, in pascals.
+typedef struct BrisanceStress {
+    // 0 if the bond is broken or its solve did not converge. The rest is then 0 too.
+    uint32_t known;
+    float tension;
+    float compression;
+    float shear;
+    // The least strength that bears them.
+    float demand;
+} BrisanceStress;
 
 // The call did what was asked.
 #define BRISANCE_OK 0
@@ -1147,6 +1224,47 @@ BrisanceStatus brisance_body_visible_triangles(const struct BrisanceBody *body,
                                                uint32_t capacity,
                                                uint32_t *count,
                                                struct BrisanceError *error);
+
+// The body's own weight, at the asset's strength.
+struct BrisanceLoad brisance_load_default(void);
+
+// The workspace for a body of at most this many fragments and bonds, anchors among them.
+size_t brisance_solver_workspace_bytes_for(uint32_t fragments, uint32_t bonds);
+
+// The exact workspace that a body needs as it is now. Shots add to that.
+BrisanceStatus brisance_solver_workspace_bytes(const struct BrisanceBody *body, size_t *bytes);
+
+// Starts to settle a body. A null `load` is the default.
+BrisanceStatus brisance_solver_begin(struct BrisanceSolver *solver,
+                                     const struct BrisanceBody *body,
+                                     const struct BrisanceLoad *load,
+                                     void *workspace,
+                                     size_t workspace_bytes,
+                                     struct BrisanceError *error);
+
+// Drops what is under way, and starts on any body with another load. While the asset and gravity
+// stay the same, the default strength is not worked out again. On failure nothing changes.
+BrisanceStatus brisance_solver_restart(struct BrisanceSolver *solver,
+                                       const struct BrisanceBody *body,
+                                       const struct BrisanceLoad *load,
+                                       struct BrisanceError *error);
+
+// Does about `budget` of work, in the instructions of a Cortex-M4, and always some. It gives
+// BRISANCE_WORKING, or BRISANCE_DONE once the body has settled. It then fills `settled`, which may
+// be null. Between steps the body may be split; if it is hit or shot, the solve starts again.
+BrisanceStatus brisance_solver_step(struct BrisanceSolver *solver,
+                                    struct BrisanceBody *body,
+                                    uint32_t budget,
+                                    struct BrisanceSettled *settled,
+                                    struct BrisanceError *error);
+
+// Writes the stresses of each bond at its index. `capacity` must be at least the body's number of
+// bonds, anchors among them. None is known until the body has settled, nor once it is hit again.
+BrisanceStatus brisance_solver_stresses(const struct BrisanceSolver *solver,
+                                        const struct BrisanceBody *body,
+                                        struct BrisanceStress *stresses,
+                                        uint32_t capacity,
+                                        struct BrisanceError *error);
 
 #ifdef __cplusplus
 }  // extern "C"
