@@ -53,7 +53,7 @@ fn shape<const N: usize>(text: &str) -> Result<[f32; N], String> {
 }
 
 fn plane(text: &str) -> Result<[f32; 6], String> {
-    match numbers::list(text)? {
+    match numbers::list::<f32, 6>(text)? {
         [.., 0.0, 0.0, 0.0] => Err("the normal, which is last, must not be zero".into()),
         numbers => Ok(numbers),
     }
