@@ -16,8 +16,8 @@ pub fn column_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
 
 pub fn wall(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let options = Options::new().hull_vertices(4).compact(true).positions_only(true);
-    let output = take(&mut memory, 24 * 1024)?;
-    let baked = fight::bake::<20>([4.0, 3.0, 0.25], options.density(2400.0), output, memory)?;
+    let output = take(&mut memory, 16 * 1024)?;
+    let baked = fight::bake::<14>([4.0, 3.0, 0.25], options.density(2400.0), output, memory)?;
     strike_and_settle(baked.asset(), memory)
 }
 

@@ -41,7 +41,7 @@ impl<'f> Load<'f> {
     /// The default [`Load::tolerance`].
     pub const DEFAULT_TOLERANCE: f32 = 5e-6;
     /// The default [`Load::max_iterations`].
-    pub const DEFAULT_MAX_ITERATIONS: u32 = 500;
+    pub const DEFAULT_MAX_ITERATIONS: u32 = 2000;
 
     /// The body's own weight, under 9.81 along −Y.
     pub const fn new() -> Self {
