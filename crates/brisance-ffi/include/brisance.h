@@ -458,7 +458,7 @@ typedef struct BrisanceAssetMesh {
     uint32_t vertex_count;
     uint32_t triangle_count;
     uint32_t part_count;
-    // The bytes of an index: 2 or 4.
+    // The bytes of an index: 2 or 4, or 1 in a small fragment that a shot made.
     uint32_t index_size;
     // As `layout` describes. This and `indices` are aligned to four bytes only if the
     // asset's bytes are.
