@@ -5,5 +5,6 @@ mod graph;
 mod hits;
 mod hulls;
 mod levels;
+mod load;
 mod properties;
 mod shots;

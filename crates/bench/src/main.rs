@@ -12,7 +12,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use brisance::body::load::{Load, Solver};
+use brisance::body::{Asset, Body};
 use brisance::math::{Aabb, Vec3};
 use brisance::{Mesh, Solid};
 use brisance_delaunay::{Delaunay, Grid};
@@ -68,6 +70,8 @@ fn main() -> Result<()> {
         "two-threads" => fracture(&mesh, &sites, 2, Clock::Wall)?,
         "delaunay" => delaunay(&sites)?,
         "cells" => cells(&sites)?,
+        "stress" => stress(&read(folder, "asset.brisance")?, false)?,
+        "rough-stress" => stress(&read(folder, "asset.brisance")?, true)?,
         _ => bail!("there is no task `{task}`"),
     };
     println!(r#"{{"seconds": {seconds}, "bytes": {bytes}, "volumes": {volumes:?}}}"#);
@@ -92,6 +96,33 @@ fn fracture(mesh: &Mesh<'_>, sites: &[[f64; 3]], threads: usize, clock: Clock) -
     let mut volumes = vec![0.0; sites.len()];
     cut.fragments().for_each(|fragment| volumes[fragment.cell() as usize] += fragment.volume());
     Ok(Timing { seconds, volumes, bytes: cut.workspace_bytes() })
+}
+
+/// A solve from the start. If it `is_rough`, it stops as the peer does: as soon as its peak stress
+/// stays within 5% of the converged one.
+fn stress(asset: &[u8], is_rough: bool) -> Result<Timing> {
+    let asset = Asset::open(asset)?;
+    let mut state = vec![0; Body::state_bytes(&asset)];
+    let mut body = Body::new(asset, &mut state)?;
+    let bytes = Solver::workspace_bytes(&body);
+    let mut peak = |tolerance: f32| {
+        let load = Load::new().strength(f32::INFINITY).tolerance(tolerance);
+        let settled = Solver::new(&body, &load, &mut vec![0; bytes])?.settle(&mut body)?;
+        ensure!(settled.has_converged(), "the solve has not converged");
+        Ok(settled.peak_stress())
+    };
+    let mut tolerance = Load::DEFAULT_TOLERANCE;
+    if is_rough {
+        let converged = peak(tolerance)?;
+        while tolerance < 0.5 && (peak(1.5 * tolerance)? / converged - 1.0).abs() <= 0.05 {
+            tolerance *= 1.5;
+        }
+    }
+    let (seconds, found) = best_seconds(Clock::Processor, || peak(tolerance))?;
+    let theory = 3.0 * 9.81 * 8.0 * 8.0;
+    ensure!((0.9..1.3).contains(&(found / theory)), "beam theory gives {theory}, and not {found}");
+    let volumes = asset.fragments().map(|fragment| fragment.mass().volume().into()).collect();
+    Ok(Timing { seconds, volumes, bytes })
 }
 
 fn unit_box() -> Aabb<f64> {

@@ -44,8 +44,9 @@ pub const BONDS_BY_HIGHER: Tag = *b"BACK";
 pub const LEVELS: Tag = *b"LEVL";
 pub const WHOLE: Tag = *b"WHOL";
 pub const CUTTING: Tag = *b"CUTS";
+pub const STRENGTH: Tag = *b"LOAD";
 /// The sections that a reader can do without.
-pub const OPTIONAL: [Tag; 4] = [NAMES, BONDS_BY_HIGHER, WHOLE, CUTTING];
+pub const OPTIONAL: [Tag; 5] = [NAMES, BONDS_BY_HIGHER, WHOLE, CUTTING, STRENGTH];
 
 /// The start of an asset. The table of sections follows it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -44,6 +44,8 @@ pub mod shot;
 
 pub mod live;
 
+pub mod load;
+
 mod handle;
 mod options;
 mod pointer;

@@ -37,6 +37,8 @@ enum Demo {
     Hits,
     /// The instructions and the bytes of shots on a Cortex-M4
     Shots,
+    /// The instructions of a load solve on a Cortex-M4
+    Load,
     /// Rapier simulates a struck column
     Rapier,
 }
@@ -57,6 +59,9 @@ pub fn run(args: &Args) -> Result<()> {
     if wanted(Demo::Shots) {
         shots::run()?;
     }
+    if wanted(Demo::Load) {
+        load()?;
+    }
     if wanted(Demo::Rapier) {
         let mut cargo = command("cargo run --quiet --manifest-path examples/rapier/Cargo.toml");
         cargo.arg("--target-dir").arg(scratch("rapier")?).run()?;
@@ -71,7 +76,11 @@ fn wall(path: PathBuf) -> Result<()> {
     ensure!(log.number("frames")? > 1, "a shot was not spread over frames");
     let (loose, grounded) = (log.number("released")?, log.number("grounded")?);
     ensure!(loose >= 30 && grounded == loose, "of {loose} loose groups, {grounded} came down");
-    ensure!(log.number("groups_left")? == 1, "the wall does not stand in one piece");
+    let overloads: Vec<_> = log.lines.iter().filter(|line| line.contains("overloaded=")).collect();
+    let stood = overloads.iter().filter(|line| line.contains("overloaded=0 ")).count();
+    ensure!(stood + 1 == overloads.len(), "the wall did not stand until the last shot");
+    let (broken, left) = (log.number("overloaded")?, log.number("per_cent_left")?);
+    ensure!(broken > 0 && left < 10, "{left}% of the wall stands without its base");
 
     let (width, height) = (log.number("width")? as usize, log.number("height")? as usize);
     let (palette, pixels) = log.output.split_at_checked(3 * 256).context("no palette came")?;
@@ -139,6 +148,21 @@ fn hits() -> Result<()> {
         let &(_, count, hit) =
             costliest.with_context(|| format!("no hit on the {shape} was counted"))?;
         ensure!(count <= budget, "the {hit} on the {shape} is over {budget} instructions");
+    }
+    Ok(())
+}
+
+fn load() -> Result<()> {
+    let log = Firmware::build(&Board::named("mps2-an386")?, "wall", "load")?.run(&[])?;
+    ensure!(log.number("workspace_bytes")? <= 48 * 1024, "the load solver needs over 48 KiB");
+    for case in ["first", "whole", "holed", "undercut"] {
+        let number = |key: &str| log.number(&format!("{case}.{key}"));
+        ensure!(log.text(&format!("{case}.converged"))? == "true", "{case}: it did not converge");
+        ensure!((number("broken")? > 0) == (case == "undercut"), "{case}: the wrong wall fell");
+        ensure!(number("step")? <= 200_000, "{case}: a step is over 200,000 instructions");
+        if ["whole", "holed"].contains(&case) {
+            ensure!(number("instructions")? <= 3_500_000, "{case}: over 3.5 M instructions");
+        }
     }
     Ok(())
 }

@@ -53,6 +53,7 @@ pub struct Asset<'a> {
     meshes: &'a [u8],
     hulls: &'a [u8],
     names: &'a [u8],
+    strength: Option<f32>,
     /// The area of a bond of strength one.
     pub(crate) unit_area: f32,
     /// Version 1 has no bonds with the ground: its anchored fragments are fixed for good.
@@ -79,6 +80,12 @@ impl<'a> Asset<'a> {
     /// The mass of a unit of volume.
     pub fn density(&self) -> f32 {
         self.info.density.get()
+    }
+
+    /// The tension in pascals that breaks a whole bond under [load](crate::load), if it was baked
+    /// with one.
+    pub fn strength(&self) -> Option<f32> {
+        self.strength
     }
 
     /// What the vertices of every mesh hold.

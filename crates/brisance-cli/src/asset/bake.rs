@@ -52,6 +52,10 @@ struct AssetOptions {
     /// The mass of a unit of volume
     #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     density: f32,
+    /// The tension that breaks a bond under load, for metres and a --density in kg/m³ [default:
+    /// three times what the intact asset needs]
+    #[arg(long, value_name = "PA", allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
+    strength: Option<f32>,
     /// The most vertices in a fragment's convex hull, from 4 to 255
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
     hull_vertices: u32,
@@ -137,6 +141,7 @@ impl Recipe for AssetOptions {
             .positions_only(self.positions_only)
             .anchor_boxes(&anchor_boxes)
             .material_names(&names);
+        let options = self.strength.map_or(options, |pascals| options.strength(pascals));
         let options = anchor_height.map_or(options, |y| options.anchor_below(y));
         let options = self.whole_mesh.into_iter().fold(options, Options::whole_mesh);
         let bytes =

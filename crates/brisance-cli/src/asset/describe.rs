@@ -94,6 +94,7 @@ impl<'a> Facts<'a> {
             let chunks: Vec<_> = self.chunk_counts().iter().map(u32::to_string).collect();
             lines.push(format!("  levels     {} chunks", chunks.join(", then ")));
         }
+        lines.extend(asset.strength().map(|pascals| format!("  strength   {pascals} Pa")));
         if asset.material_names().next().is_some() {
             lines.push(format!("  materials  {:?}", asset.material_names().collect::<Vec<_>>()));
         }
@@ -117,6 +118,7 @@ impl<'a> Facts<'a> {
             "volume": shortest(self.volume),
             "mass": shortest(self.mass),
             "density": shortest(asset.density()),
+            "strength": asset.strength().map(shortest),
             "triangles": self.triangles,
             "attributes": self.attributes(),
             "compact": asset.layout().is_compact(),

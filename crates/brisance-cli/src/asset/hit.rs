@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::blows::Blows;
 use super::file;
+use super::load::Standing;
 use crate::console::{self, counted};
 use crate::exit::Usage;
 use crate::facts::shortest;
@@ -28,7 +29,8 @@ const LISTED: usize = 10;
     after_help = "Examples:
   brisance hit column.brisance --sphere 0,2,0,0.5
   brisance hit wall.brisance --capsule -2,1,0,2,1,0,0.3 --json --preview cut.png
-  brisance hit wall.brisance --shot 1,2,0,0.25 --shot 3,1,0,0.4 -o shot.glb"
+  brisance hit wall.brisance --shot 1,2,0,0.25 --shot 3,1,0,0.4 -o shot.glb
+  brisance hit wall.brisance --sphere 0,0.3,0,1 --load --preview stress.png"
 )]
 pub struct Hit {
     /// An asset made by `brisance bake`
@@ -36,6 +38,9 @@ pub struct Hit {
     asset: PathBuf,
     #[command(flatten)]
     blows: Blows,
+    /// Then let what cannot bear its weight fall, and colour the picture by stress
+    #[arg(long, group = "blow")]
+    load: bool,
     /// Write the fragments as they are at the end, as .glb, .gltf, .obj or .stl
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -55,8 +60,9 @@ impl Hit {
         let (mut bytes, mut memory) = (Vec::new(), Vec::new());
         let asset = file::open(&self.asset, &mut bytes)?;
         let outcomes = self.blows.land(asset, &mut memory)?;
-        let body = Body::attach(asset, &mut memory)?;
-        let ending = Ending::new(body.view(), outcomes);
+        let mut body = Body::attach(asset, &mut memory)?;
+        let standing = self.load.then(|| Standing::settle(&mut body)).transpose()?;
+        let ending = Ending::new(body.view(), outcomes, standing);
 
         if output.is_some() || self.picture.preview.is_some() {
             let name = self.asset.file_stem().unwrap_or_default().to_string_lossy();
@@ -67,7 +73,8 @@ impl Hit {
             }
             let (groups, anchored) = ending.groups_of_pieces();
             let surfaces: Vec<_> = pieces.list().iter().map(Piece::surface).collect();
-            let preview = Preview::new().groups(&groups).anchored(&anchored);
+            let stresses = ending.standing.as_ref().map_or(&[][..], |standing| &standing.stresses);
+            let preview = Preview::new().groups(&groups).anchored(&anchored).stresses(stresses);
             self.picture.add_to(&mut files, preview, &surfaces, &model.palette)?;
         }
         if self.json {
@@ -92,14 +99,16 @@ struct Ending<'a> {
     /// The body's indices have gaps after a shot. Outputs number the fragments by their places here.
     indices: Vec<u32>,
     outcomes: Vec<Outcome>,
+    standing: Option<Standing>,
 }
 
 impl<'a> Ending<'a> {
-    fn new(body: View<'a>, outcomes: Vec<Outcome>) -> Self {
+    fn new(body: View<'a>, outcomes: Vec<Outcome>, standing: Option<Standing>) -> Self {
         Self {
             body,
             indices: body.fragments().map(|fragment| fragment.index()).collect(),
             outcomes,
+            standing,
         }
     }
 
@@ -127,7 +136,8 @@ impl<'a> Ending<'a> {
         let sum =
             |count: fn(&Outcome) -> u32| self.outcomes.iter().map(count).sum::<u32>() as usize;
         let weakened = self.bonds().filter(|(bond, left)| *left > 0.0 && *left < bond.strength());
-        [sum(Outcome::broken), weakened.count(), sum(Outcome::anchors_broken)]
+        let [bonds, anchors] = self.standing.as_ref().map_or([0; 2], Standing::broken);
+        [sum(Outcome::broken) + bonds, weakened.count(), sum(Outcome::anchors_broken) + anchors]
     }
 
     fn json(&self) -> String {
@@ -149,7 +159,7 @@ impl<'a> Ending<'a> {
             )
         };
         let [broken, weakened, anchors] = self.harm();
-        let facts = json!({
+        let mut facts = json!({
             "groups": self.body.groups().map(describe).collect::<Vec<_>>(),
             "fragment_count": self.indices.len(),
             "broken_bonds": broken,
@@ -157,6 +167,7 @@ impl<'a> Ending<'a> {
             "broken_anchors": anchors,
             "landings": self.outcomes.iter().map(landing).collect::<Vec<_>>(),
         });
+        self.standing.iter().for_each(|standing| standing.add_keys(&mut facts));
         facts.to_string()
     }
 
@@ -181,9 +192,10 @@ impl<'a> Ending<'a> {
         }
         if anchors > 0 {
             lines.push(format!("{} broke too.", counted(anchors, "anchor")));
-        } else if broken == 0 && weakened == 0 {
+        } else if broken == 0 && weakened == 0 && self.standing.is_none() {
             lines.push(nothing_broke(self.body.asset()));
         }
+        lines.extend(self.standing.as_ref().map(Standing::text));
         lines.join("\n")
     }
 }

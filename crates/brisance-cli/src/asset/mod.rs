@@ -5,6 +5,7 @@ mod blows;
 mod describe;
 mod file;
 mod hit;
+mod load;
 
 pub use bake::Bake;
 pub use describe::describe;

@@ -11,6 +11,7 @@ mod far;
 mod files;
 mod formats;
 mod inspect;
+mod load;
 mod pack;
 mod pictures;
 mod pieces;

@@ -11,6 +11,7 @@ use crate::{Interior, Solid};
 #[must_use]
 pub struct Options<'a> {
     pub(super) density: f32,
+    pub(super) strength: Option<f32>,
     pub(super) hull_vertices: u32,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
@@ -36,6 +37,7 @@ impl<'a> Options<'a> {
     pub const fn new() -> Self {
         Self {
             density: 1.0,
+            strength: None,
             hull_vertices: Self::DEFAULT_HULL_VERTICES,
             compact: false,
             positions_only: false,
@@ -51,6 +53,12 @@ impl<'a> Options<'a> {
     /// The mass of a unit of volume, above zero.
     pub const fn density(self, density: f32) -> Self {
         Self { density, ..self }
+    }
+
+    /// The tension in pascals that breaks a whole bond under [load](brisance_body::load). Without
+    /// it, the asset is three times as strong as it needs to be.
+    pub const fn strength(self, pascals: f32) -> Self {
+        Self { strength: Some(pascals), ..self }
     }
 
     /// The most vertices that a hull may have, from 4 to 255.
@@ -110,6 +118,8 @@ impl<'a> Options<'a> {
     pub(super) fn check(&self) -> Result<(), Fault> {
         let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
         require(dense, "density", "a finite number above zero")?;
+        let strong = self.strength.is_none_or(|pascals| pascals > 0.0 && pascals.is_finite());
+        require(strong, "strength", "a finite number above zero")?;
         super::hull::check_limit(self.hull_vertices)?;
         require(self.interior.is_finite(), "interior", "finite numbers")?;
         let level = self.anchor_below.is_none_or(f32::is_finite);

@@ -122,6 +122,9 @@ impl<'a> Writer<'a, '_> {
         table.write(format::LEVELS, &mut |output| {
             extras.chunks.iter().try_for_each(|&chunk| output.push(U32::new(chunk)))
         })?;
+        table.write(format::STRENGTH, &mut |output| {
+            self.options.strength.map_or(Ok(()), |pascals| output.push(F32::new(pascals)))
+        })?;
         table.write(format::NAMES, &mut |output| {
             (&mut extras.names).try_for_each(|name| {
                 output.push(U32::new(name.len() as u32))?;

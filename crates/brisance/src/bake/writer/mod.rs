@@ -28,7 +28,7 @@ pub(super) use bonds::BondFace;
 pub(super) use finish::Extras;
 use output::Output;
 
-const SECTION_COUNT: usize = 13;
+const SECTION_COUNT: usize = 14;
 const INFO_START: usize = size_of::<Header>() + SECTION_COUNT * size_of::<Section>();
 const CUTTING_START: usize = INFO_START + size_of::<Info>();
 const WHOLE_START: usize = CUTTING_START + size_of::<Cutting>();
