@@ -26,10 +26,10 @@ impl View<'_> {
                         return Some((fragment, Some(landing)));
                     }
                 }
-                Shape::Plane { point, normal } => {
-                    if (middle - point).dot(normal.normalized()?).abs() < radius {
-                        return Some((fragment, None));
-                    }
+                Shape::Plane { point, normal }
+                    if (middle - point).dot(normal.normalized()?).abs() < radius =>
+                {
+                    return Some((fragment, None));
                 }
                 Shape::Fragment(own) if own == fragment => return Some((fragment, None)),
                 _ => {}

@@ -73,7 +73,12 @@ fn shots_make_holes_and_the_result_is_written() {
     assert!(loose.len() >= 60 && (0.7..1.5).contains(&(loose.iter().sum::<f64>() / hemispheres)));
     assert_eq!(result["landings"][1]["normal"], json!([0.0, 0.0, 1.0]));
     let count = result["fragment_count"].as_u64().unwrap() as usize;
-    assert_eq!(list(&folder.told("inspect shot.glb")["nodes"]).len(), count);
+    let written = folder.told("inspect shot.glb");
+    assert_eq!(
+        (list(&written["nodes"]).len(), &written["attributes"]),
+        (count, &json!(["normals", "uv0"]))
+    );
+    assert!((written["bounds"]["max"][1].as_f64().unwrap() - 2.0).abs() < 1e-4, "{written}");
     folder.printed(&format!("hit column.brisance {shots} --slash 0,1.7,0,0,1,1 -o shot.obj"));
     assert!(String::from_utf8(folder.read("shot.obj")).unwrap().matches("\no ").count() > count);
     folder.refuses("hit column.brisance --shot 0,0,0,1 -o shot.png", 2, ".glb");

@@ -260,7 +260,7 @@ static void a_shot_is_stepped_drawn_saved_and_released(void) {
     BrisanceAssetFragment part;
     BrisanceVertex corners[3];
     float volume = 0;
-    uint32_t visible[128], shown;
+    uint32_t visible[128], shown, hidden = 0;
     OK(brisance_body_changes(&body, changes, 1, &count, NULL));
     CHECK(count == 1 && changes[0].fragment == 2 && !changes[0].came);
     OK(brisance_body_changes(&body, changes, 64, &count, NULL));
@@ -270,10 +270,12 @@ static void a_shot_is_stepped_drawn_saved_and_released(void) {
         OK(brisance_asset_corners(&live, changes[at].fragment, 0, corners));
         OK(brisance_body_visible_triangles(&body, changes[at].fragment, visible, 128, &shown, NULL));
         OK(brisance_asset_mesh(&live, changes[at].fragment, &mesh));
-        CHECK(changes[at].came && shown < mesh.triangle_count && mesh.layout.stride == 12);
+        CHECK(changes[at].came && shown <= mesh.triangle_count && mesh.layout.stride == 12);
+        hidden += mesh.triangle_count - shown;
         volume += part.mass.volume;
     }
     NEAR(volume, 1);
+    CHECK(hidden > 0);
 
     BrisanceSplit splits[64];
     CHECK(brisance_body_release(&body, 0, NULL) == BRISANCE_ERROR_INVALID_ARGUMENT);

@@ -8,15 +8,16 @@ use crate::model::{Material, Model, Surface};
 
 impl Pieces {
     /// A piece for each of a body's fragments, in the order of their indices, with the bonds that
-    /// hold. The model has only what an asset knows of the materials, which is their names.
+    /// hold. The model is the pieces together, with only what an asset knows of the materials: their
+    /// names.
     ///
     /// `None` if the body has no fragment, or one that has no area.
     pub fn of_body(name: &str, body: View<'_>) -> Option<(Model, Self)> {
         let asset = body.asset();
         let mut model = Model::new(name, Surface::default());
-        let is_coloured = asset.layout().offset(Attribute::Colour).is_some();
-        let plain =
-            |name: &str| Material::plain(name.to_owned(), [if is_coloured { 1.0 } else { 0.8 }; 3]);
+        // Vertex colours are multiplied by it.
+        let grey = if asset.layout().offset(Attribute::Colour).is_some() { 1.0 } else { 0.8 };
+        let plain = |name: &str| Material::plain(name.to_owned(), [grey; 3]);
         model.palette.materials = asset.material_names().map(plain).collect();
         let mut surfaces: Vec<_> =
             body.fragments().map(|at| surface(&at, asset.layout())).collect();
@@ -26,6 +27,11 @@ impl Pieces {
             model.palette.materials.resize_with(named as usize + 1, || plain("exterior"));
             *id = named;
         }
+        model
+            .palette
+            .materials
+            .resize_with(model.palette.materials.len().max(1), || plain("exterior"));
+        surfaces.iter().for_each(|surface| append(&mut model.surface, surface));
 
         let indices: Vec<_> = body.fragments().map(|fragment| fragment.index()).collect();
         let bond = |bond: body::Bond<'_>| {
@@ -53,4 +59,19 @@ fn surface(fragment: &body::Fragment<'_>, layout: Layout) -> Surface {
         }
     }
     builder.finish()
+}
+
+/// Cut faces take the first material, since a model has none for them.
+fn append(all: &mut Surface, piece: &Surface) {
+    let first = all.positions.len() as u32;
+    all.triangles
+        .extend(piece.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+    all.material_ids
+        .extend(piece.material_ids.iter().map(|&id| if id == INTERIOR { 0 } else { id }));
+    all.positions.extend(&piece.positions);
+    all.normals.extend(&piece.normals);
+    all.colours.extend(&piece.colours);
+    all.tangents.extend(&piece.tangents);
+    all.uvs.resize(piece.uvs.len(), Vec::new());
+    all.uvs.iter_mut().zip(&piece.uvs).for_each(|(all, own)| all.extend(own));
 }

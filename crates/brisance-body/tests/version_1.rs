@@ -1,4 +1,4 @@
-//! The stored formats: frozen samples that every later version must read, and damaged copies.
+//! Frozen samples of version 1, which every later version must read, and damaged copies.
 //!
 //! The column is four unit cubes of density 3, one on another, of which the lowest is anchored.
 

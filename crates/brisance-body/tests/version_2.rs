@@ -1,0 +1,64 @@
+//! Frozen samples of version 2, which every later version must read.
+//!
+//! The post is two unit cubes of density 3, one on the other. Each is a chunk of two fragments.
+
+use brisance_body::{Asset, Body, Bond, Error, Hit, Interior};
+
+const POST: &[u8] = include_bytes!("samples/post.brisance");
+/// A shot at its foot left three pieces, of which one was released. Then a hit took off the upper
+/// chunk, which has been reported.
+const SAVED: &[u8] = include_bytes!("samples/post.saved");
+
+#[test]
+fn the_frozen_asset_holds_what_was_baked() {
+    let asset = Asset::open(POST).unwrap();
+    assert_eq!((asset.fragment_count(), asset.bond_count(), asset.levels()), (4, 3, 1));
+    assert_eq!([0, 1, 2, 3].map(|fragment| asset.chunk(fragment, 0)), [0, 0, 1, 1].map(Some));
+    assert_eq!((asset.interior(), asset.hull_vertices()), (Interior::planar(2.0), 12));
+    assert_eq!((asset.strength(), asset.whole_mesh().unwrap().triangle_count()), (Some(1e6), 12));
+    let [anchor] = asset.anchors().collect::<Vec<_>>()[..] else { panic!("it has one anchor") };
+    assert_eq!(anchor.fragments(), [1, Bond::GROUND]);
+
+    let mut state = [0; 64];
+    let body = Body::new(asset, &mut state).unwrap();
+    for bond in body.view().bonds() {
+        let mut area = 0.0;
+        body.view()
+            .bond_face(bond.index(), &mut |[a, b, c]| area += (b - a).cross(c - a).length() / 2.0);
+        assert!((area - bond.area()).abs() < 1e-3 && area > 0.9, "{bond:?}");
+    }
+}
+
+#[test]
+fn the_frozen_saved_body_has_its_parts_and_goes_on_where_it_stopped() {
+    let (asset, mut memory) = (Asset::open(POST).unwrap(), [0; 16 << 10]);
+    let refusal = Body::new(asset, &mut memory).unwrap().restore(SAVED);
+    assert!(matches!(refusal, Err(Error::BufferTooSmall { .. })));
+    let mut body = Body::with_pool(asset, &mut memory).unwrap();
+    body.restore(SAVED).unwrap();
+    assert_eq!(body.split().map(|group| (group.id(), group.is_anchored())), Some((0, true)));
+    assert!(body.split().is_none() && !body.view().is_whole());
+
+    let expected: [(&[u32], f32); 4] =
+        [(&[0, 1, 7, 8, 10, 11], 0.98803), (&[2, 3], 1.0), (&[4], 0.00716), (&[5], 0.00047)];
+    assert_eq!(body.groups().count(), expected.len());
+    for (group, (fragments, volume)) in body.groups().zip(expected) {
+        assert!(group.fragments().eq(fragments.iter().copied()));
+        assert!((group.mass().mass() - 3.0 * volume).abs() < 1e-4);
+    }
+    for fragment in body.view().fragments() {
+        let mut volume = 0.0;
+        for vertices in (0..).map_while(|triangle| fragment.triangle_vertices(triangle)) {
+            let [a, b, c] = vertices.map(|at| brisance_body::math::Vec3::from(at.position()));
+            volume += a.dot(b.cross(c)) / 6.0;
+            assert!((b - a).cross(c - a).dot(vertices[0].normal().into()) > -1e-4);
+        }
+        assert!(
+            (volume - fragment.mass().volume()).abs() < 1e-4
+                && fragment.hull().vertices().len() >= 4
+        );
+    }
+    let down = Hit::ray([0.5, 9.0, 0.5], [0.0, -1.0, 0.0]);
+    let landing = body.hit(&down).unwrap().landing().unwrap();
+    assert!((landing.point()[1] - 1.0).abs() < 1e-4, "the upper chunk has fallen");
+}
