@@ -129,7 +129,8 @@ impl<'a> Pool<'a> {
     /// The lowest fragment from `first` on that has either of two marks.
     pub fn next_marked(&self, first: u32, [one, other]: [Mark; 2]) -> Option<u32> {
         let slots = self.words.get(LEDGER as usize..)?.as_chunks::<2>().0;
-        let slots = slots.get(first as usize..self.get(Field::FragmentEnd) as usize)?;
+        let end = self.get(Field::FragmentEnd).min(self.room.fragments);
+        let slots = slots.get(first as usize..end as usize)?;
         let marks = 1 << one as u32 | 1 << other as u32;
         Some(first + slots.iter().position(|[slot, _]| slot.get() & marks != 0)? as u32)
     }

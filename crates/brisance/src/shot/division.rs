@@ -299,8 +299,9 @@ fn prepare(
     let (positions, triangles) = (positions_of(&stored, arena)?, arena.take(counts[1])?);
     triangles.iter_mut().zip(stored.triangles()).for_each(|(place, triangle)| *place = triangle);
     let buffer = bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
-    let mut corners =
-        triangles.iter().map(|&triangle: &[u32; 3]| triangle.map(|at| positions.at(at)));
+    // The indices are not checked until the solid is prepared.
+    let position = |at: u32| positions.get(at as usize).copied().unwrap_or_default();
+    let mut corners = triangles.iter().map(|&triangle: &[u32; 3]| triangle.map(position));
     let is_inset = !sites.is_empty()
         && corners.any(|corners| lies_in_bisector(corners.map(Vec3::from), sites, tolerance));
     let solid = Solid::prepare_fragment(&Mesh::new(positions, triangles), buffer, is_inset)?;
