@@ -1209,8 +1209,8 @@ BrisanceStatus brisance_body_changes(struct BrisanceBody *body,
                                      uint32_t *count,
                                      struct BrisanceError *error);
 
-// Takes the group that holds `fragment` out of the body, and frees what it has of the pool. Split
-// until BRISANCE_DONE first.
+// Takes the group that holds `fragment` out of the body, and frees what it has of the pool. A group
+// that a split is yet to report is refused.
 BrisanceStatus brisance_body_release(struct BrisanceBody *body,
                                      uint32_t fragment,
                                      struct BrisanceError *error);

@@ -104,8 +104,8 @@ pub unsafe extern "C" fn brisance_body_changes(
     })
 }
 
-/// Takes the group that holds `fragment` out of the body, and frees what it has of the pool. Split
-/// until BRISANCE_DONE first.
+/// Takes the group that holds `fragment` out of the body, and frees what it has of the pool. A group
+/// that a split is yet to report is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_body_release(
     body: *mut BrisanceBody,

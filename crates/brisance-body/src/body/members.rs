@@ -49,13 +49,13 @@ impl Body<'_> {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidArgument`] if there is no such fragment, or if [`Body::split`] has reports
-    /// left, since those may name the group.
+    /// [`Error::InvalidArgument`] if there is no such fragment, or if [`Body::split`] is yet to report
+    /// its group.
     pub fn release(&mut self, fragment: u32) -> Result<(), Error> {
         self.view().check_fragment(fragment, "the group")?;
-        self.regroup_until_report();
-        require(!self.is_reporting(), "the body", "split until nothing is left to report")?;
         let id = node::at(self.nodes, fragment).group();
+        let is_known = !node::at(self.nodes, id).has(Node::UNREPORTED);
+        require(is_known, "the group", "one that split has reported")?;
         if node::at(self.nodes, self.pool.read().get(Field::Dividing)).group() == id {
             self.discard_staged();
         }
@@ -63,7 +63,7 @@ impl Body<'_> {
         while let Some(member) = members.step(self.nodes) {
             self.vacate(member);
         }
-        self.header.parent = U32::new(Header::RELEASED);
+        self.header.parent = U32::new(self.header.parent() | Header::RELEASED);
         Ok(())
     }
 

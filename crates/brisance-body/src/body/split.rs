@@ -30,11 +30,11 @@ impl Body<'_> {
     }
 
     /// The parent is reported last.
-    pub(super) fn is_reporting(&self) -> bool {
+    fn is_reporting(&self) -> bool {
         at(self.nodes, self.header.parent()).has(Node::UNREPORTED)
     }
 
-    pub(super) fn regroup_until_report(&mut self) {
+    fn regroup_until_report(&mut self) {
         while !self.is_reporting() {
             let cracked = self.next_cracked(self.header.first_cracked.get());
             self.header.first_cracked = U32::new(cracked.map_or(u32::MAX, |id| id + 1));

@@ -278,8 +278,9 @@ static void a_shot_is_stepped_drawn_saved_and_released(void) {
     CHECK(hidden > 0);
 
     BrisanceSplit splits[64];
+    OK(brisance_body_next_split(&body, splits));
     CHECK(brisance_body_release(&body, 0, NULL) == BRISANCE_ERROR_INVALID_ARGUMENT);
-    for (count = 0; brisance_body_next_split(&body, splits + count) == BRISANCE_OK;) count++;
+    for (count = 1; brisance_body_next_split(&body, splits + count) == BRISANCE_OK;) count++;
     CHECK(count >= 5 && splits[count - 1].anchored && !splits[0].anchored);
     OK(brisance_body_info(&body, &now));
     CHECK(!now.whole && now.pool_free_bytes < empty.pool_free_bytes);
