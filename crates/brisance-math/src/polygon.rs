@@ -31,7 +31,10 @@ impl Polygon {
         let (_, start) = highest(points, |point| (point - any).length_squared());
         let (_, end) = highest(points, |point| (point - start).length_squared());
         // Quickhull: each edge is bent out to the point farthest beyond it, until there is none.
-        let (mut done, mut ahead) = (Self::new([start]), Self::new([start, end]));
+        let (mut done, mut ahead) = (Self::default(), Self::default());
+        done.push(start);
+        ahead.push(start);
+        ahead.push(end);
         while let (Some(&from), Some(&to)) = (done.corners().last(), ahead.corners().last()) {
             let outwards = (to - from).cross(normal).normalized()?;
             let (height, point) = highest(points, |point| (point - from).dot(outwards));
@@ -46,7 +49,7 @@ impl Polygon {
                 return None;
             }
         }
-        Some(done).filter(|outline| outline.count >= 3)
+        if done.count >= 3 { Some(done) } else { None }
     }
 
     /// Adds a corner after the last.
@@ -64,8 +67,10 @@ impl Polygon {
     fn drop_least_corner(&mut self) {
         let ears = self.corners.array_windows().map(|&[a, b, c]| (b - a).cross(c - a).max_abs());
         let least = ears.zip(1..).min_by_key(|(area, _)| area.to_bits()).map_or(1, |(_, at)| at);
-        let others = self.corners.into_iter().enumerate().filter(|&(at, _)| at != least);
-        self.corners.iter_mut().zip(others).for_each(|(place, (_, corner))| *place = corner);
+        let mut carried = Vec3::ZERO;
+        for corner in self.corners.iter_mut().skip(least).rev() {
+            core::mem::swap(corner, &mut carried);
+        }
         self.count -= 1;
     }
 

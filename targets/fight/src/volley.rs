@@ -12,7 +12,7 @@ pub const POOL_BYTES: usize = 64 << 10;
 
 /// Each has a radius of 0.25, and is on the wall's front.
 pub fn shots() -> impl Iterator<Item = Shot> {
-    let places = [
+    let places = &[
         [-0.6, 1.5],
         [1.7, 2.3],
         [-1.6, 0.7],
@@ -24,7 +24,7 @@ pub fn shots() -> impl Iterator<Item = Shot> {
         [-1.7, 1.5],
         [1.6, 0.6],
     ];
-    places.into_iter().map(|[x, y]| Shot::sphere([x, y, 0.1], 0.25))
+    places.iter().map(|&[x, y]| Shot::sphere([x, y, 0.1], 0.25))
 }
 
 /// All that a game does for one shot: the cut, the changes, the split, and each new group's mass.

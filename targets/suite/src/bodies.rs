@@ -1,7 +1,7 @@
 //! Cases that bake an asset and strike it.
 
 use brisance::bake::Options;
-use brisance::body::{Asset, Body};
+use brisance::body::{Asset, Body, Fragment};
 use brisance::shot::Shot;
 use fight::volley;
 
@@ -27,8 +27,17 @@ pub fn bake_and_fight(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
 /// Ten shots and a slash, in a pool that the later ones fill, though half the debris is released.
 pub fn shots(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let (output, state) = (take(&mut memory, 3 * 1024)?, take(&mut memory, 36 * 1024)?);
-    let asset = fight::bake::<1>(volley::WALL, Options::new(), output, memory)?.asset();
-    fire_at(&mut Body::with_pool(asset, state)?, memory)
+    fire_at(&mut whole_wall(output, state, memory)?, memory)
+}
+
+#[inline(never)]
+fn whole_wall<'a>(
+    output: &'a mut [u8],
+    state: &'a mut [u8],
+    workspace: &mut [u8],
+) -> Result<Body<'a>, Failure> {
+    let asset = fight::bake::<1>(volley::WALL, Options::new(), output, workspace)?.asset();
+    Ok(Body::with_pool(asset, state)?)
 }
 
 #[inline(never)]
@@ -38,11 +47,7 @@ fn fire_at(body: &mut Body<'_>, workspace: &mut [u8]) -> Result<Outcome, Failure
         let (report, _) = volley::fire(body, &shot, workspace)?;
         bytes = bytes.max(report.workspace_bytes());
         fallbacks += u32::from(report.fallback().is_some());
-        for id in (1..body.view().fragment_count()).step_by(2) {
-            if body.group(id).is_some_and(|group| !group.is_anchored()) {
-                body.release(id)?;
-            }
-        }
+        release_half(body)?;
         hash.word(body.checksum().into());
     }
     note_looks(body, &mut hash);
@@ -51,13 +56,28 @@ fn fire_at(body: &mut Body<'_>, workspace: &mut [u8]) -> Result<Outcome, Failure
 }
 
 #[inline(never)]
+fn release_half(body: &mut Body<'_>) -> Result<(), Failure> {
+    for id in (1..body.view().fragment_count()).step_by(2) {
+        if body.group(id).is_some_and(|group| !group.is_anchored()) {
+            body.release(id)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
 fn note_looks(body: &Body<'_>, hash: &mut Hash) {
     for fragment in body.view().fragments() {
         for triangle in body.view().visible_triangles(fragment.index()) {
-            for vertex in fragment.triangle_vertices(triangle).iter().flatten() {
-                let numbers = vertex.normal().into_iter().chain(vertex.uv(0));
-                numbers.for_each(|number| hash.word(number.to_bits().into()));
-            }
+            note_vertices(&fragment, triangle, hash);
         }
+    }
+}
+
+#[inline(never)]
+fn note_vertices(fragment: &Fragment<'_>, triangle: u32, hash: &mut Hash) {
+    for vertex in fragment.triangle_vertices(triangle).iter().flatten() {
+        let numbers = vertex.normal().into_iter().chain(vertex.uv(0));
+        numbers.for_each(|number| hash.word(number.to_bits().into()));
     }
 }

@@ -16,8 +16,19 @@ pub struct Case {
     pub name: &'static str,
     /// A board with less free RAM than this leaves the case out.
     pub kib: usize,
+    /// A board whose flash cannot hold the whole suite runs one image for each part.
+    pub part: Part,
     /// Does the work in the memory given, whatever that holds.
     pub run: fn(&mut [u8]) -> Result<Outcome, Failure>,
+}
+
+/// Cases that share their code, and fit 256 KiB of flash together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Part {
+    Cuts,
+    Bodies,
+    Shots,
 }
 
 /// Fits the micro:bit.
@@ -27,23 +38,23 @@ const LARGE: usize = 55;
 
 /// All the cases.
 pub const CASES: &[Case] = &[
-    Case { name: "box", kib: SMALL, run: cuts::box_in_sixteen },
-    Case { name: "lattice", kib: SMALL, run: cuts::lattice },
-    Case { name: "hollow", kib: SMALL, run: cuts::hollow },
-    Case { name: "tiny", kib: SMALL, run: cuts::tiny },
-    Case { name: "far", kib: SMALL, run: cuts::far },
-    Case { name: "again", kib: SMALL, run: cuts::fragment_again },
-    Case { name: "retry", kib: SMALL, run: cuts::retry_with_fewer_sites },
-    Case { name: "attributes", kib: SMALL, run: cuts::attributes_and_bonds },
-    Case { name: "ring", kib: LARGE, run: cuts::ring },
-    Case { name: "patterns", kib: SMALL, run: geometry::patterns },
-    Case { name: "distances", kib: SMALL, run: geometry::distances },
-    Case { name: "diagram", kib: SMALL, run: geometry::diagram },
-    Case { name: "fight", kib: SMALL, run: bodies::fight_from_flash },
-    Case { name: "bake", kib: LARGE, run: bodies::bake_and_fight },
-    Case { name: "shots", kib: LARGE, run: bodies::shots },
-    Case { name: "push", kib: SMALL, run: loads::column_from_flash },
-    Case { name: "load", kib: LARGE, run: loads::wall },
+    Case { name: "box", kib: SMALL, part: Part::Cuts, run: cuts::box_in_sixteen },
+    Case { name: "lattice", kib: SMALL, part: Part::Cuts, run: cuts::lattice },
+    Case { name: "hollow", kib: SMALL, part: Part::Cuts, run: cuts::hollow },
+    Case { name: "tiny", kib: SMALL, part: Part::Cuts, run: cuts::tiny },
+    Case { name: "far", kib: SMALL, part: Part::Cuts, run: cuts::far },
+    Case { name: "again", kib: SMALL, part: Part::Cuts, run: cuts::fragment_again },
+    Case { name: "retry", kib: SMALL, part: Part::Cuts, run: cuts::retry_with_fewer_sites },
+    Case { name: "attributes", kib: SMALL, part: Part::Cuts, run: cuts::attributes_and_bonds },
+    Case { name: "ring", kib: LARGE, part: Part::Cuts, run: cuts::ring },
+    Case { name: "patterns", kib: SMALL, part: Part::Cuts, run: geometry::patterns },
+    Case { name: "distances", kib: SMALL, part: Part::Cuts, run: geometry::distances },
+    Case { name: "diagram", kib: SMALL, part: Part::Cuts, run: geometry::diagram },
+    Case { name: "fight", kib: SMALL, part: Part::Bodies, run: bodies::fight_from_flash },
+    Case { name: "bake", kib: LARGE, part: Part::Bodies, run: bodies::bake_and_fight },
+    Case { name: "shots", kib: LARGE, part: Part::Shots, run: bodies::shots },
+    Case { name: "push", kib: SMALL, part: Part::Bodies, run: loads::column_from_flash },
+    Case { name: "load", kib: LARGE, part: Part::Bodies, run: loads::wall },
 ];
 
 /// What a case came to.

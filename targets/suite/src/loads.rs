@@ -25,28 +25,39 @@ pub fn wall(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
 fn strike_and_settle(asset: Asset<'_>, mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let mut body = Body::new(asset, take(&mut memory, Body::state_bytes(&asset))?)?;
     let bytes = Solver::workspace_bytes(&body);
-    let mut solver = Solver::new(&body, &Load::new(), take(&mut memory, bytes)?)?;
-    let mut hash = Hash::new();
-    expect(settle(&mut solver, &mut body, &mut hash)? == 0, "an intact body stands")?;
-
-    let (bounds, last) = (asset.bounds(), asset.fragment_count() - 1);
+    let (workspace, mut hash) = (take(&mut memory, bytes)?, Hash::new());
+    stands(&mut body, workspace, &mut hash)?;
+    let bounds = asset.bounds();
     body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4))?;
-    let (top, push) = (bounds.max.into(), 2.0 * asset.density());
+    push_over(&mut body, workspace, &mut hash)?;
+    Ok(Outcome { digest: hash.0, bytes })
+}
+
+#[inline(never)]
+fn stands(body: &mut Body<'_>, workspace: &mut [u8], hash: &mut Hash) -> Result<(), Failure> {
+    let solver = &mut Solver::new(body, &Load::new(), workspace)?;
+    expect(settle(solver, body, hash)? == 0, "an intact body stands")
+}
+
+#[inline(never)]
+fn push_over(body: &mut Body<'_>, workspace: &mut [u8], hash: &mut Hash) -> Result<(), Failure> {
+    let (top, last) = (body.asset().bounds().max.into(), body.asset().fragment_count() - 1);
+    let push = 2.0 * body.asset().density();
     let forces =
         [Force::at(last, top, [push, 0.0, push]), Force::impulse(last - 1, top, [0.0, 0.0, push])];
-    solver.restart(&body, &Load::new().forces(&forces))?;
-    expect(settle(&mut solver, &mut body, &mut hash)? > 0, "a push breaks it")?;
+    let solver = &mut Solver::new(body, &Load::new().forces(&forces), workspace)?;
+    expect(settle(solver, body, hash)? > 0, "a push breaks it")?;
 
     let loose = body.groups().filter(|group| !group.is_anchored());
     let largest = loose.max_by_key(|group| group.fragments().count());
     let id = largest.ok_or(Failure::Untrue("something has come off"))?.id();
     let forces = [Force::spin(id, [1.0, 2.0, 3.0]), Force::at(id, top, [0.0, push, 0.0])];
-    solver.restart(&body, &Load::new().forces(&forces))?;
-    settle(&mut solver, &mut body, &mut hash)?;
-    Ok(Outcome { digest: hash.0, bytes })
+    solver.restart(body, &Load::new().forces(&forces))?;
+    settle(solver, body, hash).map(drop)
 }
 
 /// Hashes the number of steps, every stress and the state, and gives the bonds that broke.
+#[inline(never)]
 fn settle(solver: &mut Solver<'_>, body: &mut Body<'_>, hash: &mut Hash) -> Result<u32, Failure> {
     while solver.step(body, 20_000)?.is_none() {
         hash.word(0);

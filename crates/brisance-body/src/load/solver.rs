@@ -43,6 +43,7 @@ impl<'w> Solver<'w> {
     ///
     /// [`Error::BufferTooSmall`], or [`Error::InvalidArgument`] for a number that is out of range or
     /// a force on a fragment that is not there.
+    #[inline(never)]
     pub fn new(body: &Body<'_>, load: &Load<'_>, workspace: &'w mut [u8]) -> Result<Self, Error> {
         let mut solver = Self {
             workspace_bytes: workspace.len(),
@@ -62,6 +63,7 @@ impl<'w> Solver<'w> {
     /// # Errors
     ///
     /// Those of [`Solver::new`].
+    #[inline(never)]
     pub fn restart(&mut self, body: &Body<'_>, load: &Load<'_>) -> Result<(), Error> {
         let rules = load.rules(body)?;
         load.latch(body, carve(self.words, self.workspace_bytes, counts(body))?.applied);

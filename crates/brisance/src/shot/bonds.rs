@@ -172,7 +172,6 @@ fn push(words: &mut Stack<'_, U32>, corners: &[Vec3]) -> Result<(), Full> {
 }
 
 /// Stages a bond whose polygons have this area, with their outline in their place if that is convex.
-#[inline(never)]
 fn stage(
     editor: &mut Editor<'_, '_>,
     bond: NewBond<'_>,
@@ -180,6 +179,17 @@ fn stage(
     arena: &mut Arena<'_>,
 ) -> Result<(), Halt> {
     let slack = editor.view().asset().tolerance() / 8.0;
+    let polygons = convex_outline(&bond, area, slack, arena)?.unwrap_or(bond.polygons);
+    editor.stage_bond(&NewBond { polygons, ..bond }).map_err(|_| POOL_FULL)
+}
+
+#[inline(never)]
+fn convex_outline<'a>(
+    bond: &NewBond<'_>,
+    area: f32,
+    slack: f32,
+    arena: &mut Arena<'a>,
+) -> Result<Option<&'a [U32]>, Full> {
     let points = arena.collect(|points| {
         let mut corners = polygons_in(bond.polygons).flatten().map(|&corner| load(corner).into());
         // Neighbouring triangles share most of theirs.
@@ -192,14 +202,13 @@ fn stage(
         })
     })?;
     let height = |&point: &[f32; 3]| (Vec3::from(point) - bond.centroid).dot(bond.normal).abs();
-    let is_flat = points.iter().all(|point| height(point) <= 8.0 * slack);
-    if let Some(outline) = is_flat.then(|| Polygon::around(points, bond.normal, slack)).flatten() {
-        let length =
-            (outline.corners().iter()).map(|&at| (at - bond.centroid).max_abs()).sum::<f32>();
-        if (Area::of(outline.triangles()).size() - area).abs() <= slack * length {
-            let words = arena.collect(|words| push(words, outline.corners()))?;
-            return editor.stage_bond(&NewBond { polygons: words, ..bond }).map_err(|_| POOL_FULL);
-        }
+    if !points.iter().all(|point| height(point) <= 8.0 * slack) {
+        return Ok(None);
     }
-    editor.stage_bond(&bond).map_err(|_| POOL_FULL)
+    let Some(outline) = &Polygon::around(points, bond.normal, slack) else { return Ok(None) };
+    let length = outline.corners().iter().map(|&at| (at - bond.centroid).max_abs()).sum::<f32>();
+    if (Area::of(outline.triangles()).size() - area).abs() <= slack * length {
+        return Ok(Some(arena.collect(|words| push(words, outline.corners()))?));
+    }
+    Ok(None)
 }

@@ -213,8 +213,27 @@ impl Division {
             Ok::<_, Full>(own.peak())
         })?;
         let words = &*arena.take::<u32>(used)?;
-        for island in (0..).map_while(|index| islands.get(index, words)) {
-            let fragment = &Fragment::from_island(solid, cell, island);
+        let fragments = (0..).map_while(|index| {
+            Some(Fragment::from_island(solid, cell, islands.get(index, words)?))
+        });
+        self.stage(editor, fragments, breaks_all, (parts, faces), arena)?;
+        self.cells_cut += 1;
+        Ok(())
+    }
+
+    /// Stages a cell's fragments as parts, with their bonds to the earlier parts.
+    #[inline(never)]
+    fn stage<'f>(
+        &mut self,
+        editor: &mut Editor<'_, '_>,
+        fragments: impl Iterator<Item = Fragment<'f>>,
+        breaks_all: bool,
+        (parts, faces): (&mut [Part], &mut [Face]),
+        arena: &mut Arena<'_>,
+    ) -> Result<(), Halt> {
+        let cell = self.cells_cut;
+        for fragment in fragments {
+            let fragment = &fragment;
             let has_room = self.pairing.faces_with(fragment)? <= faces.len();
             let place = parts.get_mut(self.parts).filter(|_| has_room).ok_or(Halt::Crowded)?;
             let (volume, is_struck) = (fragment.volume() as f32, cell < self.struck);
@@ -235,7 +254,6 @@ impl Division {
                 }
             }
         }
-        self.cells_cut += 1;
         Ok(())
     }
 

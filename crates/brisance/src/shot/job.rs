@@ -38,6 +38,7 @@ impl<'w> Shooting<'w> {
     ///
     /// [`Error::InvalidArgument`] if the body has no pool, for a number of pieces out of range, or
     /// as for [`Body::hit`]. The body is then as it was.
+    #[inline(never)]
     pub fn new(body: &mut Body<'_>, shot: &Shot, workspace: &'w mut [u8]) -> Result<Self, Error> {
         if !(1..=Shot::MAX_PIECES).contains(&shot.pieces) {
             return Err(Error::invalid_argument("the pieces", "from 1 to 256"));
@@ -123,6 +124,7 @@ impl<'w> Shooting<'w> {
         }
     }
 
+    #[inline(never)]
     fn work(&mut self, body: &mut Body<'_>, steps: u32) -> Option<Report> {
         let Some(mut editor) = Editor::resume(body, self.number) else { return Some(self.report) };
         if editor.parent().is_none() || self.division.is_none() {
@@ -169,6 +171,7 @@ impl<'w> Shooting<'w> {
         None
     }
 
+    #[inline(never)]
     fn has_centre_within(&self, editor: &Editor<'_, '_>) -> bool {
         self.sphere.zip(editor.parent()).is_some_and(|((centre, radius), parent)| {
             (Vec3::from(parent.mass().centroid()) - centre).length_squared() <= radius * radius
@@ -176,6 +179,7 @@ impl<'w> Shooting<'w> {
     }
 
     /// Such a fragment is as good as a piece already. This also bounds how small fragments get.
+    #[inline(never)]
     fn is_small_and_within(&self, editor: &Editor<'_, '_>) -> bool {
         let is_small = editor.parent().zip(self.sphere).is_some_and(|(parent, (_, radius))| {
             parent.mass().volume() <= self.plan.piece_volume && parent.radius() <= radius

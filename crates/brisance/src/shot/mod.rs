@@ -161,8 +161,10 @@ impl Report {
 /// # Errors
 ///
 /// Those of [`Shooting::new`]. Running out of memory is none: see [`Report::fallback`].
+#[inline(never)]
 pub fn fire(body: &mut Body<'_>, shot: &Shot, workspace: &mut [u8]) -> Result<Report, Error> {
-    Ok(Shooting::new(body, shot, workspace)?.finish(body))
+    // Borrowed where it lies: moving it out would put a second copy on the stack.
+    Ok(Shooting::new(body, shot, workspace).as_mut().map_err(|error| *error)?.finish(body))
 }
 
 /// Replaces a fragment by its parts in the cells of `sites`, all still bonded.

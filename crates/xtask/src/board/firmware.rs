@@ -21,11 +21,17 @@ pub struct Firmware {
 impl Firmware {
     /// Builds the program `binary` of a package in `targets/`.
     pub fn build(board: &Board, package: &str, binary: &str) -> Result<Self> {
-        Self::build_with(board, package, binary, &[])
+        Self::build_with(board, package, binary, &[], &[])
     }
 
-    /// As [`Firmware::build`], with more arguments for the `rustc` that links.
-    pub fn build_with(board: &Board, package: &str, binary: &str, more: &[String]) -> Result<Self> {
+    /// As [`Firmware::build`], with more arguments and variables for the `rustc` that links.
+    pub fn build_with(
+        board: &Board,
+        package: &str,
+        binary: &str,
+        more: &[String],
+        variables: &[(&str, String)],
+    ) -> Result<Self> {
         let build = "rustc --release --quiet";
         let (mut cargo, script, mut arguments) = match &board.machine {
             Machine::Qemu(qemu) => (
@@ -41,7 +47,7 @@ impl Firmware {
         };
         arguments.extend(script_arguments(&(board.memory_map() + &script))?);
         arguments.extend_from_slice(more);
-        cargo.env("BOARD_RAM_KIB", board.ram.kib.to_string());
+        cargo.envs(variables.iter().cloned());
         cargo.current_dir(root("targets")).args(["--package", package, "--bin", binary]);
         Self::load(board, &artefact(&mut cargo, &arguments)?)
     }

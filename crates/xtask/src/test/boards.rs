@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use brisance::estimate;
 
-use super::suite::{check_against_host, on_host};
+use super::suite::{on_board, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured};
-use crate::pins::{Instructions, Outcome, Pins, Results};
+use crate::pins::{Outcome, Pins};
 use crate::shapes::{self, Shape, scatter};
 
 /// For the whole of the firmware that only fractures.
@@ -64,7 +64,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         let name = &board.name;
         println!("-- {name}");
         let (mut counts, suite_stack) =
-            run_suite(&board, &host).with_context(|| format!("on {name}"))?;
+            on_board(&board, &host).with_context(|| format!("on {name}"))?;
         let (fracturer, mut stack) = (Fracturer::build(&board)?, 0);
         for fracture in &FRACTURES {
             let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
@@ -85,19 +85,6 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         pins.instructions.insert(name.clone(), counts);
     }
     Ok((pins, broken))
-}
-
-/// The instructions of each case, and the stack that the suite took.
-fn run_suite(board: &Board, host: &Results) -> Result<(Instructions, u64)> {
-    let firmware = Firmware::build(board, "firmware", "suite")?;
-    ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
-    let log = firmware.run(&[])?;
-    let counts = check_against_host(&log, host, board.ram.kib)?;
-    if board.triple.ends_with("eabihf") {
-        let flushed = firmware.run_quietly(b"flush-to-zero")?;
-        check_against_host(&flushed, host, board.ram.kib).context("with flush-to-zero")?;
-    }
-    Ok((counts, log.number("stack_bytes")?))
 }
 
 pub fn agree_within_limits() -> Result<()> {

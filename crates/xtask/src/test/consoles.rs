@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 
 use super::c::is_sealed;
-use super::suite::{check_against_host, on_host};
+use super::suite::{on_board, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured};
 use crate::setup::{cargo_for_console, cmake_for_console, require};
 use crate::shapes::{cuboid, scatter};
@@ -27,10 +27,9 @@ pub fn agree_with_the_host() -> Result<()> {
     for console in Board::consoles()? {
         let name = &console.name;
         println!("-- {name}");
-        let log = Firmware::build(&console, "firmware", "suite")?.run(&[])?;
-        check_against_host(&log, &host, console.ram.kib).with_context(|| format!("on {name}"))?;
+        let (_, stack) = on_board(&console, &host).with_context(|| format!("on {name}"))?;
         // Nothing faults when a console's stack overflows.
-        ensure!(log.number("stack_bytes")? < console.stack, "{name} used all of its stack");
+        ensure!(stack < console.stack, "{name} used all of its stack");
 
         let fracturer = Fracturer::build(&console)?;
         let is_gba = name == "gba";
@@ -77,7 +76,7 @@ pub fn c_library() -> Result<()> {
         let library = tempfile::Builder::new().suffix(".a").tempfile()?;
         fs::copy(folder.join("libbrisance.a"), &library)?;
         let link = [format!("-Clink-arg={}", library.path().display())];
-        Firmware::build_with(console, "firmware", "self-test", &link)?.run(&[])?;
+        Firmware::build_with(console, "firmware", "self-test", &link, &[])?.run(&[])?;
     }
     Ok(())
 }

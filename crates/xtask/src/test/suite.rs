@@ -1,17 +1,22 @@
-//! The suite of `targets/suite` on the host, and on the targets that are not boards.
+//! The suite of `targets/suite` on every target.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use suite::{CASES, Case};
 
-use crate::board::Log;
+use crate::board::{Board, Firmware, Log};
 use crate::pins::{Instructions, Outcome, Results};
 use crate::setup::{cargo_for, host_triple, require};
 use crate::shell::{Run, artefact, command, root};
 
+/// A board with less flash than this runs the suite a part at a time.
+const WHOLE_SUITE_KIB: u64 = 768;
+
 pub fn on_host() -> Result<Results> {
     let mut memory = vec![0; 1 << 20];
-    let run = |case: &suite::Case| {
+    let run = |case: &Case| {
         let suite::Outcome { digest, bytes } = (case.run)(&mut memory)
             .with_context(|| format!("`{}` fails on the host", case.name))?;
         Ok((
@@ -19,14 +24,40 @@ pub fn on_host() -> Result<Results> {
             Outcome { digest: format!("{digest:016x}"), bytes: bytes as u64 },
         ))
     };
-    suite::CASES.iter().map(run).collect()
+    CASES.iter().map(run).collect()
 }
 
-/// Fails unless each case that fits in this much RAM is logged with the host's outcome.
-/// Gives the instructions of those that were counted.
-pub fn check_against_host(log: &Log, host: &Results, ram_kib: u64) -> Result<Instructions> {
+/// Runs each case that fits the board's RAM. Gives the work of each, and the most stack taken.
+pub fn on_board(board: &Board, host: &Results) -> Result<(Instructions, u64)> {
+    let mut images = BTreeMap::<_, u64>::new();
+    for (index, case) in CASES.iter().enumerate() {
+        if (case.kib as u64) < board.ram.kib {
+            let image = (board.flash.kib < WHOLE_SUITE_KIB).then_some(case.part);
+            *images.entry(image).or_default() |= 1 << index;
+        }
+    }
+    let (mut counts, mut stack) = (Instructions::new(), 0);
+    for cases in images.into_values() {
+        let chosen = [("SUITE_CASES", cases.to_string())];
+        let firmware = Firmware::build_with(board, "firmware", "suite", &[], &chosen)?;
+        ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
+        let log = firmware.run(&[])?;
+        println!("flash_bytes={}", firmware.flash_bytes()?);
+        counts.extend(check_against_host(&log, host, cases)?);
+        stack = stack.max(log.number("stack_bytes")?);
+        if board.triple.ends_with("eabihf") {
+            let flushed = firmware.run_quietly(b"flush-to-zero")?;
+            check_against_host(&flushed, host, cases).context("with flush-to-zero")?;
+        }
+    }
+    Ok((counts, stack))
+}
+
+/// Fails unless each case that has a bit in `cases` is logged with the host's outcome.
+/// Gives the work of those that were counted.
+fn check_against_host(log: &Log, host: &Results, cases: u64) -> Result<Instructions> {
     let mut counts = Instructions::new();
-    for suite::Case { name, .. } in suite::CASES.iter().filter(|case| (case.kib as u64) < ram_kib) {
+    for (_, Case { name, .. }) in (0..).zip(CASES).filter(|(index, _)| cases >> index & 1 == 1) {
         let (Outcome { digest, bytes }, logged) = (&host[*name], log.text(name)?);
         let fields: Vec<_> = logged.split(',').collect();
         let same = fields.starts_with(&[digest, &bytes.to_string()]);

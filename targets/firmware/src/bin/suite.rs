@@ -1,4 +1,4 @@
-//! Runs the self-test and the suite. Logs `name=digest,bytes,work` for each case that fits.
+//! Runs the self-test and the suite. Logs `name=digest,bytes,work` for each case of this image.
 #![no_std]
 #![no_main]
 
@@ -6,16 +6,17 @@ use suite::{CASES, Case, Failure};
 
 board::entry!(main);
 
-/// The cases that the board has RAM for. They are chosen here, so that the others take no flash.
-static FITTING: [Option<Case>; CASES.len()] = {
-    let ram_kib = match option_env!("BOARD_RAM_KIB") {
-        Some(text) if let Ok(kib) = usize::from_str_radix(text, 10) => kib,
-        _ => usize::MAX,
+/// The cases of this image: those that `SUITE_CASES` has a bit for, or all.
+/// They are chosen here, so that the others take no flash.
+static CHOSEN: [Option<Case>; CASES.len()] = {
+    let bits = match option_env!("SUITE_CASES") {
+        Some(text) if let Ok(bits) = u64::from_str_radix(text, 10) => bits,
+        _ => u64::MAX,
     };
     let mut cases = [const { None }; _];
     let mut index = 0;
     while index < CASES.len() {
-        if CASES[index].kib < ram_kib {
+        if bits >> index & 1 == 1 {
             cases[index] = Some(Case { ..CASES[index] });
         }
         index += 1;
@@ -32,11 +33,8 @@ fn main(board: board::Board) -> Result<(), Failure> {
         defmt::error!("{}", error);
         return Err(Failure::Untrue("the self-test passes"));
     }
-    for case in FITTING.iter().flatten() {
-        if board.memory.len() < case.kib * 1024 {
-            defmt::info!("{=str} is too large for this board", case.name);
-            continue;
-        }
+    for case in CHOSEN.iter().flatten() {
+        suite::expect(board.memory.len() >= case.kib * 1024, "the board has RAM for its cases")?;
         let (outcome, work) = board::count(|| (case.run)(board.memory));
         let outcome = outcome.inspect_err(|_| defmt::error!("{=str} failed", case.name))?;
         defmt::info!(

@@ -27,7 +27,10 @@ pub fn link() {
     keep!(Fragment::triangle_vertices, Fragment::keep, Fragment::from_island);
     keep!(Contact::neighbour, Contact::patch, Contact::area, Contact::centroid, Contact::normal);
     keep!(Vertex::position, Vertex::normal, Vertex::tangent, Vertex::colour, Vertex::uv);
-    keep!(Interior::planar, Interior::atlas);
+    keep!(Vertex::at, Vertex::values_mut, Interior::planar, Interior::atlas, Interior::stored);
+    keep!(Interior::is_finite);
+    Vertex::normalize(any(), any);
+    Interior::each_vertex(any(), any(), any(), |vertex| use_up(vertex));
     keep!(Digest::new, Digest::add, Digest::value);
     keep!(Bonds::bytes_for, Bonds::new, Bonds::add, Bonds::finish);
     keep!(Bond::fragments, Bond::area, Bond::centroid, Bond::normal, Bond::new, Bond::reversed);
