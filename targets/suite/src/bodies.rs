@@ -1,7 +1,7 @@
 //! Cases that bake an asset and strike it.
 
 use brisance::bake::Options;
-use brisance::body::{Asset, Body, Fragment};
+use brisance::body::{self, Asset, Body, Fragment};
 use brisance::shot::Shot;
 use fight::volley;
 
@@ -27,21 +27,24 @@ pub fn bake_and_fight(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
 /// Ten shots and a slash, in a pool that the later ones fill, though half the debris is released.
 pub fn shots(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let (output, state) = (take(&mut memory, 3 * 1024)?, take(&mut memory, 36 * 1024)?);
-    fire_at(&mut whole_wall(output, state, memory)?, memory)
+    fire_at(whole_wall(output, memory)?, state, memory)
 }
 
 #[inline(never)]
-fn whole_wall<'a>(
-    output: &'a mut [u8],
-    state: &'a mut [u8],
-    workspace: &mut [u8],
-) -> Result<Body<'a>, Failure> {
-    let asset = fight::bake::<1>(volley::WALL, Options::new(), output, workspace)?.asset();
-    Ok(Body::with_pool(asset, state)?)
+fn whole_wall<'a>(output: &'a mut [u8], workspace: &mut [u8]) -> Result<&'a [u8], Failure> {
+    Ok(fight::bake::<1>(volley::WALL, Options::new(), output, workspace)?.asset().as_bytes())
 }
 
 #[inline(never)]
-fn fire_at(body: &mut Body<'_>, workspace: &mut [u8]) -> Result<Outcome, Failure> {
+fn open<'a>(asset: &'a [u8], state: &'a mut [u8]) -> Result<Body<'a>, body::Error> {
+    Body::with_pool(Asset::open(asset)?, state)
+}
+
+#[inline(never)]
+fn fire_at(asset: &[u8], state: &mut [u8], workspace: &mut [u8]) -> Result<Outcome, Failure> {
+    let mut opened = open(asset, state);
+    // Borrowed where it lies: moving it out would put a second copy on the stack.
+    let body = opened.as_mut().map_err(|error| *error)?;
     let (mut hash, mut bytes, mut fallbacks) = (Hash::new(), 0, 0);
     for shot in [Shot::slash([2.2, 0.0, 0.0], [1.0, 0.1, 0.2])].into_iter().chain(volley::shots()) {
         let (report, _) = volley::fire(body, &shot, workspace)?;

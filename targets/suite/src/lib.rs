@@ -27,7 +27,9 @@ pub struct Case {
 #[allow(missing_docs)]
 pub enum Part {
     Cuts,
-    Bodies,
+    Hits,
+    Bakes,
+    Loads,
     Shots,
 }
 
@@ -50,11 +52,11 @@ pub const CASES: &[Case] = &[
     Case { name: "patterns", kib: SMALL, part: Part::Cuts, run: geometry::patterns },
     Case { name: "distances", kib: SMALL, part: Part::Cuts, run: geometry::distances },
     Case { name: "diagram", kib: SMALL, part: Part::Cuts, run: geometry::diagram },
-    Case { name: "fight", kib: SMALL, part: Part::Bodies, run: bodies::fight_from_flash },
-    Case { name: "bake", kib: LARGE, part: Part::Bodies, run: bodies::bake_and_fight },
+    Case { name: "fight", kib: SMALL, part: Part::Hits, run: bodies::fight_from_flash },
+    Case { name: "bake", kib: LARGE, part: Part::Bakes, run: bodies::bake_and_fight },
     Case { name: "shots", kib: LARGE, part: Part::Shots, run: bodies::shots },
-    Case { name: "push", kib: SMALL, part: Part::Bodies, run: loads::column_from_flash },
-    Case { name: "load", kib: LARGE, part: Part::Bodies, run: loads::wall },
+    Case { name: "push", kib: SMALL, part: Part::Hits, run: loads::column_from_flash },
+    Case { name: "load", kib: LARGE, part: Part::Loads, run: loads::wall },
 ];
 
 /// What a case came to.

@@ -2,33 +2,41 @@
 
 use brisance::bake::Options;
 use brisance::body::load::{Force, Load, Solver};
-use brisance::body::{Asset, Body, Hit};
+use brisance::body::{self, Asset, Body, Hit};
 
 use crate::hash::Hash;
 use crate::{Failure, Outcome, expect, take};
 
-/// The frozen sample, whose foot is pinned, is pushed over.
+/// The frozen sample, whose foot is pinned, is weakened and pushed over.
 pub fn column_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
     let bytes =
         include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance");
-    strike_and_settle(Asset::open(bytes)?, memory)
+    topple(Asset::open(bytes)?, memory, |body| {
+        let bounds = body.asset().bounds();
+        body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4)).map(drop)
+    })
 }
 
+/// It is not hit, since that code would leave its image no room.
 pub fn wall(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let options = Options::new().hull_vertices(4).compact(true).positions_only(true);
     let output = take(&mut memory, 16 * 1024)?;
     let baked = fight::bake::<14>([4.0, 3.0, 0.25], options.density(2400.0), output, memory)?;
-    strike_and_settle(baked.asset(), memory)
+    topple(baked.asset(), memory, |_| Ok(()))
 }
 
 /// Weakens the body, pushes it until it breaks, and spins and strikes what has come off.
-fn strike_and_settle(asset: Asset<'_>, mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+#[inline(never)]
+fn topple(
+    asset: Asset<'_>,
+    mut memory: &mut [u8],
+    weaken: impl FnOnce(&mut Body<'_>) -> Result<(), body::Error>,
+) -> Result<Outcome, Failure> {
     let mut body = Body::new(asset, take(&mut memory, Body::state_bytes(&asset))?)?;
     let bytes = Solver::workspace_bytes(&body);
     let (workspace, mut hash) = (take(&mut memory, bytes)?, Hash::new());
     stands(&mut body, workspace, &mut hash)?;
-    let bounds = asset.bounds();
-    body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4))?;
+    weaken(&mut body)?;
     push_over(&mut body, workspace, &mut hash)?;
     Ok(Outcome { digest: hash.0, bytes })
 }
