@@ -77,6 +77,7 @@ fn add_fragments(
 ///
 /// Returns a hash of each outcome, of each reported group with its mass, and of the state after
 /// each hit. `memory` must hold [`Body::state_bytes`] and [`Body::saved_bytes`].
+#[inline(never)]
 pub fn fight(asset: Asset<'_>, memory: &mut [u8]) -> Result<u64, body::Error> {
     let (state, saved) = memory.split_at_mut(Body::state_bytes(&asset).min(memory.len()));
     let mut body = Body::new(asset, state)?;
