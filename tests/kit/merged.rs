@@ -33,10 +33,19 @@ pub fn check(cut: &Cut<'_>, share: f64) -> Result<(), Box<dyn std::error::Error>
     // A larger model's inertia may not fit an asset.
     if !fragments.is_empty() && cut.solid().bounds().size().max_abs() < 1e6 {
         let options = Options::new().positions_only(true).hull_vertices(4);
-        let [mut output, mut workspace] = bake::graph_bytes(&graph, &options).map(|n| vec![0; n]);
-        let stored = bake::graph(&graph, &options, &mut output, &mut workspace)?.asset().bonds();
-        let stored = stored.map(|b| Bond::new(b.fragments(), b.area(), b.centroid(), b.normal()));
-        require(stored.eq(graph.bonds()), "the asset's bonds are not the graph's")?;
+        // Parts that touch, with no cut between them, get bonds that the graph does not have.
+        let all = baked_bonds(&graph, &options)?;
+        if !graph.bonds().eq(all.iter().copied()) {
+            require(graph.bonds().all(|bond| all.contains(&bond)), "the asset lacks a bond")?;
+            let of_cuts = baked_bonds(&graph, &options.bond_touching(false))?;
+            require(graph.bonds().eq(of_cuts), "the asset's bonds are not the graph's")?;
+        }
     }
     Ok(())
+}
+
+fn baked_bonds(graph: &Graph<'_>, options: &Options<'_>) -> Result<Vec<Bond>, brisance::Error> {
+    let [mut output, mut workspace] = bake::graph_bytes(graph, options).map(|n| vec![0; n]);
+    let stored = bake::graph(graph, options, &mut output, &mut workspace)?.asset().bonds();
+    Ok(stored.map(|b| Bond::new(b.fragments(), b.area(), b.centroid(), b.normal())).collect())
 }

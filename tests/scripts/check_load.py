@@ -3,7 +3,7 @@
     check_load.py BRISANCE FOLDER
 
 Each model in the folder's packs is anchored where it touches the ground, however little of it does,
-and is baked coarsely and finely. Prints each fault and a summary, and exits with 1 if there was one.
+and is baked coarsely and finely. Prints each fault and a summary, and exits with 1 after a fault.
 """
 
 import argparse

@@ -1,8 +1,10 @@
 //! Seeded random and degenerate cases, through the invariant checker.
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, command};
+use crate::shell::{Run, artefact, command};
 
 /// Options of `cargo xtask soak`.
 #[derive(clap::Args)]
@@ -33,14 +35,16 @@ pub fn briefly() -> Result<()> {
 fn both_ways(profile: &str, seed: u64, cases: u64, threads: usize) -> Result<()> {
     let soak = |tuning: &str, features: &str| {
         println!("-- tuned for {tuning}");
-        let output = command("cargo run --quiet --package brisance-tests --example soak")
-            .args(["--profile", profile, "--features", features])
+        // The whole workspace is selected so that the features are those that the tests had.
+        let mut build = command("cargo build --quiet --workspace --example soak");
+        build.args(["--profile", profile, "--features", features]);
+        let output = Command::new(artefact(&mut build, &[])?)
             .args([seed.to_string(), cases.to_string(), threads.to_string()])
             .read()?;
         print!("{output}");
         anyhow::Ok(output)
     };
-    let is_same = soak("a desktop", "")? == soak("a small device", "small")?;
+    let is_same = soak("a desktop", "")? == soak("a small device", "brisance-tests/small")?;
     ensure!(is_same, "the tunings differ in a digest or a byte count");
     Ok(())
 }

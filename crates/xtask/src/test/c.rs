@@ -97,6 +97,6 @@ pub fn is_sealed(library: &Path, own: &[&str]) -> Result<()> {
 
 /// Writes the header from the source.
 pub fn write_header() -> Result<()> {
-    let mut test = command("cargo test --quiet --package brisance-ffi --test header");
+    let mut test = command("cargo test --quiet --workspace --test header");
     test.env("BRISANCE_WRITE_HEADER", "1").run()
 }
