@@ -18,7 +18,8 @@
 //! while solver.step(&mut body, 100_000)?.is_none() {
 //!     // Draw a frame.
 //! }
-//! assert!(body.split().is_some_and(|top| top.fragments().eq([1, 2, 3])));
+//! while body.split().is_some() {}
+//! assert!(body.group(0).is_some_and(|foot| foot.is_anchored() && foot.fragments().eq([0])));
 //! # Ok::<(), brisance_body::Error>(())
 //! ```
 //!
