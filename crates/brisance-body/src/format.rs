@@ -159,6 +159,10 @@ impl FragmentRecord {
     pub const ANCHORED: u32 = 1;
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
+    /// Shots do not cut it.
+    pub const UNBREAKABLE: u32 = 1 << 15;
+    /// The bits from here up are one more than the material of its cut faces, or zero.
+    pub const CUT_MATERIAL_SHIFT: u32 = 16;
 
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0

@@ -40,6 +40,9 @@ pub fn of_remedy(remedy: Remedy) -> Option<&'static str> {
 fn of_job(error: &job::Error) -> Option<String> {
     match error {
         job::Error::NoFragments => Some("give it a wall with --thickness".into()),
+        job::Error::UnknownName(_) => {
+            Some("`brisance inspect` lists the names for --made-of".into())
+        }
         job::Error::Repair(error) => of_repair(error),
         job::Error::TooFar(error) => Some(of_distance(error)),
         _ => None,

@@ -21,6 +21,7 @@ const ENGINES: [(&str, Engine); 2] = [("godot", Engine::Godot), ("unreal", Engin
 const EXAMPLES: &str = "\
 Examples:
   brisance fracture barrel.glb --cells 20 -o broken.glb --preview broken.png
+  brisance fracture window.glb --made-of wood --made-of pane=glass -o broken.glb
   brisance fracture pane.obj --cells 80 --pattern radial --impact 0.2,1.4,0 -o shards.glb
   brisance fracture cup.stl --thickness 0.004 --cells 30 --min-size 0.1 -o cup.glb --engine godot
   brisance fracture statue.ply --sites points.txt -o pieces.obj --report pieces.json
@@ -53,7 +54,7 @@ struct PieceOptions {
     #[arg(long, requires = "pieces", ignore_case = true, value_parser = one_of(&ENGINES))]
     engine: Option<Engine>,
 
-    /// Kilograms a cubic metre, for --engine godot: 600 is wood, 2400 stone [default: 1000]
+    /// Kilograms a cubic metre, for --engine godot: 600 is wood, 2400 stone [default: that of --made-of, or 1000]
     #[arg(long, value_name = "D", requires = "engine", value_parser = numbers::positive::<f64>)]
     density: Option<f64>,
 
@@ -73,7 +74,7 @@ impl Fracture {
         pieces.check()?;
         let has_looks = pieces.format.is_some_and(|format| format != Format::Stl);
         let reason = "it needs a .glb, .gltf or .obj output";
-        run.check(&Kept { uvs: has_looks, colour: has_looks, reason })?;
+        run.check(&Kept { uvs: has_looks, colour: has_looks, materials: has_looks, reason })?;
         run.follow(&pieces)
     }
 }
@@ -85,6 +86,10 @@ impl Recipe for PieceOptions {
 
     fn extension(&self) -> &str {
         FORMATS.iter().find(|(_, format)| Some(*format) == self.format).map_or("", |(name, _)| name)
+    }
+
+    fn density_and_strength(&self) -> [Option<f64>; 2] {
+        [self.density, None]
     }
 
     fn needs(&self) -> Needs {
@@ -150,9 +155,8 @@ impl PieceOptions {
 
     fn export(&self, format: Format, cut: &CutOptions) -> Export {
         let mut export = self.engine.into_iter().fold(Export::new(format), Export::engine);
-        export = self.density.into_iter().fold(export, Export::density);
         export = self.hull_vertices.into_iter().fold(export, Export::hull_vertices);
-        export = cut.interior.colour.into_iter().fold(export, Export::interior_colour);
+        export = cut.interior.colour().into_iter().fold(export, Export::interior_colour);
         if cut.interior.uv.is_some() { export.interior_from_atlas() } else { export }
     }
 }
@@ -168,7 +172,9 @@ fn summary(pieces: &Pieces, cut: &CutOptions) -> String {
         cut.model.stopwatch.seconds(Stage::Fracture) * 1e3,
     )];
     let specks = specks(pieces);
-    if specks > 0 && cut.min_size.is_none() {
+    // A piece is a speck only beside those of its own part.
+    let is_one_part = list[0].part().is_some_and(|part| part.is_whole() && part.kind().is_none());
+    if specks > 0 && cut.min_size.is_none() && is_one_part {
         lines.push(format!(
                 "{} under {}% of the mean volume: --min-size {SPECK} merges specks into their neighbours",
                 counted(specks, "speck"),

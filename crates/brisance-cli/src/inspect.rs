@@ -149,6 +149,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
     let attributes = attribute_names(lengths.map(|length| length > 0), surface.uvs.len());
     let materials: Vec<String> = model.palette.materials.iter().map(|m| m.name.clone()).collect();
     let images: Vec<String> = model.palette.images.iter().map(|image| image.name.clone()).collect();
+    let part_names: Vec<String> = model.part_names().into_iter().map(str::to_owned).collect();
     let (triangles, vertices) = (surface.triangles.len(), surface.positions.len());
     let lines = vec![
         ("model", format!("{triangles} triangles, {vertices} vertices")),
@@ -157,6 +158,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         ("materials", name_line(&materials)),
         ("images", name_line(&images)),
         ("nodes", name_line(&model.nodes)),
+        ("--made-of", name_line(&part_names)),
         ("state", diagnosis.to_string()),
     ];
     let json = json!({
@@ -168,6 +170,7 @@ fn describe_model(model: &Model) -> anyhow::Result<Description> {
         "materials": materials,
         "images": images,
         "nodes": model.nodes,
+        "made_of_names": part_names,
         "warnings": model.warnings,
         "diagnosis": diagnosis,
         "repair": null,

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use brisance_host::job::{Pieces, Stage, Subject};
+use brisance_host::job::{self, Pieces, Stage, Subject};
+use brisance_host::makeup::Kind;
 use brisance_host::repair::Account;
 use serde::{Serialize, Serializer};
 
@@ -12,6 +13,7 @@ struct Report<'a, S, F, B> {
     workspace_bytes: usize,
     seconds: Seconds,
     repair: Option<&'a Account>,
+    parts: Vec<Part<'a>>,
     sites: S,
     fragments: F,
     bonds: B,
@@ -34,6 +36,14 @@ struct Seconds {
 }
 
 #[derive(Serialize)]
+struct Part<'a> {
+    name: Option<&'a str>,
+    made_of: Option<Kind>,
+    density: Option<f64>,
+    strength: Option<f64>,
+}
+
+#[derive(Serialize)]
 struct Bond {
     fragments: [u32; 2],
     area: f64,
@@ -44,13 +54,14 @@ struct Bond {
 #[derive(Serialize)]
 struct Fragment<'a> {
     name: &'a str,
+    part: Option<usize>,
     cells: &'a [u32],
     volume: f64,
     centroid: [f64; 3],
     inertia: [[f64; 3]; 3],
 }
 
-/// Writes the sites, fragments, bonds, digest and times.
+/// Writes the parts, sites, fragments, bonds, digest and times.
 pub fn write(
     out: &mut dyn Write,
     subject: &Subject,
@@ -68,11 +79,18 @@ pub fn write(
         let mass = piece.mass_properties();
         Fragment {
             name: piece.name(),
+            part: piece.part().map(job::Part::index),
             cells: piece.cells(),
             volume: mass.volume(),
             centroid: model.placed(mass.centroid()),
             inertia: mass.inertia(),
         }
+    });
+    let parts = subject.parts().map(|part| Part {
+        name: part.name(),
+        made_of: part.kind(),
+        density: part.density(),
+        strength: part.strength(),
     });
     let report = Report {
         digest: format!("{:016x}", pieces.digest()),
@@ -83,6 +101,7 @@ pub fn write(
             fracture: seconds(Stage::Fracture),
         },
         repair: subject.repair(),
+        parts: parts.collect(),
         sites: Each(pieces.sites().iter().map(|&site| model.placed(site))),
         fragments: Each(fragments),
         bonds: Each(pieces.bonds().iter().map(placed)),

@@ -255,6 +255,18 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
+    /// Adds `first` to the number of each cell, to keep them apart from those of other parts.
+    pub fn number_cells_from(&mut self, first: u32) {
+        for Store { words, entries, .. } in &mut self.stores {
+            for Entry { cell, contacts, .. } in entries {
+                *cell += first;
+                let contacts: &mut [Contact] =
+                    bytemuck::cast_slice_mut(&mut words[contacts.start()..contacts.end()]);
+                contacts.iter_mut().for_each(|contact| *contact = contact.with_cells_from(first));
+            }
+        }
+    }
+
     pub fn fragments<'a>(
         &'a self,
         solid: &'a Solid<'a>,

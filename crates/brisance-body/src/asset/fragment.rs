@@ -59,6 +59,16 @@ impl<'a> Fragment<'a> {
         self.record().has(FragmentRecord::ANCHORED)
     }
 
+    /// Whether it was baked so that no shot cuts it.
+    pub fn is_unbreakable(&self) -> bool {
+        self.baked.has(FragmentRecord::UNBREAKABLE)
+    }
+
+    /// The material with which to draw its cut faces, if it was baked with one, as glass is.
+    pub fn cut_material(&self) -> Option<u32> {
+        (self.baked.flags.get() >> FragmentRecord::CUT_MATERIAL_SHIFT).checked_sub(1)
+    }
+
     /// Its mass, volume, centre of mass and inertia.
     pub fn mass(&self) -> Mass {
         Mass::of(self.record())

@@ -8,7 +8,7 @@ mod mesh;
 mod open;
 pub(crate) mod validate;
 
-use brisance_arena::le::{self, U32};
+use brisance_arena::le::{self, F32, U32};
 use brisance_math::Aabb;
 
 use crate::Interior;
@@ -53,7 +53,8 @@ pub struct Asset<'a> {
     meshes: &'a [u8],
     hulls: &'a [u8],
     names: &'a [u8],
-    strength: Option<f32>,
+    /// The asset's, and then perhaps each fragment's. Zero stands for none.
+    strengths: &'a [F32],
     /// The area of a bond of strength one.
     pub(crate) unit_area: f32,
     /// Version 1 has no bonds with the ground: its anchored fragments are fixed for good.
@@ -85,7 +86,17 @@ impl<'a> Asset<'a> {
     /// The tension in pascals that breaks a whole bond under [load](crate::load), if it was baked
     /// with one.
     pub fn strength(&self) -> Option<f32> {
-        self.strength
+        self.strengths.first().map(|pascals| pascals.get()).filter(|&pascals| pascals > 0.0)
+    }
+
+    /// The strength of one of its fragments, if that was baked with one of its own.
+    pub fn strength_of(&self, fragment: u32) -> Option<f32> {
+        let own = self.strengths.get(1..)?.get(fragment as usize)?.get();
+        (own > 0.0).then_some(own)
+    }
+
+    pub(crate) fn has_mixed_strengths(&self) -> bool {
+        self.strengths.len() > 1
     }
 
     /// What the vertices of every mesh hold.

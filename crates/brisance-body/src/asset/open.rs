@@ -77,13 +77,17 @@ impl<'a> Asset<'a> {
             polygons: sections.items(format::POLYGONS)?,
             chunks: sections.items(format::LEVELS)?,
             whole: first(sections.items(format::WHOLE)?),
-            strength: first::<F32>(sections.items(format::STRENGTH)?).map(|pascals| pascals.get()),
+            strengths: sections.items(format::STRENGTH)?,
             unit_area: 0.0,
             has_pins: header.version.get() == 1,
             is_anchored: false,
         };
-        let is_strength = |pascals: f32| pascals > 0.0 && pascals.is_finite();
-        well_formed(asset.strength.is_none_or(is_strength), "strength", 0)?;
+        let may_be_none = asset.has_mixed_strengths();
+        let is_strength = |pascals: &F32| {
+            pascals.get().is_finite()
+                && (pascals.get() > 0.0 || may_be_none && pascals.get() == 0.0)
+        };
+        well_formed(asset.strengths.iter().all(is_strength), "strength", 0)?;
         asset.validate()?;
         asset.unit_area = asset.mean_area();
         asset.is_anchored = asset.fragments().any(|fragment| fragment.is_anchored());

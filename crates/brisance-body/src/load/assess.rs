@@ -25,7 +25,8 @@ impl State {
     ) -> Option<(Stress, f32)> {
         let (normal, health) = structure.condition(index)?;
         let stress = Stress::of(link, nodes, normal)?;
-        let ratio = stress.demand() / health / self.strength().unwrap_or(f32::INFINITY);
+        let strength = self.strength().map(|usual| structure.strength(index, usual));
+        let ratio = stress.demand() / health / strength.unwrap_or(f32::INFINITY);
         let is_finite = stress.normal().is_finite() && stress.shear().is_finite();
         is_finite.then_some((stress, if ratio > f32::MAX { f32::MAX } else { ratio }))
     }

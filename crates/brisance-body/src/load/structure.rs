@@ -81,6 +81,18 @@ impl<'a> Structure<'a> {
         self.view.bond_record(index)
     }
 
+    /// The tension that breaks it: that of its weaker fragment, where one with none has the `usual`.
+    pub fn strength(&self, index: u32, usual: f32) -> f32 {
+        let asset = self.view.asset();
+        if !asset.has_mixed_strengths() {
+            return usual;
+        }
+        let ends = self.bond(index).into_iter().flat_map(BondRecord::ends);
+        let fragments = ends.filter_map(|end| self.view.fragment(end));
+        let each = fragments.map(|end| asset.strength_of(end.baked_index()).unwrap_or(usual));
+        each.reduce(|a, b| if b < a { b } else { a }).unwrap_or(usual)
+    }
+
     /// Such a bond's normal, and the share of its health that it has left.
     pub fn condition(&self, index: u32) -> Option<(Vec3, f32)> {
         let bond = self.bond(index)?;

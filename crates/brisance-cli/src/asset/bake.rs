@@ -19,7 +19,7 @@ use crate::run::{Made, Order, Recipe, Run};
 
 /// Fracture a model, or each of many, into an asset that a game can hit
 ///
-/// Specks are merged into their neighbours, as by --min-size 0.02, unless that is given.
+/// Specks are merged into their neighbours, as by --min-size 0.02, unless that or --made-of is given.
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
@@ -49,11 +49,11 @@ struct AssetOptions {
     /// Anchor the fragments whose surface touches this box; may be repeated
     #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = corners, help_heading = "Asset")]
     anchor_box: Vec<[[f64; 3]; 2]>,
-    /// The mass of a unit of volume
-    #[arg(long, value_name = "D", default_value_t = 1.0, allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
-    density: f32,
+    /// The mass of a unit of volume [default: that of --made-of in kg/m³, or 1]
+    #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
+    density: Option<f32>,
     /// The tension that breaks a bond under load, for metres and a --density in kg/m³ [default:
-    /// three times what the intact asset needs]
+    /// that of --made-of, or three times what the intact asset needs]
     #[arg(long, value_name = "PA", allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     strength: Option<f32>,
     /// The most vertices in a fragment's convex hull, from 4 to 255
@@ -97,7 +97,12 @@ impl Bake {
             true => "--positions-only keeps no UVs or colours; leave one of them out",
             false => "an asset holds no colour for cut faces; add --preview",
         };
-        self.run.check(&Kept { uvs: !self.asset.positions_only, colour: false, reason })?;
+        self.run.check(&Kept {
+            uvs: !self.asset.positions_only,
+            colour: false,
+            materials: true,
+            reason,
+        })?;
         self.run.follow(&self.asset)
     }
 }
@@ -109,6 +114,10 @@ impl Recipe for AssetOptions {
 
     fn extension(&self) -> &str {
         self.format.as_deref().unwrap_or("brisance")
+    }
+
+    fn density_and_strength(&self) -> [Option<f64>; 2] {
+        [self.density, self.strength].map(|given| given.map(f64::from))
     }
 
     fn needs(&self) -> Needs {
@@ -125,7 +134,7 @@ impl Recipe for AssetOptions {
         let in_file = || cut.model.path.display().to_string();
         subject.model().check_f32_pieces().with_context(in_file)?;
         let subject = cut.model.place(subject)?;
-        let pieces = cut.run(&subject, Job::new().min_size(SPECK).surfaces(is_drawn))?;
+        let pieces = cut.run(&subject, Job::new().usual_min_size(SPECK).surfaces(is_drawn))?;
 
         let origin = cut.model.origin_of(&subject);
         let anchor_boxes: Vec<_> = (self.anchor_box.iter())
@@ -135,13 +144,11 @@ impl Recipe for AssetOptions {
         let materials = subject.model().palette.materials.iter();
         let names: Vec<_> = materials.map(|material| material.name.as_str()).collect();
         let options = Options::new()
-            .density(self.density)
             .hull_vertices(self.hull_vertices)
             .compact(self.compact)
             .positions_only(self.positions_only)
             .anchor_boxes(&anchor_boxes)
             .material_names(&names);
-        let options = self.strength.map_or(options, |pascals| options.strength(pascals));
         let options = anchor_height.map_or(options, |y| options.anchor_below(y));
         let options = self.whole_mesh.into_iter().fold(options, Options::whole_mesh);
         let bytes =

@@ -17,6 +17,7 @@ Examples:
 /// Print the RAM and flash that a fracture needs on a device
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group = clap::ArgGroup::new("what").args(["cells", "file"]).required(true))]
 pub struct Plan {
     /// Also find the largest workspace that the pattern needs with seeds 0 to N - 1
     #[arg(long, value_name = "N", conflicts_with = "file")]
@@ -43,7 +44,7 @@ struct Need {
 
 impl Plan {
     pub fn run(self) -> anyhow::Result<()> {
-        self.sites.check()?;
+        self.sites.check(&[])?;
         let in_file = || self.model.path.display().to_string();
         let Some(bytes) = solid_bytes(&self.model.path).with_context(in_file)? else {
             let subject = self.model.place(self.model.load()?)?;
@@ -105,13 +106,12 @@ impl Plan {
     }
 
     fn most_over(&self, trials: u32, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<usize> {
-        let pattern = self.sites.pattern(solid, origin)?;
-        let mut room = vec![[0.0; 3]; self.sites.cells.unwrap_or(1) as usize];
+        let mut cracks = self.sites.cracks(origin);
         Progress::bar("Trying seeds").during(|progress| {
             (0..trials).try_fold(0, |most, seed| {
                 progress.set(seed as usize, trials as usize);
-                let sites = pattern.seed(seed.into()).scatter(solid, &mut room)?;
-                Ok(workspace_bytes(solid, sites)?.max(most))
+                cracks.seed = seed.into();
+                Ok(workspace_bytes(solid, cracks.plan_solid(solid)?.sites())?.max(most))
             })
         })
     }

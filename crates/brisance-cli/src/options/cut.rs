@@ -7,6 +7,7 @@ use brisance_host::job::{Job, Pieces, Subject};
 use brisance_host::write::Files;
 
 use super::interior::InteriorOptions;
+use super::makeup::MakeupOptions;
 use super::{ModelOptions, SiteOptions, numbers};
 use crate::console::Progress;
 use crate::memory::{self, Needs, Size};
@@ -17,12 +18,16 @@ use crate::report;
 pub const SPECK: f64 = 0.02;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").args(["cells", "file", "made_of", "parts"]).required(true).multiple(true))]
 pub struct CutOptions {
     #[command(flatten)]
     pub model: ModelOptions,
 
     #[command(flatten)]
     pub sites: SiteOptions,
+
+    #[command(flatten)]
+    pub makeup: MakeupOptions,
 
     /// Merge fragments under this share of the mean volume, from 0 to 1, into a neighbour
     #[arg(long, value_name = "F", help_heading = "Pieces")]
@@ -50,7 +55,7 @@ impl CutOptions {
 
     /// Checks the options, and starts the threads.
     pub fn start(&self) -> anyhow::Result<()> {
-        self.sites.check()?;
+        self.sites.check(&self.makeup.kinds())?;
         // The one pool gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let given = self.threads.filter(|&threads| threads > 0).map(|threads| threads.min(cores));
@@ -66,14 +71,15 @@ impl CutOptions {
 
     /// Reads, repairs and prepares the model.
     pub fn load(&self) -> anyhow::Result<Subject> {
-        let subject = self.model.load()?;
+        let subject =
+            self.model.load_as(|model| self.makeup.makeup(model).cuts(self.interior.cuts()))?;
         self.interior.warn_about(subject.model());
         Ok(subject)
     }
 
     /// Cuts it, with a progress bar on a terminal. The options override those of `job`.
     pub fn run(&self, subject: &Subject, job: Job<'_>) -> anyhow::Result<Pieces> {
-        let sites = self.sites.sites(&subject.solid(), self.model.origin_of(subject))?;
+        let plan = self.sites.plan(subject, self.model.origin_of(subject))?;
         let job = self
             .min_size
             .into_iter()
@@ -83,7 +89,7 @@ impl CutOptions {
         let pieces = Progress::bar("Cutting").during(|bar| {
             let progress = |done, total| bar.set(done, total);
             let stopwatch = &self.model.stopwatch;
-            stopwatch.time(|on| job.progress(&progress).on_stage(on).run(subject, &sites))
+            stopwatch.time(|on| job.progress(&progress).on_stage(on).follow(subject, &plan))
         })?;
         let triangles = pieces.outlines().iter().map(|piece| piece.triangle_count() as u64).sum();
         self.needs.check_rest(Size { pieces: pieces.count() as u64, triangles })?;

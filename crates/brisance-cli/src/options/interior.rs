@@ -1,6 +1,7 @@
 //! How cut faces look.
 
 use brisance::Interior;
+use brisance_host::makeup::Cuts;
 use brisance_host::model::Model;
 use brisance_host::model::decode_srgb;
 use brisance_host::preview::Preview;
@@ -25,16 +26,23 @@ pub struct InteriorOptions {
     #[arg(value_parser = uv, conflicts_with = "scale")]
     pub uv: Option<[f32; 2]>,
 
-    /// The colour of cut faces, such as c8784b
-    #[arg(long = "interior-colour", alias = "interior-color", value_name = "RRGGBB")]
+    /// The colour of cut faces, such as c8784b; or `surface`, for that of each piece's own surface
+    #[arg(long = "interior-colour", alias = "interior-color", value_name = "RRGGBB|surface")]
     #[arg(value_parser = colour, help_heading = "Cut faces")]
-    pub colour: Option<[f32; 3]>,
+    colour: Option<Colour>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Colour {
+    Given([f32; 3]),
+    OfSurface,
 }
 
 /// What the main output keeps of a cut face's looks.
 pub struct Kept {
     pub uvs: bool,
     pub colour: bool,
+    pub materials: bool,
     /// Why it keeps no more, and the cure.
     pub reason: &'static str,
 }
@@ -42,10 +50,16 @@ pub struct Kept {
 impl InteriorOptions {
     /// Refuses, before any work, a flag that no output would show.
     pub fn check(&self, kept: &Kept, has_preview: bool) -> Result<(), Usage> {
+        if self.colour == Some(Colour::OfSurface) && self.uv.is_some() {
+            return Err(Usage(
+                "--interior-colour surface and --interior-uv disagree: leave one out".into(),
+            ));
+        }
         let ignored = [
             ("scale", self.scale.is_some() && !kept.uvs),
             ("uv", self.uv.is_some() && !kept.uvs && !has_preview),
-            ("colour", self.colour.is_some() && !kept.colour && !has_preview),
+            ("colour", self.colour == Some(Colour::OfSurface) && !kept.materials && !has_preview),
+            ("colour", self.colour().is_some() && !kept.colour && !has_preview),
         ];
         match ignored.into_iter().find(|&(_, is_ignored)| is_ignored) {
             Some((flag, _)) => {
@@ -61,13 +75,29 @@ impl InteriorOptions {
         }
     }
 
+    /// The one colour that was given.
+    pub fn colour(&self) -> Option<[f32; 3]> {
+        match self.colour? {
+            Colour::Given(colour) => Some(colour),
+            Colour::OfSurface => None,
+        }
+    }
+
+    pub fn cuts(&self) -> Cuts {
+        match (self.colour, self.uv) {
+            (Some(Colour::OfSurface), _) => Cuts::OfSurface,
+            (None, None) => Cuts::OfKind,
+            _ => Cuts::Plain,
+        }
+    }
+
     pub fn mapping(&self) -> Interior {
         self.uv.map_or(Interior::planar(self.scale.unwrap_or(1.0)), Interior::atlas)
     }
 
     pub fn preview<'a>(&self, model: &'a Model) -> Preview<'a> {
         let preview = self.uv.into_iter().fold(Preview::new().model(model), Preview::interior_uv);
-        self.colour.into_iter().fold(preview, Preview::interior_colour)
+        self.colour().into_iter().fold(preview, Preview::interior_colour)
     }
 }
 
@@ -86,11 +116,14 @@ fn uv(text: &str) -> Result<[f32; 2], String> {
 }
 
 /// Six hexadecimal digits of sRGB, as linear red, green and blue.
-fn colour(text: &str) -> Result<[f32; 3], &'static str> {
+fn colour(text: &str) -> Result<Colour, &'static str> {
+    if text.eq_ignore_ascii_case("surface") {
+        return Ok(Colour::OfSurface);
+    }
     let digits = text.strip_prefix('#').unwrap_or(text);
     let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let value = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour);
     let [_, levels @ ..] =
-        value.ok_or("expected six hexadecimal digits, such as c8784b")?.to_be_bytes();
-    Ok(levels.map(|level| decode_srgb(f32::from(level) / 255.0)))
+        value.ok_or("expected six hexadecimal digits, such as c8784b, or `surface`")?.to_be_bytes();
+    Ok(Colour::Given(levels.map(|level| decode_srgb(f32::from(level) / 255.0))))
 }

@@ -2,6 +2,7 @@
 
 mod cut;
 mod interior;
+mod makeup;
 mod model;
 pub mod names;
 pub mod numbers;

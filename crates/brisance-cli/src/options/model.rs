@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use brisance::math::Vec3;
 use brisance_host::job::Subject;
+use brisance_host::makeup::Makeup;
 use brisance_host::model::Model;
 use brisance_host::read::Reader;
 use brisance_host::repair::Repair;
@@ -104,10 +105,17 @@ impl ModelOptions {
 
     /// Reads, repairs and prepares the model, and says what repair did.
     pub fn load(&self) -> anyhow::Result<Subject> {
+        self.load_as(|_| Makeup::new())
+    }
+
+    /// The same, for a model that is made of something.
+    pub fn load_as(&self, makeup: impl FnOnce(&Model) -> Makeup) -> anyhow::Result<Subject> {
         let model = self.read()?;
-        let repair = self.repair();
+        let (repair, makeup) = (self.repair(), makeup(&model));
         let subject = Progress::spinner("Making a solid")
-            .during(|_| self.stopwatch.time(|on| Subject::with_stages(model, repair.as_ref(), on)))
+            .during(|_| {
+                self.stopwatch.time(|on| Subject::made_of(model, repair.as_ref(), &makeup, on))
+            })
             .with_context(|| self.path.display().to_string())?;
         subject.repair().map(cure::with_account).into_iter().for_each(console::note);
         Ok(subject)

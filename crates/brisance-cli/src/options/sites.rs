@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use brisance::{Pattern, Solid};
-use brisance_host::read;
+use brisance::Solid;
+use brisance_host::job::{self, Cracks, Plan, Style, Subject};
+use brisance_host::{makeup, read};
 use clap::ValueEnum;
 
 use super::{Origin, numbers};
@@ -27,6 +28,8 @@ enum Kind {
     Planar,
     /// Blocks in rows and columns; at most --cells of them
     Bricks,
+    /// Bricks in running bond; at most --cells of them
+    Masonry,
 }
 
 impl Kind {
@@ -34,12 +37,25 @@ impl Kind {
         match self {
             Self::Uniform | Self::Even | Self::Impact => 48,
             Self::Radial | Self::Planar | Self::Bricks => 12,
+            Self::Masonry => 20,
+        }
+    }
+
+    fn style(self) -> Style {
+        match self {
+            Self::Uniform => Style::Uniform,
+            Self::Even => Style::Even,
+            Self::Impact => Style::Impact,
+            Self::Radial => Style::Radial,
+            Self::Planar => Style::Planar,
+            Self::Bricks => Style::Bricks,
+            Self::Masonry => Style::Masonry,
         }
     }
 }
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("count").args(["cells", "file"]).required(true))]
+#[command(group = clap::ArgGroup::new("count").args(["cells", "file"]))]
 pub struct SiteOptions {
     /// Scatter this many sites inside the model; each gives a fragment, or a few if it is concave
     #[arg(long, aliases = ["pieces", "fragments"], value_name = "N", help_heading = "Sites")]
@@ -65,7 +81,7 @@ struct PatternOptions {
     #[arg(long, value_name = "S", help_heading = "Sites")]
     seed: Option<u64>,
 
-    /// How sites are scattered [default: uniform, or impact with --impact]
+    /// How sites are scattered [default: that of --made-of, or uniform, or impact with --impact]
     #[arg(long, help_heading = "Sites")]
     pattern: Option<Kind>,
 
@@ -83,12 +99,12 @@ struct PatternOptions {
     #[arg(value_parser = clap::value_parser!(u32).range(3..))]
     spokes: Option<u32>,
 
-    /// radial, planar, bricks: the direction through the slab [default: its thinnest]
+    /// radial, planar, bricks, masonry: the direction through the slab [default: its thinnest]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Sites")]
     #[arg(value_parser = direction)]
     normal: Option<[f32; 3]>,
 
-    /// bricks: a brick's length, height and depth, relative to each other [default: 2,1,1]
+    /// bricks, masonry: a brick's length, height and depth, relative to each other [default: 2,1,1]
     #[arg(long, value_name = "L,H,D", value_parser = proportions, help_heading = "Sites")]
     proportions: Option<[f32; 3]>,
 
@@ -99,19 +115,26 @@ struct PatternOptions {
 
 impl SiteOptions {
     /// Refuses, before any work, a flag that the pattern would ignore.
-    pub fn check(&self) -> anyhow::Result<()> {
-        use Kind::{Bricks, Impact, Planar, Radial};
+    pub fn check(&self, made_of: &[makeup::Kind]) -> anyhow::Result<()> {
+        use Kind::{Bricks, Impact, Masonry, Planar, Radial};
         let shape = &self.shape;
+        let implied = made_of.iter().filter(|_| shape.pattern.is_none());
+        let implied = implied.filter_map(|kind| match kind {
+            makeup::Kind::Glass => Some(Radial),
+            makeup::Kind::Brick => Some(Masonry),
+            _ => None,
+        });
+        let used: Vec<Kind> = implied.chain([self.kind()]).collect();
         let flags: [(_, _, &[Kind]); _] = [
             ("impact", shape.impact.is_some(), &[Impact, Radial]),
             ("radius", shape.radius.is_some(), &[Impact, Radial]),
             ("spokes", shape.spokes.is_some(), &[Radial]),
-            ("normal", shape.normal.is_some(), &[Radial, Planar, Bricks]),
-            ("proportions", shape.proportions.is_some(), &[Bricks]),
+            ("normal", shape.normal.is_some(), &[Radial, Planar, Bricks, Masonry]),
+            ("proportions", shape.proportions.is_some(), &[Bricks, Masonry]),
             ("jitter", shape.jitter.is_some(), &[Radial, Bricks]),
         ];
         for (flag, is_given, kinds) in flags {
-            if is_given && !kinds.contains(&self.kind()) {
+            if is_given && !used.iter().any(|kind| kinds.contains(kind)) {
                 let kinds = kinds.iter().filter_map(Kind::to_possible_value);
                 let kinds: Vec<_> = kinds.map(|kind| kind.get_name().to_owned()).collect();
                 bail!(Usage(format!("--{flag} needs --pattern {}", kinds.join(" or "))));
@@ -139,52 +162,37 @@ impl SiteOptions {
         self.shape.pattern.unwrap_or(implied)
     }
 
-    /// The pattern, with its seed and options.
-    pub fn pattern(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Pattern> {
-        self.check()?;
-        let shape = &self.shape;
-        let point = shape.impact.map_or(solid.bounds().centre().into(), |at| origin.local(at));
-        let mut pattern = match self.kind() {
-            Kind::Uniform => Pattern::uniform(),
-            Kind::Even => Pattern::even(),
-            Kind::Impact => Pattern::impact(point),
-            Kind::Radial => Pattern::radial(point),
-            Kind::Planar => Pattern::planar(),
-            Kind::Bricks => Pattern::bricks(),
-        };
-        pattern = shape.seed.into_iter().fold(pattern, Pattern::seed);
-        pattern = shape.radius.into_iter().fold(pattern, Pattern::radius);
-        pattern = shape.spokes.into_iter().fold(pattern, Pattern::spokes);
-        pattern = shape.normal.into_iter().fold(pattern, Pattern::normal);
-        pattern = shape.proportions.into_iter().fold(pattern, Pattern::proportions);
-        Ok(shape.jitter.into_iter().fold(pattern, Pattern::jitter))
+    pub fn cracks(&self, origin: Origin) -> Cracks {
+        let (mut cracks, shape) = (Cracks::default(), &self.shape);
+        cracks.cells = self.cells;
+        cracks.seed = self.seed();
+        cracks.style = shape.pattern.map(Kind::style);
+        cracks.impact = shape.impact.map(|point| origin.local(point));
+        cracks.radius = shape.radius;
+        cracks.spokes = shape.spokes;
+        cracks.normal = shape.normal;
+        cracks.proportions = shape.proportions;
+        cracks.jitter = shape.jitter;
+        cracks
     }
 
-    /// Reads or scatters the sites.
-    pub fn sites(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
-        if let Some(file) = &self.file {
-            let (sites, bounds) = (self.read_sites(file, origin)?, solid.bounds());
-            if !sites.iter().any(|&site| bounds.contains(site)) {
-                console::note(format_args!(
-                    "warning: every site is outside the model, which lies {}; check their units \
-                     and axes",
-                    origin.between(bounds)
-                ));
+    /// Reads or scatters the sites for a subject's parts.
+    pub fn plan(&self, subject: &Subject, origin: Origin) -> anyhow::Result<Plan> {
+        let cracks = self.cracks(origin);
+        match &self.file {
+            Some(file) => {
+                Ok(cracks.plan_at(subject, self.read_sites(file, &subject.solid(), origin)?))
             }
-            return Ok(sites);
+            None => scattered(|| cracks.plan(subject)),
         }
-        let (pattern, wanted) = (self.pattern(solid, origin)?, self.cells.unwrap_or(1) as usize);
-        let mut sites = vec![[0.0; 3]; wanted];
-        let found = Progress::spinner("Scattering sites")
-            .during(|_| pattern.scatter(solid, &mut sites).map(<[_]>::len))
-            .context(
-                "cannot scatter sites; give the model a wall with --thickness, or use --sites",
-            )?;
-        if found < wanted {
-            console::note(format_args!("note: this pattern fits {found} sites here, not {wanted}"));
+    }
+
+    /// The same for a solid alone.
+    pub fn sites(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+        match &self.file {
+            Some(file) => self.read_sites(file, solid, origin),
+            None => Ok(scattered(|| self.cracks(origin).plan_solid(solid))?.sites().to_vec()),
         }
-        sites.truncate(found);
-        Ok(sites)
     }
 
     fn points(&self, file: &Path) -> anyhow::Result<&[[f64; 3]]> {
@@ -194,13 +202,32 @@ impl SiteOptions {
         })
     }
 
-    fn read_sites(&self, file: &Path, origin: Origin) -> anyhow::Result<Vec<[f32; 3]>> {
+    fn read_sites(
+        &self,
+        file: &Path,
+        solid: &Solid<'_>,
+        origin: Origin,
+    ) -> anyhow::Result<Vec<[f32; 3]>> {
         let sites: Vec<_> = self.points(file)?.iter().map(|&site| origin.local(site)).collect();
-        match sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
-            Some(index) => bail!("{}: site {index} is beyond 3e38; move it nearer", file.display()),
-            None => Ok(sites),
+        if let Some(index) = sites.iter().position(|site| !site.iter().all(|x| x.is_finite())) {
+            bail!("{}: site {index} is beyond 3e38; move it nearer", file.display());
         }
+        if !sites.iter().any(|&site| solid.bounds().contains(site)) {
+            console::note(format_args!(
+                "warning: every site is outside the model, which lies {}; check their units and axes",
+                origin.between(solid.bounds())
+            ));
+        }
+        Ok(sites)
     }
+}
+
+fn scattered(scatter: impl FnOnce() -> Result<Plan, job::Error>) -> anyhow::Result<Plan> {
+    let plan = Progress::spinner("Scattering sites")
+        .during(|_| scatter())
+        .context("cannot scatter sites; give the model a wall with --thickness, or use --sites")?;
+    plan.notes().iter().for_each(|note| console::note(format_args!("note: {note}")));
+    Ok(plan)
 }
 
 fn direction(text: &str) -> Result<[f32; 3], String> {

@@ -55,6 +55,9 @@ pub trait Recipe {
     /// That of the files in `--out-dir`.
     fn extension(&self) -> &str;
 
+    /// Those that its flags give, for every part.
+    fn density_and_strength(&self) -> [Option<f64>; 2];
+
     /// What the main output takes.
     fn needs(&self) -> Needs;
 
@@ -116,6 +119,8 @@ impl Run {
 
     pub fn follow(mut self, recipe: &impl Recipe) -> Result<()> {
         self.cut.needs = recipe.needs();
+        [self.cut.makeup.density, self.cut.makeup.strength] = recipe.density_and_strength();
+        self.cut.makeup.is_lenient = !self.more.is_empty();
         if self.picture.preview.is_some() {
             self.cut.needs.memory = self.cut.needs.memory.and(Rate::PICTURE);
         }

@@ -32,6 +32,12 @@ impl Contact {
         self.neighbour
     }
 
+    /// The same contact, where cells are numbered from `first` and not from zero.
+    #[must_use]
+    pub fn with_cells_from(self, first: u32) -> Self {
+        Self { neighbour: self.neighbour.saturating_add(first), ..self }
+    }
+
     /// Tells it from the other patches between the same two cells.
     #[inline]
     pub fn patch(&self) -> u32 {

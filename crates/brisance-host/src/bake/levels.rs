@@ -41,7 +41,10 @@ pub fn levels(
         };
         let order: Vec<_> = paths.iter().map(|path| path.fragment).collect();
         let table: Vec<_> = paths.into_iter().flat_map(|path| path.chunks).collect();
-        let options = options.interior(pieces.interior());
+        let (options, of_pieces) = super::made_of(pieces, *options);
+        let parts = order.iter().filter_map(|&index| body.view().fragment(index));
+        let substances: Vec<_> = parts.map(|part| of_pieces[part.baked_index() as usize]).collect();
+        let options = options.substances(&substances);
         return super::grown([2 * pool, pool], |output, workspace| {
             bake::levels((solid, body.view()), (&order, &table), &options, output, workspace)
         });

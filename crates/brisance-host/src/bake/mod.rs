@@ -3,7 +3,7 @@
 
 mod levels;
 
-use brisance::bake::{self, Baked, Options};
+use brisance::bake::{self, Baked, Options, Substance};
 use brisance::{Error, Solid};
 
 use crate::job::Pieces;
@@ -13,6 +13,7 @@ pub use levels::levels;
 ///
 /// Where no pieces were merged and no parts bonded by nearness, they are the bytes that
 /// [`Baker`](brisance::bake::Baker) makes. Cut faces keep the UVs that the job gave them.
+/// A part's own density and strength take the place of those in `options`.
 ///
 /// It is in the solid's coordinates. Where a model has an origin, cut its
 /// [`placed`](crate::job::Subject::placed) subject for an asset in the model's.
@@ -23,12 +24,33 @@ pub use levels::levels;
 /// asset of 4 GiB or more, or a solid that the pieces were not cut from.
 pub fn asset(solid: &Solid<'_>, pieces: &Pieces, options: &Options<'_>) -> Result<Vec<u8>, Error> {
     // The graph has the gaps that the job found, with a tree.
-    let options = options.interior(pieces.interior()).bond_touching(false);
+    let (options, substances) = made_of(pieces, options.bond_touching(false));
+    let options = options.substances(&substances);
     pieces.read_graph(solid, |graph| {
         grown(bake::graph_bytes(graph, &options), |output, workspace| {
             bake::graph(graph, &options, output, workspace)
         })
     })
+}
+
+/// The options with what holds for all the pieces, and what is left to tell of each.
+fn made_of<'a>(pieces: &Pieces, options: Options<'a>) -> (Options<'a>, Vec<Substance>) {
+    let (mut options, mut substances) = (options.interior(pieces.interior()), pieces.substances());
+    let volumes = pieces.outlines().iter().map(|piece| piece.mass_properties().volume().max(0.0));
+    let masses = substances.iter().zip(volumes.clone());
+    let mass: Option<f64> =
+        masses.map(|(own, volume)| Some(f64::from(own.density?) * volume)).sum();
+    let first = substances[0];
+    if substances.iter().all(|own| own.density == first.density) {
+        options = first.density.into_iter().fold(options, Options::density);
+    } else if let Some(mass) = mass.filter(|&mass| mass > 0.0) {
+        options = options.density((mass / volumes.sum::<f64>()) as f32);
+    }
+    if substances.iter().all(|own| own.strength == first.strength) {
+        options = first.strength.into_iter().fold(options, Options::strength);
+        substances.iter_mut().for_each(|own| own.strength = None);
+    }
+    (options, substances)
 }
 
 /// The asset's bytes, from an output and a workspace that start at these sizes and grow.

@@ -31,7 +31,9 @@ impl Pieces {
             .palette
             .materials
             .resize_with(model.palette.materials.len().max(1), || plain("exterior"));
-        surfaces.iter().for_each(|surface| append(&mut model.surface, surface));
+        surfaces.iter().for_each(|surface| model.surface.append(surface));
+        // Cut faces take the first material, since a model has none for them.
+        model.surface.material_ids.iter_mut().filter(|id| **id == INTERIOR).for_each(|id| *id = 0);
 
         let indices: Vec<_> = body.fragments().map(|fragment| fragment.index()).collect();
         let bond = |bond: body::Bond<'_>| {
@@ -54,24 +56,9 @@ fn surface(fragment: &body::Fragment<'_>, layout: Layout) -> Surface {
     for part in mesh.parts() {
         for vertices in part.triangles().filter_map(|index| fragment.triangle_vertices(index)) {
             if let Some(corners) = welder.triangle(vertices.map(|vertex| vertex.position())) {
-                builder.triangle(corners, &vertices, part.material());
+                builder.triangle(corners, &vertices, part.material().unwrap_or(INTERIOR));
             }
         }
     }
     builder.finish()
-}
-
-/// Cut faces take the first material, since a model has none for them.
-fn append(all: &mut Surface, piece: &Surface) {
-    let first = all.positions.len() as u32;
-    all.triangles
-        .extend(piece.triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
-    all.material_ids
-        .extend(piece.material_ids.iter().map(|&id| if id == INTERIOR { 0 } else { id }));
-    all.positions.extend(&piece.positions);
-    all.normals.extend(&piece.normals);
-    all.colours.extend(&piece.colours);
-    all.tangents.extend(&piece.tangents);
-    all.uvs.resize(piece.uvs.len(), Vec::new());
-    all.uvs.iter_mut().zip(&piece.uvs).for_each(|(all, own)| all.extend(own));
 }

@@ -5,6 +5,8 @@
 //! specks. It gives [`Pieces`], which [`write`](crate::write), [`preview`](crate::preview) and
 //! [`bake`](crate::bake) take.
 //!
+//! [`Cracks`] make a [`Plan`] of sites that suit each [`Part`] and what it is [made of](crate::makeup).
+//!
 //! Points here are measured from [`Model::origin`](crate::model::Model::origin). That is zero, and
 //! they are in the model's coordinates, unless the model was read with
 //! [`full_precision`](crate::read::Reader::full_precision).
@@ -33,27 +35,41 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assembly;
 mod body;
+mod cracks;
+mod draft;
 mod name;
 mod outline;
+mod part;
 mod piece;
 mod pieces;
+mod plan;
+mod shares;
+mod source;
 mod subject;
 
+use std::sync::Arc;
+
 pub use brisance::Bond;
+use brisance::{Digest, Interior, Solid};
+pub use cracks::{Cracks, Style};
 pub(crate) use name::has_godot_hint;
 pub use outline::Outline;
+pub use part::Part;
 pub use piece::{INTERIOR, Piece};
 pub use pieces::Pieces;
+pub use plan::Plan;
 pub use subject::Subject;
 
-use brisance::{Digest, Fragment, Graph, Interior};
-
 use crate::cut::Cutter;
+use crate::makeup::UnknownName;
 use crate::model::TooFar;
 use crate::repair;
 use crate::workspace::Workspace;
-use pieces::{Source, map_indices};
+use assembly::{Assembled, Assembly};
+use plan::Portion;
+use source::{Batch, Source, with_fragments};
 
 /// Why a model was not fractured.
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +84,9 @@ pub enum Error {
     /// The model cannot be [`placed`](Subject::placed).
     #[error(transparent)]
     TooFar(#[from] TooFar),
+    /// The makeup names something that the model lacks.
+    #[error(transparent)]
+    UnknownName(#[from] UnknownName),
     /// Every fragment was too thin to keep.
     #[error("the model is too thin to hold a fragment")]
     NoFragments,
@@ -97,7 +116,8 @@ pub enum Stage {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Job<'a> {
-    min_size: f64,
+    min_size: Option<f64>,
+    usual_min_size: f64,
     threads: usize,
     interior: Interior,
     surfaces: bool,
@@ -108,7 +128,8 @@ pub struct Job<'a> {
 impl Default for Job<'_> {
     fn default() -> Self {
         Self {
-            min_size: 0.0,
+            min_size: None,
+            usual_min_size: 0.0,
             threads: 0,
             interior: Interior::planar(1.0),
             surfaces: true,
@@ -119,15 +140,21 @@ impl Default for Job<'_> {
 }
 
 impl<'a> Job<'a> {
-    /// A job that merges nothing, uses every core, and repeats a texture once a unit on cut faces.
+    /// A job that merges only what kinds ask for, uses every core, and repeats a texture once a unit on cut faces.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Merges each fragment under this share of the mean volume into the neighbour with which it
-    /// has the largest bond, the smallest first. One with no bond stays as it is.
+    /// has the largest bond, the smallest first. One with no bond stays as it is. The mean
+    /// and the neighbour are those of its own part. The default is that of the part's kind.
     pub fn min_size(self, share: f64) -> Self {
-        Self { min_size: share, ..self }
+        Self { min_size: Some(share), ..self }
+    }
+
+    /// The default of [`min_size`](Self::min_size) for a part that has no kind, which is otherwise 0.
+    pub fn usual_min_size(self, share: f64) -> Self {
+        Self { usual_min_size: share, ..self }
     }
 
     /// How many threads cut; 0 means one a core. The result does not depend on it.
@@ -156,78 +183,118 @@ impl<'a> Job<'a> {
         Self { on_stage, ..self }
     }
 
-    /// Cuts the subject into the cells of `sites`.
+    /// Cuts the whole subject into the cells of `sites`, as a device cuts its solid.
     ///
     /// # Errors
     /// If there is no site, one is not finite or is absurdly far away, or no fragment results. If
     /// [`min_size`](Self::min_size) is negative or not finite.
     pub fn run(&self, subject: &Subject, sites: &[[f32; 3]]) -> Result<Pieces, Error> {
-        if !(self.min_size.is_finite() && self.min_size >= 0.0) {
+        self.cut(subject, sites, &[Portion { sites: 0..sites.len(), ..Portion::default() }])
+    }
+
+    /// Cuts the subject as a plan that was made for it says.
+    ///
+    /// # Errors
+    /// Those of [`Job::run`], and if the plan is for another number of parts.
+    pub fn follow(&self, subject: &Subject, plan: &Plan) -> Result<Pieces, Error> {
+        if ![1, subject.parts.len()].contains(&plan.portions.len()) {
+            return Err(brisance::Error::invalid_argument("plan", "one for this subject").into());
+        }
+        self.cut(subject, &plan.sites, &plan.portions)
+    }
+
+    fn cut(
+        &self,
+        subject: &Subject,
+        sites: &[[f32; 3]],
+        portions: &[Portion],
+    ) -> Result<Pieces, Error> {
+        let is_share = |share: f64| share.is_finite() && share >= 0.0;
+        if !(self.min_size.is_none_or(is_share) && is_share(self.usual_min_size)) {
             return Err(Error::MinSize);
         }
         let solid = subject.solid();
         (self.on_stage)(Stage::Fracture);
-        let cutter = Cutter::new().threads(self.threads).progress(self.progress);
-        let mut memory = Workspace::for_points(sites.len()).or(Err(Error::OutOfMemory))?;
-        let kept = cutter.keep_fragments(&solid, sites, &mut memory).map_err(of_cutting)?;
-        let fragments: Vec<Fragment<'_>> = kept.fragments(&solid).collect();
-        if fragments.is_empty() {
-            return Err(Error::NoFragments);
-        }
-        let mut graph = graph_of(&fragments, &[], &mut memory)?;
+        let most = portions.iter().map(|portion| portion.sites.len()).max().unwrap_or(0);
+        let mut memory = Workspace::for_points(most).or(Err(Error::OutOfMemory))?;
+        let mut batches = self.batches((subject, &solid), sites, portions, &mut memory)?;
 
-        (self.on_stage)(Stage::Assemble);
-        let mut gaps = Vec::new();
-        // A clean model has an account too if its parts nearly touch.
-        if subject.repair().is_some() {
-            let size = solid.bounds().size().cast::<f64>().length();
-            gaps = crate::gaps::bonds(&fragments, graph.bonds().map(|bond| bond.fragments()), size);
-        }
-        if !gaps.is_empty() {
-            graph = graph_of(&fragments, &gaps, &mut memory)?;
-        }
-        merge_specks(&mut graph, self.min_size)?;
         let mut digest = Digest::new();
-        fragments.iter().for_each(|fragment| digest.add(fragment));
-        let mut bonds: Vec<_> = graph.bonds().collect();
-        bonds.shrink_to_fit();
-        let outlines = self.outlines(&graph, &subject.model().name);
+        let assembled = with_fragments(&batches, (&subject.solid, &solid), |fragments| {
+            if fragments.is_empty() {
+                return Err(Error::NoFragments);
+            }
+            let assembly = Assembly {
+                job: self,
+                subject,
+                solid: &solid,
+                portions,
+                batches: &batches,
+                fragments,
+            };
+            let assembled = assembly.run(&mut memory, || (self.on_stage)(Stage::Assemble));
+            fragments.iter().for_each(|fragment| digest.add(fragment));
+            assembled
+        });
+        let Assembled { outlines, bonds, gaps, merges } = assembled?;
+        // Parts that share their sites have rounded them alike, to within their grids.
+        let mut rounded = Vec::new();
+        for batch in &mut batches {
+            let own = std::mem::take(&mut batch.kept.sites);
+            rounded.extend(own.into_iter().skip(rounded.len() - batch.first_site));
+        }
         let source = Source {
-            solid: subject.solid_bytes(),
+            solid: Arc::clone(&subject.solid),
             solid_checksum: solid.checksum(),
             attributes: solid.attributes(),
-            kept,
+            batches,
+            sites: rounded,
             gaps,
-            min_size: self.min_size,
+            merges,
             digest: digest.value(),
             interior: self.interior,
+            main_cut_material: subject.model().palette.main_lining(),
             lists_surfaces: self.surfaces,
             threads: self.threads,
         };
         Ok(Pieces::new(outlines, bonds, source))
     }
 
-    fn outlines(&self, graph: &Graph<'_>, model_name: &str) -> Vec<Outline> {
-        let pieces: Vec<_> = graph.pieces().collect();
-        let name = name::namer(model_name, pieces.len());
-        map_indices(pieces.len(), self.threads, |index| Outline::new(name(index), pieces[index]))
+    fn batches(
+        &self,
+        (subject, whole): (&Subject, &Solid<'_>),
+        sites: &[[f32; 3]],
+        portions: &[Portion],
+        memory: &mut Workspace,
+    ) -> Result<Vec<Batch>, Error> {
+        let total = portions.iter().map(|portion| portion.sites.len()).sum();
+        let (mut batches, mut done, mut first_cell) = (Vec::new(), 0, 0u32);
+        for (portion, part) in portions.iter().zip(subject.parts()) {
+            let (bytes, solid, first_triangle) = match portions.len() {
+                1 => (&subject.solid, *whole, 0),
+                _ => (&part.solid, part.solid(), part.triangles.start),
+            };
+            let progress = |cut, _| (self.progress)(done + cut, total);
+            let cutter = Cutter::new().threads(self.threads).progress(&progress);
+            let own = &sites[portion.sites.clone()];
+            let mut kept = cutter.keep_fragments(&solid, own, memory).map_err(of_cutting)?;
+            let next_cell = first_cell.checked_add(own.len().next_multiple_of(2) as u32);
+            if first_cell > 0 {
+                kept.number_cells_from(first_cell);
+            }
+            let (solid, first_site) = (Arc::clone(bytes), portion.sites.start);
+            batches.push(Batch { solid, kept, first_cell, first_site, first_triangle });
+            done += own.len();
+            first_cell = next_cell.filter(|&cell| cell < MOST_CELLS).ok_or(Error::OutOfMemory)?;
+        }
+        Ok(batches)
     }
 }
+
+/// Of all the parts together. The graph sorts by 32 times a cell's number.
+const MOST_CELLS: u32 = 1 << 26;
 
 /// The workspace is ours and grows, so it is too small only if the system gives no more.
 fn of_cutting(error: brisance::Error) -> Error {
     if error == brisance::Error::WorkspaceTooSmall { Error::OutOfMemory } else { error.into() }
-}
-
-fn graph_of<'a>(
-    fragments: &'a [Fragment<'a>],
-    gaps: &[Bond],
-    memory: &'a mut Workspace,
-) -> Result<Graph<'a>, Error> {
-    let buffer = memory.at_least(Graph::bytes_for(fragments, gaps.len()));
-    Ok(Graph::new(fragments, gaps, buffer.or(Err(Error::OutOfMemory))?)?)
-}
-
-fn merge_specks(graph: &mut Graph<'_>, share: f64) -> Result<(), brisance::Error> {
-    if share == 0.0 { Ok(()) } else { graph.merge_specks(share, &mut vec![0; graph.merge_bytes()]) }
 }

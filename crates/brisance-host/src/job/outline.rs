@@ -1,6 +1,10 @@
 //! What is known of a piece without its mesh.
 
+use std::sync::Arc;
+
 use brisance::math::MassProperties;
+
+use super::Part;
 
 /// A [`Piece`](super::Piece) without its mesh, which takes far less memory.
 #[derive(Clone, Debug)]
@@ -9,17 +13,32 @@ pub struct Outline {
     pub(super) cells: Vec<u32>,
     pub(super) mass: MassProperties,
     pub(super) triangle_count: usize,
+    pub(super) part: Option<Arc<Part>>,
+    pub(super) cut_material: u32,
 }
 
 impl Outline {
-    pub(super) fn new(name: String, piece: brisance::Piece<'_>) -> Self {
-        let mut cells: Vec<u32> = piece.fragments().map(|fragment| fragment.cell()).collect();
+    pub(super) fn new(
+        name: String,
+        piece: brisance::Piece<'_>,
+        site_of_cell: impl Fn(u32) -> u32,
+        (part, cut_material): (Arc<Part>, u32),
+    ) -> Self {
+        let mut cells: Vec<u32> =
+            piece.fragments().map(|fragment| site_of_cell(fragment.cell())).collect();
         cells.dedup();
         let triangle_count = match only_fragment(piece) {
             Some(only) => only.triangles().len(),
             None => merged_corners(piece).filter(are_apart).count(),
         };
-        Self { name, cells, mass: piece.mass_properties(), triangle_count }
+        Self {
+            name,
+            cells,
+            mass: piece.mass_properties(),
+            triangle_count,
+            part: Some(part),
+            cut_material,
+        }
     }
 
     /// As [`Piece::name`](super::Piece::name).
@@ -30,6 +49,11 @@ impl Outline {
     /// As [`Piece::cells`](super::Piece::cells).
     pub fn cells(&self) -> &[u32] {
         &self.cells
+    }
+
+    /// As [`Piece::part`](super::Piece::part).
+    pub fn part(&self) -> Option<&Part> {
+        self.part.as_deref()
     }
 
     /// Its volume, centre of mass and inertia.

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use brisance::math::MassProperties;
 use brisance::{Attributes, Interior, Vertex};
 
+use super::Part;
 use super::outline::{Outline, are_apart, merged_corners, only_fragment};
 use crate::model::Surface;
 
@@ -48,7 +49,11 @@ impl Piece {
             }
             triangles.push(corners);
             if let Some(vertices) = interior.and_then(|it| fragment.triangle_vertices(index, it)) {
-                builder.triangle(corners, &vertices, fragment.material(index));
+                builder.triangle(
+                    corners,
+                    &vertices,
+                    fragment.material(index).unwrap_or(outline.cut_material),
+                );
             }
         });
         Self { outline, positions: welder.positions, triangles, surface: builder.finish() }
@@ -72,7 +77,14 @@ impl Piece {
             drawn.filter_map(|((&triangle, &id), welded)| welded.map(|_| (triangle, id))).unzip();
         let triangles: Vec<_> = welded.into_iter().flatten().collect();
         let mass = MassProperties::of_triangles(surface.corners());
-        let outline = Outline { name, cells: Vec::new(), mass, triangle_count: triangles.len() };
+        let outline = Outline {
+            name,
+            cells: Vec::new(),
+            mass,
+            triangle_count: triangles.len(),
+            part: None,
+            cut_material: INTERIOR,
+        };
         (!triangles.is_empty()).then_some(Self {
             outline,
             positions: welder.positions,
@@ -107,6 +119,17 @@ impl Piece {
         self.outline.cells()
     }
 
+    /// The part that it came from. `None` if no job cut it.
+    pub fn part(&self) -> Option<&Part> {
+        self.outline.part()
+    }
+
+    /// The material id of its cut faces: [`INTERIOR`], or one of the subject's palette where cuts
+    /// have several looks, as those of a window have.
+    pub fn cut_material(&self) -> u32 {
+        self.outline.cut_material
+    }
+
     /// Its volume, centre of mass and inertia.
     pub fn mass_properties(&self) -> MassProperties {
         self.outline.mass_properties()
@@ -125,7 +148,7 @@ impl Piece {
     /// The same triangles in the same order, to be drawn: split at seams and hard edges.
     ///
     /// It always has normals, one UV set or more, and material ids, and has whatever else the model
-    /// has. Cut faces have the id [`INTERIOR`]; a model without materials gives the others 0.
+    /// has. Cut faces have the [`cut_material`](Self::cut_material); with no materials, the rest have 0.
     /// In a [list](super::Pieces::list), it is empty if [`Job::surfaces`](super::Job::surfaces) was off.
     pub fn surface(&self) -> &Surface {
         &self.surface
@@ -186,10 +209,10 @@ impl SurfaceBuilder {
     }
 
     /// `corners` number the places of its vertices.
-    pub fn triangle(&mut self, corners: [u32; 3], vertices: &[Vertex; 3], material: Option<u32>) {
+    pub fn triangle(&mut self, corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
         let drawn = [0, 1, 2].map(|k| self.vertex(corners[k], &vertices[k]));
         self.surface.triangles.push(drawn);
-        self.surface.material_ids.push(material.unwrap_or(INTERIOR));
+        self.surface.material_ids.push(material);
     }
 
     fn vertex(&mut self, position: u32, vertex: &Vertex) -> u32 {

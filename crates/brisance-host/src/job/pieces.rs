@@ -4,13 +4,15 @@
 //! fragments and an [`Outline`] of each piece are kept, and a [`Piece`] is built when it is wanted.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use brisance::{Attributes, Bond, Graph, Interior, Solid};
+use brisance::bake::Substance;
+use brisance::{Bond, Graph, Interior, Solid};
 use rayon::prelude::*;
 
-use super::{Outline, Piece, merge_specks, name};
-use crate::cut::Kept;
+use super::source::Source;
+use super::{INTERIOR, Outline, Part, Piece, name};
+use crate::makeup::Kind;
 use crate::model::Surface;
 
 /// [`Pieces::try_for_each`] builds about this many triangles at a time.
@@ -24,21 +26,6 @@ pub struct Pieces {
     list: OnceLock<Vec<Piece>>,
     /// `None` if the list was given.
     source: Option<Source>,
-}
-
-/// A graph borrows its fragments and their solid, so this stands in for it.
-#[derive(Clone, Debug)]
-pub(super) struct Source {
-    pub solid: Arc<Vec<u8>>,
-    pub solid_checksum: u32,
-    pub attributes: Attributes,
-    pub kept: Kept,
-    pub gaps: Vec<Bond>,
-    pub min_size: f64,
-    pub digest: u64,
-    pub interior: Interior,
-    pub lists_surfaces: bool,
-    pub threads: usize,
 }
 
 impl Pieces {
@@ -80,7 +67,7 @@ impl Pieces {
     pub fn list(&self) -> &[Piece] {
         self.list.get_or_init(|| {
             let source = self.source.as_ref().expect("pieces without a list have a source");
-            source.with_parts(|parts| source.build(parts, &self.outlines, source.lists_surfaces))
+            source.with_pieces(|parts| source.build(parts, &self.outlines, source.lists_surfaces))
         })
     }
 
@@ -93,7 +80,7 @@ impl Pieces {
         let Some(source) = self.source.as_ref().filter(|source| !is_listed(source)) else {
             return self.list().iter().try_for_each(visit);
         };
-        source.with_parts(|mut parts| {
+        source.with_pieces(|mut parts| {
             let mut outlines = &self.outlines[..];
             let mut ready = Vec::new();
             while !(outlines.is_empty() && ready.is_empty()) {
@@ -124,18 +111,34 @@ impl Pieces {
 
     /// Every site in the caller's order, as rounded to the grid.
     pub fn sites(&self) -> &[[f64; 3]] {
-        self.source.as_ref().map_or(&[], |source| &source.kept.sites)
+        self.source.as_ref().map_or(&[], |source| &source.sites)
     }
 
     /// The [`Digest`](brisance::Digest) of the fragments as cut, before any merging: what a device
-    /// gets from the same solid and sites.
+    /// gets from the same solid and sites, unless parts were cut one by one.
     pub fn digest(&self) -> u64 {
         self.source.as_ref().map_or(0, |source| source.digest)
     }
 
     /// The smallest workspace in which a device makes the same cut.
     pub fn workspace_bytes(&self) -> usize {
-        self.source.as_ref().map_or(0, |source| source.kept.workspace_bytes)
+        let batches = self.source.iter().flat_map(|source| &source.batches);
+        batches.map(|batch| batch.kept.workspace_bytes).max().unwrap_or(0)
+    }
+
+    /// What each piece is made of, for an asset.
+    pub(crate) fn substances(&self) -> Vec<Substance> {
+        let main = self.source.as_ref().and_then(|source| source.main_cut_material);
+        let substance = |outline: &Outline| {
+            let (mut substance, part) = (Substance::default(), outline.part());
+            substance.density = part.and_then(Part::density).map(|density| density as f32);
+            substance.strength = part.and_then(Part::strength).map(|pascals| pascals as f32);
+            substance.is_unbreakable = part.and_then(Part::kind) == Some(Kind::Unbreakable);
+            substance.cut_material =
+                Some(outline.cut_material).filter(|&id| id != INTERIOR).or(main);
+            substance
+        };
+        self.outlines.iter().map(substance).collect()
     }
 
     pub(crate) fn interior(&self) -> Interior {
@@ -159,7 +162,7 @@ impl Pieces {
         let Some(source) = &self.source else {
             return read(&self.list().iter().map(Piece::positions).collect::<Vec<_>>());
         };
-        source.with_parts(|parts| {
+        source.with_pieces(|parts| {
             let positions: Vec<Cow<'_, _>> =
                 parts.iter().copied().map(Piece::positions_of).collect();
             read(&positions.iter().map(|points| &**points).collect::<Vec<_>>())
@@ -168,24 +171,6 @@ impl Pieces {
 }
 
 impl Source {
-    fn with_graph<T>(
-        &self,
-        solid: &Solid<'_>,
-        read: impl FnOnce(&Graph<'_>) -> T,
-    ) -> Result<T, brisance::Error> {
-        let fragments: Vec<_> = self.kept.fragments(solid).collect();
-        let mut buffer = vec![0; Graph::bytes_for(&fragments, self.gaps.len())];
-        let mut graph = Graph::new(&fragments, &self.gaps, &mut buffer)?;
-        merge_specks(&mut graph, self.min_size)?;
-        Ok(read(&graph))
-    }
-
-    fn with_parts<T>(&self, read: impl FnOnce(&[brisance::Piece<'_>]) -> T) -> T {
-        let solid = Solid::open(&self.solid).expect("the solid opened for the job");
-        self.with_graph(&solid, |graph| read(&graph.pieces().collect::<Vec<_>>()))
-            .expect("the job made the same graph")
-    }
-
     fn build(
         &self,
         parts: &[brisance::Piece<'_>],

@@ -4,20 +4,27 @@ use std::sync::Arc;
 
 use brisance::Solid;
 
-use super::{Error, Stage};
-use crate::model::Model;
-use crate::repair::{Account, Diagnosis, Repair};
+use super::draft::{Class, Draft, classify, line, make_parts};
+use super::part::CutMaterial;
+use super::{Error, Part, Stage};
+use crate::makeup::{Makeup, linings};
+use crate::model::{Model, Surface};
+use crate::repair::{self, Account, Repair};
 
-/// A model that is a clean solid, and that solid prepared. It can be cut any number of times.
+/// A model that is one or more closed parts, prepared. It can be cut any number of times.
 #[derive(Clone, Debug)]
 pub struct Subject {
     model: Model,
     account: Option<Account>,
-    solid: Arc<Vec<u8>>,
+    pub(super) solid: Arc<Vec<u8>>,
+    pub(super) parts: Vec<Arc<Part>>,
+    pub(super) makeup: Makeup,
+    /// For each triangle, the material for cuts of its colour. It is empty unless a part wants it.
+    pub(super) swatches: Vec<u32>,
 }
 
 impl Subject {
-    /// Repairs the model if it needs it, and prepares it.
+    /// Repairs the model if it needs it, and prepares it, with the default [`Makeup`].
     ///
     /// # Errors
     /// If repair fails or, with `None`, if the model is not a clean solid already.
@@ -30,24 +37,66 @@ impl Subject {
     /// # Errors
     /// Those of [`Subject::new`].
     pub fn with_stages(
-        mut model: Model,
+        model: Model,
         repair: Option<&Repair>,
         on_stage: &dyn Fn(Stage),
     ) -> Result<Self, Error> {
+        Self::made_of(model, repair, &Makeup::new(), on_stage)
+    }
+
+    /// As [`Subject::with_stages`], in the parts and kinds that `makeup` asks for. Each part is
+    /// repaired alone, and space that two share goes to the smaller.
+    ///
+    /// # Errors
+    /// Those of [`Subject::new`], for any part, and [`Error::UnknownName`].
+    pub fn made_of(
+        mut model: Model,
+        repair: Option<&Repair>,
+        makeup: &Makeup,
+        on_stage: &dyn Fn(Stage),
+    ) -> Result<Self, Error> {
         on_stage(Stage::Repair);
-        let mut account = None;
-        if let Some(repair) = repair {
-            let repaired = repair.run_in(std::mem::take(&mut model.surface), &model)?;
-            model.surface = repaired.surface;
-            account = Some(repaired.account).filter(Account::changed);
-        } else {
-            Diagnosis::of_model(&model)?.require_clean()?;
-        }
+        repair::check_lists(&model.surface)?;
+        let transparent = linings::of_transparent(&model);
+        let (classes, labels) = classify(&model, makeup, &transparent, repair.is_some())?;
+        let (drafts, account) = make_parts(&mut model, makeup, (&classes, &labels), repair)?;
+        drop(labels);
         model.node_runs = Vec::new();
 
         on_stage(Stage::Prepare);
-        let solid = prepare(&model)?;
-        Ok(Self { model, account, solid })
+        let (cut_materials, swatches) = line(&mut model, makeup.cuts, &drafts, &transparent);
+        let is_whole = drafts.len() == 1;
+        let part = |(index, (draft, cut_material)): (usize, (Draft, CutMaterial))| {
+            let Draft { class: Class { kind, .. }, name, triangles } = draft;
+            Arc::new(Part {
+                index,
+                name,
+                kind,
+                density: makeup.density_of(kind),
+                strength: makeup.strength_of(kind),
+                is_apart: makeup.is_apart(kind),
+                is_whole,
+                cut_material,
+                triangles,
+                solid: Arc::default(),
+            })
+        };
+        let parts = drafts.into_iter().zip(cut_materials).enumerate().map(part).collect();
+        let account = account.filter(Account::changed);
+        let makeup = makeup.clone();
+        Self { model, account, solid: Arc::default(), parts, makeup, swatches }.prepared()
+    }
+
+    fn prepared(mut self) -> Result<Self, Error> {
+        let surface = &self.model.surface;
+        self.solid = prepare(surface)?;
+        for part in self.parts.iter_mut().map(Arc::make_mut) {
+            part.solid = match part.is_whole {
+                true => Arc::clone(&self.solid),
+                false => prepare(&surface.pick(part.triangles.clone()))?,
+            };
+        }
+        Ok(self)
     }
 
     /// The same with no [`Model::origin`], so that its solid is in the model's coordinates.
@@ -55,14 +104,14 @@ impl Subject {
     /// # Errors
     /// [`Error::TooFar`] if `f32` cannot hold its shape there.
     pub fn placed(mut self) -> Result<Self, Error> {
-        if self.model.has_origin() {
-            self.model.place()?;
-            self.solid = prepare(&self.model)?;
+        if !self.model.has_origin() {
+            return Ok(self);
         }
-        Ok(self)
+        self.model.place()?;
+        self.prepared()
     }
 
-    /// The model, with its surface as repaired.
+    /// The model, with its surface as repaired, and any materials for cut faces after its own.
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -72,18 +121,19 @@ impl Subject {
         self.account.as_ref()
     }
 
-    /// The solid. Each call reads all of its bytes, so keep the result.
+    /// Its parts, of which there is at least one.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> + Clone {
+        self.parts.iter().map(|part| &**part)
+    }
+
+    /// All the parts as one solid. Each call reads all of its bytes, so keep the result.
     pub fn solid(&self) -> Solid<'_> {
         Solid::open(&self.solid).expect("a solid that was just prepared opens")
     }
-
-    pub(super) fn solid_bytes(&self) -> Arc<Vec<u8>> {
-        Arc::clone(&self.solid)
-    }
 }
 
-fn prepare(model: &Model) -> Result<Arc<Vec<u8>>, Error> {
-    let mesh = model.surface.mesh();
+fn prepare(surface: &Surface) -> Result<Arc<Vec<u8>>, Error> {
+    let mesh = surface.mesh();
     let mut buffer = vec![0; mesh.prepare_bytes()];
     Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec().into())
 }

@@ -24,8 +24,10 @@ pub struct Palette {
     pub extensions_used: Vec<String>,
     /// Those of `extensions_used` that a reader must support.
     pub extensions_required: Vec<String>,
-    /// The material of earlier cuts, if the model is our own output.
+    /// The material of cut faces, if the model is our own output or is made of something.
     pub(crate) interior: Option<usize>,
+    /// The materials that only cut faces have, which were added after the model's own.
+    pub(crate) linings: std::ops::Range<usize>,
 }
 
 impl Palette {
@@ -33,6 +35,11 @@ impl Palette {
     pub(crate) fn mark_interior(&mut self) {
         self.interior =
             self.materials.iter().position(|material| material.name == super::INTERIOR_NAME);
+    }
+
+    /// The material of cut faces, if it was added as a lining.
+    pub(crate) fn main_lining(&self) -> Option<u32> {
+        self.interior.filter(|id| self.linings.contains(id)).map(|id| id as u32)
     }
 
     /// The image that gives a material its base colour, and the UV set that it is mapped by.
@@ -103,6 +110,37 @@ impl Material {
             gltf: Map::from_iter([("pbrMetallicRoughness".into(), pbr)]),
             mtl: lines.map(MtlStatement::new).into(),
         }
+    }
+
+    /// A glossy material of one linear colour, which light passes through if `alpha` is under one.
+    pub(crate) fn glassy(name: String, [red, green, blue]: [f32; 3], alpha: f32) -> Material {
+        let pbr = json!({
+            "baseColorFactor": [red, green, blue, alpha],
+            "metallicFactor": 0.0,
+            "roughnessFactor": 0.15,
+        });
+        let mut gltf = Map::from_iter([("pbrMetallicRoughness".into(), pbr)]);
+        gltf.extend((alpha < 1.0).then(|| ("alphaMode".into(), "BLEND".into())));
+        let lines = [
+            format!("Kd {red} {green} {blue}"),
+            format!("d {alpha}"),
+            "Ks 0.5 0.5 0.5".into(),
+            "Ns 720".into(),
+            "illum 2".into(),
+        ];
+        Material { name, gltf, mtl: lines.map(MtlStatement::new).into() }
+    }
+
+    /// For a model that names no material.
+    pub(crate) fn exterior(has_vertex_colours: bool) -> Material {
+        // Vertex colours are multiplied by it.
+        Self::plain("exterior".into(), [if has_vertex_colours { 1.0 } else { 0.6 }; 3])
+    }
+
+    /// The share of light that `KHR_materials_transmission` lets through.
+    pub(crate) fn transmission(&self) -> f32 {
+        let extension = self.gltf.get("extensions").map(|all| &all["KHR_materials_transmission"]);
+        extension.and_then(|it| it["transmissionFactor"].as_f64()).unwrap_or(0.0) as f32
     }
 
     pub(crate) fn colour_map(&self) -> Option<&MtlStatement> {

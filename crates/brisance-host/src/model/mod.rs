@@ -4,18 +4,22 @@
 //! seen from outside, UV (0, 0) is the **top left** corner of an image (OBJ's `v` is `1 - v`), and
 //! colours are linear RGBA. Axes and units are the file's own.
 
+pub(crate) mod colours;
 pub(crate) mod mapping;
 mod material;
 mod mtl;
 pub(crate) mod origin;
 pub(crate) mod pixels;
 pub(crate) mod polygon;
+pub(crate) mod principal;
 mod remedy;
 pub(crate) mod srgb;
 mod surface;
+mod texture;
 mod tidy;
 pub(crate) mod to_mtl;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use brisance::math::Vec3;
@@ -90,8 +94,21 @@ impl Model {
     /// glTF node or else the nearest named one above, its OBJ object or else its group, or its STL
     /// solid. `None` if it has no name, and in the model of a [`Subject`](crate::job::Subject).
     pub fn node_of(&self, triangle: usize) -> Option<&str> {
-        let run = self.node_runs.get(self.node_runs.partition_point(|run| run.end <= triangle))?;
-        self.nodes.get(run.node?).map(String::as_str)
+        self.nodes.get(self.node_index(triangle)?).map(String::as_str)
+    }
+
+    pub(crate) fn node_index(&self, triangle: usize) -> Option<usize> {
+        self.node_runs.get(self.node_runs.partition_point(|run| run.end <= triangle))?.node
+    }
+
+    /// The names that [`Makeup::named`](crate::makeup::Makeup::named) takes, each once: those that
+    /// [`node_of`](Self::node_of) gives, and then those of the materials.
+    pub fn part_names(&self) -> Vec<&str> {
+        let nodes = self.node_runs.iter().filter_map(|run| self.nodes.get(run.node?));
+        let materials = self.palette.materials.iter().map(|material| &material.name);
+        let mut seen = HashSet::new();
+        let names = nodes.chain(materials).map(String::as_str);
+        names.filter(|name| !name.is_empty() && seen.insert(*name)).collect()
     }
 
     /// Of the materials with a colour texture, the index of the one on the most triangles.

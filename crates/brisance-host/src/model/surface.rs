@@ -1,6 +1,9 @@
 //! An owned triangle mesh with its attributes.
 
 use brisance::Mesh;
+use rustc_hash::FxHashMap;
+
+use super::{triangle_vector, widen};
 
 /// An owned triangle mesh. It need not be closed, and vertices are split where attributes differ.
 ///
@@ -43,6 +46,49 @@ impl Surface {
             .tangents(&self.tangents)
             .materials(&self.material_ids);
         self.uvs.iter().fold(mesh, |mesh, set| mesh.uvs(set))
+    }
+
+    pub(crate) fn area_of(&self, triangle: usize) -> f64 {
+        let corners = self.triangles[triangle].map(|vertex| widen(self.positions[vertex as usize]));
+        triangle_vector(corners).length()
+    }
+
+    /// These triangles, with only the vertices that they use.
+    pub(crate) fn pick(&self, triangles: impl Iterator<Item = usize> + Clone) -> Self {
+        fn of<T: Copy>(values: &[T], used: impl Iterator<Item = usize>) -> Vec<T> {
+            used.filter_map(|index| values.get(index).copied()).collect()
+        }
+        let (mut numbers, mut used) = (FxHashMap::default(), Vec::new());
+        let mut number = |vertex: u32| {
+            *numbers.entry(vertex).or_insert_with(|| {
+                used.push(vertex as usize);
+                used.len() as u32 - 1
+            })
+        };
+        let renumbered = triangles.clone().map(|at| self.triangles[at].map(&mut number)).collect();
+        let used = || used.iter().copied();
+        Self {
+            positions: of(&self.positions, used()),
+            triangles: renumbered,
+            normals: of(&self.normals, used()),
+            uvs: self.uvs.iter().map(|set| of(set, used())).collect(),
+            colours: of(&self.colours, used()),
+            tangents: of(&self.tangents, used()),
+            material_ids: of(&self.material_ids, triangles),
+        }
+    }
+
+    /// Adds a surface that has the same attributes, unless this one is empty.
+    pub(crate) fn append(&mut self, other: &Self) {
+        let first = self.positions.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|k| first + k)));
+        self.material_ids.extend(&other.material_ids);
+        self.positions.extend(&other.positions);
+        self.normals.extend(&other.normals);
+        self.colours.extend(&other.colours);
+        self.tangents.extend(&other.tangents);
+        self.uvs.resize(other.uvs.len(), Vec::new());
+        self.uvs.iter_mut().zip(&other.uvs).for_each(|(all, own)| all.extend(own));
     }
 
     /// The corners of every triangle, in order. Triangles with an index out of range are left out.

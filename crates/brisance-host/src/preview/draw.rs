@@ -5,9 +5,10 @@ use rayon::prelude::*;
 
 use super::camera::Camera;
 use super::light::Lights;
-use super::paint::{Paints, is_cut, mix, times};
+use super::paint::{Paints, is_cut};
 use super::raster;
 use super::scene::Scene;
+use crate::model::colours::{mix, times};
 use crate::model::srgb::encode_srgb;
 
 /// Samples along each side of a pixel.

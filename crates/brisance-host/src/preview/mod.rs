@@ -11,7 +11,6 @@ mod raster;
 mod scale;
 mod scene;
 mod sheet;
-mod texture;
 
 use std::io::{self, Write};
 
@@ -23,7 +22,7 @@ use scale::Scale;
 /// How to draw pieces: shaded, textured and moved apart over a floor, with Y up.
 ///
 /// Cut faces, which have the material id [`INTERIOR`](crate::job::INTERIOR), get a plain colour that
-/// stands out from the rest. Opacity shows. KTX2, AVIF, DDS and EXR textures are left out.
+/// stands out from the rest, unless the model has a material for them. Opacity shows. KTX2, AVIF, DDS and EXR textures are left out.
 ///
 /// ```
 /// use brisance_host::model::{Palette, Surface};

@@ -22,6 +22,8 @@ pub struct Account {
     pub(super) sheets_thickened: usize,
     pub(super) shells_united: usize,
     pub(super) specks_dropped: usize,
+    /// Parts that gave up the space which they shared with a smaller one.
+    pub(super) parts_trimmed: usize,
     /// How many separate solids there are in the end.
     pub(super) parts: usize,
     /// Whether rays found space that the result wraps twice, or inside out.
@@ -74,6 +76,28 @@ impl Account {
         let reshaped = !diagnosis.is_clean() || thickness.is_some();
         let has_near_parts = !reshaped && diagnosis.has_near_parts;
         Self { reshaped, thickness, parts: diagnosis.parts, has_near_parts, ..Self::default() }
+    }
+
+    /// Takes in the account of a part that has this share of the surface, but not its colours.
+    pub(super) fn add(&mut self, part: Self, share: f64) {
+        self.reshaped |= part.reshaped;
+        self.strays_dropped += part.strays_dropped;
+        self.cracks_closed += part.cracks_closed;
+        self.triangles_dropped += part.triangles_dropped;
+        self.triangles_turned += part.triangles_turned;
+        self.holes_filled += part.holes_filled;
+        self.sheets_thickened += part.sheets_thickened;
+        self.shells_united += part.shells_united;
+        self.specks_dropped += part.specks_dropped;
+        self.parts += part.parts;
+        self.union_failed |= part.union_failed;
+        self.vessels_kept += part.vessels_kept;
+        self.in_doubt = self.in_doubt.take().or(part.in_doubt);
+        self.marks.missing.extend(part.marks.missing);
+        let loss = part.lost.map(|loss| Loss { share: loss.share * share, ..loss });
+        if let Some(loss) = loss.filter(|loss| loss.share > self.lost_share().max(0.02)) {
+            self.lost = Some(loss);
+        }
     }
 
     /// Whether there is anything to tell: the surface was reshaped, or it is clean but has parts so
@@ -131,6 +155,7 @@ impl fmt::Display for Account {
             ("thickened", sheets, "sheet"),
             ("united", self.shells_united, "shell"),
             ("dropped", self.specks_dropped, "speck"),
+            ("trimmed", self.parts_trimmed, "overlapping part"),
         ];
         let wall = self.thickness.map(|thickness| format!("made a wall {thickness} thick"));
         let steps = steps.into_iter().filter(|&(_, count, _)| count > 0);

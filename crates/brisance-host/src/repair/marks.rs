@@ -5,7 +5,7 @@ use std::iter::repeat;
 use super::soup::{Kind, Look};
 use crate::model::Surface;
 
-const GREY: [f32; 4] = [0.45, 0.45, 0.45, 1.0];
+pub const GREY: [f32; 4] = [0.45, 0.45, 0.45, 1.0];
 const BLUE: [f32; 4] = [0.03, 0.25, 0.9, 1.0];
 const YELLOW: [f32; 4] = [0.9, 0.65, 0.05, 1.0];
 /// For what could be seen and is gone, and for what hides it.

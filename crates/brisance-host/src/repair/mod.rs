@@ -14,6 +14,9 @@
 //!    `unite` joins them on.
 //! 5. `check` looks for what was lost, `finish` rounds, and `paint` brings the attributes back.
 //!
+//! Where a model's `parts` are to stay apart, it is `split`, each is repaired alone, and `carve` gives
+//! the space that two share to one of them.
+//!
 //! ```
 //! use brisance_host::{model::Surface, repair::Repair};
 //!
@@ -32,6 +35,7 @@ mod bare;
 mod boundary;
 pub(crate) mod budget;
 pub(crate) mod bvh;
+mod carve;
 mod check;
 mod contact;
 mod covers;
@@ -46,6 +50,7 @@ mod label;
 mod marks;
 mod offset;
 mod paint;
+pub(crate) mod parts;
 pub(crate) mod proximity;
 mod rays;
 mod rebuild;
@@ -53,6 +58,7 @@ mod sheets;
 mod shell;
 mod sight;
 pub(crate) mod soup;
+mod split;
 mod stitch;
 mod strays;
 mod topology;
@@ -63,6 +69,7 @@ mod vessel;
 pub use account::Account;
 pub use diagnosis::Diagnosis;
 pub use error::Error;
+pub(crate) use soup::check_lists;
 
 use crate::model::{Model, Surface};
 use budget::Budget;

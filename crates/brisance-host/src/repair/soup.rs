@@ -7,6 +7,14 @@ use super::Error;
 use super::topology::{self, has_three_corners};
 use crate::model::{Point, Surface, triangle_vector};
 
+/// Refuses a surface in which a triangle's attributes cannot be looked up.
+pub fn check_lists(surface: &Surface) -> Result<(), Error> {
+    check_attributes(surface)?;
+    let is_missing = |&vertex: &u32| vertex as usize >= surface.positions.len();
+    let bad = surface.triangles.iter().position(|corners| corners.iter().any(is_missing));
+    bad.map_or(Ok(()), |triangle| Err(Error::BadTriangle { triangle }))
+}
+
 fn check_attributes(surface: &Surface) -> Result<(), Error> {
     let vertices = surface.positions.len();
     let lists = [

@@ -38,7 +38,8 @@ pub enum Engine {
     Unreal,
 }
 
-/// How pieces are written. Cut faces have the material `interior`; a material of the model's that
+/// How pieces are written. Cut faces have the material `interior` or, where they have several looks,
+/// one such as `interior_glass`; a material of the model's that
 /// has that name, or another's, gets a number after it. The `interior` of a file that was written
 /// here is used again.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +72,8 @@ impl Export {
         Self { engine: Some(engine), ..self }
     }
 
-    /// The mass of a unit of volume, for [`Engine::Godot`]. The default is 1000.
+    /// The mass of a unit of volume, for [`Engine::Godot`], of a part that has none of its own. The
+    /// default is 1000.
     pub fn density(self, density: f64) -> Self {
         Self { density, ..self }
     }

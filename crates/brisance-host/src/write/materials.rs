@@ -1,6 +1,7 @@
 //! The materials of the output: the model's, or a plain one if it has none, and then `interior`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde_json::json;
 
@@ -9,7 +10,6 @@ use crate::job::INTERIOR;
 use crate::model::mapping::Mapping;
 use crate::model::{INTERIOR_NAME, Material, Model, MtlStatement, Surface, to_mtl};
 
-const PLAIN_EXTERIOR: [f32; 3] = [0.6, 0.6, 0.6];
 const PLAIN_INTERIOR: [f32; 3] = [0.72, 0.45, 0.27];
 
 /// What cut faces look like.
@@ -22,6 +22,7 @@ pub(super) struct Inside {
 pub(super) struct Materials {
     list: Vec<Material>,
     interior: usize,
+    linings: Range<usize>,
     /// For each material, what gives the one UV set that OBJ has.
     obj_mappings: Vec<Mapping>,
 }
@@ -33,9 +34,7 @@ impl Materials {
         let ours = names.take(INTERIOR_NAME, "");
         let mut list = model.palette.materials.clone();
         if list.is_empty() {
-            // Vertex colours are multiplied by it.
-            let colour = if model.surface.colours.is_empty() { PLAIN_EXTERIOR } else { [1.0; 3] };
-            list.push(Material::plain("exterior".into(), colour));
+            list.push(Material::exterior(!model.surface.colours.is_empty()));
         }
         let atlas = model.main_textured().filter(|_| inside.from_atlas);
         let atlas = atlas.map(|index| &model.palette.materials[index]);
@@ -60,7 +59,8 @@ impl Materials {
         }
         let mapping = |material: &Material| to_mtl::translate(&material.gltf, &model.palette).uvs;
         let obj_mappings = list.iter().map(mapping).collect();
-        Self { interior: earlier.unwrap_or(list.len() - 1), list, obj_mappings }
+        let linings = model.palette.linings.clone();
+        Self { interior: earlier.unwrap_or(list.len() - 1), linings, list, obj_mappings }
     }
 
     pub(super) fn list(&self) -> &[Material] {
@@ -105,7 +105,7 @@ impl Materials {
     }
 
     pub(super) fn is_interior(&self, index: usize) -> bool {
-        index == self.interior
+        index == self.interior || self.linings.contains(&index)
     }
 }
 

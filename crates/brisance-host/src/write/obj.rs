@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::materials::Materials;
 use super::names::one_line;
-use crate::job::{INTERIOR, Piece, Pieces};
+use crate::job::{Piece, Pieces};
 use crate::model::Model;
 use crate::model::srgb::encode_srgb;
 
@@ -105,7 +105,7 @@ fn position_colours(piece: &Piece) -> Vec<[f32; 3]> {
     }
     let mut colours = vec![[1.0; 3]; piece.positions().len()];
     let triangles = piece.triangles().iter().zip(&surface.triangles).zip(&surface.material_ids);
-    for ((positions, vertices), _) in triangles.filter(|&(_, &id)| id != INTERIOR) {
+    for ((positions, vertices), _) in triangles.filter(|&(_, &id)| id != piece.cut_material()) {
         for (&position, &vertex) in positions.iter().zip(vertices) {
             let [red, green, blue, _] = surface.colours[vertex as usize];
             colours[position as usize] = [red, green, blue].map(encode_srgb);

@@ -28,9 +28,11 @@ mod baker;
 pub(crate) mod hull;
 mod levels;
 mod options;
+mod substance;
 mod writer;
 
 pub use baker::{Baked, Baker, graph, graph_bytes};
 pub use hull::{Hull, hulls, hulls_bytes};
 pub use levels::levels;
 pub use options::Options;
+pub use substance::Substance;

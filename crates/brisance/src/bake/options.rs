@@ -3,6 +3,7 @@
 use brisance_body::format::in_range;
 use brisance_math::Aabb;
 
+use super::Substance;
 use super::writer::{Fault, require};
 use crate::{Interior, Solid};
 
@@ -21,6 +22,7 @@ pub struct Options<'a> {
     pub(super) anchor_below: Option<f32>,
     pub(super) anchor_boxes: &'a [Aabb],
     pub(super) material_names: &'a [&'a str],
+    pub(super) substances: &'a [Substance],
 }
 
 impl Default for Options<'_> {
@@ -47,6 +49,7 @@ impl<'a> Options<'a> {
             anchor_below: None,
             anchor_boxes: &[],
             material_names: &[],
+            substances: &[],
         }
     }
 
@@ -115,7 +118,25 @@ impl<'a> Options<'a> {
         Self { material_names: names, ..self }
     }
 
+    /// What fragments 0, 1 and so on are made of. Those past the end are as the other options say.
+    pub const fn substances(self, substances: &'a [Substance]) -> Self {
+        Self { substances, ..self }
+    }
+
+    pub(super) fn substance(&self, fragment: u32) -> Substance {
+        self.substances.get(fragment as usize).copied().unwrap_or_default()
+    }
+
+    /// The numbers of the asset's section: its own strength, and then each fragment's if any has one.
+    pub(super) fn strengths(&self, fragments: u32) -> impl Iterator<Item = f32> {
+        let is_mixed = self.substances.iter().any(|substance| substance.strength.is_some());
+        let each = (0..if is_mixed { fragments } else { 0 }).map(|at| self.substance(at).strength);
+        let own = (is_mixed || self.strength.is_some()).then_some(self.strength);
+        own.into_iter().chain(each).map(Option::unwrap_or_default)
+    }
+
     pub(super) fn check(&self) -> Result<(), Fault> {
+        self.substances.iter().try_for_each(Substance::check)?;
         let dense = (f32::MIN_POSITIVE..=f32::MAX).contains(&self.density);
         require(dense, "density", "a finite number above zero")?;
         let strong = self.strength.is_none_or(|pascals| pascals > 0.0 && pascals.is_finite());

@@ -1,10 +1,11 @@
-//! Merges specks into their neighbours, by contracting edges of the graph.
+//! Merges pieces: those that the caller names, the halves of bricks, or specks.
 //!
-//! Each piece has a linked list of its sides of faces. The smallest piece is taken from a heap,
-//! adds up the area that it shares with each neighbour, and hands its list to the one with most.
-//! That one is no smaller, so a side moves once for each doubling of its piece's volume.
+//! Specks go by contracting edges of the graph. Each piece has a linked list of its sides of faces.
+//! The smallest is taken from a heap, adds up the area that it shares with each neighbour, and hands
+//! its list to the one with most. That one is no smaller, so a side moves once for each doubling of
+//! its piece's volume.
 
-use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, sort, words_in, words_of};
+use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, sets, sort, words_in, words_of};
 use bytemuck::{Pod, Zeroable};
 
 use super::{Face, Graph, between_pieces};
@@ -40,6 +41,30 @@ struct Waiting {
 }
 
 impl Graph<'_> {
+    /// Merges the pieces that hold the two fragments of each pair, whether or not they touch. Pieces
+    /// are then numbered anew. A pair that names no fragment is passed over.
+    pub fn merge(&mut self, pairs: impl IntoIterator<Item = [u32; 2]>) {
+        // The lists are made again below, and lend their room meanwhile.
+        let parents = self.members.ends.get_mut(..self.piece_count as usize).unwrap_or_default();
+        sets::separate(parents);
+        for pair in pairs {
+            if let [Some(&first), Some(&second)] = pair.map(|end| self.owners.get(end as usize)) {
+                sets::join(parents, first, second);
+            }
+        }
+        self.piece_count = sets::number(parents);
+        self.owners.iter_mut().for_each(|owner| *owner = parents.at(*owner));
+        self.list_pieces();
+    }
+
+    /// Merges cells `2k` and `2k + 1` wherever they share a cut, which makes bricks of the sites of
+    /// [`Pattern::masonry`](crate::Pattern::masonry).
+    pub fn merge_pairs(&mut self) {
+        let cuts = self.faces.iter().take(self.cut_faces);
+        let within_bricks = cuts.filter(|face| face.id.cells[0] / 2 == face.id.cells[1] / 2);
+        self.merge(within_bricks.map(|face| face.bond.fragments));
+    }
+
     /// The exact scratch that [`Graph::merge_specks`] needs: 40 bytes a piece and 16 a face.
     pub fn merge_bytes(&self) -> usize {
         let pieces = self.piece_count as usize * (words_of::<Node>() + words_of::<Waiting>());

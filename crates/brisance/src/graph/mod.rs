@@ -46,6 +46,8 @@ pub use piece::Piece;
 /// ```
 #[derive(Debug)]
 pub struct Graph<'a> {
+    /// All that the fragments were cut from.
+    solid: Option<&'a Solid<'a>>,
     fragments: &'a [Fragment<'a>],
     /// The cut faces in the order of their identities, and then one for each gap.
     faces: &'a [Face],
@@ -85,6 +87,35 @@ impl<'a> Graph<'a> {
         for (last, fragment) in fragments.iter().zip(fragments.iter().skip(1)) {
             fragment.check_follows(last.solid.checksum(), Some(last.mark()))?;
         }
+        Self::of_checked(fragments.first().map(|first| first.solid), fragments, gaps, buffer)
+    }
+
+    /// As [`Graph::new`], for the parts of `whole`, each of which was a solid of its own and had a
+    /// fracture of its own. Each part's cells are numbered on from those of the part before: see
+    /// [`Contact::with_cells_from`](crate::Contact::with_cells_from). Only gaps bond two parts.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Graph::new`], but that a cell may be of another solid than the one before.
+    pub fn of_parts(
+        whole: &'a Solid<'a>,
+        fragments: &'a [Fragment<'a>],
+        gaps: &[Bond],
+        buffer: &'a mut [u8],
+    ) -> Result<Self, Error> {
+        for (last, fragment) in fragments.iter().zip(fragments.iter().skip(1)) {
+            let part = if last.cell() == fragment.cell() { last } else { fragment };
+            fragment.check_follows(part.solid.checksum(), Some(last.mark()))?;
+        }
+        Self::of_checked(Some(whole), fragments, gaps, buffer)
+    }
+
+    fn of_checked(
+        solid: Option<&'a Solid<'a>>,
+        fragments: &'a [Fragment<'a>],
+        gaps: &[Bond],
+        buffer: &'a mut [u8],
+    ) -> Result<Self, Error> {
         if !gaps.iter().all(|gap| is_sound_gap(gap, fragments.len())) {
             let expected = "two of the fragments, an area above zero and a unit normal";
             return Err(Error::invalid_argument("gap", expected));
@@ -108,6 +139,7 @@ impl<'a> Graph<'a> {
         }
         sets::separate(owners);
         let mut graph = Self {
+            solid,
             fragments,
             faces,
             cut_faces,
@@ -129,6 +161,11 @@ impl<'a> Graph<'a> {
             faces: self.cut_faces(),
             owners: self.owners,
         })
+    }
+
+    /// The index of the piece that each fragment is in.
+    pub fn owners(&self) -> &[u32] {
+        self.owners
     }
 
     /// One bond for each pair of pieces that share a cut or a gap, in the order of the pairs.
@@ -174,7 +211,7 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn solid(&self) -> Option<&'a Solid<'a>> {
-        self.fragments.first().map(|fragment| fragment.solid)
+        self.solid
     }
 
     /// How many faces and gaps bond different pieces.

@@ -7,39 +7,48 @@ use super::frame::Frame;
 use super::random::Random;
 use super::sample::within;
 use super::space::Space;
-use super::{Pattern, even, limit};
+use super::{Filled, Pattern, even, limit};
 
 /// Bricks across, up and through.
-type Counts = [u32; 3];
+pub(super) type Counts = [u32; 3];
 
 pub(super) fn fill(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
     sites: &mut [[f32; 3]],
-) -> usize {
+) -> Filled {
     let frame = Frame::new(space, pattern.normal);
-    let wall = Wall { space, frame, wanted: sites.len() as u32 };
-    let (counts, inside) = wall.adjusted(wall.finest(pattern.proportions.into()));
-    if inside <= wall.wanted / 4 {
-        return even::fill(space, random, sites);
-    }
+    let wall = Wall { space, frame, wanted: sites.len() as u32, brick_at: |place| place };
+    let Some((counts, inside)) = wall.fit(pattern.proportions.into()) else {
+        let substitutes = even::fill(space, random, sites);
+        return Filled { sites: substitutes, substitutes };
+    };
     let jitter = pattern.jitter.unwrap_or(0.0);
-    for (site, place) in sites.iter_mut().zip(wall.inside(counts)) {
+    for (site, place) in sites.iter_mut().zip(wall.inside(counts).map(middle)) {
         let stray = Vec3::new(random.centred(), random.centred(), random.centred()) * jitter;
         let strayed = wall.point(counts, place + stray);
         *site = if space.contains(strayed) { strayed } else { wall.point(counts, place) }.into();
     }
-    inside as usize
+    (inside as usize).into()
 }
 
-struct Wall<'a> {
-    space: &'a Space<'a>,
-    frame: Frame,
-    wanted: u32,
+pub(super) struct Wall<'a> {
+    pub space: &'a Space<'a>,
+    pub frame: Frame,
+    /// The most bricks.
+    pub wanted: u32,
+    /// Which brick a place of the lattice is part of. Those of one brick follow each other in a row.
+    pub brick_at: fn([u32; 3]) -> [u32; 3],
 }
 
 impl Wall<'_> {
+    /// A lattice whose places have about these proportions, and its bricks. `None` if they are too few.
+    pub fn fit(&self, proportions: Vec3) -> Option<(Counts, u32)> {
+        Some(self.adjusted(self.finest(proportions)))
+            .filter(|&(_, inside)| inside > self.wanted / 4)
+    }
+
     /// Bisects on the size of a brick of these proportions. Returns it with its count inside.
     fn finest(&self, proportions: Vec3) -> (Counts, u32) {
         let brick = (proportions / proportions.max_abs()).max(Vec3::new(1e-6, 1e-6, 1e-6));
@@ -102,22 +111,30 @@ impl Wall<'_> {
         if places(counts) > self.most_places() {
             return None;
         }
-        self.inside(counts).try_fold(0, |count, _| (count < self.wanted).then(|| count + 1))
+        let mut last = None;
+        let bricks = self.inside(counts).map(self.brick_at);
+        bricks
+            .filter(|&brick| last.replace(brick) != Some(brick))
+            .try_fold(0, |count, _| (count < self.wanted).then(|| count + 1))
     }
 
-    fn inside(&self, counts: Counts) -> impl Iterator<Item = Vec3> {
+    /// The places that have their middles inside.
+    pub fn inside(&self, counts: Counts) -> impl Iterator<Item = [u32; 3]> {
         let [xs, ys, zs] = counts.map(|count| 0..count);
         lattice(xs, ys, zs)
-            .map(|place| place.map(|index| index as f32 + 0.5).into())
-            .filter(move |&place| self.space.contains(self.point(counts, place)))
+            .filter(move |&place| self.space.contains(self.point(counts, middle(place))))
     }
 
     /// The point that is so many bricks from the box's corner.
-    fn point(&self, counts: Counts, place: Vec3) -> Vec3 {
+    pub fn point(&self, counts: Counts, place: Vec3) -> Vec3 {
         let [x, y, z] = counts.map(|count| count as f32);
         let share = Vec3::new(place.x / x, place.y / y, place.z / z);
         self.frame.point(within(&self.frame.bounds, share))
     }
+}
+
+pub(super) fn middle(place: [u32; 3]) -> Vec3 {
+    place.map(|index| index as f32 + 0.5).into()
 }
 
 fn places(counts: Counts) -> f32 {

@@ -7,15 +7,15 @@ use super::frame::Frame;
 use super::random::Random;
 use super::sample::{self, Sampler, within};
 use super::space::Space;
-use super::{Pattern, limit};
+use super::{Filled, Pattern, limit};
 
 pub(super) fn planar(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
     sites: &mut [[f32; 3]],
-) -> usize {
-    Section::new(pattern, space, random).fill(random, sites)
+) -> Filled {
+    Section::new(pattern, space, random).fill(random, sites).into()
 }
 
 pub(super) fn radial(
@@ -23,7 +23,7 @@ pub(super) fn radial(
     space: &Space<'_>,
     random: &mut Random,
     sites: &mut [[f32; 3]],
-) -> usize {
+) -> Filled {
     let section = Section::new(pattern, space, random);
     let bounds = section.frame.bounds;
     let centre = section.frame.measure(space.point(pattern.point)).max(bounds.min).min(bounds.max);
@@ -46,7 +46,8 @@ pub(super) fn radial(
         let growth = limit(wanted / filled as f32, 1.0, 2.0);
         rings = ((rings as f32 * growth) as u32).saturating_add(1);
     }
-    filled + section.fill(random, sites.get_mut(filled..).unwrap_or_default())
+    let substitutes = section.fill(random, sites.get_mut(filled..).unwrap_or_default());
+    Filled { sites: filled + substitutes, substitutes }
 }
 
 /// A plane through the slab.

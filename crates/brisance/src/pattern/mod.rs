@@ -9,6 +9,7 @@ mod even;
 mod flat;
 mod frame;
 mod impact;
+mod masonry;
 pub(crate) mod random;
 mod sample;
 mod space;
@@ -20,8 +21,20 @@ use crate::{Error, Solid};
 use random::Random;
 use space::Space;
 
-/// Writes sites, in the coordinates of the [`Space`], and returns how many.
-type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut [[f32; 3]]) -> usize;
+/// Writes sites, in the coordinates of the [`Space`].
+type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut [[f32; 3]]) -> Filled;
+
+/// How many sites were written, and how many of those follow a simpler pattern.
+struct Filled {
+    sites: usize,
+    substitutes: usize,
+}
+
+impl From<usize> for Filled {
+    fn from(sites: usize) -> Self {
+        Self { sites, substitutes: 0 }
+    }
+}
 
 /// A rule that scatters sites inside a solid. It needs no memory but the sites themselves.
 ///
@@ -60,18 +73,20 @@ pub struct Pattern {
 impl Pattern {
     /// Sites anywhere, each without regard to the others: fragments of mixed sizes. The cheapest.
     pub const fn uniform() -> Self {
-        Self::of(|_, space, random, sites| sample::uniform(space, random, sites))
+        Self::of(|_, space, random, sites| sample::uniform(space, random, sites).into())
     }
 
     /// Sites spread apart: fragments of similar sizes.
     pub const fn even() -> Self {
-        Self::of(|_, space, random, sites| even::fill(space, random, sites))
+        Self::of(|_, space, random, sites| even::fill(space, random, sites).into())
     }
 
     /// Fine fragments near `point` and coarse ones away from it. A point outside the solid stands
     /// for the nearest point of its surface. It takes [`radius`](Self::radius).
     pub const fn impact(point: [f32; 3]) -> Self {
-        Self { point, ..Self::of(impact::fill) }
+        let fill: Fill =
+            |pattern, space, random, sites| impact::fill(pattern, space, random, sites).into();
+        Self { point, ..Self::of(fill) }
     }
 
     /// Rings and spokes about `point`, cut straight through a slab, as glass breaks. It takes
@@ -92,6 +107,15 @@ impl Pattern {
     /// [`proportions`](Self::proportions), [`normal`](Self::normal) and [`jitter`](Self::jitter).
     pub const fn bricks() -> Self {
         Self::of(bricks::fill)
+    }
+
+    /// Bricks in running bond, which no cell can be. So sites `2k` and `2k + 1` are the halves of
+    /// brick `k`, and [`Graph::merge_pairs`](crate::Graph::merge_pairs) joins them. A half brick has
+    /// its site twice. There may be fewer than asked for, and a solid so thin that lattices miss it
+    /// gets [`even`](Self::even) sites, each twice. It takes [`proportions`](Self::proportions) and
+    /// [`normal`](Self::normal).
+    pub const fn masonry() -> Self {
+        Self::of(masonry::fill)
     }
 
     const fn of(fill: Fill) -> Self {
@@ -143,8 +167,9 @@ impl Pattern {
 
     /// Fills `sites` with points for which [`Solid::contains`] holds, and returns those filled.
     ///
-    /// That is all of them, except for [`bricks`](Self::bricks), and where the solid or its section
-    /// is hardly thicker than `f32` can tell. The work is bounded for any solid.
+    /// That is all of them, except for [`bricks`](Self::bricks) and [`masonry`](Self::masonry), and
+    /// where the solid or its section is hardly thicker than `f32` can tell. The work is bounded
+    /// for any solid.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if an option is out of range or not finite, or if no point inside
@@ -154,19 +179,33 @@ impl Pattern {
         solid: &Solid<'_>,
         sites: &'s mut [[f32; 3]],
     ) -> Result<&'s [[f32; 3]], Error> {
+        self.scatter_with_substitutes(solid, sites).map(|(sites, _)| sites)
+    }
+
+    /// As [`scatter`](Self::scatter), and tells how many of the sites, at the end, follow a simpler
+    /// pattern because this one did not fit: `even` for `bricks` and `masonry`, and `planar` for
+    /// `radial`.
+    ///
+    /// # Errors
+    /// Those of [`scatter`](Self::scatter).
+    pub fn scatter_with_substitutes<'s>(
+        &self,
+        solid: &Solid<'_>,
+        sites: &'s mut [[f32; 3]],
+    ) -> Result<(&'s [[f32; 3]], usize), Error> {
         self.validate()?;
         require(u32::try_from(sites.len()).is_ok(), "sites", "fewer than 2^32")?;
         if sites.is_empty() {
-            return Ok(sites);
+            return Ok((sites, 0));
         }
         let space = Space::new(solid);
-        let count = (self.fill)(self, &space, &mut Random::new(self.seed), sites);
-        require(count > 0, "solid", "thick enough to hold a site")?;
-        let sites = sites.get_mut(..count).unwrap_or_default();
+        let filled = (self.fill)(self, &space, &mut Random::new(self.seed), sites);
+        require(filled.sites > 0, "solid", "thick enough to hold a site")?;
+        let sites = sites.get_mut(..filled.sites).unwrap_or_default();
         for site in sites.iter_mut() {
             *site = space.to_solid((*site).into());
         }
-        Ok(sites)
+        Ok((sites, filled.substitutes))
     }
 
     fn validate(&self) -> Result<(), Error> {

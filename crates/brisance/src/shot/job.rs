@@ -132,7 +132,9 @@ impl<'w> Shooting<'w> {
             };
             editor.take(fragment);
             (self.next, self.division) = (fragment + 1, Some(Division::default()));
-            if self.is_small_and_within(&editor) {
+            if editor.parent().is_some_and(|parent| parent.is_unbreakable()) {
+                self.division = None;
+            } else if self.is_small_and_within(&editor) {
                 editor.strike(fragment);
                 self.division = None;
             }

@@ -6,10 +6,10 @@ use brisance::bake::{self, Hull};
 use brisance::math::Vec3;
 use serde_json::json;
 
+use super::Document;
 use super::node::Node;
-use super::{Document, principal};
-use crate::job::{Piece, Pieces};
-use crate::model::Point;
+use crate::job::{Part, Piece, Pieces};
+use crate::model::{Point, principal};
 
 pub(super) const BODY: &str = "OMI_physics_body";
 pub(super) const SHAPE: &str = "OMI_physics_shape";
@@ -43,6 +43,7 @@ impl Document<'_> {
         density: f64,
     ) -> io::Result<()> {
         let properties = piece.mass_properties();
+        let density = piece.part().and_then(Part::density).unwrap_or(density);
         // Far from the origin, rounding can leave a sliver no volume, and a body must have mass.
         let mass = density * properties.volume().max(1e-30);
         let (turn, moments) = principal::axes(properties.inertia());

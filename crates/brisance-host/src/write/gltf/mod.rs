@@ -9,7 +9,6 @@ mod file;
 mod list;
 mod node;
 mod pivot;
-mod principal;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};

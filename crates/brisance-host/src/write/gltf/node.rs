@@ -4,7 +4,8 @@ use brisance::Bond;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::job::Piece;
+use crate::job::{Part, Piece};
+use crate::makeup::Kind;
 use crate::model::Model;
 
 #[derive(Default, Serialize)]
@@ -34,6 +35,10 @@ impl Node<'_> {
 pub(super) struct Extras<'a> {
     fragment: u32,
     cells: &'a [u32],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    made_of: Option<Kind>,
     volume: f64,
     inertia: [[f64; 3]; 3],
     bonds: Vec<Neighbour>,
@@ -76,6 +81,8 @@ impl<'a> Neighbours<'a> {
         Extras {
             fragment: index,
             cells: piece.cells(),
+            part: piece.part().filter(|part| !part.is_whole()).map(Part::index),
+            made_of: piece.part().and_then(Part::kind),
             volume: mass.volume(),
             inertia: mass.inertia(),
             bonds: bonds.map(neighbour).collect(),

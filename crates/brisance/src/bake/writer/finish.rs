@@ -123,7 +123,7 @@ impl<'a> Writer<'a, '_> {
             extras.chunks.iter().try_for_each(|&chunk| output.push(U32::new(chunk)))
         })?;
         table.write(format::STRENGTH, &mut |output| {
-            self.options.strength.map_or(Ok(()), |pascals| output.push(F32::new(pascals)))
+            self.options.strengths(count).try_for_each(|pascals| output.push(F32::new(pascals)))
         })?;
         table.write(format::NAMES, &mut |output| {
             (&mut extras.names).try_for_each(|name| {

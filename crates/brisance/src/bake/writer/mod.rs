@@ -182,8 +182,16 @@ impl<'a, 'w> Writer<'a, 'w> {
         arena.take::<BondFace>(self.faces)?;
 
         *record = FragmentRecord { cell: U32::new(cell), ..FragmentRecord::zeroed() };
+        let substance = options.substance(self.count);
+        record.flags = U32::new(substance.flags());
         let bounds = hull::wrap(points, options.hull_vertices, slot, &mut arena)?;
-        weigh(mass, &bounds, hull::Hull::read(slot), options.density, record)?;
+        weigh(
+            mass,
+            &bounds,
+            hull::Hull::read(slot),
+            substance.density.unwrap_or(options.density),
+            record,
+        )?;
         mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
         self.peak = self.peak.max(arena.peak() + staged_words);
         self.count += 1;
@@ -208,6 +216,7 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
         .filter(|solid| options.keeps_whole_mesh(solid))
         .map_or(0, Solid::triangle_count);
     let mut output = MESHES_START + names + 4 + faces * (size_of::<format::BondRecord>() + 4);
+    output += 4 * options.strengths(count as u32).count();
     output += 64 + whole * (3 * stride + 24);
     // A box leaves at most nine corners of a triangle.
     let regions = options.anchor_boxes.len() + usize::from(options.anchor_below.is_some());

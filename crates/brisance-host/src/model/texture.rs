@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use brisance::math::Vec3;
 
-use crate::model::Image;
-use crate::model::srgb::decode_srgb;
+use super::Image;
+use super::srgb::decode_srgb;
 
 /// A picture shows no more than this, so a larger image is thinned.
 const KEPT_SIDE: usize = 2048;

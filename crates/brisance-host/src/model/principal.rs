@@ -2,7 +2,7 @@
 //! the least angle that clears the product of inertia across it. Only square roots are taken, so
 //! the bits are the same everywhere.
 
-use crate::model::Point;
+use super::Point;
 
 /// Convergence is quadratic: four sweeps reach the precision of an `f64`.
 const SWEEPS: usize = 6;
@@ -11,22 +11,22 @@ const NEGLIGIBLE: f64 = 1e-9;
 
 /// A unit quaternion.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(crate) struct Turn {
     axis: Point,
     scalar: f64,
 }
 
 impl Turn {
-    pub(super) fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         Self { axis: Point::ZERO - self.axis, ..self }
     }
 
-    pub(super) fn apply(self, vector: Point) -> Point {
+    pub(crate) fn apply(self, vector: Point) -> Point {
         vector + self.axis.cross(self.axis.cross(vector) + vector * self.scalar) * 2.0
     }
 
     /// In glTF's order.
-    pub(super) fn to_array(self) -> [f64; 4] {
+    pub(crate) fn to_array(self) -> [f64; 4] {
         [self.axis.x, self.axis.y, self.axis.z, self.scalar].map(|part| part.clamp(-1.0, 1.0))
     }
 
@@ -38,7 +38,7 @@ impl Turn {
 }
 
 /// The turn that takes X, Y and Z to the principal axes, and the moments about those.
-pub(super) fn axes(tensor: [[f64; 3]; 3]) -> (Turn, [f64; 3]) {
+pub(crate) fn axes(tensor: [[f64; 3]; 3]) -> (Turn, [f64; 3]) {
     let unit = |axis: usize| Point::from([0, 1, 2].map(|k| f64::from(k == axis)));
     let element = |turn: Turn, row: usize, column: usize| {
         let along = turn.apply(unit(column));

@@ -1,0 +1,152 @@
+//! Repairs a model into closed parts that touch at most, in place of one solid.
+
+use std::ops::Range;
+
+use brisance::math::MassProperties;
+use rustc_hash::FxHashMap;
+
+use super::carve::{self, Closed};
+use super::soup::Soup;
+use super::split::{self, Tag};
+use super::topology::{Edges, Groups};
+use super::{Account, Diagnosis, Error, Repair, Repaired, marks, strays};
+use crate::model::{Model, NodeRun, Surface, triangle_vector, widen};
+
+/// A part of a repaired surface.
+pub(crate) struct Found {
+    pub triangles: Range<usize>,
+    /// The largest of the triangles that it was made from, in the surface as it was read.
+    pub source: usize,
+}
+
+/// The parts end to end. Triangles of different `classes` are in different parts, and each class is
+/// one part unless it `is_apart`. With no `repair`, each part must be a clean solid.
+pub(crate) fn repair(
+    model: &Model,
+    (classes, is_apart): (&[u32], &[bool]),
+    repair: Option<&Repair>,
+) -> Result<(Repaired, Vec<Found>), Error> {
+    let surface = &model.surface;
+    let mut soup = Soup::welded(surface)?;
+    let mut account =
+        Account { thickness: repair.and_then(|it| it.thickness), ..Account::default() };
+    if repair.is_some() {
+        account.strays_dropped = strays::drop(&mut soup).0;
+    }
+    let source = |triangle: u32| soup.looks[triangle as usize].source as usize;
+    let tag = |triangle: u32| {
+        let class = classes[source(triangle)];
+        Tag { class, is_apart: is_apart[class as usize], node: model.node_index(source(triangle)) }
+    };
+    let tags: Vec<Tag> = soup.view().all().map(tag).collect();
+    let area = soup.view().measure(soup.view().all()).area;
+
+    let (mut closed, mut sources) = (Vec::new(), Vec::new());
+    for members in split::parts(soup.view(), &tags)?.iter() {
+        let triangles = members.iter().map(|&triangle| source(triangle));
+        let by_area = |&a: &usize, &b: &usize| surface.area_of(a).total_cmp(&surface.area_of(b));
+        let largest = triangles.clone().max_by(by_area).unwrap_or(0);
+        let mut repaired = match repair_part(excerpt(model, triangles), repair) {
+            Err(Error::NoVolume) => {
+                account.specks_dropped += 1;
+                continue;
+            }
+            repaired => repaired?,
+        };
+        let mut marks = std::mem::take(&mut repaired.account.marks.colours);
+        marks.resize(repaired.surface.triangles.len(), marks::GREY);
+        account.add(repaired.account, soup.view().measure(members.iter().copied()).area / area);
+        closed.push(Closed { surface: facing_outwards(repaired.surface), marks });
+        sources.push(largest);
+    }
+    if closed.len() > 1 {
+        account.parts_trimmed = carve::trim(&mut closed)?;
+    }
+    account.reshaped |= account.parts_trimmed + account.strays_dropped + account.specks_dropped > 0;
+
+    let (mut whole, mut found) = (Surface::default(), Vec::new());
+    for (part, source) in closed.iter().zip(sources).filter(|(part, _)| !part.marks.is_empty()) {
+        let start = whole.triangles.len();
+        whole.append(&part.surface);
+        account.marks.colours.extend(&part.marks);
+        found.push(Found { triangles: start..whole.triangles.len(), source });
+    }
+    if found.is_empty() {
+        return Err(Error::NoVolume);
+    }
+    Ok((Repaired { surface: whole, account }, found))
+}
+
+/// Some triangles of a model, with what messages about them need.
+fn excerpt(model: &Model, triangles: impl Iterator<Item = usize> + Clone) -> Model {
+    let mut part =
+        Model { origin: model.origin, ..Model::new("", model.surface.pick(triangles.clone())) };
+    for (triangle, end) in triangles.zip(1..) {
+        let name = model.node_of(triangle);
+        match part.node_runs.last_mut() {
+            Some(run) if run.node.map(|node| &*part.nodes[node]) == name => run.end = end,
+            _ => {
+                part.node_runs.push(NodeRun { end, node: name.map(|_| part.nodes.len()) });
+                part.nodes.extend(name.map(str::to_owned));
+            }
+        }
+    }
+    part
+}
+
+fn repair_part(part: Model, repair: Option<&Repair>) -> Result<Repaired, Error> {
+    let Some(repair) = repair else {
+        let diagnosis = Diagnosis::of_model(&part)?;
+        let account = Account::of(&diagnosis, None);
+        return diagnosis.require_clean().map(|()| Repaired { surface: part.surface, account });
+    };
+    match repair.run_in(part.surface.clone(), &part) {
+        // A part that is smaller than the wall is thick is solid.
+        Err(Error::Thickness { given, most, .. }) if given > most && given.is_finite() => {
+            Repair::new().run_in(part.surface.clone(), &part)
+        }
+        repaired => repaired,
+    }
+}
+
+/// Repair passes a clean solid that is inside out as a whole, which only alone can be prepared.
+fn facing_outwards(mut surface: Surface) -> Surface {
+    if MassProperties::of_triangles(surface.corners()).volume() >= 0.0 {
+        return surface;
+    }
+    surface.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+    let agreement = |(corners, triangle): ([[f32; 3]; 3], &[u32; 3])| {
+        let normal = surface.normals.get(triangle[0] as usize)?;
+        Some(triangle_vector(corners.map(widen)).dot(widen(*normal)))
+    };
+    if surface.corners().zip(&surface.triangles).filter_map(agreement).sum::<f64>() < 0.0 {
+        surface.normals.as_flattened_mut().iter_mut().for_each(|value| *value = -*value);
+        surface.tangents.iter_mut().for_each(|tangent| tangent[3] = -tangent[3]);
+    }
+    surface
+}
+
+/// Gives all of a shell the label that most of its area has. One that may hold another, as a jar
+/// with a lid does, keeps its labels if `spares_vessels`.
+pub(crate) fn level_shells(
+    surface: &Surface,
+    labels: &mut [u32],
+    spares_vessels: bool,
+) -> Result<(), Error> {
+    let soup = Soup::welded(surface)?;
+    let view = soup.view();
+    let shells = Groups::of_mates(&Edges::of(view.triangles).mates());
+    let boxes: Vec<_> = shells.iter().map(|shell| view.bounds(shell.iter().copied())).collect();
+    let source = |triangle: u32| soup.looks[triangle as usize].source as usize;
+    for (shell, own) in shells.iter().zip(&boxes) {
+        let mut areas = FxHashMap::<u32, f64>::default();
+        shell.iter().for_each(|&at| *areas.entry(labels[source(at)]).or_default() += view.area(at));
+        let is_inside = |other| other != own && split::holds(own, other);
+        if areas.len() == 1 || spares_vessels && boxes.iter().any(is_inside) {
+            continue;
+        }
+        let most = areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        shell.iter().for_each(|&at| labels[source(at)] = most.map_or(0, |(label, _)| label));
+    }
+    Ok(())
+}
