@@ -1,5 +1,5 @@
 #!/bin/sh
-# Draws the vase and the patterns again. Run it from the root of the repository.
+# Draws the materials and the patterns again. Run it from the root of the repository.
 set -eu
 
 draw() {
@@ -9,10 +9,16 @@ draw() {
         --preview "docs/images/$picture.png" --preview-size "$size"
 }
 
-draw vase vase 1000x600 --cells 40 --pattern even
+draw stone block 480x480 --made-of stone --explode 0.3
+draw wood parts/table 480x480 --made-of wood --cells 40 --explode 0.3
+draw glass parts/window 480x480 --made-of unbreakable --made-of glass=glass --impact 0.1,0.9,0 --explode 0.1
+draw brick parts/wall 480x480 --made-of brick
+draw ceramic vase 480x480 --made-of ceramic
+draw parts parts/crate 480x480 --parts
 draw uniform block 480x360 --cells 80 --explode 0.25
 draw even block 480x360 --cells 80 --explode 0.25 --pattern even
 draw impact block 480x360 --cells 80 --explode 0.25 --impact 0.3,0.7,0.5
 draw radial pane 480x360 --cells 80 --pattern radial --impact 0.15,0.7,0
 draw planar pane 480x360 --cells 80 --pattern planar --seed 1
 draw bricks pane 480x360 --cells 70 --pattern bricks
+draw masonry pane 480x360 --cells 70 --pattern masonry

@@ -86,6 +86,12 @@ fn every_pattern_fills_every_solid_from_inside() {
                 assert!(!repeats, "{name}, pattern {kind}, {count} sites");
             }
         }
+        for count in [1, 2, 7, 100] {
+            let halves = scatter(Pattern::masonry(), solid, count);
+            assert!(halves.len() > count / 4, "{name}: {} halves of {count}", halves.len());
+            assert!(count == 1 || halves.len().is_multiple_of(2), "{name}");
+            assert!(halves.iter().all(|&site| solid.contains(site)), "{name}");
+        }
     }
 }
 

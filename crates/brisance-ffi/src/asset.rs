@@ -212,6 +212,35 @@ pub unsafe extern "C" fn brisance_asset_fragment(
     })
 }
 
+/// What sets a fragment apart from the rest of an asset that is made of several things.
+#[repr(C)]
+pub struct BrisanceSubstance {
+    /// Its own strength in pascals, or 0 if it has the asset's.
+    pub strength: f32,
+    /// The material with which to draw its cut faces, or BRISANCE_NONE.
+    pub cut_material: u32,
+    /// 1 if no shot cuts it, or 0.
+    pub unbreakable: u32,
+}
+
+/// What one of an asset's fragments is made of.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_substance(
+    asset: *const BrisanceAsset,
+    index: u32,
+    substance: *mut BrisanceSubstance,
+) -> BrisanceStatus {
+    give(substance, || {
+        let source = handle::get(asset)?;
+        let fragment = source.fragment(index)?;
+        Ok(BrisanceSubstance {
+            strength: source.asset.strength_of(fragment.baked_index()).unwrap_or_default(),
+            cut_material: fragment.cut_material().unwrap_or(BRISANCE_NONE),
+            unbreakable: fragment.is_unbreakable().into(),
+        })
+    })
+}
+
 /// One of an asset's bonds. Of a body's, an anchor has BRISANCE_NONE for its second fragment.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_bond(

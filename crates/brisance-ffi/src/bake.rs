@@ -98,7 +98,7 @@ pub extern "C" fn brisance_bake_options_default() -> BrisanceBakeOptions {
     }
 }
 
-unsafe fn read_options(
+pub(crate) unsafe fn read_options(
     from: &BrisanceBakeOptions,
 ) -> Result<(bake::Options<'static>, &'static [Aabb]), Failure> {
     let boxes = match from.anchor_box_count {
@@ -119,7 +119,7 @@ unsafe fn read_options(
     Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }
 
-unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
+pub(crate) unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
     let bytes = many(from.text.cast(), from.length, "material_names")?;
     str::from_utf8(bytes).map_err(|_| Failure::invalid("material_names", "UTF-8"))
 }

@@ -45,6 +45,14 @@ pub(crate) struct Job {
     pub latest: Option<Fragment<'static>>,
 }
 
+impl Job {
+    /// The next fragment, for a caller within the library. No `BrisanceFragment` stays open.
+    pub fn next_fragment(&mut self) -> Result<Option<Fragment<'_>>, brisance::Error> {
+        self.latest = None;
+        self.fracture.next_fragment()
+    }
+}
+
 impl Handle for BrisanceFracture {
     type Value = Job;
     const NAME: &'static str = "fracture";

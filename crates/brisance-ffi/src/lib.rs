@@ -32,6 +32,8 @@ pub mod distance;
 
 pub mod bake;
 
+pub mod masonry;
+
 pub mod asset;
 
 pub mod geometry;

@@ -4,7 +4,7 @@ use brisance::Pattern;
 
 use crate::handle;
 use crate::options::{self, Options};
-use crate::pointer::{many_mut, result, span};
+use crate::pointer::{check, many_mut, span};
 use crate::solid::BrisanceSolid;
 use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
 
@@ -20,6 +20,9 @@ pub const BRISANCE_PATTERN_RADIAL: u32 = 3;
 pub const BRISANCE_PATTERN_PLANAR: u32 = 4;
 /// Blocks in rows and columns. It takes `proportions`, `normal` and `jitter`.
 pub const BRISANCE_PATTERN_BRICKS: u32 = 5;
+/// Bricks in running bond, as two sites each, which `brisance_masonry_bake` joins. It takes
+/// `proportions` and `normal`.
+pub const BRISANCE_PATTERN_MASONRY: u32 = 6;
 
 /// A rule that scatters sites. The same solid, pattern and count give the same on every target,
 /// and in every release. Fields that its kind does not take are ignored.
@@ -82,14 +85,15 @@ fn read_pattern(from: &BrisancePattern) -> Result<Pattern, Failure> {
         BRISANCE_PATTERN_RADIAL => jitter(normal(spokes(radius(Pattern::radial(from.point))))),
         BRISANCE_PATTERN_PLANAR => normal(Pattern::planar()),
         BRISANCE_PATTERN_BRICKS => jitter(normal(shape(Pattern::bricks()))),
+        BRISANCE_PATTERN_MASONRY => normal(shape(Pattern::masonry())),
         _ => return Err(Failure::invalid("kind", "a BRISANCE_PATTERN_ constant")),
     };
     Ok(pattern.seed(from.seed))
 }
 
 /// Writes up to `wanted` points inside the solid to `sites`, which holds `3 * wanted` floats, and
-/// how many to `site_count`. Only bricks, and a solid that is hardly thicker than a float can tell,
-/// give fewer than are wanted.
+/// how many to `site_count`. Only bricks, masonry, and a solid that is hardly thicker than a float
+/// can tell, give fewer than are wanted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_scatter(
     solid: *const BrisanceSolid,
@@ -99,11 +103,31 @@ pub unsafe extern "C" fn brisance_scatter(
     site_count: *mut usize,
     error: *mut BrisanceError,
 ) -> BrisanceStatus {
+    let substitutes = &mut 0;
+    brisance_scatter_with_substitutes(solid, pattern, sites, wanted, site_count, substitutes, error)
+}
+
+/// As `brisance_scatter`, and writes to `substitutes` how many of the sites, at the end, follow a
+/// simpler pattern because this one did not fit: even for bricks and masonry, and planar for radial.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_scatter_with_substitutes(
+    solid: *const BrisanceSolid,
+    pattern: *const BrisancePattern,
+    sites: *mut f32,
+    wanted: usize,
+    site_count: *mut usize,
+    substitutes: *mut usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
     explain(error, || {
         let (solid, pattern) =
             (handle::copy(solid)?, read_pattern(&options::read(pattern, "pattern")?)?);
         let sites = many_mut(sites.cast(), wanted, "sites", &[span(solid.as_bytes())])?;
-        result(site_count, "site_count")?.write(pattern.scatter(&solid, sites)?.len());
+        check(site_count, 1, "site_count")?;
+        check(substitutes, 1, "substitutes")?;
+        let (sites, substituted) = pattern.scatter_with_substitutes(&solid, sites)?;
+        site_count.write(sites.len());
+        substitutes.write(substituted);
         Ok(())
     })
 }

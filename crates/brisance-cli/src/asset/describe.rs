@@ -64,6 +64,13 @@ impl<'a> Facts<'a> {
             .collect()
     }
 
+    /// Each once, rising.
+    fn own_strengths(&self) -> Vec<f32> {
+        let own =
+            (0..self.asset.fragment_count()).filter_map(|index| self.asset.strength_of(index));
+        own.map(f32::to_bits).collect::<BTreeSet<_>>().into_iter().map(f32::from_bits).collect()
+    }
+
     pub fn text(&self, path: &Path) -> String {
         let Self { asset, anchored, triangles, hull_vertices, volume, mass, .. } = self;
         let (bounds, layout) = (asset.bounds(), asset.layout());
@@ -95,6 +102,11 @@ impl<'a> Facts<'a> {
             lines.push(format!("  levels     {} chunks", chunks.join(", then ")));
         }
         lines.extend(asset.strength().map(|pascals| format!("  strength   {pascals} Pa")));
+        if let Some((least, most)) = self.own_strengths().first().zip(self.own_strengths().last()) {
+            lines.push(format!(
+                "  parts      with strengths of their own, from {least} to {most} Pa"
+            ));
+        }
         if asset.material_names().next().is_some() {
             lines.push(format!("  materials  {:?}", asset.material_names().collect::<Vec<_>>()));
         }
@@ -119,6 +131,7 @@ impl<'a> Facts<'a> {
             "mass": shortest(self.mass),
             "density": shortest(asset.density()),
             "strength": asset.strength().map(shortest),
+            "part_strengths": self.own_strengths(),
             "triangles": self.triangles,
             "attributes": self.attributes(),
             "compact": asset.layout().is_compact(),

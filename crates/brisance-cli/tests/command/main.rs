@@ -13,6 +13,7 @@ mod formats;
 mod inspect;
 mod load;
 mod pack;
+mod parts;
 mod pictures;
 mod pieces;
 mod texels;

@@ -292,7 +292,49 @@ static void a_shot_is_stepped_drawn_saved_and_released(void) {
     CHECK(now.pool_free_bytes == empty.pool_free_bytes);
 }
 
+static BrisanceStatus lay_bricks(size_t scratch_bytes) {
+    const BrisanceMesh mesh = column();
+    const BrisanceText names[] = {{"clay", 4}};
+    BrisanceBakeOptions options = brisance_bake_options_default();
+    options.material_names = names;
+    options.material_name_count = 1;
+    BrisancePattern pattern = brisance_pattern_default(BRISANCE_PATTERN_MASONRY);
+    pattern.proportions[0] = pattern.proportions[1] = pattern.proportions[2] = 1;
+    BrisanceSolid solid;
+    BrisanceFracture fracture;
+    float sites[3 * 12];
+    size_t count, substitutes;
+    OK(brisance_solid_prepare(&solid, &mesh, storage, sizeof storage, NULL));
+    OK(brisance_scatter_with_substitutes(&solid, &pattern, sites, 12, &count, &substitutes, NULL));
+    CHECK(count == 12 && substitutes == 0);
+    OK(brisance_fracture_begin(&fracture, &solid, sites, count, NULL, workspace,
+                               sizeof workspace, NULL));
+    CHECK(brisance_masonry_bake(&asset, &fracture, &solid, &options, output, sizeof output,
+                                workspace, 9999, NULL) == BRISANCE_ERROR_OVERLAP);
+    return brisance_masonry_bake(&asset, &fracture, &solid, &options, output, sizeof output,
+                                 scratch + 1, scratch_bytes, &error);
+}
+
+// Four courses: a whole brick, two halves, a whole one and two halves.
+static void half_bricks_are_joined(void) {
+    const float volumes[] = {1, .5f, .5f, 1, .5f, .5f};
+    for (size_t bytes = 0; bytes < 6000; bytes += 499)
+        CHECK(lay_bricks(bytes) == BRISANCE_ERROR_BAKER_WORKSPACE_TOO_SMALL);
+    OK(lay_bricks(8 * 2048));
+    OK(brisance_asset_info(&asset, &info));
+    CHECK(info.fragment_count == 6 && info.material_name_count == 1);
+    for (uint32_t index = 0; index < 6; index++) {
+        BrisanceAssetFragment brick;
+        BrisanceSubstance substance;
+        OK(brisance_asset_fragment(&asset, index, &brick));
+        NEAR(brick.mass.volume, volumes[index]);
+        OK(brisance_asset_substance(&asset, index, &substance));
+        CHECK(substance.cut_material == BRISANCE_NONE && !substance.unbreakable);
+    }
+}
+
 int main(void) {
+    half_bricks_are_joined();
     a_baker_keeps_off_the_fractures_workspace();
     baking_is_exact();
     the_asset_reads_back();

@@ -69,7 +69,7 @@ static void a_solid_is_stored_and_opened(void) {
 static void every_pattern_is_inside(void) {
     float sites[3 * 20];
     size_t count;
-    for (uint32_t kind = 0; kind <= BRISANCE_PATTERN_BRICKS; kind++) {
+    for (uint32_t kind = 0; kind <= BRISANCE_PATTERN_MASONRY; kind++) {
         const BrisancePattern pattern = brisance_pattern_default(kind);
         OK(brisance_scatter(&solid, &pattern, sites, 20, &count, NULL));
         CHECK(count > 1 && count <= 20);

@@ -1,0 +1,298 @@
+//! Models that are made of parts, and of something.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use brisance::body::Asset;
+use brisance::math::{Aabb, MassProperties};
+use serde_json::Value;
+
+use super::written::{self, Triangle};
+use super::{CUBE_FACES, Folder, assert_near, list, number};
+
+const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/models/parts");
+const PANE: f64 = 0.86 * 1.36 * 0.004;
+
+fn models() -> Folder {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(MODELS).unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+/// A box with vertices of its own. Where a side is negative, it is a cavity.
+fn block(low: [f32; 3], high: [f32; 3]) -> String {
+    let corner = |k: usize| {
+        let [x, y, z] = [0, 1, 2].map(|axis| [low, high][k >> axis & 1][axis]);
+        format!("v {x} {y} {z}\n")
+    };
+    let face = |face: [usize; 4]| {
+        let [a, b, c, d] = face.map(|corner| 9 - corner);
+        format!("f -{a} -{b} -{c} -{d}\n")
+    };
+    (0..8).map(corner).chain(CUBE_FACES.map(face)).collect()
+}
+
+struct Piece {
+    materials: BTreeSet<String>,
+    volume: f64,
+    bounds: Aabb,
+}
+
+/// The pieces as written, each checked to be closed, and the report.
+fn fracture(folder: &Folder, words: &str) -> (Vec<Piece>, Value) {
+    folder.succeed(&format!("{words} -o out.obj --report out.json"));
+    let mut objects = BTreeMap::<String, Vec<Triangle>>::new();
+    for triangle in written::read(&folder.path("out.obj")) {
+        objects.entry(triangle.object.clone()).or_default().push(triangle);
+    }
+    let piece = |triangles: Vec<Triangle>| {
+        let corners = || triangles.iter().map(|triangle| triangle.corners);
+        let mut edges = BTreeMap::<_, i32>::new();
+        for [a, b, c] in corners().map(|corners| corners.map(|at| at.map(|x| (x + 0.0).to_bits())))
+        {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                *edges.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;
+            }
+        }
+        assert!(edges.values().all(|&balance| balance == 0), "{words}: a piece is open");
+        Piece {
+            materials: triangles.iter().map(|triangle| triangle.material.clone()).collect(),
+            volume: MassProperties::of_triangles(corners()).volume(),
+            bounds: Aabb::around(corners().flatten()).unwrap(),
+        }
+    };
+    (objects.into_values().map(piece).collect(), folder.json("out.json"))
+}
+
+fn volume<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> f64 {
+    pieces.into_iter().map(|piece| piece.volume).sum()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!((found / expected - 1.0).abs() < 2e-3, "{found}, not {expected}");
+}
+
+fn group_count(folder: &Folder, words: &str) -> Value {
+    folder.printed(&format!("bake {words} -o out.brisance"));
+    folder.told("inspect out.brisance")["group_count"].clone()
+}
+
+#[test]
+fn a_window_breaks_into_glass_with_glass_edges_apart_from_its_frame() {
+    let folder = models();
+    for flags in ["--cells 20", "--cells 20 --min-size 0.5", "--cells 20 --parts"] {
+        let (pieces, _) = fracture(&folder, &format!("window.obj {flags}"));
+        let (glass, frame): (Vec<_>, Vec<_>) =
+            pieces.iter().partition(|piece| piece.materials.contains("glass"));
+        assert!(glass.len() > 5 && frame.len() > 5, "{flags}");
+        assert!(glass.iter().all(|it| it.materials.iter().eq(["glass", "interior_glass"])));
+        let is_wood = |name: &String| name == "wood" || name == "interior";
+        assert!(frame.iter().all(|piece| piece.materials.iter().all(is_wood)));
+        assert_close(volume(glass), PANE);
+        // The frame has a groove for the pane's edge.
+        assert_close(volume(frame), (1.5 - 0.84 * 1.34) * 0.08 - (PANE - 0.84 * 1.34 * 0.004));
+        assert_eq!(group_count(&folder, &format!("window.obj {flags}")), 1);
+    }
+    folder.succeed("window.obj --cells 20 -o out.gltf");
+    let file = folder.json("out.gltf");
+    let named = |name: &str| list(&file["materials"]).iter().find(|it| it["name"] == name).unwrap();
+    assert_eq!(named("interior_glass")["alphaMode"], "BLEND");
+    assert!(number(&named("interior_glass")["pbrMetallicRoughness"]["baseColorFactor"][3]) < 0.6);
+    assert!(named("interior").get("alphaMode").is_none());
+}
+
+#[test]
+fn what_is_inside_glass_stays() {
+    let (pieces, _) = fracture(&models(), "bottle.obj --cells 60");
+    let is_glass = |piece: &&Piece| piece.materials.iter().any(|name| name.ends_with("glass"));
+    let (glass, ship): (Vec<_>, Vec<_>) = pieces.iter().partition(is_glass);
+    assert!(glass.iter().all(|piece| piece.materials.iter().all(|name| name.ends_with("glass"))));
+    assert_close(volume(ship), 0.08 * 0.2 * 0.08);
+    assert_close(volume(&pieces), 0.2 * 0.4 * 0.2);
+}
+
+#[test]
+fn a_modelled_wall_breaks_into_its_bricks() {
+    let folder = models();
+    // The same as one object, so that only the shape tells the bricks apart.
+    let lines = folder.text("bricks.obj");
+    let unnamed: Vec<_> = lines.lines().filter(|line| !line.starts_with("o ")).collect();
+    folder.write("one.obj", unnamed.join("\n"));
+    for words in ["bricks.obj --parts", "bricks.obj --made-of brick", "one.obj --parts --no-repair"]
+    {
+        let (pieces, report) = fracture(&folder, words);
+        assert_eq!((pieces.len(), list(&report["parts"]).len()), (40, 40), "{words}");
+        pieces.iter().for_each(|brick| assert_close(brick.volume, 0.4 * 0.15 * 0.2));
+        // Four joints in each of eight courses, and nine half beds between each two.
+        assert_eq!(list(&report["bonds"]).len(), 8 * 4 + 7 * 9);
+        let area: f64 = list(&report["bonds"]).iter().map(|bond| number(&bond["area"])).sum();
+        assert_close(area, 32.0 * 0.15 * 0.2 + 63.0 * 0.2 * 0.2);
+        assert_eq!(group_count(&folder, words), 1);
+    }
+}
+
+#[test]
+fn cells_are_shared_out_among_the_planks() {
+    let folder = models();
+    assert_eq!(fracture(&folder, "crate.obj --parts").0.len(), 24);
+    let (pieces, report) = fracture(&folder, "table.obj --parts --cells 30");
+    assert_eq!((pieces.len(), list(&report["sites"]).len()), (30, 30));
+    let mut counts = [0; 5];
+    list(&report["fragments"]).iter().for_each(|it| counts[number(&it["part"]) as usize] += 1);
+    assert!(counts[0] > 12 && counts[1..].iter().all(|&legs| legs >= 2), "{counts:?}");
+    assert_eq!(report["parts"][0]["name"], "top");
+    assert_close(volume(&pieces), volume(&fracture(&folder, "table.obj --cells 1").0));
+    for threads in [1, 2] {
+        let again = fracture(&folder, &format!("table.obj --parts --cells 30 --threads {threads}"));
+        assert_eq!(again.1["digest"], report["digest"]);
+    }
+}
+
+#[test]
+fn parts_that_cross_share_no_space_and_hollow_ones_stay_hollow() {
+    let folder = Folder::new();
+    // The small beam goes right through the large one, which is one piece all the same.
+    let beams =
+        block([-2.0, 0.0, 0.0], [2.0, 1.0, 1.0]) + &block([0.0, -0.1, -0.1], [1.0, 1.1, 1.1]);
+    let hollow = block([5.0; 3], [8.0; 3]) + &block([7.0, 6.0, 6.0], [6.0, 7.0, 7.0]);
+    let inside_out = block([-4.0, 0.0, 0.0], [-6.0, 1.0, 1.0]);
+    let decal = "v 5.5 5.5 8\nv 6 5.5 8\nv 6 6 8\nf -3 -2 -1\n";
+    folder.write("things.obj", beams + &hollow + &inside_out + decal);
+    let (pieces, _) = fracture(&folder, "things.obj --parts");
+    assert_eq!(pieces.len(), 4);
+    for (piece, expected) in pieces.iter().zip([3.0, 1.44, 26.0, 2.0]) {
+        assert_close(piece.volume, expected);
+    }
+}
+
+#[test]
+fn masonry_is_in_running_bond() {
+    let folder = models();
+    let (bricks, report) =
+        fracture(&folder, "wall.obj --pattern masonry --cells 36 --proportions 8,3,4");
+    assert_eq!(bricks.len(), 36);
+    for (brick, told) in bricks.iter().zip(list(&report["fragments"])) {
+        let size = brick.bounds.size();
+        assert_close(size.y.into(), 0.15);
+        assert_close(size.x.into(), 0.2 * list(&told["cells"]).len() as f64);
+        assert_close(brick.volume, f64::from(size.x * size.y * size.z));
+        let course = (brick.bounds.min.y / 0.15).round() as i32;
+        let start = ((brick.bounds.min.x + 0.8) / 0.2).round() as i32;
+        assert!(start == 0 || start % 2 == course % 2, "course {course} has a joint at {start}");
+    }
+    assert!(fracture(&folder, "wall.obj --made-of brick").0.len() > 40);
+}
+
+#[test]
+fn a_pattern_that_falls_back_says_so() {
+    let folder = Folder::new();
+    folder.write("foil.obj", block([-1.0; 3], [1.0; 3]) + &block([0.999; 3], [-0.999; 3]));
+    for pattern in ["bricks", "masonry"] {
+        let notes =
+            folder.notes(&format!("foil.obj --cells 20 --pattern {pattern} --report out.json"));
+        assert!(notes.contains("20 sites fall back to the even pattern"), "{notes}");
+        assert_eq!(list(&folder.json("out.json")["fragments"]).len(), 20);
+    }
+    assert_eq!(
+        folder.notes("cube.obj --cells 27 --pattern bricks --proportions 1,1,1 -o a.stl"),
+        ""
+    );
+}
+
+#[test]
+fn one_asset_holds_several_kinds() {
+    let folder = models();
+    let line = "bake window.obj --made-of unbreakable --made-of glass=glass -o out.brisance";
+    for flags in ["", " --levels 3"] {
+        folder.printed(&format!("{line}{flags}"));
+        let bytes = folder.read("out.brisance");
+        let asset = Asset::open(&bytes).unwrap();
+        assert_eq!(asset.fragments().filter(|it| it.is_unbreakable()).count(), 1);
+        assert!(asset.fragment_count() > if flags.is_empty() { 50 } else { 150 });
+        for fragment in asset.fragments() {
+            let density = fragment.mass().mass() / fragment.mass().volume();
+            let expected = if fragment.is_unbreakable() { (7800.0, 4e8) } else { (2500.0, 3e7) };
+            assert_near(density.into(), expected.0);
+            assert_eq!(asset.strength_of(fragment.index()), Some(expected.1));
+            let cuts = asset.material_names().nth(fragment.cut_material().unwrap() as usize);
+            assert_eq!(cuts, Some("interior"));
+        }
+    }
+    folder.printed(&format!("{line} --density 5 --strength 7"));
+    let told = folder.told("inspect out.brisance");
+    assert!(told["density"] == 5.0 && told["strength"] == 7.0);
+    assert_near(number(&told["mass"]), 5.0 * number(&told["volume"]));
+
+    folder.succeed("window.obj --made-of glass=glass --cells 9 --engine godot -o out.gltf");
+    let file = folder.json("out.gltf");
+    let bodies = list(&file["nodes"]).iter().filter(|node| node.get("extras").is_some());
+    let density = |node: &Value| {
+        let mass = number(&node["extensions"]["OMI_physics_body"]["motion"]["mass"]);
+        (
+            node["extras"]["made_of"].to_string(),
+            (mass / number(&node["extras"]["volume"])).round() as u32,
+        )
+    };
+    let expected = [("\"glass\"".to_owned(), 2500), ("null".to_owned(), 1000)];
+    assert_eq!(bodies.map(density).collect::<BTreeSet<_>>(), expected.into());
+}
+
+#[test]
+fn a_beam_of_brick_falls_where_one_of_wood_stands() {
+    let folder = Folder::new();
+    let beam = |z: f32| block([0.0, 0.0, z], [6.0, 0.4, z + 0.4]);
+    folder.write("beams.obj", format!("o near\n{}o far\n{}", beam(0.0), beam(2.0)));
+    let kinds = "--made-of near=wood --made-of far=brick --pattern even --cells 24";
+    folder
+        .printed(&format!("bake beams.obj {kinds} --anchor-box -1,-1,-1,0.01,1,3 -o out.brisance"));
+    let loaded = folder.told("hit out.brisance --load");
+    let fallen = list(&loaded["groups"]).iter().filter(|group| group["anchored"] == false);
+    let (mass, volume) = fallen.fold((0.0, 0.0), |(mass, volume), group| {
+        (mass + number(&group["mass"]), volume + number(&group["volume"]))
+    });
+    assert!(volume > 0.5);
+    assert_close(mass / volume, 1900.0);
+}
+
+#[test]
+fn no_shot_cuts_what_is_unbreakable() {
+    let folder = Folder::new();
+    let groups = |kind: &str| {
+        folder.printed(&format!("bake cube.obj --made-of {kind} --cells 1 -o out.brisance"));
+        list(&folder.told("hit out.brisance --shot 1,0,0,0.5")["groups"]).len()
+    };
+    assert!(groups("ceramic") > 1);
+    assert_eq!(groups("unbreakable"), 1);
+}
+
+#[test]
+fn cuts_take_the_colour_of_their_own_piece() {
+    let folder = Folder::new();
+    folder.write("two.mtl", "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n");
+    let [red, blue] = [(0.0, 3.0), (3.0, 5.0)].map(|(a, b)| block([a, 0.0, 0.0], [b, 1.0, 1.0]));
+    folder.write("two.obj", format!("mtllib two.mtl\nusemtl red\n{red}usemtl blue\n{blue}"));
+    let (pieces, _) = fracture(&folder, "two.obj --cells 200 --interior-colour surface");
+    let has = |piece: &Piece, name: &str| piece.materials.contains(name);
+    assert!(pieces.iter().filter(|it| it.bounds.max.x < 2.5).all(|it| has(it, "interior")));
+    assert!(pieces.iter().filter(|it| it.bounds.min.x > 3.5).all(|it| has(it, "interior_0000ff")));
+    assert!(folder.text("out.mtl").contains("newmtl interior\nKd 1 0 0"));
+}
+
+#[test]
+fn names_are_listed_and_wrong_ones_refused() {
+    let folder = models();
+    let names = &folder.told("inspect window.obj")["made_of_names"];
+    assert_eq!(*names, serde_json::json!(["frame", "glass", "wood"]));
+    folder.fail(
+        "window.obj --made-of pane=glass -o a.glb",
+        1,
+        r#"it has "frame", "glass", "wood""#,
+    );
+    folder.fail("window.obj --made-of cheese -o a.glb", 2, "stone, wood, glass");
+    folder.fail("window.obj --made-of wood --spokes 5 -o a.glb", 2, "--pattern radial");
+    folder.fail("window.obj -o a.glb", 2, "--cells");
+    let notes = folder.notes("window.obj cube.obj --made-of glass=glass --out-dir pack");
+    assert!(notes.contains(r#"cube.obj: note: it has no node or material "glass""#), "{notes}");
+}
