@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use crate::check::{self, Rigour};
 use brisance::math::{Aabb, Vec3};
-use brisance::{Error, Mesh, Solid};
+use brisance::{Error, Mesh, Rough, Solid};
 use brisance_host::cut::{Cut, Cutter};
 
 /// A mesh without attributes. The faces that are made here have their own corners.
@@ -151,8 +151,19 @@ impl Shape {
         rigour: Rigour,
         storage: &'a mut Vec<u8>,
     ) -> Result<Cut<'a>, String> {
+        self.fracture_rough(sites, Rough::default(), rigour, storage)
+    }
+
+    /// The same, with cuts that may be rough.
+    pub fn fracture_rough<'a>(
+        &self,
+        sites: &[[f32; 3]],
+        rough: Rough,
+        rigour: Rigour,
+        storage: &'a mut Vec<u8>,
+    ) -> Result<Cut<'a>, String> {
         let solid = self.prepare(storage).map_err(|error| error.to_string())?;
-        let cut = Cutter::new().threads(1).cut(&solid, sites).map_err(|error| error.to_string())?;
+        let cut = Cutter::new().threads(1).rough(rough).cut(&solid, sites).map_err(|error| error.to_string())?;
         check::fracture(&self.positions, &self.triangles, &cut, rigour)?;
         Ok(cut)
     }

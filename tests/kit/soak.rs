@@ -2,12 +2,15 @@
 
 use std::array::from_fn;
 
-use brisance::{Digest, Error, Solid};
+use brisance::{Digest, Error, Rough, Solid};
 use brisance_delaunay::Delaunay;
 
 use crate::check::{self, Rigour};
 use crate::tangles::{Blocks, crumpled};
 use crate::{Dice, Shape, merged};
+
+/// A rough case takes as long as about this many flat ones.
+const ROUGH_ONE_IN: i32 = 16;
 
 /// A mesh, sites, and how much can be asked of the result.
 #[derive(Clone, Debug)]
@@ -18,6 +21,8 @@ pub struct Case {
     pub shape: Shape,
     /// The sites.
     pub sites: Vec<[f32; 3]>,
+    /// The cuts.
+    pub rough: Rough,
     /// How much is asked.
     pub rigour: Rigour,
 }
@@ -62,7 +67,20 @@ pub fn run_with_wall(seed: u64, wall: f32) -> Result<Tally, String> {
         let kind = "cavities across shells";
         tally += break_down(seed, Case::of((kind, shape, Rigour::Tangled), dice), 0, dice)?;
     }
+    if dice.one_in(ROUGH_ONE_IN) {
+        tally += run_rough(seed)?;
+    }
     Ok(tally)
+}
+
+/// Runs the rough case of one seed.
+pub fn run_rough(seed: u64) -> Result<Tally, String> {
+    let dice = &mut Dice::new(!seed);
+    let case = match dice.one_in(8) {
+        true => Case::of(("crumpled", crumpled(dice), Rigour::Tangled), dice),
+        false => Case::new(dice),
+    };
+    break_down(seed, case.roughened(dice), 1, dice).map_err(|fault| format!("rough, {fault}"))
 }
 
 /// Fractures the case, and now and then its largest fragment `again`, up to so many times.
@@ -85,7 +103,8 @@ fn break_down(seed: u64, mut case: Case, again: u32, dice: &mut Dice) -> Result<
                 Solid::open(solid.as_bytes()).map_err(|error| explain(error.to_string()))?;
             }
         }
-        let cut = case.shape.fracture(&case.sites, case.rigour, storage).map_err(explain)?;
+        let cut = case.shape.fracture_rough(&case.sites, case.rough, case.rigour, storage);
+        let cut = cut.map_err(explain)?;
         if seed.is_multiple_of(3) {
             let share = [0.02, 0.5, 2.0][(seed / 3 % 3) as usize];
             merged::check(&cut, share).map_err(|fault| explain(fault.to_string()))?;
@@ -127,8 +146,21 @@ impl Case {
             kind: [shape_kind, site_kind, placing],
             shape,
             sites: sites.into_iter().map(place).collect(),
+            rough: Rough::default(),
             rigour,
         }
+    }
+
+    /// The same with rough cuts, or stretched ones.
+    fn roughened(self, dice: &mut Dice) -> Self {
+        let rough = Rough::new(dice.pick(&[0.1, 1.0, 1.0, 2.0]));
+        let rough = rough.detail(dice.pick(&[2.0, 3.0, 5.0])).seed(dice.whole(0, 99) as u64);
+        let rough = match dice.whole(0, 5) {
+            0 => Rough::new(0.0).grain(dice.pick(&[[1.0, 0.0, 0.0], [0.0, -2.0, 0.0]])),
+            1 => rough.grain([1.0, dice.real(-1.0, 1.0), dice.real(-2.0, 2.0)]),
+            _ => rough,
+        };
+        Self { rough, ..self }
     }
 }
 

@@ -3,7 +3,8 @@
 //!
 //! 1. A [`Mesh`] is prepared into a [`Solid`]: welded, on an integer grid, with a box tree.
 //! 2. A [`Planner`] makes the [`Plan`] that all cells share: the diagram and its rounded vertices.
-//! 3. [`Plan::cut`] intersects the solid with one cell, and gives its [`Islands`].
+//! 3. [`Plan::cut`] intersects the solid with one cell, and gives its [`Islands`]. The cell is
+//!    flat, or as [`Rough`] as [`Planner::rough`] was told.
 //! 4. An [`Island`] tells the [`SurfaceTriangle`] or the [`Contact`] that each triangle lies on.
 //!
 //! ```
@@ -30,6 +31,7 @@ mod mesh;
 mod origin;
 mod plan;
 mod prepare;
+mod rough;
 mod snap;
 mod solid;
 mod triangulate;
@@ -39,4 +41,5 @@ pub use error::Error;
 pub use mesh::{Attributes, Mesh};
 pub use origin::Origin;
 pub use plan::{Plan, Planner};
+pub use rough::Rough;
 pub use solid::{Solid, SurfaceTriangle};

@@ -1,4 +1,5 @@
 //! What all the cells of a fracture share: the diagram, its rounded vertices, and the snap.
+//! Rough cells share the diagram and its lists of neighbours instead.
 
 use brisance_arena::{Arena, Full, Span};
 use brisance_math::exact::Point;
@@ -6,7 +7,7 @@ use brisance_voronoi::{Builder, Dual};
 
 use crate::snap::{self, Snap};
 use crate::solid::tree::{self, Bounds};
-use crate::{Error, Solid};
+use crate::{Error, Islands, Rough, Solid, rough};
 
 /// Voronoi vertices that cost about as much as inserting one site.
 const CENTRES_A_SITE: usize = 16;
@@ -21,6 +22,7 @@ pub struct Planner {
     centres_done: usize,
     float_gap: i32,
     peak: usize,
+    rough: Option<rough::Planner>,
 }
 
 impl Planner {
@@ -29,14 +31,29 @@ impl Planner {
     pub fn new(solid: &Solid<'_>, sites: &[[f32; 3]], words: &mut [u32]) -> Result<Self, Error> {
         let diagram =
             Builder::new(sites, &solid.bounds(), solid.grid, words).map_err(Error::of_diagram)?;
-        Ok(Self {
-            diagram,
-            planes: None,
-            centres: Span::default(),
-            centres_done: 0,
-            float_gap: solid.float_gap(),
-            peak: 0,
-        })
+        Ok(Self::of_diagram(solid, diagram))
+    }
+
+    /// As [`Planner::new`], for rough cells. It also goes once over the solid's triangles.
+    #[inline(never)]
+    pub fn rough(
+        solid: &Solid<'_>,
+        sites: &[[f32; 3]],
+        rough: &Rough,
+        words: &mut [u32],
+    ) -> Result<Self, Error> {
+        rough.check()?;
+        if rough.is_flat() {
+            return Self::new(solid, sites, words);
+        }
+        let (rough, diagram, peak) = rough::Planner::new(solid, sites, rough, words)?;
+        Ok(Self { rough: Some(rough), peak, ..Self::of_diagram(solid, diagram) })
+    }
+
+    #[inline(always)]
+    fn of_diagram(solid: &Solid<'_>, diagram: Builder) -> Self {
+        let (centres, float_gap) = (Span::default(), solid.float_gap());
+        Self { diagram, planes: None, centres, centres_done: 0, float_gap, peak: 0, rough: None }
     }
 
     /// Does about as much work as inserting `sites` sites, and tells whether the plan is whole.
@@ -51,6 +68,13 @@ impl Planner {
         let kept = self.diagram.kept_words();
         let (front, rest) = words.split_at_mut_checked(kept).ok_or(Full)?;
         let dual = self.diagram.dual(front);
+        if let Some(rough) = &mut self.rough {
+            let mut arena = Arena::after(kept, rest);
+            self.planes = Some([Span::default(); 3]);
+            let is_whole = (rough.advance)(&mut rough.lister, &dual, sites, &mut arena)?;
+            self.peak = self.peak.max(arena.peak());
+            return Ok(is_whole);
+        }
         let count = dual.tetrahedron_count() as usize;
         if self.planes.is_none() {
             let mut arena = Arena::after(kept, rest);
@@ -74,7 +98,11 @@ impl Planner {
 
     /// The words that a whole plan keeps.
     pub fn kept_words(&self) -> usize {
-        self.centres.end()
+        self.centres.end().max(self.neighbours().end())
+    }
+
+    fn neighbours(&self) -> Span {
+        self.rough.as_ref().map_or(Span::default(), |rough| rough.lister.table)
     }
 
     /// The most words that planning has used.
@@ -82,14 +110,20 @@ impl Planner {
         self.peak.max(self.diagram.peak_words())
     }
 
-    /// Where a site stands once rounded.
+    /// Where a site stands once rounded. That of a rough cell is given as it came.
     pub fn rounded(&self, site: [f32; 3]) -> [f64; 3] {
-        self.diagram.site_grid().rounded(site)
+        if self.rough.is_some() { site.map(f64::from) } else { self.diagram.site_grid().rounded(site) }
+    }
+
+    /// Whether the rough cell of this site came to nothing, though the site is inside the solid.
+    #[inline]
+    pub fn is_lost(&self, solid: &Solid<'_>, site: [f32; 3], islands: &Islands) -> bool {
+        self.rough.as_ref().is_some_and(|rough| islands.count() == 0 && (rough.contains)(solid, site))
     }
 
     /// The whole plan.
     #[inline(never)]
-    pub fn plan<'a>(&self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
+    pub fn plan<'a>(&'a self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
         let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
         let float_gap = self.float_gap;
         // Coarser sites than 8 steps would move the surface further than it is promised to stray.
@@ -102,6 +136,8 @@ impl Planner {
             snap: Snap { planes, tolerance },
             float_gap,
             extent: tree::grown(solid.extent, tolerance),
+            rough: self.rough.as_ref(),
+            neighbours: self.neighbours().of(words),
         }
     }
 }
@@ -119,4 +155,7 @@ pub struct Plan<'a> {
     pub(crate) float_gap: i32,
     /// A box round the snapped solid.
     pub(crate) extent: Bounds,
+    pub(crate) rough: Option<&'a rough::Planner>,
+    /// The table of each rough cell's flat neighbours.
+    pub(crate) neighbours: &'a [u32],
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Solid};
+use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Rough, Solid};
 use brisance_arena::{Arena, Full, Span, bytes_for_words, prefetch, sort};
 use brisance_clip::{Island, Plan, Planner};
 use rayon::prelude::*;
@@ -31,6 +31,7 @@ const STORE_WORDS: usize = 1 << 22;
 #[must_use]
 pub struct Cutter<'a> {
     threads: usize,
+    rough: Rough,
     progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
 
@@ -45,6 +46,11 @@ impl<'a> Cutter<'a> {
         Self { threads, ..self }
     }
 
+    /// Makes the cuts rough, as [`brisance::Fracture::rough`] does.
+    pub fn rough(self, rough: Rough) -> Self {
+        Self { rough, ..self }
+    }
+
     /// Calls `progress` now and then, from any thread, with the cells done and the cells in all.
     pub fn progress(self, progress: &'a (dyn Fn(usize, usize) + Sync)) -> Self {
         Self { progress: Some(progress), ..self }
@@ -54,7 +60,7 @@ impl<'a> Cutter<'a> {
     ///
     /// # Errors
     ///
-    /// Those of [`brisance::Fracture::new`]. [`Error::WorkspaceTooSmall`] means that the diagram or
+    /// Those of [`brisance::Fracture::rough`]. [`Error::WorkspaceTooSmall`] means that the diagram or
     /// one cell needs over 8 GiB, or more than the system will give.
     pub fn cut<'s>(&self, solid: &Solid<'s>, sites: &[[f32; 3]]) -> Result<Cut<'s>, Error> {
         // Once the diagram has served, its memory is warm, and takes the bonds.
@@ -81,7 +87,7 @@ impl<'a> Cutter<'a> {
         shared: &mut Workspace,
     ) -> Result<Kept, Error> {
         let planner = shared.retry(Error::WorkspaceTooSmall, |words| {
-            let mut planner = Planner::new(solid, sites, words)?;
+            let mut planner = Planner::rough(solid, sites, &self.rough, words)?;
             while !planner.advance(usize::MAX, words)? {}
             Ok(planner)
         })?;
@@ -111,10 +117,17 @@ impl<'a> Cutter<'a> {
         let stores: Vec<_> = by_thread.into_iter().flatten().collect();
         let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
         let words = planner.peak_words().max(planner.kept_words() + cell_words);
+        let order = in_order_of_cells(&stores, sites.len());
+        let is_rough = !self.rough.is_flat();
+        let mut is_empty = vec![is_rough; sites.len()];
+        stores.iter().flat_map(|store| &store.entries).for_each(|it| is_empty[it.cell as usize] = false);
+        let lost = sites.iter().zip(is_empty).filter(|&(&site, empty)| empty && solid.contains(site));
         Ok(Kept {
+            lost_cells: lost.count(),
+            is_rough,
             sites: sites.iter().map(|&site| planner.rounded(site)).collect(),
             workspace_bytes: bytes_for_words(words),
-            order: in_order_of_cells(&stores, sites.len()),
+            order,
             stores,
         })
     }
@@ -249,6 +262,8 @@ fn in_order_of_cells(stores: &[Store], cells: usize) -> Vec<(usize, usize)> {
 pub(crate) struct Kept {
     pub sites: Vec<[f64; 3]>,
     pub workspace_bytes: usize,
+    pub lost_cells: usize,
+    is_rough: bool,
     stores: Vec<Store>,
     /// Each fragment's store, and its entry there.
     order: Vec<(usize, usize)>,
@@ -268,6 +283,7 @@ impl Kept {
                 sources: entry.sources.of(&store.words),
                 contacts: entry.contacts.of(&store.words),
                 six_volumes: entry.six_volumes,
+                is_rough: self.is_rough,
             };
             Fragment::from_island(solid, entry.cell, island)
         })
@@ -301,6 +317,11 @@ impl<'a> Cut<'a> {
     /// The sites as they were rounded, in the caller's order.
     pub fn sites(&self) -> &[[f64; 3]] {
         &self.kept.sites
+    }
+
+    /// As [`brisance::Fracture::lost_cells`].
+    pub fn lost_cells(&self) -> usize {
+        self.kept.lost_cells
     }
 
     /// Works out the digest of the fragments.

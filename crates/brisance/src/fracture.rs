@@ -1,9 +1,9 @@
 //! The job that turns a solid and sites into fragments.
 
-use brisance_arena::{Arena, Full, bytes_for_words, words_in};
+use brisance_arena::{Arena, Full, Slots, bytes_for_words, words_in};
 use brisance_clip::{Islands, Planner};
 
-use crate::{Error, Fragment, Solid};
+use crate::{Error, Fragment, Rough, Solid};
 
 /// Sites that one step adds to the diagram, which costs about as much as cutting a small cell.
 const SITES_A_STEP: usize = 4;
@@ -43,6 +43,7 @@ pub struct Fracture<'a> {
     islands: Islands,
     islands_given: usize,
     peak: usize,
+    lost_cells: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,8 +79,54 @@ impl<'a> Fracture<'a> {
         sites: &'a [[f32; 3]],
         workspace: &'a mut [u8],
     ) -> Result<Self, Error> {
-        Ok(Self {
-            planner: Planner::new(solid, sites, words_in(workspace))?,
+        let planner = Planner::new(solid, sites, words_in(workspace))?;
+        Ok(Self::begun(planner, solid, sites, workspace))
+    }
+
+    /// As [`Fracture::new`], with rough or splintered cuts. A program that never calls it links none
+    /// of their code.
+    ///
+    /// A cell that is smaller than a facet may go to its neighbours: see [`Fracture::lost_cells`].
+    ///
+    /// ```
+    /// use brisance::{Fracture, Mesh, Rough, Solid};
+    ///
+    /// # let positions = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    /// # let triangles = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+    /// # let (mut storage, mut workspace) = ([0; 1024], [0; 96 * 1024]);
+    /// # let solid = Solid::prepare(&Mesh::new(&positions, &triangles), &mut storage)?;
+    /// let sites = [[0.1, 0.1, 0.1], [0.6, 0.1, 0.1]];
+    /// let mut fracture = Fracture::rough(&solid, &sites, &Rough::new(1.0), &mut workspace)?;
+    /// let mut volume = 0.0;
+    /// while let Some(fragment) = fracture.next_fragment()? {
+    ///     volume += fragment.volume();
+    /// }
+    /// assert!((volume - solid.volume()).abs() < 1e-6 && fracture.lost_cells() == 0);
+    /// # Ok::<(), brisance::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Fracture::new`], and [`Error::InvalidArgument`] for a number of `rough`.
+    pub fn rough(
+        solid: &Solid<'a>,
+        sites: &'a [[f32; 3]],
+        rough: &Rough,
+        workspace: &'a mut [u8],
+    ) -> Result<Self, Error> {
+        let planner = Planner::rough(solid, sites, rough, words_in(workspace))?;
+        Ok(Self::begun(planner, solid, sites, workspace))
+    }
+
+    #[inline(always)]
+    fn begun(
+        planner: Planner,
+        solid: &Solid<'a>,
+        sites: &'a [[f32; 3]],
+        workspace: &'a mut [u8],
+    ) -> Self {
+        Self {
+            planner,
             solid: *solid,
             sites,
             workspace,
@@ -88,7 +135,8 @@ impl<'a> Fracture<'a> {
             islands: Islands::default(),
             islands_given: 0,
             peak: 0,
-        })
+            lost_cells: 0,
+        }
     }
 
     /// Works until the next fragment is ready, or gives `None` after the last.
@@ -127,6 +175,12 @@ impl<'a> Fracture<'a> {
     /// the step that failed, so it may be less than the workspace that ran out.
     pub fn workspace_bytes(&self) -> usize {
         bytes_for_words(self.peak.max(self.planner.peak_words()))
+    }
+
+    /// How many rough cells so far gave no fragment, though their sites are inside the solid. Their
+    /// neighbours have their volume, and more [`Rough::detail`] keeps more of them.
+    pub fn lost_cells(&self) -> usize {
+        self.lost_cells as usize
     }
 
     /// Where a site stands once rounded to the grid, or `None` if there is no such site.
@@ -168,6 +222,8 @@ impl<'a> Fracture<'a> {
                     &mut [],
                     &mut arena,
                 )?;
+                let site = self.sites.at(self.cells_cut);
+                self.lost_cells += u32::from(self.planner.is_lost(&self.solid, site, &self.islands));
                 (self.islands_given, self.cells_cut) = (0, self.cells_cut + 1);
                 (self.peak, self.stage) = (self.peak.max(arena.peak()), Stage::Cutting);
             }

@@ -92,7 +92,7 @@ impl<'a> Fragment<'a> {
             Ok(copies)
         }
         self.check_follows(solid.checksum(), None)?;
-        let Island { positions, triangles, sources, contacts, six_volumes } = self.island;
+        let Island { positions, triangles, sources, contacts, .. } = self.island;
         let mesh = size_of_val(positions) + size_of_val(triangles) + size_of_val(sources);
         let needed = bytes_for_words((mesh + size_of_val(contacts)) / 4);
         let room = (needed <= memory.len()).then(|| memory.split_off_mut(..needed)).flatten();
@@ -102,7 +102,8 @@ impl<'a> Fragment<'a> {
             triangles: copy(triangles, arena)?,
             sources: copy(sources, arena)?,
             contacts: copy(contacts, arena)?,
-            six_volumes,
+            six_volumes: self.island.six_volumes,
+            is_rough: self.is_rough(),
         };
         Ok(Fragment::from_island(solid, self.cell, island))
     }
@@ -110,6 +111,11 @@ impl<'a> Fragment<'a> {
     /// The index of its site. A cell may have several fragments, or none.
     pub fn cell(&self) -> u32 {
         self.cell
+    }
+
+    /// Whether its cuts are [`Rough`](crate::Rough).
+    pub fn is_rough(&self) -> bool {
+        self.island.is_rough
     }
 
     /// Its vertices, in the model's coordinates.
@@ -160,7 +166,8 @@ impl<'a> Fragment<'a> {
     /// A triangle's corners with what it takes to draw them, or `None` past the last.
     ///
     /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
-    /// edges stay. On a cut they come from `interior`.
+    /// edges stay. On a cut they come from `interior`; a rough one has the UVs of the flat cut, and
+    /// each triangle's own normal.
     pub fn triangle_vertices(&self, triangle: usize, interior: &Interior) -> Option<[Vertex; 3]> {
         let mut vertices = [Vertex::at([0.0; 3]); 3];
         let mut slots = vertices.iter_mut();
@@ -182,7 +189,11 @@ impl<'a> Fragment<'a> {
     ) -> Option<()> {
         let corners = self.corners(*self.triangles().get(triangle)?);
         if let Some(contact) = self.contact(triangle) {
-            interior.each_vertex(&corners, contact.normal(), visit);
+            let facet = self.is_rough().then(|| vertex::facet_normal(&corners)).flatten();
+            interior.each_vertex(&corners, contact.normal(), |vertex| match facet {
+                Some(normal) => visit(&vertex::tilted(vertex, normal)),
+                None => visit(vertex),
+            });
         } else {
             let surface = self.surface_triangle(triangle)?;
             for &position in &corners {

@@ -20,6 +20,7 @@
 //! 2. Sites are given, or a [`Pattern`] scatters them.
 //! 3. A [`Fracture`] cuts the solid with each site's Voronoi cell, and yields one [`Fragment`] at a
 //!    time. [`Fragment::triangle_vertices`] gives normals, UVs and colours for drawing.
+//!    [`Fracture::rough`] cuts as stone or wood breaks.
 //! 4. A [`Graph`] ties kept fragments together and merges specks. [`Bonds`] only ties them, and
 //!    keeps none.
 //! 5. [`bake`] makes of them an asset that a [`body`] breaks at run time.
@@ -40,7 +41,7 @@ mod vertex;
 
 pub use brisance_body as body;
 pub use brisance_body::{Interior, Vertex};
-pub use brisance_clip::{Attributes, Contact, Error, Mesh, Origin, Solid};
+pub use brisance_clip::{Attributes, Contact, Error, Mesh, Origin, Rough, Solid};
 pub use brisance_math as math;
 pub use digest::Digest;
 pub use fracture::{Fracture, Step};

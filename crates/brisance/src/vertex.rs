@@ -1,4 +1,4 @@
-//! Interpolates a vertex's attributes within a triangle of the solid.
+//! A vertex's attributes, within a triangle of the solid or on a rough cut.
 
 use brisance_arena::Slots;
 use brisance_clip::SurfaceTriangle;
@@ -28,6 +28,27 @@ pub(crate) fn on_surface(
     }
     vertex.normalize(|| exact::normal(surface.points).map(|value| value as f32).into());
     vertex
+}
+
+/// `None` for a needle, whose normal is mostly rounding.
+#[inline(never)]
+pub(crate) fn facet_normal(corners: &[[f32; 3]; 3]) -> Option<Vec3> {
+    let [a, b, c] = corners.map(Vec3::from);
+    let size = (b - a).max_abs().max((c - a).max_abs());
+    let normal = ((b - a) / size).cross((c - a) / size);
+    normal.normalized().filter(|_| normal.max_abs() > 1e-5)
+}
+
+/// A vertex of a flat cut with another normal, and its tangent square to that.
+#[inline(never)]
+pub(crate) fn tilted(vertex: &Vertex, normal: Vec3) -> Vertex {
+    let (mut tilted, [x, y, z, _]) = (*vertex, vertex.tangent());
+    let tangent = normal.cross(Vec3::new(x, y, z)).cross(normal);
+    for (slots, vector) in tilted.values_mut().into_iter().zip([normal, tangent]) {
+        slots.iter_mut().zip(vector.to_array()).for_each(|(slot, value)| *slot = value);
+    }
+    tilted.normalize(|| normal);
+    tilted
 }
 
 /// Three corners, and how far `point` is from the first towards the other two.

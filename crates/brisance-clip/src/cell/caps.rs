@@ -22,6 +22,7 @@ const STRETCH: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Patch {
+    /// The face of a flat cell, or the neighbour of a rough one.
     pub face: u32,
     /// Its place among the face's patches, the same in both cells.
     pub number: u32,

@@ -13,6 +13,10 @@ use super::{CUT, Draft, Ends, plane_axes};
 /// With default options, that fragment has a contact with the same patch number and area, and the
 /// opposite normal, unless it was dropped for being thinner than the grid.
 ///
+/// A rough patch has its own area, but the centroid and the normal are those of its shadow on the
+/// flat cut. A rough fragment also has a contact with no area and no triangles for each other face
+/// of its flat cell that it reaches past, so its contacts' planes always keep it from all others.
+///
 /// Its size, its layout and its `bytemuck` traits serve the workspace, and are no promise.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -26,6 +30,10 @@ pub struct Contact {
 }
 
 impl Contact {
+    pub(crate) fn new(neighbour: u32, patch: u32, area: f32, centroid: [f32; 3], normal: [f32; 3]) -> Self {
+        Self { neighbour, patch, area, centroid, normal }
+    }
+
     /// The cell on the other side.
     #[inline]
     pub fn neighbour(&self) -> u32 {

@@ -23,6 +23,7 @@ mod winding;
 use core::hint::select_unpredictable;
 
 use brisance_arena::{Arena, Full, Slots, Span, Stack};
+use brisance_math::Grid;
 use brisance_math::exact::Point;
 use brisance_voronoi::Polyhedron;
 use bytemuck::{Pod, Zeroable};
@@ -30,6 +31,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::plan::Plan;
 use crate::solid::tree;
 use crate::{Solid, solid};
+pub(crate) use caps::Patch;
 pub use contacts::Contact;
 
 /// Set on the source of a cut triangle. The other bits number its patch while the cell is cut,
@@ -38,17 +40,58 @@ pub const CUT: u32 = 1 << 31;
 
 /// The mesh of a cell, as it grows.
 pub(crate) struct Draft<'a> {
-    points: Stack<'a, Point>,
-    triangles: Stack<'a, [u32; 3]>,
+    pub points: Stack<'a, Point>,
+    pub triangles: Stack<'a, [u32; 3]>,
     /// One for each triangle.
-    sources: &'a mut [u32],
-    patches: Stack<'a, caps::Patch>,
+    pub sources: &'a mut [u32],
+    pub patches: Stack<'a, Patch>,
     /// Those of the solid's surface come first.
-    outer_vertices: u32,
-    outer_triangles: usize,
+    pub outer_vertices: u32,
+    pub outer_triangles: usize,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    /// Room for this many vertices, triangles and patches. `islands` is told where it lies.
+    #[inline(always)]
+    pub fn new(
+        [vertices, triangles, patches]: [usize; 3],
+        islands: &mut Islands,
+        arena: &mut Arena<'a>,
+    ) -> Result<Self, Full> {
+        Ok(Self {
+            points: Stack::new(arena.take_at(vertices, &mut islands.positions)?),
+            triangles: Stack::new(arena.take_at(triangles, &mut islands.triangles)?),
+            sources: arena.take_at(triangles, &mut islands.sources)?,
+            patches: arena.stack(patches)?,
+            outer_vertices: 0,
+            outer_triangles: 0,
+        })
+    }
+
+    /// As [`islands::separate`], and tells `islands` where the result lies.
+    #[inline(always)]
+    pub fn separate<'e>(
+        &mut self,
+        plan: &Plan<'_>,
+        bounds: tree::Bounds,
+        whole_layers: u32,
+        islands: &mut Islands,
+        arena: &mut Arena<'e>,
+    ) -> Result<&'e mut [Ends], Full> {
+        let ends = islands::separate(plan, bounds, whole_layers, self, arena)?;
+        islands.ends = Span::new::<Ends>(arena.used() - size_of_val(ends) / 4, ends.len());
+        Ok(ends)
+    }
+
+    /// Overwrites each grid point by the bits of its `f32` position, which saves a second array.
+    /// [`Islands::get`] reads those words as floats.
+    #[inline(always)]
+    pub fn leave_grid(&mut self, grid: &Grid) {
+        for point in self.points.iter_mut() {
+            *point = grid.position(*point).map(|value| value.to_bits().cast_signed());
+        }
+    }
+
     #[cfg_attr(small, inline(never))]
     fn corners(&self, [a, b, c]: [u32; 3]) -> [Point; 3] {
         let points = &*self.points;
@@ -56,7 +99,7 @@ impl Draft<'_> {
     }
 
     #[inline(always)]
-    fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
+    pub fn add_triangle(&mut self, corners: [u32; 3], source: u32) -> Result<(), Full> {
         *self.sources.get_mut(self.triangles.count() as usize).ok_or(Full)? = source;
         self.triangles.push(corners)
     }
@@ -65,10 +108,10 @@ impl Draft<'_> {
 /// Where an island's items end in the arrays of its cell; they begin where the last one's end.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed(4))]
-struct Ends {
-    vertices: u32,
-    triangles: u32,
-    contacts: u32,
+pub(crate) struct Ends {
+    pub vertices: u32,
+    pub triangles: u32,
+    pub contacts: u32,
     six_volumes: i128,
 }
 
@@ -78,8 +121,9 @@ pub struct Islands {
     positions: Span,
     triangles: Span,
     sources: Span,
-    contacts: Span,
+    pub(crate) contacts: Span,
     ends: Span,
+    is_rough: bool,
 }
 
 /// One lump of the solid within a cell.
@@ -95,6 +139,8 @@ pub struct Island<'a> {
     pub contacts: &'a [Contact],
     /// Six times its volume in cubic steps.
     pub six_volumes: i128,
+    /// Whether its cuts are.
+    pub is_rough: bool,
 }
 
 impl Island<'_> {
@@ -105,6 +151,10 @@ impl Island<'_> {
 }
 
 impl Islands {
+    pub(crate) fn of_rough_cell() -> Self {
+        Self { is_rough: true, ..Self::default() }
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         (self.ends.end() - self.ends.start()) / brisance_arena::words_of::<Ends>()
@@ -124,6 +174,7 @@ impl Islands {
             sources: self.sources.of(words).get(triangles)?,
             contacts: self.contacts.of(words).get(contacts)?,
             six_volumes: end.six_volumes,
+            is_rough: self.is_rough,
         })
     }
 }
@@ -132,8 +183,16 @@ impl Plan<'_> {
     /// Cuts the cell of `site` into `arena`. The result depends only on the solid and the sites.
     ///
     /// `memo` saves later cells work. It starts as a zero for each tetrahedron, or may be empty.
-    #[inline(never)]
+    #[inline]
     pub fn cut(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
+        match self.rough {
+            Some(rough) => (rough.cut)(rough, self, site, arena),
+            None => self.cut_flat(site, memo, arena),
+        }
+    }
+
+    #[inline(never)]
+    fn cut_flat(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
         let mut islands = Islands::default();
         let shape = Polyhedron::new(&self.dual, site, arena)?;
         if shape.corners.is_empty() {
@@ -152,14 +211,9 @@ impl Plan<'_> {
         let (cap_triangles, patches) = caps::most(&survey, layers);
         let vertices = layers.saturating_add((survey.shared_vertices + survey.crossings) as usize);
         let triangles = cap_triangles.saturating_add(survey.triangles as usize);
-        let draft = &mut Draft {
-            points: Stack::new(arena.take_at(vertices, &mut islands.positions)?),
-            triangles: Stack::new(arena.take_at(triangles, &mut islands.triangles)?),
-            sources: arena.take_at(triangles, &mut islands.sources)?,
-            patches: arena.stack(patches)?,
-            outer_vertices: survey.shared_vertices + survey.crossings,
-            outer_triangles: survey.triangles as usize,
-        };
+        let draft = &mut Draft::new([vertices, triangles, patches], &mut islands, arena)?;
+        draft.outer_vertices = survey.shared_vertices + survey.crossings;
+        draft.outer_triangles = survey.triangles as usize;
         arena.scope(|arena| {
             let segments = arena.take(survey.segment_count as usize)?;
             let crossings = arena.take(survey.crossings as usize)?;
@@ -173,19 +227,10 @@ impl Plan<'_> {
 
         let whole_layers =
             windings.iter().fold(u32::MAX, |least, each| each.unsigned_abs().min(least));
-        let ends = islands::separate(self, bounds, whole_layers, draft, arena)?;
-        islands.ends = Span::new::<Ends>(
-            arena.used() - ends.len() * brisance_arena::words_of::<Ends>(),
-            ends.len(),
-        );
+        let ends = draft.separate(self, bounds, whole_layers, &mut islands, arena)?;
         let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
         contacts::measure(&self.solid.grid, &shape, draft, ends, contacts);
-        let grid = self.solid.grid;
-        // Each grid point is overwritten by the bits of its `f32` position, which saves a second
-        // array. `Islands::get` reads those words as floats.
-        for point in draft.points.iter_mut() {
-            *point = grid.position(*point).map(|value| value.to_bits().cast_signed());
-        }
+        draft.leave_grid(&self.solid.grid);
         Ok(islands)
     }
 
@@ -244,7 +289,7 @@ impl Plan<'_> {
 /// The two axes along which `normal` is shorter, ordered so that anticlockwise stays so. The
 /// opposite normal gives the same two.
 #[cfg_attr(small, inline(never))]
-fn plane_axes([x, y, z]: Point) -> [u32; 2] {
+pub(crate) fn plane_axes([x, y, z]: Point) -> [u32; 2] {
     let (along, axes) = select_unpredictable(y.abs() >= z.abs(), (y, [2, 0]), (z, [0, 1]));
     let (along, [u, v]) = select_unpredictable(x.abs() >= along.abs(), (x, [1, 2]), (along, axes));
     select_unpredictable(along < 0, [v, u], [u, v])

@@ -8,6 +8,7 @@
 mod bridge;
 mod buckets;
 mod ears;
+pub mod flip;
 mod index;
 
 use brisance_arena::{Arena, Full, Slots, Stack, sets};
@@ -19,7 +20,7 @@ use index::Index;
 /// hollows touch at a vertex, the inset pushes them up to fourteen into each other.
 const MARGIN: i32 = 24;
 
-type Flat = [i32; 2];
+pub type Flat = [i32; 2];
 
 /// Where the triangles go.
 pub trait Sink {
@@ -56,7 +57,7 @@ struct Node {
 /// Twice the signed area of a triangle: positive if `c` is left of the way from `a` to `b`.
 #[cfg_attr(not(small), inline)]
 #[cfg_attr(small, inline(never))]
-fn area(a: Flat, b: Flat, c: Flat) -> i64 {
+pub fn area(a: Flat, b: Flat, c: Flat) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
         - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
 }

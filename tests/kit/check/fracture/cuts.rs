@@ -5,19 +5,18 @@ use std::collections::BTreeMap;
 use brisance::Source;
 use brisance::math::{Aabb, Vec3};
 
+use super::rough::winding;
 use super::{Judge, Point, Rigour, area_vector, widen};
 use crate::check::require;
+
+/// Its two cells, and the bits of its corners.
+type CutTriangle = ([u32; 2], [[u32; 3]; 3]);
 
 impl Judge<'_> {
     /// Whether `cell` has no more than a sliver of the model at `point`, on a cut with this normal.
     fn is_sliver(&self, model: &[[Point; 3]], cell: u32, point: Point, normal: Point) -> bool {
         let beyond = point + normal * (2.0 * self.slack);
         let distance = |site: Point| (site - beyond).length();
-        let solid_angle = |corners: &[Point; 3]| {
-            let [a, b, c] =
-                corners.map(|corner| (corner - beyond).normalized().unwrap_or_default());
-            2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-        };
         // Where shells overlap, one may end there while another goes on.
         let ends_on_the_way = |corners: &[Point; 3]| {
             let [a, b, c] = corners.map(|corner| corner - point);
@@ -28,12 +27,11 @@ impl Judge<'_> {
         };
         self.cut.sites().iter().any(|&site| distance(site.into()) < distance(self.site(cell)))
             || self.rigour == Rigour::Tangled && model.iter().any(ends_on_the_way)
-            || model.iter().map(solid_angle).sum::<f64>().abs() < 3.0 * std::f64::consts::PI
+            || winding(model, beyond).abs() < 0.75
     }
 
-    /// Gives the area of the cuts whose other side was a sliver.
-    pub(super) fn cuts_are_mirrored(&self, model: &[[Point; 3]]) -> Result<f64, String> {
-        // Each cut triangle as the lower cell has it, whether it is from the higher, and its owner.
+    /// Each cut triangle as the lower cell has it, whether it is from the higher, and its owner.
+    pub(super) fn cuts(&self) -> Vec<(CutTriangle, bool, u32)> {
         let mut cuts = Vec::new();
         for (fragment, owner) in self.fragments.iter().zip(0u32..) {
             for (index, &triangle) in fragment.triangles().iter().enumerate().rev() {
@@ -47,6 +45,12 @@ impl Judge<'_> {
             }
         }
         cuts.sort_unstable();
+        cuts
+    }
+
+    /// Gives the area of the cuts whose other side was a sliver.
+    pub(super) fn cuts_are_mirrored(&self, model: &[[Point; 3]]) -> Result<f64, String> {
+        let cuts = self.cuts();
         let (mut shared, mut lonely) = (BTreeMap::<[u32; 2], Shared>::new(), 0.0);
         for same in cuts.chunk_by(|a, b| a.0 == b.0) {
             let ([cell, other], bits) = same[0].0;

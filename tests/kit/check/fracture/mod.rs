@@ -1,6 +1,7 @@
 //! The invariants of a fracture.
 
 mod cuts;
+mod rough;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -77,7 +78,10 @@ pub fn fracture(
     let (mut volume, mut outer, mut skin) = (0.0, 0.0, 0.0);
     for (index, fragment) in judge.fragments.iter().enumerate() {
         let name = |fault| format!("fragment {index} of cell {}: {fault}", fragment.cell());
-        is_closed(fragment).and_then(|()| judge.stays_in_cell(fragment)).map_err(name)?;
+        is_closed(fragment).map_err(name)?;
+        if !fragment.is_rough() {
+            judge.stays_in_cell(fragment).map_err(name)?;
+        }
         judge.lies_on_model(fragment, positions, triangles).map_err(name)?;
         let all =
             || fragment.triangles().iter().map(|&triangle| corners(fragment.positions(), triangle));
@@ -103,7 +107,10 @@ pub fn fracture(
         "volume {volume}, model {whole}"
     );
     // A sliver that is dropped takes with it as much surface as it had cuts.
-    let lost = judge.cuts_are_mirrored(&model().collect::<Vec<_>>())?;
+    let lost = match judge.fragments.iter().any(Fragment::is_rough) {
+        true => judge.rough_cuts_are_mirrored()?,
+        false => judge.cuts_are_mirrored(&model().collect::<Vec<_>>())?,
+    };
     if rigour == Rigour::Tangled {
         return Ok(());
     }

@@ -1,0 +1,214 @@
+//! The facets between a cell's nodes and all others, by dual contouring.
+//!
+//! Each cube with several labels gets one vertex, and each edge with two labels a quad of the
+//! vertices round it. Vertices of adjacent cubes see each other through the face between them, so
+//! the tetrahedra of an edge and two neighbouring vertices tile space. A quad is split so that it
+//! stays within its own four. So facets never cross, whatever the labels are.
+
+use brisance_arena::{Arena, Full, NONE, Slots, sort};
+use brisance_math::Vec3;
+use brisance_math::exact::{self, Point};
+use bytemuck::{Pod, Zeroable};
+
+use super::labels::{self, Labels};
+use super::lattice::{self, FINE, Lattice, Node, STRIDES};
+use super::predicates::Triangle;
+use super::sorted_set;
+
+/// How many fine parts a vertex stays from the walls of its cube.
+const MARGIN: i32 = 16;
+/// Rounds in which a vertex is drawn to the bisectors. With none, the cell's edges are saw-toothed.
+const ROUNDS: usize = 4;
+
+/// The facets across one edge of the lattice. Both cells have them facing its higher node.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// Four times the lower node, plus the axis.
+    edge: u32,
+    /// The cell on the other side.
+    pub neighbour: u32,
+    /// Whether ours is the higher node, so that the facets face inwards.
+    pub is_turned: u32,
+    /// Anticlockwise, from an end of the diagonal.
+    corners: [u32; 4],
+    /// The middle of a fan where neither diagonal will do, or [`NONE`].
+    centre: u32,
+}
+
+impl Quad {
+    /// The numbers of its facets, given its own.
+    pub fn facets(&self, index: u32) -> core::ops::Range<u32> {
+        4 * index..4 * index + if self.centre == NONE { 2 } else { 4 }
+    }
+
+    /// The cubes round its edge, anticlockwise.
+    fn cubes(&self) -> [Node; 4] {
+        let (node, axis) = (self.edge >> 2, self.edge & 3);
+        let (u, v) = (STRIDES.at((axis + 1) % 3), STRIDES.at((axis + 2) % 3));
+        [node - u - v, node - v, node, node - u]
+    }
+
+    /// Picks the shorter diagonal that has the edge's ends on its two sides. Otherwise it gives the
+    /// middle of the edge.
+    fn split(&mut self, places: &[Point]) -> Option<Point> {
+        let (lower, axis) = (lattice::fine(self.edge >> 2), (self.edge & 3).min(2));
+        let along = |parts| {
+            let mut place = lower;
+            place.update(axis, |value| *value += parts);
+            place
+        };
+        let parts = |[a, b, c]: [u32; 3]| {
+            let (a, b, c) = (places.at(a), places.at(b), places.at(c));
+            exact::orientation([a, b, c, lower]).is_lt()
+                && exact::orientation([a, b, c, along(FINE)]).is_gt()
+        };
+        let length = |a, b| {
+            let diagonal = exact::difference(places.at(a), places.at(b));
+            exact::dot(diagonal, diagonal)
+        };
+        let [a, b, c, d] = self.corners;
+        let (first, second) = ([a, b, c, d], [b, c, d, a]);
+        let choices = if length(a, c) <= length(b, d) { [first, second] } else { [second, first] };
+        match choices.into_iter().find(|&[a, b, c, d]| parts([a, b, c]) && parts([a, c, d])) {
+            Some(corners) => self.corners = corners,
+            None => return Some(along(FINE / 2)),
+        }
+        None
+    }
+}
+
+/// The part of a rough cell's surface that is near the solid.
+pub struct Border<'a> {
+    /// The cell's nodes, sorted.
+    pub nodes: &'a [Node],
+    /// In the order of their edges.
+    pub quads: &'a [Quad],
+    /// In the order of their cubes, and then the fans' centres: the same order in every cell.
+    pub points: &'a [Point],
+}
+
+impl<'a> Border<'a> {
+    #[inline(never)]
+    pub fn new(
+        lattice: &Lattice,
+        labels: &mut Labels<'_>,
+        (site, nodes): (u32, &'a [Node]),
+        arena: &mut Arena<'a>,
+    ) -> Result<Self, Full> {
+        let quads = arena.collect(|quads| {
+            for &node in nodes {
+                for (other, way) in labels::beside(node).into_iter().zip(0..) {
+                    let (edge, neighbour) = (4 * node.min(other) + way % 3, labels.label(other));
+                    let quad = Quad { edge, neighbour, is_turned: way / 3, ..Quad::zeroed() };
+                    quads.push_if(neighbour != site, || quad)?;
+                }
+            }
+            Ok(())
+        })?;
+        sort::by_key(quads, |quad: &Quad| quad.edge);
+        let cubes = sorted_set(arena, |cubes| {
+            quads.iter().flat_map(Quad::cubes).try_for_each(|cube| cubes.push(cube))
+        })?;
+        let points = arena.collect(|places| {
+            cubes.iter().try_for_each(|&cube| places.push(vertex(labels, cube)))?;
+            for quad in quads.iter_mut() {
+                quad.corners = quad.cubes().map(|cube| cubes.partition_point(|&at| at < cube) as u32);
+                let centre = quad.split(places);
+                quad.centre = centre.map_or(NONE, |_| places.count());
+                centre.into_iter().try_for_each(|centre| places.push(centre))?;
+            }
+            Ok(())
+        })?;
+        points.iter_mut().for_each(|place| *place = lattice.point(*place));
+        Ok(Self { nodes, quads, points })
+    }
+
+    pub fn quad(&self, facet: u32) -> Quad {
+        self.quads.at(facet / 4)
+    }
+
+    pub fn vertices(&self, facet: u32) -> [u32; 3] {
+        let (Quad { corners, centre, .. }, part) = (self.quad(facet), facet % 4);
+        let (apex, first) = if centre == NONE { (corners[0], part + 1) } else { (centre, part) };
+        [apex, corners.at(first % 4), corners.at((first + 1) % 4)]
+    }
+
+    pub fn triangle(&self, facet: u32) -> Triangle {
+        Triangle::of_facet(self.vertices(facet).map(|vertex| self.points.at(vertex)))
+    }
+
+    /// Whether a point of the solid is in the cell: as its cube's first corner is, unless the way
+    /// from there passes through an odd number of facets.
+    #[inline(never)]
+    pub fn contains(&self, lattice: &Lattice, point: Point) -> bool {
+        let cube = lattice.cube(point);
+        let mut own = 0u32;
+        for bits in [0, 2, 4, 6] {
+            let first = lattice::corner(cube, bits);
+            let row = self.nodes.iter().skip(self.nodes.partition_point(|&node| node < first));
+            for node in row.take_while(|&&node| node <= first + 1) {
+                own |= 1 << (bits + (node - first) % 2);
+            }
+        }
+        let (start, mut is_inside) = (lattice.point(lattice::fine(cube)), own & 1 != 0);
+        for (bits, axis) in edges().filter(|_| own != 0 && own != 0xFF) {
+            let edge = 4 * lattice::corner(cube, bits) + axis;
+            if (own >> bits ^ own >> (bits | 1 << axis)) & 1 != 0
+                && let Ok(index) = self.quads.binary_search_by_key(&edge, |quad| quad.edge)
+            {
+                for facet in self.quads.at(index as u32).facets(index as u32) {
+                    let facet = self.triangle(facet);
+                    is_inside ^= facet.is_behind(start) != facet.is_behind(point)
+                        && facet.is_pierced_by(start, point);
+                }
+            }
+        }
+        is_inside
+    }
+}
+
+/// A cube's edges, each as its lower corner and its axis.
+fn edges() -> impl Iterator<Item = (u32, u32)> {
+    (0..24).map(|index| (index / 3, index % 3)).filter(|(bits, axis)| bits >> axis & 1 == 0)
+}
+
+/// The vertex of a cube with several labels, in fine parts: near where the bisectors of its edges'
+/// labels meet.
+#[inline(never)]
+fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
+    let corners = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| lattice::corner(cube, bits));
+    let (owners, sites) = (corners.map(|node| labels.label(node)), labels.sites);
+    // The mean of the points, and the sums that give the pull of all their planes on any place.
+    let (mut mean, mut count, mut pull, mut stiffness) = (Vec3::ZERO, 0.0, Vec3::ZERO, [Vec3::ZERO; 3]);
+    for (bits, axis) in edges() {
+        let ends = [bits, bits | 1 << axis];
+        let [from, to] = ends.map(|end| owners.at(end));
+        if from == to {
+            continue;
+        }
+        let [near, far] = ends.map(|end| {
+            let place = labels.place(corners.at(end));
+            (sites.power(from, place) - sites.power(to, place)) as f32
+        });
+        let mut point = [bits & 1, bits >> 1 & 1, bits >> 2].map(|bit| bit as f32);
+        point.set(axis, if near < far { (near / (near - far)).clamp(0.0, 1.0) } else { 0.5 });
+        let (point, normal) = (Vec3::from(point), lattice::float(sites.direction(from, to)));
+        let scaled = normal / normal.length_squared();
+        (mean, count, pull) = (mean + point, count + 1.0, pull + scaled * normal.dot(point));
+        for (row, part) in stiffness.iter_mut().zip(normal.to_array()) {
+            *row += scaled * part;
+        }
+    }
+    let inside = |place: Vec3| place.max([0.0625; 3].into()).min([0.9375; 3].into());
+    let mut place = mean / count;
+    for _ in 0..ROUNDS {
+        let held = Vec3::from(stiffness.map(|row| row.dot(place)));
+        place = inside(place + (pull - held) * (1.5 / count));
+    }
+    let mut parts = labels.noise.jitter(cube);
+    for (part, place) in parts.iter_mut().zip(place.to_array()) {
+        *part = (*part + (place * FINE as f32) as i32).clamp(MARGIN, FINE - MARGIN);
+    }
+    labels::shifted(cube, parts)
+}

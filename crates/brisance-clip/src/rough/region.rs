@@ -1,0 +1,198 @@
+//! Finds a cell's nodes, as far as they are corners of cubes that meet the solid.
+//!
+//! An octree is walked in Morton order. A block goes if the noise cannot bring it inside the flat
+//! cell, or if it is clear of the solid.
+
+use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_math::exact::{self, Point};
+use brisance_math::{Aabb, Vec3};
+use bytemuck::{Pod, Zeroable};
+
+use super::labels::{self, Labels};
+use super::lattice::{self, FINE, Lattice, Node};
+use super::sorted_set;
+use crate::Solid;
+use crate::solid::tree::{self, Bounds};
+
+/// The whole lattice is a block of 2^10 nodes a side.
+const ROOT: u32 = 10;
+/// Blocks of these levels are tried against the solid. Larger ones may be off its grid.
+const SOLID_LEVELS: core::ops::RangeInclusive<u32> = 1..=4;
+/// In edges: more than the error of a place on the lattice in `f32`.
+const DOUBT: f32 = 0.05;
+
+/// A face of the flat cell. Its value is positive where the neighbour wins.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+struct Wall {
+    slope: Point,
+    at_middle: i64,
+    /// The most that a fine part along every axis adds to the value, and the most that noise does.
+    steepness: i64,
+    noise: i64,
+}
+
+impl Wall {
+    fn value(&self, place: Point) -> i64 {
+        exact::dot(self.slope, place) + self.at_middle
+    }
+}
+
+/// A cube of nodes.
+#[derive(Clone, Copy)]
+struct Block {
+    /// In fine parts.
+    centre: Point,
+    half: i32,
+}
+
+impl Block {
+    fn new(first: Node, level: u32) -> Self {
+        let half = ((FINE << level) - FINE) / 2;
+        Self { centre: lattice::fine(first).map(|parts| parts + half), half }
+    }
+
+    fn grown(self, edges: i32) -> Self {
+        Self { half: self.half + edges * FINE, ..self }
+    }
+
+    fn places(self) -> Aabb {
+        let half = self.half as f32 / FINE as f32 + DOUBT;
+        let (centre, half) = (lattice::float(self.centre) / FINE as f32, Vec3::from([half; 3]));
+        Aabb::new(centre - half, centre + half)
+    }
+}
+
+/// The nodes of `site`, sorted. Each is within a cube of the solid's box.
+#[inline(never)]
+pub fn nodes<'a>(
+    solid: &Solid<'_>,
+    lattice: &Lattice,
+    labels: &mut Labels<'_>,
+    site: u32,
+    arena: &mut Arena<'a>,
+) -> Result<&'a [Node], Full> {
+    let (sites, reach) = (labels.sites, labels.noise.reach());
+    let walls = arena.take::<Wall>(sites.neighbours(site).len())?;
+    for (wall, &other) in walls.iter_mut().zip(sites.neighbours(site)) {
+        let (slope, tie) = (sites.slope(site, other), i64::from(other < site));
+        let most = |reach| exact::dot(slope.map(i32::abs), reach);
+        let at_middle = sites.power(site, [0; 3]) - sites.power(other, [0; 3]) + tie;
+        *wall = Wall { slope, at_middle, steepness: most([1; 3]), noise: most(reach) };
+    }
+    let mut walker = Walker { solid, lattice, labels, site, walls };
+    sorted_set(arena, |nodes| walker.walk(nodes))
+}
+
+struct Walker<'a, 'b> {
+    solid: &'a Solid<'a>,
+    lattice: &'a Lattice,
+    labels: &'a mut Labels<'b>,
+    site: u32,
+    walls: &'a mut [Wall],
+}
+
+impl Walker<'_, '_> {
+    fn walk(&mut self, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
+        let extent = self.lattice.around(self.solid.extent);
+        let (mut order, mut level, mut inside_until) = (0, ROOT, 0);
+        while order < 1 << (3 * ROOT) {
+            let (first, next) = (from_morton(order), order + (1 << (3 * level)));
+            let block = Block::new(first, level);
+            // A node may take its label from one beside it, which is then two edges from the solid.
+            let reach = block.grown(2);
+            let mut is_wanted = reach.places().overlaps(&extent) && !self.is_beyond_walls(block);
+            let is_open = order >= inside_until && SOLID_LEVELS.contains(&level);
+            if is_wanted && is_open && !self.meets_surface(reach) {
+                is_wanted = self.solid.winding(self.lattice.point(block.centre)) != 0;
+                inside_until = next;
+            }
+            if is_wanted && level > 1 {
+                level -= 1;
+                continue;
+            }
+            if is_wanted {
+                (0..8).try_for_each(|bits| self.visit(lattice::corner(first, bits), nodes))?;
+            }
+            (order, level) = (next, next.trailing_zeros() / 3);
+        }
+        Ok(())
+    }
+
+    fn is_beyond_walls(&mut self, block: Block) -> bool {
+        self.any_wall(|wall| {
+            wall.value(block.centre) > wall.steepness * i64::from(block.half) + wall.noise
+        })
+    }
+
+    /// The wall that says yes moves to the front, as it is likely to do so again.
+    #[inline(always)]
+    fn any_wall(&mut self, test: impl Fn(&Wall) -> bool) -> bool {
+        let found = self.walls.iter().position(test);
+        if let Some(index @ 1..) = found {
+            self.walls.exchange(0, index as u32);
+        }
+        found.is_some()
+    }
+
+    /// If the node is nearest to the site, lists it and those that take their label from it.
+    fn visit(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
+        let shift = self.labels.noise.shift(node);
+        let place = labels::shifted(node, shift);
+        if self.any_wall(|wall| wall.value(place) > 0) {
+            return Ok(());
+        }
+        self.labels.learn(node, shift, self.site);
+        self.offer(node, nodes)?;
+        for other in labels::beside(node) {
+            if self.labels.nearest(other) != self.site {
+                self.offer(other, nodes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
+        let is_near = tree::overlap(self.lattice.bounds(lattice::fine(node), FINE), self.solid.extent);
+        if is_near && self.labels.label(node) == self.site { nodes.push(node) } else { Ok(()) }
+    }
+
+    /// Whether a triangle may meet the block.
+    #[inline(never)]
+    fn meets_surface(&self, block: Block) -> bool {
+        let (lattice, places) = (self.lattice, block.places());
+        let (centre, bounds) = (lattice.point(block.centre), lattice.bounds(block.centre, block.half));
+        let cull = |other: Bounds, open| {
+            (tree::overlap(other, bounds) && lattice.around(other).overlaps(&places)).then_some(open)
+        };
+        let meets = |triangle| {
+            let points = self.solid.points(triangle);
+            let around = Aabb::around(points.map(|point| lattice.rough_place(point)));
+            around.is_some_and(|around| around.overlaps(&places)) && {
+                let normal = exact::normal(points);
+                let along = |axis: &Point| exact::triple(normal, *axis).abs();
+                let reach = lattice.axes.iter().map(along).sum::<i128>() * i128::from(block.half);
+                exact::triple(normal, exact::difference(centre, points[0])).abs() <= reach
+            }
+        };
+        let mut search = self.solid.search(1);
+        while let Some((mut run, _)) = search.next(&cull) {
+            if run.any(meets) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// The node whose indices are every third bit of `order`.
+fn from_morton(order: u32) -> Node {
+    let gather = |bits: u32| {
+        let bits = bits & 0x0924_9249;
+        let bits = (bits | bits >> 2) & 0x030C_30C3;
+        let bits = (bits | bits >> 4) & 0x0300_F00F;
+        let bits = (bits | bits >> 8) & 0x0300_00FF;
+        (bits | bits >> 16) & 0x3FF
+    };
+    gather(order) | gather(order >> 1) << 10 | gather(order >> 2) << 20
+}
