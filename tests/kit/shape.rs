@@ -163,7 +163,11 @@ impl Shape {
         storage: &'a mut Vec<u8>,
     ) -> Result<Cut<'a>, String> {
         let solid = self.prepare(storage).map_err(|error| error.to_string())?;
-        let cut = Cutter::new().threads(1).rough(rough).cut(&solid, sites).map_err(|error| error.to_string())?;
+        let cut = Cutter::new()
+            .threads(1)
+            .rough(rough)
+            .cut(&solid, sites)
+            .map_err(|error| error.to_string())?;
         check::fracture(&self.positions, &self.triangles, &cut, rigour)?;
         Ok(cut)
     }

@@ -112,13 +112,19 @@ impl Planner {
 
     /// Where a site stands once rounded. That of a rough cell is given as it came.
     pub fn rounded(&self, site: [f32; 3]) -> [f64; 3] {
-        if self.rough.is_some() { site.map(f64::from) } else { self.diagram.site_grid().rounded(site) }
+        if self.rough.is_some() {
+            site.map(f64::from)
+        } else {
+            self.diagram.site_grid().rounded(site)
+        }
     }
 
     /// Whether the rough cell of this site came to nothing, though the site is inside the solid.
     #[inline]
     pub fn is_lost(&self, solid: &Solid<'_>, site: [f32; 3], islands: &Islands) -> bool {
-        self.rough.as_ref().is_some_and(|rough| islands.count() == 0 && (rough.contains)(solid, site))
+        self.rough
+            .as_ref()
+            .is_some_and(|rough| islands.count() == 0 && (rough.contains)(solid, site))
     }
 
     /// The whole plan.

@@ -120,8 +120,12 @@ impl<'a> Cutter<'a> {
         let order = in_order_of_cells(&stores, sites.len());
         let is_rough = !self.rough.is_flat();
         let mut is_empty = vec![is_rough; sites.len()];
-        stores.iter().flat_map(|store| &store.entries).for_each(|it| is_empty[it.cell as usize] = false);
-        let lost = sites.iter().zip(is_empty).filter(|&(&site, empty)| empty && solid.contains(site));
+        stores
+            .iter()
+            .flat_map(|store| &store.entries)
+            .for_each(|it| is_empty[it.cell as usize] = false);
+        let lost =
+            sites.iter().zip(is_empty).filter(|&(&site, empty)| empty && solid.contains(site));
         Ok(Kept {
             lost_cells: lost.count(),
             is_rough,

@@ -44,7 +44,10 @@ impl<'a> Dual<'a> {
     /// How many faces a site's cell has, those with ghosts too. A dropped or repeated site has none.
     pub fn neighbour_count(&self, site: u32) -> u32 {
         // By Euler's formula.
-        self.stars.get(site as usize).filter(|star| star.size > 0).map_or(0, |star| star.size / 2 + 2)
+        self.stars
+            .get(site as usize)
+            .filter(|star| star.size > 0)
+            .map_or(0, |star| star.size / 2 + 2)
     }
 
     /// A unit is 2 to this power steps: from 1 to 13.

@@ -223,7 +223,8 @@ impl<'a> Fracture<'a> {
                     &mut arena,
                 )?;
                 let site = self.sites.at(self.cells_cut);
-                self.lost_cells += u32::from(self.planner.is_lost(&self.solid, site, &self.islands));
+                self.lost_cells +=
+                    u32::from(self.planner.is_lost(&self.solid, site, &self.islands));
                 (self.islands_given, self.cells_cut) = (0, self.cells_cut + 1);
                 (self.peak, self.stage) = (self.peak.max(arena.peak()), Stage::Cutting);
             }

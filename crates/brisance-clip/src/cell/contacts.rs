@@ -30,7 +30,13 @@ pub struct Contact {
 }
 
 impl Contact {
-    pub(crate) fn new(neighbour: u32, patch: u32, area: f32, centroid: [f32; 3], normal: [f32; 3]) -> Self {
+    pub(crate) fn new(
+        neighbour: u32,
+        patch: u32,
+        area: f32,
+        centroid: [f32; 3],
+        normal: [f32; 3],
+    ) -> Self {
         Self { neighbour, patch, area, centroid, normal }
     }
 

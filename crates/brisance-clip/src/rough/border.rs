@@ -113,7 +113,8 @@ impl<'a> Border<'a> {
         let points = arena.collect(|places| {
             cubes.iter().try_for_each(|&cube| places.push(vertex(labels, cube)))?;
             for quad in quads.iter_mut() {
-                quad.corners = quad.cubes().map(|cube| cubes.partition_point(|&at| at < cube) as u32);
+                quad.corners =
+                    quad.cubes().map(|cube| cubes.partition_point(|&at| at < cube) as u32);
                 let centre = quad.split(places);
                 quad.centre = centre.map_or(NONE, |_| places.count());
                 centre.into_iter().try_for_each(|centre| places.push(centre))?;
@@ -180,7 +181,8 @@ fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
     let corners = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| lattice::corner(cube, bits));
     let (owners, sites) = (corners.map(|node| labels.label(node)), labels.sites);
     // The mean of the points, and the sums that give the pull of all their planes on any place.
-    let (mut mean, mut count, mut pull, mut stiffness) = (Vec3::ZERO, 0.0, Vec3::ZERO, [Vec3::ZERO; 3]);
+    let (mut mean, mut count, mut pull, mut stiffness) =
+        (Vec3::ZERO, 0.0, Vec3::ZERO, [Vec3::ZERO; 3]);
     for (bits, axis) in edges() {
         let ends = [bits, bits | 1 << axis];
         let [from, to] = ends.map(|end| owners.at(end));

@@ -36,7 +36,11 @@ pub struct Cracks<'a> {
 
 impl<'a> Cracks<'a> {
     #[inline(never)]
-    pub fn new(solid: &Solid<'_>, border: &Border<'_>, arena: &mut Arena<'a>) -> Result<Self, Full> {
+    pub fn new(
+        solid: &Solid<'_>,
+        border: &Border<'_>,
+        arena: &mut Arena<'a>,
+    ) -> Result<Self, Full> {
         let segments = arena.collect(|segments| {
             (0..border.quads.count()).try_for_each(|quad| cross_quad(solid, border, quad, segments))
         })?;
@@ -71,7 +75,8 @@ impl<'a> Cracks<'a> {
             let facet = border.triangle(segment.facet);
             let triangle = Triangle::of_solid(solid.points(segment.triangle));
             let edge = u32::from(segment.edges.at(end));
-            let (own, other) = if edge < SOLID_EDGES { (facet, triangle) } else { (triangle, facet) };
+            let (own, other) =
+                if edge < SOLID_EDGES { (facet, triangle) } else { (triangle, facet) };
             let [from, to] = ends_of(edge, own.points);
             points.set(segment.ends.at(end), other.crossing(from, to));
         }

@@ -52,7 +52,11 @@ pub struct Face<'a> {
 /// The most triangles that a face with these corners and this many cracks can come to.
 pub fn most(corners: [Layers; 3], cracks: usize) -> usize {
     // A hole has three cracks or more, and its bridge adds two triangles.
-    if cracks == 0 { corners[0].vertices().len() } else { most_edges(corners, cracks) + 2 * (cracks / 3) }
+    if cracks == 0 {
+        corners[0].vertices().len()
+    } else {
+        most_edges(corners, cracks) + 2 * (cracks / 3)
+    }
 }
 
 /// The stretches have no more ends than the cracks and twice the corners have.
@@ -126,7 +130,8 @@ impl Face<'_> {
     ) -> Result<(), Full> {
         let [first, second] = ends_of(edge, self.vertices);
         let is_reversed = first > second;
-        let (mut points, mut corners) = (ends_of(edge, self.triangle.points), ends_of(edge, self.corners));
+        let (mut points, mut corners) =
+            (ends_of(edge, self.triangle.points), ends_of(edge, self.corners));
         if is_reversed {
             (points, corners) = ([points[1], points[0]], [corners[1], corners[0]]);
         }

@@ -75,11 +75,13 @@ impl Planner {
         if border.nodes.is_empty() {
             return Ok(islands);
         }
-        let draft = &mut Overlap::new(solid, lattice, &border, arena)?.draft(&mut islands, arena)?;
+        let draft =
+            &mut Overlap::new(solid, lattice, &border, arena)?.draft(&mut islands, arena)?;
         patches::find(draft, arena)?;
         // Any number of shells may be clear of the surface.
         let ends = draft.separate(plan, solid.extent, 2, &mut islands, arena)?;
-        let (gauge, start) = (patches::Gauge { grid: &solid.grid, lattice, sites, site }, arena.used());
+        let (gauge, start) =
+            (patches::Gauge { grid: &solid.grid, lattice, sites, site }, arena.used());
         let contacts = arena.collect(|contacts| gauge.measure(draft, ends, contacts))?;
         islands.contacts = Span::new::<Contact>(start, contacts.len());
         draft.leave_grid(&solid.grid);

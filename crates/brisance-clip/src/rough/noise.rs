@@ -73,7 +73,8 @@ impl Noise {
             value(first) * u64::from(period - share) + far * u64::from(share)
         };
         let sum = blend(2, node & !within, &|at| blend(1, at, &|at| blend(0, at, &post)));
-        [0, 21, 42].map(|lane| ((((sum >> lane) as i32) & 0x1F_FFFF) << (9 - 3 * level)) - 255 * 256)
+        [0, 21, 42]
+            .map(|lane| ((((sum >> lane) as i32) & 0x1F_FFFF) << (9 - 3 * level)) - 255 * 256)
     }
 }
 

@@ -56,8 +56,7 @@ impl<'a> Outline<'a> {
             let mut loops = Loops::new(count, holes, arena)?;
             for first in 0..self.edges.count() {
                 let (mut edge, mut last) = (first, first);
-                while let Some(&Edge { from, to, is_used: 0, .. }) = self.edges.get(edge as usize)
-                {
+                while let Some(&Edge { from, to, is_used: 0, .. }) = self.edges.get(edge as usize) {
                     loops.add_vertex(vertices.count(), flat(from))?;
                     vertices.push(from)?;
                     flats.push(flat(from))?;

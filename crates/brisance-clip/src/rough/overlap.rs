@@ -53,7 +53,9 @@ impl<'a> Overlap<'a> {
         let vertices = sorted_set(arena, |vertices| {
             for &triangle in triangles.iter() {
                 let is_whole = !is_crossed(triangle);
-                for (vertex, point) in solid.vertices(triangle).into_iter().zip(solid.points(triangle)) {
+                for (vertex, point) in
+                    solid.vertices(triangle).into_iter().zip(solid.points(triangle))
+                {
                     vertices.push_if(is_whole || border.contains(lattice, point), || vertex)?;
                 }
             }
@@ -68,7 +70,11 @@ impl<'a> Overlap<'a> {
     /// Makes the mesh, and notes in `islands` where it lies. A cut triangle's source is its
     /// neighbour, and those of one neighbour come together, in the order that it has them too.
     #[inline(never)]
-    pub fn draft<'d>(&self, islands: &mut Islands, arena: &mut Arena<'d>) -> Result<Draft<'d>, Full> {
+    pub fn draft<'d>(
+        &self,
+        islands: &mut Islands,
+        arena: &mut Arena<'d>,
+    ) -> Result<Draft<'d>, Full> {
         let (solid, border, cracks) = (self.solid, self.border, &self.cracks);
         let outer_vertices = cracks.ends + self.vertices.count();
         let vertices = self.layers.last().map_or(outer_vertices, |last| last.vertices().end);
@@ -135,7 +141,11 @@ impl<'a> Overlap<'a> {
             let start = u32::from(self.border.quad(segment.facet).is_turned == 0);
             let edge = |end| u32::from(segment.edges.at(end)).wrapping_sub(SOLID_EDGES);
             let ends = [start, 1 - start];
-            Crack { ends: ends.map(|end| segment.ends.at(end)), edges: ends.map(edge), other: segment.facet }
+            Crack {
+                ends: ends.map(|end| segment.ends.at(end)),
+                edges: ends.map(edge),
+                other: segment.facet,
+            }
         });
         face.fill(cracks, links, draft, arena)
     }
@@ -192,7 +202,8 @@ fn wind(
         }
     }
     for ((&point, &parent), vertex) in border.points.iter().zip(parents.iter()).zip(0..) {
-        let winding = if parent < vertex { layers.at(parent).winding } else { solid.winding(point) };
+        let winding =
+            if parent < vertex { layers.at(parent).winding } else { solid.winding(point) };
         layers.set(vertex, Layers { first, winding });
         first = first.saturating_add(winding.unsigned_abs());
     }

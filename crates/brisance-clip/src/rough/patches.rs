@@ -81,7 +81,8 @@ impl Gauge<'_> {
             let points = draft.points.get(first_vertex..ends.vertices as usize).unwrap_or_default();
             let mut triangles = draft.triangles.get(own.clone()).unwrap_or_default().iter();
             let first_contact = contacts.len();
-            for run in sort::runs(draft.sources.get_mut(own).unwrap_or_default(), |&source| source) {
+            for run in sort::runs(draft.sources.get_mut(own).unwrap_or_default(), |&source| source)
+            {
                 let corners = triangles.by_ref().take(run.len());
                 let corners = corners.map(|corners| corners.map(|vertex| points.at(vertex)));
                 match draft.patches.get((run.at(0) ^ CUT) as usize) {
@@ -112,8 +113,10 @@ impl Gauge<'_> {
         for corners in triangles {
             let base = *base.get_or_insert(corners[0]);
             let [a, b, c] = corners.map(|corner| exact::difference(corner, base));
-            let weight = Vec3::from(exact::normal(corners).map(|part| ratio::to_f32(part.abs()))).length();
-            moment += lattice::float([0, 1, 2].map(|axis| a.at(axis) + b.at(axis) + c.at(axis))) * weight;
+            let weight =
+                Vec3::from(exact::normal(corners).map(|part| ratio::to_f32(part.abs()))).length();
+            moment +=
+                lattice::float([0, 1, 2].map(|axis| a.at(axis) + b.at(axis) + c.at(axis))) * weight;
             twice_area += weight;
         }
         let offset = if twice_area > 0.0 { moment / (3.0 * twice_area) } else { Vec3::ZERO };
@@ -130,7 +133,11 @@ impl Gauge<'_> {
         let gradient = x * slope.x + y * slope.y + z * slope.z;
         let length = gradient.length();
         let at_middle = self.sites.power(self.site, [0; 3]) - self.sites.power(other, [0; 3]);
-        Plane { normal: gradient / length, middle: self.lattice.point([0; 3]), at_middle: at_middle as f32 / length }
+        Plane {
+            normal: gradient / length,
+            middle: self.lattice.point([0; 3]),
+            at_middle: at_middle as f32 / length,
+        }
     }
 }
 

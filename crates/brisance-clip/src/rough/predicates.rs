@@ -55,7 +55,8 @@ impl Triangle {
     /// Whether such an edge meets it before or after `other`.
     #[inline(never)]
     pub fn order_along(&self, other: &Self, from: Point, to: Point) -> Ordering {
-        let ((own, own_whole), (others, other_whole)) = (self.share(from, to), other.share(from, to));
+        let ((own, own_whole), (others, other_whole)) =
+            (self.share(from, to), other.share(from, to));
         let mut terms = own.into_iter().zip(others);
         let differs = |(own, other)| {
             Some(compare_products([own, other_whole], [other, own_whole])).filter(|it| it.is_ne())

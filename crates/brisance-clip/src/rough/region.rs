@@ -153,7 +153,8 @@ impl Walker<'_, '_> {
     }
 
     fn offer(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
-        let is_near = tree::overlap(self.lattice.bounds(lattice::fine(node), FINE), self.solid.extent);
+        let is_near =
+            tree::overlap(self.lattice.bounds(lattice::fine(node), FINE), self.solid.extent);
         if is_near && self.labels.label(node) == self.site { nodes.push(node) } else { Ok(()) }
     }
 
@@ -161,9 +162,11 @@ impl Walker<'_, '_> {
     #[inline(never)]
     fn meets_surface(&self, block: Block) -> bool {
         let (lattice, places) = (self.lattice, block.places());
-        let (centre, bounds) = (lattice.point(block.centre), lattice.bounds(block.centre, block.half));
+        let (centre, bounds) =
+            (lattice.point(block.centre), lattice.bounds(block.centre, block.half));
         let cull = |other: Bounds, open| {
-            (tree::overlap(other, bounds) && lattice.around(other).overlaps(&places)).then_some(open)
+            (tree::overlap(other, bounds) && lattice.around(other).overlaps(&places))
+                .then_some(open)
         };
         let meets = |triangle| {
             let points = self.solid.points(triangle);

@@ -28,8 +28,12 @@ impl Judge<'_> {
         if self.rigour == Rigour::Tangled {
             return Ok(lonely);
         }
-        let told: BTreeMap<_, _> =
-            self.cut.bonds().iter().map(|bond| (bond.fragments(), f64::from(bond.area()))).collect();
+        let told: BTreeMap<_, _> = self
+            .cut
+            .bonds()
+            .iter()
+            .map(|bond| (bond.fragments(), f64::from(bond.area())))
+            .collect();
         require!(told.keys().all(|pair| shared.contains_key(pair)), "a bond has no cut");
         for (pair, area) in shared {
             let told = told.get(&pair).copied().unwrap_or(0.0);
@@ -61,7 +65,8 @@ impl Judge<'_> {
                 fragment.triangles().iter().map(|&at| corners(fragment.positions(), at)).collect();
             for &triangle @ [a, b, c] in all.iter().step_by(all.len().div_ceil(8)) {
                 let vector = area_vector(triangle);
-                let longest = [b - a, c - b, a - c].map(Point::length).into_iter().fold(0.0, f64::max);
+                let longest =
+                    [b - a, c - b, a - c].map(Point::length).into_iter().fold(0.0, f64::max);
                 if vector.length() < 100.0 * self.slack * longest {
                     continue;
                 }
