@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 struct Report<'a, S, F, B> {
     digest: String,
     workspace_bytes: usize,
+    lost_cells: usize,
     seconds: Seconds,
     repair: Option<&'a Account>,
     parts: Vec<Part<'a>>,
@@ -95,6 +96,7 @@ pub fn write(
     let report = Report {
         digest: format!("{:016x}", pieces.digest()),
         workspace_bytes: pieces.workspace_bytes(),
+        lost_cells: pieces.lost_cells(),
         seconds: Seconds {
             repair: seconds(Stage::Repair),
             prepare: seconds(Stage::Prepare),

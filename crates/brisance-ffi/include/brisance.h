@@ -67,6 +67,10 @@
 // Blocks in rows and columns. It takes `proportions`, `normal` and `jitter`.
 #define BRISANCE_PATTERN_BRICKS 5
 
+// Bricks in running bond, as two sites each, which `brisance_masonry_bake` joins. It takes
+// `proportions` and `normal`.
+#define BRISANCE_PATTERN_MASONRY 6
+
 // Stands for an index or a material where there is none.
 #define BRISANCE_NONE 0xFFFFFFFFu
 
@@ -452,6 +456,16 @@ typedef struct BrisanceAssetFragment {
     struct BrisanceMass mass;
 } BrisanceAssetFragment;
 
+// What sets a fragment apart from the rest of an asset that is made of several things.
+typedef struct BrisanceSubstance {
+    // Its own strength in pascals, or 0 if it has the asset's.
+    float strength;
+    // The material with which to draw its cut faces, or BRISANCE_NONE.
+    uint32_t cut_material;
+    // 1 if no shot cuts it, or 0.
+    uint32_t unbreakable;
+} BrisanceSubstance;
+
 // A fragment's triangles, anticlockwise seen from outside and sorted by material. Give the buffers
 // to a GPU, or read them through `brisance_asset_vertex` and `brisance_asset_triangle`.
 typedef struct BrisanceAssetMesh {
@@ -820,14 +834,24 @@ BrisanceStatus brisance_solid_contains(const struct BrisanceSolid *solid,
 struct BrisancePattern brisance_pattern_default(uint32_t kind);
 
 // Writes up to `wanted` points inside the solid to `sites`, which holds `3 * wanted` floats, and
-// how many to `site_count`. Only bricks, and a solid that is hardly thicker than a float can tell,
-// give fewer than are wanted.
+// how many to `site_count`. Only bricks, masonry, and a solid that is hardly thicker than a float
+// can tell, give fewer than are wanted.
 BrisanceStatus brisance_scatter(const struct BrisanceSolid *solid,
                                 const struct BrisancePattern *pattern,
                                 float *sites,
                                 size_t wanted,
                                 size_t *site_count,
                                 struct BrisanceError *error);
+
+// As `brisance_scatter`, and writes to `substitutes` how many of the sites, at the end, follow a
+// simpler pattern because this one did not fit: even for bricks and masonry, and planar for radial.
+BrisanceStatus brisance_scatter_with_substitutes(const struct BrisanceSolid *solid,
+                                                 const struct BrisancePattern *pattern,
+                                                 float *sites,
+                                                 size_t wanted,
+                                                 size_t *site_count,
+                                                 size_t *substitutes,
+                                                 struct BrisanceError *error);
 
 // The options that a null pointer stands for.
 struct BrisanceFractureOptions brisance_fracture_options_default(void);
@@ -973,6 +997,20 @@ BrisanceStatus brisance_baker_finish(struct BrisanceBaker *baker,
                                      size_t *workspace_bytes,
                                      struct BrisanceError *error);
 
+// Runs a fracture of `solid` to its end, joins cells `2k` and `2k + 1` where they touch, and bakes
+// the bricks into an asset at the start of `output`. The fracture was begun with the sites of
+// BRISANCE_PATTERN_MASONRY. The workspace is not the fracture's. It holds every half brick as well as
+// what a baker's does, in about 2 KiB each in a plain wall, and is free again afterwards.
+BrisanceStatus brisance_masonry_bake(struct BrisanceAsset *asset,
+                                     struct BrisanceFracture *fracture,
+                                     const struct BrisanceSolid *solid,
+                                     const struct BrisanceBakeOptions *options,
+                                     void *output,
+                                     size_t output_bytes,
+                                     void *workspace,
+                                     size_t workspace_bytes,
+                                     struct BrisanceError *error);
+
 // Checks the asset at the start of `bytes`, such as `brisance bake` writes, and reads it in place.
 BrisanceStatus brisance_asset_open(struct BrisanceAsset *asset,
                                    const void *bytes,
@@ -987,6 +1025,11 @@ BrisanceStatus brisance_asset_info(const struct BrisanceAsset *asset,
 BrisanceStatus brisance_asset_fragment(const struct BrisanceAsset *asset,
                                        uint32_t index,
                                        struct BrisanceAssetFragment *fragment);
+
+// What one of an asset's fragments is made of.
+BrisanceStatus brisance_asset_substance(const struct BrisanceAsset *asset,
+                                        uint32_t index,
+                                        struct BrisanceSubstance *substance);
 
 // One of an asset's bonds. Of a body's, an anchor has BRISANCE_NONE for its second fragment.
 BrisanceStatus brisance_asset_bond(const struct BrisanceAsset *asset,

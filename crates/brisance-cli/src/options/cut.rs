@@ -8,8 +8,9 @@ use brisance_host::write::Files;
 
 use super::interior::InteriorOptions;
 use super::makeup::MakeupOptions;
+use super::rough::RoughOptions;
 use super::{ModelOptions, SiteOptions, numbers};
-use crate::console::Progress;
+use crate::console::{self, Progress, counted};
 use crate::memory::{self, Needs, Size};
 use crate::report;
 
@@ -28,6 +29,9 @@ pub struct CutOptions {
 
     #[command(flatten)]
     pub makeup: MakeupOptions,
+
+    #[command(flatten)]
+    rough: RoughOptions,
 
     /// Merge fragments under this share of the mean volume, from 0 to 1, into a neighbour
     #[arg(long, value_name = "F", help_heading = "Pieces")]
@@ -56,6 +60,7 @@ impl CutOptions {
     /// Checks the options, and starts the threads.
     pub fn start(&self) -> anyhow::Result<()> {
         self.sites.check(&self.makeup.kinds())?;
+        self.rough.check(&self.makeup.kinds())?;
         // The one pool gains nothing from more threads than cores.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let given = self.threads.filter(|&threads| threads > 0).map(|threads| threads.min(cores));
@@ -71,15 +76,18 @@ impl CutOptions {
 
     /// Reads, repairs and prepares the model.
     pub fn load(&self) -> anyhow::Result<Subject> {
-        let subject =
-            self.model.load_as(|model| self.makeup.makeup(model).cuts(self.interior.cuts()))?;
+        let subject = self.model.load_as(|model| {
+            self.makeup.makeup(model, self.rough.follows_parts()).cuts(self.interior.cuts())
+        })?;
         self.interior.warn_about(subject.model());
         Ok(subject)
     }
 
     /// Cuts it, with a progress bar on a terminal. The options override those of `job`.
     pub fn run(&self, subject: &Subject, job: Job<'_>) -> anyhow::Result<Pieces> {
-        let plan = self.sites.plan(subject, self.model.origin_of(subject))?;
+        let origin = self.model.origin_of(subject);
+        let plan =
+            self.sites.plan(subject, &self.rough.apply(self.sites.cracks(origin)), origin)?;
         let job = self
             .min_size
             .into_iter()
@@ -91,6 +99,12 @@ impl CutOptions {
             let stopwatch = &self.model.stopwatch;
             stopwatch.time(|on| job.progress(&progress).on_stage(on).follow(subject, &plan))
         })?;
+        if pieces.lost_cells() > 0 {
+            console::note(format_args!(
+                "note: {} went to neighbours, being smaller than a rough facet; a higher --rough-detail keeps more",
+                counted(pieces.lost_cells(), "cell")
+            ));
+        }
         let triangles = pieces.outlines().iter().map(|piece| piece.triangle_count() as u64).sum();
         self.needs.check_rest(Size { pieces: pieces.count() as u64, triangles })?;
         Ok(pieces)

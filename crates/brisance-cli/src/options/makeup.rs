@@ -14,7 +14,7 @@ pub struct MakeupOptions {
 
     /// Keep the model's own bricks or planks apart: each is one piece, or has its share of --cells
     #[arg(long, help_heading = "Pieces")]
-    pub parts: bool,
+    parts: bool,
 
     /// These come from the subcommand's own flags.
     #[arg(skip)]
@@ -32,8 +32,9 @@ impl MakeupOptions {
         self.made_of.iter().map(|&(_, kind)| kind).collect()
     }
 
-    pub fn makeup(&self, model: &Model) -> Makeup {
-        let (mut makeup, known) = (Makeup::new().parts(self.parts), model.part_names());
+    pub fn makeup(&self, model: &Model, needs_parts: bool) -> Makeup {
+        let (mut makeup, known) =
+            (Makeup::new().parts(self.parts || needs_parts), model.part_names());
         for (name, kind) in &self.made_of {
             match name {
                 Some(name) if self.is_lenient && !known.contains(&&**name) => {

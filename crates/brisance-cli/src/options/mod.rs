@@ -8,6 +8,7 @@ pub mod names;
 pub mod numbers;
 mod origin;
 mod picture;
+mod rough;
 mod sites;
 
 pub use cut::{CutOptions, SPECK};

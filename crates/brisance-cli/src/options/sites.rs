@@ -177,8 +177,7 @@ impl SiteOptions {
     }
 
     /// Reads or scatters the sites for a subject's parts.
-    pub fn plan(&self, subject: &Subject, origin: Origin) -> anyhow::Result<Plan> {
-        let cracks = self.cracks(origin);
+    pub fn plan(&self, subject: &Subject, cracks: &Cracks, origin: Origin) -> anyhow::Result<Plan> {
         match &self.file {
             Some(file) => {
                 Ok(cracks.plan_at(subject, self.read_sites(file, &subject.solid(), origin)?))

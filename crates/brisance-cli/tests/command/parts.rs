@@ -296,3 +296,63 @@ fn names_are_listed_and_wrong_ones_refused() {
     let notes = folder.notes("window.obj cube.obj --made-of glass=glass --out-dir pack");
     assert!(notes.contains(r#"cube.obj: note: it has no node or material "glass""#), "{notes}");
 }
+
+#[test]
+fn wood_splinters_along_each_plank() {
+    let folder = models();
+    folder.write("square.obj", block([0.0; 3], [1.0, 0.04, 1.0]));
+    // The mean ratio of a piece's length along one axis to that along another.
+    let stretch = |words: &str, [along, across]: [usize; 2]| {
+        let (pieces, _) = fracture(&folder, &format!("square.obj --cells 30 {words}"));
+        let sum =
+            |axis: usize| pieces.iter().map(|it| it.bounds.size().to_array()[axis]).sum::<f32>();
+        sum(along) / sum(across)
+    };
+    assert!(stretch("--grain x", [0, 2]) > 2.0);
+    assert!(stretch("--made-of wood --grain 0,0,2", [2, 0]) > 2.0);
+    assert!((0.7..1.4).contains(&stretch("--made-of wood --grain none", [0, 2])));
+    let ratio = stretch("--grain", [0, 2]);
+    assert!(ratio.max(1.0 / ratio) > 2.0, "the grain of a square runs along a side: {ratio}");
+
+    for (model, planks) in [("crate.obj", 24), ("table.obj", 5)] {
+        let (whole, _) = fracture(&folder, &format!("{model} --parts"));
+        let (splinters, report) = fracture(&folder, &format!("{model} --made-of wood"));
+        assert!(whole.len() == planks && splinters.len() > 3 * planks, "{}", splinters.len());
+        let mut volumes = vec![0.0; planks];
+        for (splinter, told) in splinters.iter().zip(list(&report["fragments"])) {
+            volumes[number(&told["part"]) as usize] += splinter.volume;
+        }
+        whole.iter().zip(volumes).for_each(|(plank, volume)| assert_close(volume, plank.volume));
+        assert_eq!(group_count(&folder, &format!("{model} --made-of wood")), 1);
+    }
+}
+
+#[test]
+fn flags_override_a_kind() {
+    let folder = Folder::new();
+    let digest = |words: &str| fracture(&folder, &format!("cube.obj {words}")).1["digest"].clone();
+    assert_eq!(digest("--made-of stone"), digest("--cells 24 --pattern even --rough 1"));
+    let flat = digest("--cells 9");
+    assert_eq!(digest("--made-of stone --rough 0 --pattern uniform --cells 9"), flat);
+    assert_ne!(digest("--cells 9 --rough 1"), flat);
+    assert_ne!(digest("--cells 9 --rough 1"), digest("--cells 9 --rough 1 --rough-detail 3"));
+    folder.succeed("cube.obj --made-of ceramic --interior-colour ff0000 -o out.obj");
+    assert!(folder.text("out.mtl").contains("newmtl interior\nKd 1 0 0"));
+    folder.fail("cube.obj --cells 9 --rough 3 -o a.glb", 2, "from 0 to 2");
+    folder.fail("cube.obj --cells 9 --rough-detail 9 -o a.glb", 2, "needs --rough");
+    folder.fail("cube.obj --cells 9 --grain 0,0,0 -o a.glb", 2, "a direction");
+}
+
+#[test]
+fn cells_that_roughness_swallows_are_counted() {
+    let folder = Folder::new();
+    let words = "cube.obj --cells 60 --impact 0,0,1 --radius 0.03 --rough 1 --rough-detail 3";
+    let notes = folder.notes(&format!("{words} --min-size 0 --report out.json"));
+    let report = folder.json("out.json");
+    let cells = list(&report["fragments"]).iter().map(|it| number(&it["cells"][0]) as u32);
+    let lost = 60 - cells.collect::<BTreeSet<_>>().len();
+    assert!(lost > 1 && report["lost_cells"] == lost);
+    assert!(notes.contains(&format!("{lost} cells went to neighbours")), "{notes}");
+    let bricks = "cube.obj --cells 12 --pattern masonry --rough 0.3 --report out.json";
+    assert!(!folder.notes(bricks).contains("went to neighbours"));
+}

@@ -14,6 +14,9 @@ use crate::makeup::Kind;
 use crate::model::{triangle_vector, widen};
 use crate::workspace::Workspace;
 
+/// What rough cuts chip off is under this share of the mean volume.
+const CRUMB: f64 = 0.01;
+
 pub(super) struct Assembly<'a> {
     pub job: &'a Job<'a>,
     pub subject: &'a Subject,
@@ -91,7 +94,8 @@ impl Assembly<'_> {
 
     fn min_size(&self, part: &Part) -> f64 {
         let of_kind = part.kind.map(|kind| kind.traits().min_size);
-        self.job.min_size.or(of_kind).unwrap_or(self.job.usual_min_size)
+        let of_crumbs = if self.job.rough_of(self.portion(part)).is_flat() { 0.0 } else { CRUMB };
+        self.job.min_size.or(of_kind).unwrap_or(self.job.usual_min_size.max(of_crumbs))
     }
 
     fn may_merge(&self, part: &Part) -> bool {

@@ -1,17 +1,20 @@
 //! Where the cracks run: what the user asks for, with each part's kind to fill in the rest.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use brisance::math::{MassProperties, Vec3};
-use brisance::{Pattern, Solid};
+use brisance::{Pattern, Rough, Solid};
 
 use super::plan::{Plan, Portion};
 use super::{Error, Part, Subject, shares};
 use crate::makeup::Kind;
-use crate::model::{Point, principal};
+use crate::model::{Point, narrow, principal, widen};
 
 /// A part is a pane if it is under this share as thick as it is wide.
 const PANE: f64 = 0.15;
+/// Sides within this share of each other are about as long.
+const ALIKE: f64 = 0.95;
 /// The length, height and depth of a common brick.
 const COMMON_BRICK: [f32; 3] = [3.0, 1.0, 1.5];
 
@@ -33,6 +36,18 @@ pub enum Style {
     Bricks,
     /// [`Pattern::masonry`], with two sites for each cell that is asked for, merged in pairs.
     Masonry,
+}
+
+/// The way along which cells are stretched, and splinter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Grain {
+    /// None, even in wood.
+    Off,
+    /// Each part's longest.
+    Longest,
+    /// One for all the parts.
+    Along([f32; 3]),
 }
 
 /// How a subject is to break. What is `None` is left to each part's [`Kind`], and then to the
@@ -59,6 +74,12 @@ pub struct Cracks {
     pub proportions: Option<[f32; 3]>,
     /// [`Pattern::jitter`].
     pub jitter: Option<f32>,
+    /// [`Rough::new`].
+    pub rough: Option<f32>,
+    /// [`Rough::detail`].
+    pub rough_detail: Option<f32>,
+    /// [`Rough::grain`].
+    pub grain: Option<Grain>,
 }
 
 /// What came of scattering, summed over the parts.
@@ -83,7 +104,7 @@ impl Cracks {
         let (mut plan, mut tally) = (Plan::default(), Tally::default());
         for (part, cells) in subject.parts().zip(shares::of(subject, self)) {
             let (solid, start) = (part.solid(), plan.sites.len());
-            let own = self.for_part(subject, part);
+            let own = self.for_part(part, &solid);
             // Refuses options that are out of range, even where none is used.
             own.pattern(&solid).scatter(&solid, &mut [])?;
             let scattered = (cells > 1).then(|| own.scatter(&solid, cells, &mut tally));
@@ -93,7 +114,7 @@ impl Cracks {
                 // A part that is too thin for a site stays in one piece.
                 _ => plan.sites.push(solid.bounds().centre().into()),
             }
-            plan.portions.push(own.portion(start..plan.sites.len()));
+            plan.portions.push(own.portion(&solid, start..plan.sites.len()));
         }
         plan.notes = tally.notes(self.cells.is_some());
         Ok(plan)
@@ -106,7 +127,7 @@ impl Cracks {
     pub fn plan_solid(&self, solid: &Solid<'_>) -> Result<Plan, Error> {
         let mut tally = Tally::default();
         let sites = self.scatter(solid, self.cells.unwrap_or(shares::USUAL_CELLS), &mut tally)?;
-        let portions = vec![self.portion(0..sites.len())];
+        let portions = vec![self.portion(solid, 0..sites.len())];
         Ok(Plan { sites, portions, notes: tally.notes(self.cells.is_some()) })
     }
 
@@ -115,22 +136,23 @@ impl Cracks {
         let given = Self { style: Some(Style::Uniform), ..*self };
         let portion = |part: &Part| {
             let most = if part.kind == Some(Kind::Unbreakable) { 1 } else { usize::MAX };
-            given.for_part(subject, part).portion(0..sites.len().min(most))
+            let solid = part.solid();
+            given.for_part(part, &solid).portion(&solid, 0..sites.len().min(most))
         };
         let portions = match subject.makeup.is_given() {
             true => subject.parts().map(portion).collect(),
-            false => vec![given.portion(0..sites.len())],
+            false => vec![given.portion(&subject.solid(), 0..sites.len())],
         };
         Plan { sites, portions, notes: Vec::new() }
     }
 
     /// These, with what the part's kind and shape decide filled in.
-    fn for_part(&self, subject: &Subject, part: &Part) -> Self {
+    fn for_part(&self, part: &Part, solid: &Solid<'_>) -> Self {
         let mut own = *self;
         // Parts of one shape would otherwise break alike.
         own.seed = self.seed.wrapping_add((part.index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let is_pane = || {
-            let [(_, thickness), (_, width), _] = sides(subject, part);
+            let [(_, thickness), (_, width), _] = sides(solid);
             thickness < PANE * width
         };
         own.style = self.style.or(match part.kind {
@@ -142,6 +164,8 @@ impl Cracks {
         if part.kind == Some(Kind::Brick) {
             own.proportions = self.proportions.or(Some(COMMON_BRICK));
         }
+        own.rough = self.rough.or(part.kind.map(|kind| kind.traits().rough));
+        own.grain = self.grain.or((part.kind == Some(Kind::Wood)).then_some(Grain::Longest));
         own
     }
 
@@ -149,8 +173,16 @@ impl Cracks {
         self.style.unwrap_or(if self.impact.is_some() { Style::Impact } else { Style::Uniform })
     }
 
-    fn portion(&self, sites: Range<usize>) -> Portion {
-        Portion { sites, is_paired: self.style == Some(Style::Masonry) }
+    fn portion(&self, solid: &Solid<'_>, sites: Range<usize>) -> Portion {
+        let direction = match self.grain {
+            None | Some(Grain::Off) => None,
+            Some(Grain::Longest) => Some(longest(solid)),
+            Some(Grain::Along(direction)) => Some(direction),
+        };
+        let mut rough = Rough::new(self.rough.unwrap_or(0.0)).seed(self.seed);
+        rough = self.rough_detail.into_iter().fold(rough, Rough::detail);
+        rough = direction.into_iter().fold(rough, Rough::grain);
+        Portion { sites, is_paired: self.style == Some(Style::Masonry), rough }
     }
 
     fn pattern(&self, solid: &Solid<'_>) -> Pattern {
@@ -212,12 +244,37 @@ impl Tally {
     }
 }
 
-/// The direction and the length of each side of the box that has a part's inertia, shortest first.
-fn sides(subject: &Subject, part: &Part) -> [(Point, f64); 3] {
-    let Range { start, end } = part.triangles;
-    let surface = &subject.model().surface;
-    let corners = |triangle: &[u32; 3]| triangle.map(|vertex| surface.positions[vertex as usize]);
-    let mass = MassProperties::of_triangles(surface.triangles[start..end].iter().map(corners));
+/// The solid's longest direction. Where the next is about as long, as in a square top, the inertia
+/// tells nothing, and it is that of the longest edge.
+fn longest(solid: &Solid<'_>) -> [f32; 3] {
+    let [(_, thickness), (_, width), (direction, length)] = sides(solid);
+    let mut best = direction;
+    if width > ALIKE * length {
+        let triangles = (0..).map_while(|index| solid.triangle(index));
+        // A triangle's longest side is often the diagonal of a quad.
+        best = triangles
+            .map(middle_side)
+            .max_by(by_length)
+            .filter(|side| side.length() > thickness / 2.0)
+            .unwrap_or(direction);
+    }
+    narrow(best.normalized().unwrap_or(Point::new(0.0, 1.0, 0.0)))
+}
+
+fn middle_side(corners: [[f32; 3]; 3]) -> Point {
+    let [a, b, c] = corners.map(widen);
+    let mut sides = [b - a, c - b, a - c];
+    sides.sort_by(by_length);
+    sides[1]
+}
+
+fn by_length(a: &Point, b: &Point) -> Ordering {
+    a.length_squared().total_cmp(&b.length_squared())
+}
+
+/// The direction and the length of each side of the box that has a solid's inertia, shortest first.
+fn sides(solid: &Solid<'_>) -> [(Point, f64); 3] {
+    let mass = MassProperties::of_triangles((0..).map_while(|index| solid.triangle(index)));
     let (turn, moments) = principal::axes(mass.inertia());
     let sum: f64 = moments.iter().sum();
     let mut sides = [0, 1, 2].map(|axis| {

@@ -52,8 +52,8 @@ mod subject;
 use std::sync::Arc;
 
 pub use brisance::Bond;
-use brisance::{Digest, Interior, Solid};
-pub use cracks::{Cracks, Style};
+use brisance::{Digest, Interior, Rough, Solid};
+pub use cracks::{Cracks, Grain, Style};
 pub(crate) use name::has_godot_hint;
 pub use outline::Outline;
 pub use part::Part;
@@ -118,6 +118,7 @@ pub enum Stage {
 pub struct Job<'a> {
     min_size: Option<f64>,
     usual_min_size: f64,
+    rough: Option<Rough>,
     threads: usize,
     interior: Interior,
     surfaces: bool,
@@ -130,6 +131,7 @@ impl Default for Job<'_> {
         Self {
             min_size: None,
             usual_min_size: 0.0,
+            rough: None,
             threads: 0,
             interior: Interior::planar(1.0),
             surfaces: true,
@@ -155,6 +157,12 @@ impl<'a> Job<'a> {
     /// The default of [`min_size`](Self::min_size) for a part that has no kind, which is otherwise 0.
     pub fn usual_min_size(self, share: f64) -> Self {
         Self { usual_min_size: share, ..self }
+    }
+
+    /// Makes all the cuts rough or splintered, whatever a plan says. They chip off crumbs, so
+    /// [`min_size`](Self::min_size) is then at least 0.01 by default.
+    pub fn rough(self, rough: Rough) -> Self {
+        Self { rough: Some(rough), ..self }
     }
 
     /// How many threads cut; 0 means one a core. The result does not depend on it.
@@ -260,6 +268,12 @@ impl<'a> Job<'a> {
         Ok(Pieces::new(outlines, bonds, source))
     }
 
+    fn rough_of(&self, portion: &Portion) -> Rough {
+        let rough = self.rough.unwrap_or(portion.rough);
+        // One cell has no cut, but numbers that are out of range are refused all the same.
+        if portion.sites.len() == 1 && rough.check().is_ok() { Rough::default() } else { rough }
+    }
+
     fn batches(
         &self,
         (subject, whole): (&Subject, &Solid<'_>),
@@ -277,7 +291,13 @@ impl<'a> Job<'a> {
             let progress = |cut, _| (self.progress)(done + cut, total);
             let cutter = Cutter::new().threads(self.threads).progress(&progress);
             let own = &sites[portion.sites.clone()];
+            let cutter = cutter.rough(self.rough_of(portion));
             let mut kept = cutter.keep_fragments(&solid, own, memory).map_err(of_cutting)?;
+            if portion.is_paired {
+                let half_bricks =
+                    own.as_chunks().0.iter().filter(|[first, second]| first == second);
+                kept.lost_cells = kept.lost_cells.saturating_sub(half_bricks.count());
+            }
             let next_cell = first_cell.checked_add(own.len().next_multiple_of(2) as u32);
             if first_cell > 0 {
                 kept.number_cells_from(first_cell);

@@ -126,6 +126,13 @@ impl Pieces {
         batches.map(|batch| batch.kept.workspace_bytes).max().unwrap_or(0)
     }
 
+    /// How many rough cells gave no fragment, being smaller than a facet. Their neighbours have their
+    /// volume.
+    pub fn lost_cells(&self) -> usize {
+        let batches = self.source.iter().flat_map(|source| &source.batches);
+        batches.map(|batch| batch.kept.lost_cells).sum()
+    }
+
     /// What each piece is made of, for an asset.
     pub(crate) fn substances(&self) -> Vec<Substance> {
         let main = self.source.as_ref().and_then(|source| source.main_cut_material);

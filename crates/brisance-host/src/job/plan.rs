@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use brisance::Rough;
+
 /// What [`Cracks`](super::Cracks) come to on one subject, for [`Job::follow`](super::Job::follow).
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -17,6 +19,7 @@ pub(super) struct Portion {
     pub sites: Range<usize>,
     /// Whether its sites are the halves of bricks.
     pub is_paired: bool,
+    pub rough: Rough,
 }
 
 impl Plan {

@@ -15,7 +15,7 @@ const REACH: f64 = 0.25;
 
 pub(super) fn of(subject: &Subject, cracks: &Cracks) -> Vec<u32> {
     let mut cells = vec![1; subject.parts.len()];
-    if cracks.cells.is_none() && subject.makeup.parts {
+    if cracks.cells.is_none() && subject.makeup.parts && cracks.grain.is_none() {
         return cells;
     }
     // A given number is for all the kinds together.

@@ -32,6 +32,8 @@ pub(crate) struct Traits {
     pub has_parts: bool,
     /// How many cells it gets by default, and the fewest for each of its parts.
     pub cells: [u32; 2],
+    /// As [`Rough::new`](brisance::Rough::new) takes it.
+    pub rough: f32,
     /// Pieces under this share of the mean volume are merged.
     pub min_size: f64,
     /// Of cut faces, as linear red, green and blue.
@@ -62,6 +64,7 @@ impl Kind {
             Self::Ceramic => ("ceramic", 2300.0, 1.5e7, false, [30, 1], 0.02, [0.85, 0.8, 0.7]),
             Self::Unbreakable => ("unbreakable", 7800.0, 4e8, false, [1, 1], 0.0, [0.5; 3]),
         };
-        Traits { name, density, strength, has_parts, cells, min_size, colour }
+        let rough = if matches!(self, Self::Stone | Self::Wood) { 1.0 } else { 0.0 };
+        Traits { rough, name, density, strength, has_parts, cells, min_size, colour }
     }
 }

@@ -95,7 +95,7 @@ impl Makeup {
     }
 
     /// Keeps each of the model's own parts apart, as wood, glass and brick are anyway. Each is one
-    /// piece unless there are cells to share out.
+    /// piece unless there are cells to share out, or a grain is asked for.
     pub fn parts(self, parts: bool) -> Self {
         Self { parts, ..self }
     }
