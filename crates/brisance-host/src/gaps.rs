@@ -39,9 +39,14 @@ pub fn bonds(
     Bvh::grouped(view, groups, &Budget::unlimited()).pairs(view, reach, |a, b| {
         let pair = [a.min(b), a.max(b)];
         let [first, second] = pair.map(|triangle| view.corners(triangle));
-        if let Some(nearest) = proximity::within(first, second, reach) {
-            let gap = gaps.entry(pair.map(|triangle| owners[triangle as usize])).or_default();
-            gap.add(first, second, nearest, reach);
+        let ends = pair.map(|triangle| owners[triangle as usize]);
+        // Distances cost the most, and tell nothing more of fragments that are known to meet.
+        if let Some(gap) = gaps.get_mut(&ends).filter(|gap| gap.is_placed(reach)) {
+            gap.add_area(first, second, reach);
+        } else if let Some(nearest) = proximity::within(first, second, reach) {
+            let gap = gaps.entry(ends).or_default();
+            gap.narrow(nearest, first);
+            gap.add_area(first, second, reach);
         }
     });
     gaps.into_iter().map(|(fragments, gap)| gap.bond(fragments, reach)).collect()
@@ -58,14 +63,25 @@ struct Gap {
 }
 
 impl Gap {
-    fn add(&mut self, first: [Point; 3], second: [Point; 3], [from, to]: [Point; 2], reach: f64) {
-        let [normal, other] =
-            [first, second].map(|t| triangle_vector(t).normalized().unwrap_or_default());
+    /// Whether it is broad, or as narrow as can be.
+    fn is_placed(&self, reach: f64) -> bool {
+        self.area > reach * reach || self.narrowest.is_some_and(|(least, ..)| least == 0.0)
+    }
+
+    fn narrow(&mut self, [from, to]: [Point; 2], first: [Point; 3]) {
         let distance = (to - from).length();
         if self.narrowest.is_none_or(|(least, ..)| distance < least) {
-            let across = (to - from).normalized().unwrap_or(normal);
+            let across = (to - from)
+                .normalized()
+                .or(triangle_vector(first).normalized())
+                .unwrap_or_default();
             self.narrowest = Some((distance, (from + to) * 0.5, across));
         }
+    }
+
+    fn add_area(&mut self, first: [Point; 3], second: [Point; 3], reach: f64) {
+        let [normal, other] =
+            [first, second].map(|t| triangle_vector(t).normalized().unwrap_or_default());
         if normal.dot(other) >= 0.0 {
             return;
         }
