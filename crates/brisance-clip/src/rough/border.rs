@@ -5,7 +5,8 @@
 //! the tetrahedra of an edge and two neighbouring vertices tile space. A quad is split so that it
 //! stays within its own four. So facets never cross, whatever the labels are.
 
-use brisance_arena::{Arena, Full, NONE, Slots, sort};
+use brisance_arena::sets::members;
+use brisance_arena::{Arena, Full, NONE, Slots};
 use brisance_math::Vec3;
 use brisance_math::exact::{self, Point};
 use bytemuck::{Pod, Zeroable};
@@ -13,7 +14,8 @@ use bytemuck::{Pod, Zeroable};
 use super::labels::{self, Labels};
 use super::lattice::{self, FINE, Lattice, Node, STRIDES};
 use super::predicates::Triangle;
-use super::sorted_set;
+use super::set::sorted_set;
+use crate::solid::tree::{self, Bounds};
 
 /// How many fine parts a vertex stays from the walls of its cube.
 const MARGIN: i32 = 16;
@@ -24,14 +26,13 @@ const ROUNDS: usize = 4;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quad {
-    /// Four times the lower node, plus the axis.
-    edge: u32,
+    /// The cell's own node, and which of those [`labels::beside`] it is the other.
+    pub node: Node,
+    way: u32,
     /// The cell on the other side.
     pub neighbour: u32,
-    /// Whether ours is the higher node, so that the facets face inwards.
-    pub is_turned: u32,
     /// Anticlockwise, from an end of the diagonal.
-    corners: [u32; 4],
+    pub corners: [u32; 4],
     /// The middle of a fan where neither diagonal will do, or [`NONE`].
     centre: u32,
 }
@@ -42,9 +43,20 @@ impl Quad {
         4 * index..4 * index + if self.centre == NONE { 2 } else { 4 }
     }
 
+    /// Whether the cell's node is the higher, so that the facets face inwards.
+    pub fn is_turned(&self) -> bool {
+        self.way >= 3
+    }
+
+    /// Its lower node and its axis, which are the same in both cells.
+    pub fn edge(&self) -> (Node, u32) {
+        let axis = self.way % 3;
+        (if self.is_turned() { self.node - STRIDES.at(axis) } else { self.node }, axis)
+    }
+
     /// The cubes round its edge, anticlockwise.
     fn cubes(&self) -> [Node; 4] {
-        let (node, axis) = (self.edge >> 2, self.edge & 3);
+        let (node, axis) = self.edge();
         let (u, v) = (STRIDES.at((axis + 1) % 3), STRIDES.at((axis + 2) % 3));
         [node - u - v, node - v, node, node - u]
     }
@@ -52,16 +64,14 @@ impl Quad {
     /// Picks the shorter diagonal that has the edge's ends on its two sides. Otherwise it gives the
     /// middle of the edge.
     fn split(&mut self, places: &[Point]) -> Option<Point> {
-        let (lower, axis) = (lattice::fine(self.edge >> 2), (self.edge & 3).min(2));
-        let along = |parts| {
-            let mut place = lower;
-            place.update(axis, |value| *value += parts);
-            place
-        };
-        let parts = |[a, b, c]: [u32; 3]| {
-            let (a, b, c) = (places.at(a), places.at(b), places.at(c));
-            exact::orientation([a, b, c, lower]).is_lt()
-                && exact::orientation([a, b, c, along(FINE)]).is_gt()
+        let (node, axis) = self.edge();
+        let lower = lattice::fine(node);
+        // Both triangles have the lower node behind them, and the higher in front.
+        let parts = |triangle: [u32; 3]| {
+            let corners = triangle.map(|vertex| places.at(vertex));
+            let normal = exact::normal(corners).map(|part| part as i32);
+            let height = exact::dot(normal, exact::difference(lower, corners[0]));
+            height < 0 && height + i64::from(normal.at(axis) * FINE) > 0
         };
         let length = |a, b| {
             let diagonal = exact::difference(places.at(a), places.at(b));
@@ -72,7 +82,11 @@ impl Quad {
         let choices = if length(a, c) <= length(b, d) { [first, second] } else { [second, first] };
         match choices.into_iter().find(|&[a, b, c, d]| parts([a, b, c]) && parts([a, c, d])) {
             Some(corners) => self.corners = corners,
-            None => return Some(along(FINE / 2)),
+            None => {
+ let mut middle = lower;
+ middle.update(axis, |parts| *parts += FINE / 2);
+ return Some(middle);
+}
         }
         None
     }
@@ -82,7 +96,7 @@ impl Quad {
 pub struct Border<'a> {
     /// The cell's nodes, sorted.
     pub nodes: &'a [Node],
-    /// In the order of their edges.
+    /// In the order of their nodes and ways.
     pub quads: &'a [Quad],
     /// In the order of their cubes, and then the fans' centres: the same order in every cell.
     pub points: &'a [Point],
@@ -99,16 +113,16 @@ impl<'a> Border<'a> {
         let quads = arena.collect(|quads| {
             for &node in nodes {
                 for (other, way) in labels::beside(node).into_iter().zip(0..) {
-                    let (edge, neighbour) = (4 * node.min(other) + way % 3, labels.label(other));
-                    let quad = Quad { edge, neighbour, is_turned: way / 3, ..Quad::zeroed() };
-                    quads.push_if(neighbour != site, || quad)?;
+                    let neighbour = labels.label(other);
+                    if neighbour != site {
+                        quads.push(Quad { node, way, neighbour, ..Quad::zeroed() })?;
+                    }
                 }
             }
             Ok(())
         })?;
-        sort::by_key(quads, |quad: &Quad| quad.edge);
         let cubes = sorted_set(arena, |cubes| {
-            quads.iter().flat_map(Quad::cubes).try_for_each(|cube| cubes.push(cube))
+            quads.iter().flat_map(Quad::cubes).try_for_each(|cube| cubes.add(cube))
         })?;
         let points = arena.collect(|places| {
             cubes.iter().try_for_each(|&cube| places.push(vertex(labels, cube)))?;
@@ -135,8 +149,20 @@ impl<'a> Border<'a> {
         [apex, corners.at(first % 4), corners.at((first + 1) % 4)]
     }
 
+    pub fn corners(&self, facet: u32) -> [Point; 3] {
+        let [a, b, c] = self.vertices(facet);
+        [self.points.at(a), self.points.at(b), self.points.at(c)]
+    }
+
     pub fn triangle(&self, facet: u32) -> Triangle {
-        Triangle::of_facet(self.vertices(facet).map(|vertex| self.points.at(vertex)))
+        Triangle::of_facet(self.corners(facet))
+    }
+
+    pub fn bounds(&self, quad: u32) -> Bounds {
+        let Quad { corners, centre, .. } = self.quads.at(quad);
+        let mut bounds = tree::around(corners.map(|vertex| self.points.at(vertex)));
+        self.points.get(centre as usize).inspect(|centre| tree::include(&mut bounds, centre));
+        bounds
     }
 
     /// Whether a point of the solid is in the cell: as its cube's first corner is, unless the way
@@ -152,11 +178,16 @@ impl<'a> Border<'a> {
                 own |= 1 << (bits + (node - first) % 2);
             }
         }
+        if own == 0 || own == 0xFF {
+            return own != 0;
+        }
         let (start, mut is_inside) = (lattice.point(lattice::fine(cube)), own & 1 != 0);
-        for (bits, axis) in edges().filter(|_| own != 0 && own != 0xFF) {
-            let edge = 4 * lattice::corner(cube, bits) + axis;
-            if (own >> bits ^ own >> (bits | 1 << axis)) & 1 != 0
-                && let Ok(index) = self.quads.binary_search_by_key(&edge, |quad| quad.edge)
+        for (bits, axis) in EDGES {
+            let [is_lower_own, is_higher_own] = [bits, bits | 1 << axis].map(|at| own >> at & 1 != 0);
+            let (end, way) = if is_lower_own { (bits, axis) } else { (bits | 1 << axis, axis + 3) };
+            let key = (lattice::corner(cube, end), way);
+            if is_lower_own != is_higher_own
+                && let Ok(index) = self.quads.binary_search_by_key(&key, |it| (it.node, it.way))
             {
                 for facet in self.quads.at(index as u32).facets(index as u32) {
                     let facet = self.triangle(facet);
@@ -170,32 +201,30 @@ impl<'a> Border<'a> {
 }
 
 /// A cube's edges, each as its lower corner and its axis.
-fn edges() -> impl Iterator<Item = (u32, u32)> {
-    (0..24).map(|index| (index / 3, index % 3)).filter(|(bits, axis)| bits >> axis & 1 == 0)
-}
+const EDGES: [(u32, u32); 12] =
+    [(0, 0), (2, 0), (4, 0), (6, 0), (0, 1), (1, 1), (4, 1), (5, 1), (0, 2), (1, 2), (2, 2), (3, 2)];
 
 /// The vertex of a cube with several labels, in fine parts: near where the bisectors of its edges'
 /// labels meet.
 #[inline(never)]
 fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
-    let corners = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| lattice::corner(cube, bits));
-    let (owners, sites) = (corners.map(|node| labels.label(node)), labels.sites);
+    let (mut owners, mut places, sites) = ([0; 8], [[0; 3]; 8], labels.sites);
+    for ((owner, place), bits) in owners.iter_mut().zip(&mut places).zip(0..) {
+        (*owner, *place) = labels.label_and_place(lattice::corner(cube, bits));
+    }
     // The mean of the points, and the sums that give the pull of all their planes on any place.
     let (mut mean, mut count, mut pull, mut stiffness) =
         (Vec3::ZERO, 0.0, Vec3::ZERO, [Vec3::ZERO; 3]);
-    for (bits, axis) in edges() {
+    let differs = |&(bits, axis): &(u32, u32)| u32::from(owners.at(bits) != owners.at(bits | 1 << axis));
+    let crossed = EDGES.iter().zip(0..).fold(0, |set, (edge, index)| set | differs(edge) << index);
+    for (bits, axis) in members(crossed).map(|index| EDGES.at(index)) {
         let ends = [bits, bits | 1 << axis];
         let [from, to] = ends.map(|end| owners.at(end));
-        if from == to {
-            continue;
-        }
-        let [near, far] = ends.map(|end| {
-            let place = labels.place(corners.at(end));
-            (sites.power(from, place) - sites.power(to, place)) as f32
-        });
+        let bisector = sites.bisector(from, to);
+        let [near, far] = ends.map(|end| bisector.value(places.at(end)) as f32);
         let mut point = [bits & 1, bits >> 1 & 1, bits >> 2].map(|bit| bit as f32);
         point.set(axis, if near < far { (near / (near - far)).clamp(0.0, 1.0) } else { 0.5 });
-        let (point, normal) = (Vec3::from(point), lattice::float(sites.direction(from, to)));
+        let (point, normal) = (Vec3::from(point), lattice::float(bisector.slope));
         let scaled = normal / normal.length_squared();
         (mean, count, pull) = (mean + point, count + 1.0, pull + scaled * normal.dot(point));
         for (row, part) in stiffness.iter_mut().zip(normal.to_array()) {

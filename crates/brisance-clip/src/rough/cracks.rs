@@ -1,6 +1,8 @@
 //! Where the facets cross the solid's surface. Each pair of triangles that cross gives a segment,
 //! and each end of that is where an edge of one passes through the other.
 
+use core::ops::Range;
+
 use brisance_arena::{Arena, Full, Slots, Stack, sort};
 use brisance_math::exact::Point;
 use bytemuck::{Pod, Zeroable};
@@ -8,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use super::border::Border;
 use super::predicates::Triangle;
 use crate::Solid;
-use crate::solid::tree::{self, Bounds};
+use crate::solid::tree::{self, Meeting};
 
 /// Edges 0 to 2 leave the facet's corners, and from this one on the solid's triangle's.
 pub const SOLID_EDGES: u32 = 3;
@@ -28,7 +30,9 @@ pub struct Segment {
 pub struct Cracks<'a> {
     /// In the order of their facets, and then of their triangles.
     pub segments: &'a [Segment],
-    /// The indices of those, in the order of their triangles.
+    /// Where each quad's segments start.
+    quad_starts: &'a [u32],
+    /// The indices of the segments, in the order of their triangles.
     pub by_triangle: &'a [u32],
     /// How many different ends there are.
     pub ends: u32,
@@ -41,21 +45,34 @@ impl<'a> Cracks<'a> {
         border: &Border<'_>,
         arena: &mut Arena<'a>,
     ) -> Result<Self, Full> {
+        let quad_starts = arena.filled(border.quads.len(), 0)?;
         let segments = arena.collect(|segments| {
-            (0..border.quads.count()).try_for_each(|quad| cross_quad(solid, border, quad, segments))
+            let mut first = 0;
+            while let Some(rest @ [quad, ..]) = border.quads.get(first as usize..) {
+                let count = rest.iter().take_while(|other| other.node == quad.node).count() as u32;
+                cross_quads(solid, border, first..first + count, segments)?;
+                first += count;
+            }
+            Ok(())
         })?;
+        segments.iter().for_each(|it: &Segment| quad_starts.update(it.facet / 4, |count| *count += 1));
+        sort::counts_to_starts(quad_starts);
         let ends = arena.scope(|arena| number_ends(solid, border, segments, arena))?;
         let by_triangle = arena.take::<u32>(segments.len())?;
         by_triangle.iter_mut().zip(0..).for_each(|(slot, index)| *slot = index);
         sort::by_key(by_triangle, |&index| (segments.at(index).triangle, index));
-        Ok(Self { segments, by_triangle, ends })
+        Ok(Self { segments, quad_starts, by_triangle, ends })
     }
 
-    pub fn of_facet(&self, facet: u32) -> impl ExactSizeIterator<Item = Segment> + Clone {
-        let start = self.segments.partition_point(|segment| segment.facet < facet);
-        let rest = self.segments.iter().skip(start);
-        let count = rest.clone().take_while(|segment| segment.facet == facet).count();
-        rest.take(count).copied()
+    pub fn of_quad(&self, quad: u32) -> &'a [Segment] {
+        let end = self.quad_starts.get(quad as usize + 1).map_or(self.segments.len(), |&it| it as usize);
+        self.segments.get(self.quad_starts.at(quad) as usize..end).unwrap_or_default()
+    }
+
+    pub fn of_facet(&self, facet: u32) -> &'a [Segment] {
+        let segments = self.of_quad(facet / 4);
+        let start = |facet| segments.partition_point(|segment| segment.facet < facet);
+        segments.get(start(facet)..start(facet + 1)).unwrap_or_default()
     }
 
     pub fn of_triangle(&self, triangle: u32) -> impl ExactSizeIterator<Item = Segment> + Clone {
@@ -71,7 +88,7 @@ impl<'a> Cracks<'a> {
     pub fn place_ends(&self, solid: &Solid<'_>, border: &Border<'_>, points: &mut [Point]) {
         for segment in self.segments {
             // The cracks are closed loops, so each end begins a segment as the cell sees it.
-            let end = border.quad(segment.facet).is_turned.min(1);
+            let end: u32 = border.quad(segment.facet).is_turned().into();
             let facet = border.triangle(segment.facet);
             let triangle = Triangle::of_solid(solid.points(segment.triangle));
             let edge = u32::from(segment.edges.at(end));
@@ -88,27 +105,33 @@ pub fn ends_of<T: Copy + Zeroable>(edge: u32, corners: [T; 3]) -> [T; 2] {
     [corners.at(edge % 3), corners.at((edge + 1) % 3)]
 }
 
-fn cross_quad(
+/// The quads are those of one node, and share a search of the solid.
+fn cross_quads(
     solid: &Solid<'_>,
     border: &Border<'_>,
-    quad: u32,
+    quads: Range<u32>,
     segments: &mut Stack<'_, Segment>,
 ) -> Result<(), Full> {
-    let (facets, first) = (border.quads.at(quad).facets(quad), segments.len());
-    let corners = facets.clone().flat_map(|facet| border.vertices(facet));
-    let bounds = tree::around(corners.map(|vertex| border.points.at(vertex)));
+    let (mut each, mut all, first) = ([tree::EMPTY; 6], tree::EMPTY, segments.len());
+    for (bounds, quad) in each.iter_mut().zip(quads.clone()) {
+        *bounds = border.bounds(quad);
+        bounds.iter().for_each(|corner| tree::include(&mut all, corner));
+    }
     let mut search = solid.search(1);
-    let cull = |other: Bounds, open| tree::overlap(other, bounds).then_some(open);
+    let cull = Meeting::new(all);
     while let Some((run, _)) = search.next(&cull) {
         for triangle in run {
             let points = solid.points(triangle);
-            if !tree::overlap(tree::around(points), bounds) {
+            let around = tree::around(points);
+            if !tree::overlap(around, all) {
                 continue;
             }
             let surface = Triangle::of_solid(points);
-            for facet in facets.clone() {
-                if let Some(edges) = cross(&border.triangle(facet), &surface) {
-                    segments.push(Segment { facet, triangle, edges, ends: [0; 2] })?;
+            for (quad, _) in quads.clone().zip(&each).filter(|(_, it)| tree::overlap(around, **it)) {
+                for facet in border.quads.at(quad).facets(quad) {
+                    if let Some(edges) = cross(border.corners(facet), &surface) {
+                        segments.push(Segment { facet, triangle, edges, ends: [0; 2] })?;
+                    }
                 }
             }
         }
@@ -118,14 +141,15 @@ fn cross_quad(
 }
 
 /// The edges on which the segment of two triangles starts and ends, if they cross.
-fn cross(facet: &Triangle, surface: &Triangle) -> Option<[u16; 2]> {
-    let behind_facet = surface.points.map(|point| facet.is_behind(point));
-    if behind_facet == [true; 3] || behind_facet == [false; 3] {
-        return None;
-    }
-    let in_solid = facet.points.map(|point| surface.is_behind(point));
+fn cross(facet: [Point; 3], surface: &Triangle) -> Option<[u16; 2]> {
+    let in_solid = surface.are_behind(facet);
     // With no area it is never pierced, but its edges may still pierce the facet.
     if in_solid == [true; 3] || in_solid == [false; 3] && surface.normal != [0; 3] {
+        return None;
+    }
+    let facet = &Triangle::of_facet(facet);
+    let behind_facet = facet.are_behind(surface.points);
+    if behind_facet == [true; 3] || behind_facet == [false; 3] {
         return None;
     }
     let mut edges = [None; 2];

@@ -23,9 +23,10 @@ mod overlap;
 mod patches;
 mod predicates;
 mod region;
+mod set;
 mod sites;
 
-use brisance_arena::{Arena, Full, Slots, Span, Stack, sort, view};
+use brisance_arena::{Arena, Full, Slots, Span, view};
 use brisance_voronoi::{Builder, Dual};
 
 use crate::cell::{Contact, Islands};
@@ -119,24 +120,4 @@ impl Planner {
         let [nodes, quads, points] = spans.map(|span| arena.take(span.end() - span.start()));
         Ok(Border { nodes: nodes?, quads: view(quads?), points: view(points?) })
     }
-}
-
-/// The different words that `fill` gives, sorted.
-fn sorted_set<'a>(
-    arena: &mut Arena<'a>,
-    fill: impl FnOnce(&mut Stack<'_, u32>) -> Result<(), Full>,
-) -> Result<&'a [u32], Full> {
-    let set = arena.collect(|words| {
-        fill(words)?;
-        sort::words(words);
-        let mut kept = words.count().min(1);
-        for index in 1..words.count() {
-            let word = words.at(index);
-            words.set(kept, word);
-            kept += u32::from(word != words.at(kept - 1));
-        }
-        words.truncate(kept as usize);
-        Ok(())
-    })?;
-    Ok(set)
 }

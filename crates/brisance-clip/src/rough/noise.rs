@@ -7,17 +7,23 @@ use brisance_arena::Slots;
 use brisance_math::exact::Point;
 
 use super::Rough;
-use super::lattice::{FINE, Node, STRIDES};
+use super::lattice::{self, FINE, Node, STRIDES};
 
 /// The reach of the octaves with posts 1, 2, 4 and 8 nodes apart, in edges.
 const STONE: [f32; 4] = [0.4, 1.0, 1.2, 0.8];
 const WOOD: [f32; 4] = [0.25, 0.4, 0.5, 0.0];
-const FIBRES: [i32; 3] = [FINE * 3 / 2, FINE * 3 / 2, FINE];
+/// The reach of a fibre's own shift, and of that which it shares with three others.
+const FIBRES: [i32; 2] = [3 * FINE, 3 * FINE / 2];
+
+/// A vector is three lanes of 21 bits in one word, so that one product blends them all.
+const LANES: u64 = 1 | 1 << 21 | 1 << 42;
+/// The weights of a blend add up to 2 to this power.
+const WEIGHT: u32 = 9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
     seed: u32,
-    /// For each octave, in fine parts.
+    /// For each octave, in fine parts. Twice their sum is under 2^12.
     reaches: [u16; 4],
     has_fibres: bool,
 }
@@ -27,61 +33,99 @@ impl Noise {
         let has_fibres = rough.grain.is_some();
         let octaves = if has_fibres { WOOD } else { STONE };
         Self {
-            seed: mix(mix((rough.seed >> 32) as u32) ^ rough.seed as u32),
+            seed: (mix(rough.seed as u32 ^ (mix((rough.seed >> 32) as u32) >> 32) as u32) >> 32) as u32,
             reaches: octaves.map(|reach| (reach * rough.amount * FINE as f32) as u16),
             has_fibres,
         }
     }
 
-    /// No shift is longer, along each axis.
+    /// No shift is longer, along each axis, in fine parts.
     pub fn reach(&self) -> Point {
-        let reach = self.reaches.iter().map(|&reach| i32::from(reach)).sum();
+        let reach = self.limit();
         [reach + if self.has_fibres { FIBRES.iter().sum() } else { 0 }, reach, reach]
     }
 
-    /// In fine parts.
-    pub fn shift(&self, node: Node) -> Point {
-        let mut shift = [0; 3];
-        for (&reach, level) in self.reaches.iter().zip(0..) {
-            let octave = self.octave(node, level, level);
-            shift.iter_mut().zip(octave).for_each(|(sum, part)| *sum += part * i32::from(reach));
+    /// Those of the corners of a cube with even indices, which have the same posts round them.
+    #[inline(never)]
+    pub fn shifts(&self, cube: Node) -> [Point; 8] {
+        let mut sums = CORNERS.map(|bits| self.post(lattice::corner(cube, bits), 0) << WEIGHT);
+        self.add_octave::<1>(cube, &mut sums);
+        self.add_octave::<2>(cube, &mut sums);
+        self.add_octave::<3>(cube, &mut sums);
+        let (middle, limit) = (self.octaves_reach(), self.limit());
+        let lane = |sum: u64, at: u32| (((sum >> (at + WEIGHT)) as i32 & 0xFFF) - middle).min(limit).max(-limit);
+        let mut shifts = sums.map(|sum| [lane(sum, 0), lane(sum, 21), lane(sum, 42)]);
+        for (shift, bits) in shifts.iter_mut().zip(0..).filter(|_| self.has_fibres) {
+            let fibres = [lattice::corner(cube, bits), cube].map(|node| node & !1023);
+            for ((fibre, reach), stream) in fibres.into_iter().zip(FIBRES).zip(4..) {
+                shift[0] += self.signed(fibre, stream, reach)[0];
+            }
         }
-        for (&reach, level) in FIBRES.iter().zip(0..).filter(|_| self.has_fibres) {
-            shift[0] += self.octave(node & !1023, level, 4 + level)[0] * reach;
-        }
-        shift.map(|sum| sum >> 16)
+        shifts
     }
 
     /// A small shift for the vertex of a cube, in fine parts.
     pub fn jitter(&self, cube: Node) -> Point {
-        self.octave(cube, 0, 7).map(|part| part * i32::from(self.reaches[0]) / (3 << 16))
+        self.signed(cube, 7, i32::from(self.reaches[0]) / 3)
     }
 
-    /// The blend of the eight posts round a node, within ±2^16.
+    fn octaves_reach(&self) -> i32 {
+        self.reaches.iter().map(|&reach| i32::from(reach)).sum()
+    }
+
+    /// The octaves seldom add up to more. Holding them to it leaves a third of the nodes to try.
+    fn limit(&self) -> i32 {
+        self.octaves_reach() * 7 / 16
+    }
+
+    /// Blends the eight posts round the cube along one axis after another.
     #[inline(always)]
-    fn octave(&self, node: Node, level: u32, stream: u32) -> Point {
-        let (period, seed) = (1 << level, self.seed.wrapping_add(stream << 29));
-        let within = (period - 1) * (STRIDES[0] + STRIDES[1] + STRIDES[2]);
-        // Three random bytes, far enough apart in one word to be blended together.
-        let post = |post: Node| {
-            let hash = u64::from(mix(post ^ seed));
-            hash >> 8 & 0xFF | (hash & 0xFF_0000) << 5 | (hash & 0xFF00_0000) << 18
+    fn add_octave<const LEVEL: u32>(&self, cube: Node, sums: &mut [u64; 8]) {
+        let period = 1u32 << LEVEL;
+        let within = cube & ((period - 1) * (STRIDES[0] + STRIDES[1] + STRIDES[2]));
+        let post = |bits| self.post(cube - within + (lattice::corner(0, bits) << LEVEL), LEVEL);
+        let values = CORNERS.map(post);
+        // It takes the lowest bit of a corner's number, and leaves it as the highest.
+        let blend = |[a, b, c, d, e, f, g, h]: [u64; 8], axis: u32| {
+            let share = u64::from(within >> (10 * axis) & 7);
+            let pair = |near: u64, far: u64| {
+                // Lanes may borrow from each other here, but not in the sums.
+                let step = far.wrapping_sub(near);
+                let first = (near << LEVEL).wrapping_add(step.wrapping_mul(share));
+                (first, first.wrapping_add(step))
+            };
+            let ((a, b), (c, d), (e, f), (g, h)) = (pair(a, b), pair(c, d), pair(e, f), pair(g, h));
+            [a, c, e, g, b, d, f, h]
         };
-        let blend = |axis: u32, first: Node, value: &dyn Fn(Node) -> u64| {
-            let (stride, share) = (STRIDES.at(axis), (node & within) >> (10 * axis) & 7);
-            let far = if level == 0 { 0 } else { value(first + stride * period) };
-            value(first) * u64::from(period - share) + far * u64::from(share)
-        };
-        let sum = blend(2, node & !within, &|at| blend(1, at, &|at| blend(0, at, &post)));
-        [0, 21, 42]
-            .map(|lane| ((((sum >> lane) as i32) & 0x1F_FFFF) << (9 - 3 * level)) - 255 * 256)
+        let values = blend(blend(blend(values, 0), 1), 2);
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value << (WEIGHT - 3 * LEVEL));
+    }
+
+    /// From zero to twice the octave's reach, in each lane.
+    #[inline(always)]
+    fn post(&self, node: Node, level: u32) -> u64 {
+        let bytes = self.hash(node, level);
+        ((bytes * u64::from(self.reaches.at(level))) >> 7) & (0x7FF * LANES)
+    }
+
+    /// A vector within ±`reach`.
+    fn signed(&self, node: Node, stream: u32, reach: i32) -> Point {
+        let bytes = self.hash(node, stream);
+        [0, 21, 42].map(|lane| (i32::from((bytes >> lane) as i8) * reach) >> 7)
+    }
+
+    /// A random byte in each lane.
+    #[inline(always)]
+    fn hash(&self, node: Node, stream: u32) -> u64 {
+        (mix(node ^ self.seed.wrapping_add(stream << 29)) >> 14) & (0xFF * LANES)
     }
 }
 
-/// Spreads every bit of a word over its upper three bytes.
+const CORNERS: [u32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/// Spreads every bit of a word over the upper 50 of a wider one.
 #[inline(always)]
-fn mix(word: u32) -> u32 {
-    let word = (word ^ word >> 15).wrapping_mul(0x9E37_79B1);
-    let word = (word ^ word >> 14).wrapping_mul(0x85EB_CA6B);
-    word ^ word >> 13
+fn mix(word: u32) -> u64 {
+    let word = word.wrapping_mul(0x9E37_79B1);
+    u64::from(word ^ word >> 15).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }

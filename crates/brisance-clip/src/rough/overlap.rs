@@ -1,6 +1,7 @@
 //! The mesh of what the solid and a rough cell have in common.
 
 use brisance_arena::{Arena, Full, NONE, Slots, sets, sort};
+use brisance_math::Aabb;
 use bytemuck::Zeroable;
 
 use super::border::Border;
@@ -8,10 +9,10 @@ use super::cracks::{Cracks, SOLID_EDGES, Segment, ends_of};
 use super::fill::{self, Crack, Face, Layers};
 use super::lattice::{self, FINE, Lattice};
 use super::predicates::Triangle;
-use super::sorted_set;
+use super::set::sorted_set;
 use crate::Solid;
 use crate::cell::{CUT, Draft, Islands};
-use crate::solid::tree::{self, Bounds};
+use crate::solid::tree::{self, Meeting};
 
 /// The draft's vertices are the cracks' ends, then the solid's, and then the border's.
 pub struct Overlap<'a> {
@@ -38,13 +39,16 @@ impl<'a> Overlap<'a> {
         let is_crossed = |triangle| cracks.of_triangle(triangle).len() > 0;
         let around = |&node| lattice.bounds(lattice::fine(node), FINE);
         let bounds = tree::around(border.nodes.iter().flat_map(around));
+        let places = tree::around(border.nodes.iter().map(|&node| lattice::fine(node)));
+        let [low, high] = tree::grown(places, 2 * FINE).map(|parts| lattice::float(parts) / FINE as f32);
+        let is_near = |point| Aabb::new(low, high).contains(lattice.rough_place(point));
         let triangles = arena.collect(|triangles| {
             let mut search = solid.search(1);
-            let cull = |other: Bounds, open| tree::overlap(other, bounds).then_some(open);
+            let cull = Meeting::new(bounds);
             while let Some((run, _)) = search.next(&cull) {
                 for triangle in run {
                     let [first, ..] = solid.points(triangle);
-                    let is_kept = is_crossed(triangle) || border.contains(lattice, first);
+                    let is_kept = is_crossed(triangle) || is_near(first) && border.contains(lattice, first);
                     triangles.push_if(is_kept, || triangle)?;
                 }
             }
@@ -56,7 +60,7 @@ impl<'a> Overlap<'a> {
                 for (vertex, point) in
                     solid.vertices(triangle).into_iter().zip(solid.points(triangle))
                 {
-                    vertices.push_if(is_whole || border.contains(lattice, point), || vertex)?;
+                    if is_whole || border.contains(lattice, point) { vertices.add(vertex)?; }
                 }
             }
             Ok(())
@@ -81,8 +85,20 @@ impl<'a> Overlap<'a> {
         let outer = self.triangles.iter().map(|&triangle| {
             fill::most(self.corners_of_triangle(triangle), cracks.of_triangle(triangle).len())
         });
-        let cut = facets(border)
-            .map(|facet| fill::most(self.corners_of_facet(facet), cracks.of_facet(facet).len()));
+        // A quad that no crack crosses is wholly in or out.
+        let quads = arena.collect(|quads| {
+            let mut all = border.quads.iter().zip(0..);
+            all.try_for_each(|(quad, index)| {
+                let is_inside = self.layers.at(quad.corners[0]).winding != 0;
+                quads.push_if(is_inside || !cracks.of_quad(index).is_empty(), || {
+                    let (node, axis) = quad.edge();
+                    [quad.neighbour, 4 * node + axis, index]
+                })
+            })
+        })?;
+        sort::by_key(quads, |&[neighbour, edge, _]| u64::from(neighbour) << 32 | u64::from(edge));
+        let facets = || quads.iter().flat_map(|&[.., quad]| border.quads.at(quad).facets(quad));
+        let cut = facets().map(|facet| fill::most(self.corners_of_facet(facet), cracks.of_facet(facet).len()));
         let triangles = outer.chain(cut).fold(0, usize::saturating_add);
         let mut draft = Draft::new([vertices as usize, triangles, 0], islands, arena)?;
 
@@ -100,11 +116,7 @@ impl<'a> Overlap<'a> {
                 self.fill_triangle(triangle, links, &mut draft, arena)?;
             }
             (draft.outer_vertices, draft.outer_triangles) = (outer_vertices, draft.triangles.len());
-            let quads = arena.take::<u32>(border.quads.len())?;
-            quads.iter_mut().zip(0..).for_each(|(slot, quad)| *slot = quad);
-            sort::by_key(quads, |&quad| (border.quads.at(quad).neighbour, quad));
-            let mut facets = quads.iter().flat_map(|&quad| border.quads.at(quad).facets(quad));
-            facets.try_for_each(|facet| self.fill_facet(facet, links, &mut draft, arena))
+            facets().try_for_each(|facet| self.fill_facet(facet, links, &mut draft, arena))
         })?;
         Ok(draft)
     }
@@ -138,7 +150,7 @@ impl<'a> Overlap<'a> {
         };
         let cracks = &mut self.cracks.of_triangle(triangle).map(|segment| {
             // It runs against the cut, which runs as the facet does unless that is turned.
-            let start = u32::from(self.border.quad(segment.facet).is_turned == 0);
+            let start = u32::from(!self.border.quad(segment.facet).is_turned());
             let edge = |end| u32::from(segment.edges.at(end)).wrapping_sub(SOLID_EDGES);
             let ends = [start, 1 - start];
             Crack {
@@ -158,26 +170,22 @@ impl<'a> Overlap<'a> {
         draft: &mut Draft<'_>,
         arena: &mut Arena<'_>,
     ) -> Result<(), Full> {
-        let quad = self.border.quad(facet);
+        let (quad, cracks) = (self.border.quad(facet), self.cracks.of_facet(facet));
         let face = Face {
             triangle: self.border.triangle(facet),
             vertices: self.border.vertices(facet),
             corners: self.corners_of_facet(facet),
             other: &|triangle| Triangle::of_solid(self.solid.points(triangle)),
             source: CUT | quad.neighbour,
-            is_turned: quad.is_turned != 0,
+            is_turned: quad.is_turned(),
         };
         let crack = |Segment { triangle, edges, ends, .. }| Crack {
             ends,
             edges: edges.map(u32::from),
             other: triangle,
         };
-        face.fill(&mut self.cracks.of_facet(facet).map(crack), links, draft, arena)
+        face.fill(&mut cracks.iter().copied().map(crack), links, draft, arena)
     }
-}
-
-fn facets<'a>(border: &Border<'a>) -> impl Iterator<Item = u32> + use<'a> {
-    border.quads.iter().zip(0..).flat_map(|(quad, index)| quad.facets(index))
 }
 
 /// Finds how often the solid winds round each of the border's vertices, and numbers their layers
@@ -193,12 +201,17 @@ fn wind(
 ) -> Result<(), Full> {
     let parents = arena.take::<u32>(layers.len())?;
     sets::separate(parents);
-    for facet in facets(border) {
-        let edges = cracks.of_facet(facet).flat_map(|segment| segment.edges);
-        let crossed = edges.fold(0u32, |set, edge| set | 1 << (edge % 8));
-        for edge in (0..3).filter(|edge| crossed >> edge & 1 == 0) {
-            let [from, to] = ends_of(edge, border.vertices(facet));
-            sets::join(parents, from, to);
+    for (quad, index) in border.quads.iter().zip(0..) {
+        for facet in quad.facets(index) {
+            let [a, b, c] = border.vertices(facet);
+            let edges = cracks.of_facet(facet).iter().flat_map(|segment| segment.edges);
+            match edges.fold(0u32, |set, edge| set | 1 << (edge % 8)) {
+                0 => sets::join_three(parents, a, b, c),
+                crossed => for edge in sets::members(!crossed & 0b111) {
+                    let [from, to] = ends_of(edge, [a, b, c]);
+                    sets::join(parents, from, to);
+                }
+            }
         }
     }
     for ((&point, &parent), vertex) in border.points.iter().zip(parents.iter()).zip(0..) {

@@ -5,7 +5,7 @@ use brisance_math::exact::{self, Point};
 use brisance_math::{Grid, Vec3, ratio};
 
 use super::lattice::{self, FINE, Lattice};
-use super::sites::Sites;
+use super::sites::{Bisector, Sites};
 use crate::cell::{CUT, Contact, Draft, Ends, Patch};
 
 /// A patch is the triangles with one neighbour that hang together by their vertices. That neighbour
@@ -129,10 +129,10 @@ impl Gauge<'_> {
     /// The bisector with another site, which that site gets turned over, bit for bit.
     fn plane(&self, other: u32) -> Plane {
         let [x, y, z] = self.lattice.inverse;
-        let slope = lattice::float(self.sites.slope(self.site, other)) * FINE as f32;
+        let Bisector { slope, at_middle } = self.sites.bisector(self.site, other);
+        let slope = lattice::float(slope) * FINE as f32;
         let gradient = x * slope.x + y * slope.y + z * slope.z;
         let length = gradient.length();
-        let at_middle = self.sites.power(self.site, [0; 3]) - self.sites.power(other, [0; 3]);
         Plane {
             normal: gradient / length,
             middle: self.lattice.point([0; 3]),

@@ -32,6 +32,11 @@ impl Triangle {
         self.is_negative(self.height(point), self.normal)
     }
 
+    #[inline]
+    pub fn are_behind(&self, [a, b, c]: [Point; 3]) -> [bool; 3] {
+        [self.is_behind(a), self.is_behind(b), self.is_behind(c)]
+    }
+
     /// For an edge whose ends are on its two sides.
     #[inline(never)]
     pub fn is_pierced_by(&self, from: Point, to: Point) -> bool {

@@ -3,21 +3,21 @@
 //! An octree is walked in Morton order. A block goes if the noise cannot bring it inside the flat
 //! cell, or if it is clear of the solid.
 
-use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_arena::{Arena, Full, Slots, Stack, sort};
 use brisance_math::exact::{self, Point};
-use brisance_math::{Aabb, Vec3};
+use brisance_math::{Aabb, Vec3, ratio};
 use bytemuck::{Pod, Zeroable};
 
 use super::labels::{self, Labels};
 use super::lattice::{self, FINE, Lattice, Node};
-use super::sorted_set;
+use super::sites::Bisector;
 use crate::Solid;
-use crate::solid::tree::{self, Bounds};
+use crate::solid::tree::{self, Meeting};
 
 /// The whole lattice is a block of 2^10 nodes a side.
 const ROOT: u32 = 10;
 /// Blocks of these levels are tried against the solid. Larger ones may be off its grid.
-const SOLID_LEVELS: core::ops::RangeInclusive<u32> = 1..=4;
+const SOLID_LEVELS: [u32; 4] = [1, 2, 3, 4];
 /// In edges: more than the error of a place on the lattice in `f32`.
 const DOUBT: f32 = 0.05;
 
@@ -25,17 +25,10 @@ const DOUBT: f32 = 0.05;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
 struct Wall {
-    slope: Point,
-    at_middle: i64,
+    plane: Bisector,
     /// The most that a fine part along every axis adds to the value, and the most that noise does.
     steepness: i64,
     noise: i64,
-}
-
-impl Wall {
-    fn value(&self, place: Point) -> i64 {
-        exact::dot(self.slope, place) + self.at_middle
-    }
 }
 
 /// A cube of nodes.
@@ -52,8 +45,9 @@ impl Block {
         Self { centre: lattice::fine(first).map(|parts| parts + half), half }
     }
 
-    fn grown(self, edges: i32) -> Self {
-        Self { half: self.half + edges * FINE, ..self }
+    /// With the cubes round it.
+    fn grown(self) -> Self {
+        Self { half: self.half + FINE, ..self }
     }
 
     fn places(self) -> Aabb {
@@ -75,13 +69,15 @@ pub fn nodes<'a>(
     let (sites, reach) = (labels.sites, labels.noise.reach());
     let walls = arena.take::<Wall>(sites.neighbours(site).len())?;
     for (wall, &other) in walls.iter_mut().zip(sites.neighbours(site)) {
-        let (slope, tie) = (sites.slope(site, other), i64::from(other < site));
-        let most = |reach| exact::dot(slope.map(i32::abs), reach);
-        let at_middle = sites.power(site, [0; 3]) - sites.power(other, [0; 3]) + tie;
-        *wall = Wall { slope, at_middle, steepness: most([1; 3]), noise: most(reach) };
+        let mut plane = sites.bisector(site, other);
+        plane.at_middle += i64::from(other < site);
+        let most = |reach| exact::dot(plane.slope.map(i32::abs), reach);
+        *wall = Wall { plane, steepness: most([1; 3]), noise: most(reach) };
     }
-    let mut walker = Walker { solid, lattice, labels, site, walls };
-    sorted_set(arena, |nodes| walker.walk(nodes))
+    let mut walker = Walker { solid, lattice, labels, site, walls, latest: 0 };
+    let nodes = arena.collect(|nodes| walker.walk(nodes))?;
+    sort::words(nodes);
+    Ok(nodes)
 }
 
 struct Walker<'a, 'b> {
@@ -90,6 +86,8 @@ struct Walker<'a, 'b> {
     labels: &'a mut Labels<'b>,
     site: u32,
     walls: &'a mut [Wall],
+    /// The triangle that met a block last.
+    latest: u32,
 }
 
 impl Walker<'_, '_> {
@@ -99,20 +97,27 @@ impl Walker<'_, '_> {
         while order < 1 << (3 * ROOT) {
             let (first, next) = (from_morton(order), order + (1 << (3 * level)));
             let block = Block::new(first, level);
-            // A node may take its label from one beside it, which is then two edges from the solid.
-            let reach = block.grown(2);
+            let reach = block.grown();
             let mut is_wanted = reach.places().overlaps(&extent) && !self.is_beyond_walls(block);
+            // The smallest blocks cost less to label than to try against the solid.
+            let shifts = (is_wanted && level == 1).then(|| self.labels.noise.shifts(first));
+            let own = shifts.as_ref().map_or(0, |shifts| self.own_corners(first, shifts));
+            is_wanted &= level > 1 || own != 0;
             let is_open = order >= inside_until && SOLID_LEVELS.contains(&level);
             if is_wanted && is_open && !self.meets_surface(reach) {
                 is_wanted = self.solid.winding(self.lattice.point(block.centre)) != 0;
                 inside_until = next;
             }
-            if is_wanted && level > 1 {
-                level -= 1;
-                continue;
-            }
-            if is_wanted {
-                (0..8).try_for_each(|bits| self.visit(lattice::corner(first, bits), nodes))?;
+            match shifts {
+                _ if !is_wanted => {}
+                Some(shifts) => {
+                    self.labels.learn(first, &shifts, self.site, own);
+                    (0..8).try_for_each(|bits| self.offer(lattice::corner(first, bits), nodes))?;
+                }
+                None => {
+                    level -= 1;
+                    continue;
+                }
             }
             (order, level) = (next, next.trailing_zeros() / 3);
         }
@@ -121,7 +126,7 @@ impl Walker<'_, '_> {
 
     fn is_beyond_walls(&mut self, block: Block) -> bool {
         self.any_wall(|wall| {
-            wall.value(block.centre) > wall.steepness * i64::from(block.half) + wall.noise
+            wall.plane.value(block.centre) > wall.steepness * i64::from(block.half) + wall.noise
         })
     }
 
@@ -135,21 +140,12 @@ impl Walker<'_, '_> {
         found.is_some()
     }
 
-    /// If the node is nearest to the site, lists it and those that take their label from it.
-    fn visit(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
-        let shift = self.labels.noise.shift(node);
-        let place = labels::shifted(node, shift);
-        if self.any_wall(|wall| wall.value(place) > 0) {
-            return Ok(());
-        }
-        self.labels.learn(node, shift, self.site);
-        self.offer(node, nodes)?;
-        for other in labels::beside(node) {
-            if self.labels.nearest(other) != self.site {
-                self.offer(other, nodes)?;
-            }
-        }
-        Ok(())
+    /// A bit for each corner of a cube that is nearest to the site.
+    fn own_corners(&mut self, cube: Node, shifts: &[Point; 8]) -> u32 {
+        shifts.iter().zip(0..).fold(0, |own, (&shift, bits)| {
+            let place = labels::shifted(lattice::corner(cube, bits), shift);
+            own | u32::from(!self.any_wall(|wall| wall.plane.value(place) > 0)) << bits
+        })
     }
 
     fn offer(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {
@@ -158,29 +154,29 @@ impl Walker<'_, '_> {
         if is_near && self.labels.label(node) == self.site { nodes.push(node) } else { Ok(()) }
     }
 
-    /// Whether a triangle may meet the block.
+    /// Whether both the box and the plane of a triangle meet the block.
     #[inline(never)]
-    fn meets_surface(&self, block: Block) -> bool {
-        let (lattice, places) = (self.lattice, block.places());
+    fn meets_surface(&mut self, block: Block) -> bool {
+        let (solid, lattice) = (self.solid, self.lattice);
         let (centre, bounds) =
             (lattice.point(block.centre), lattice.bounds(block.centre, block.half));
-        let cull = |other: Bounds, open| {
-            (tree::overlap(other, bounds) && lattice.around(other).overlaps(&places))
-                .then_some(open)
-        };
+        let cull = Meeting::new(bounds);
         let meets = |triangle| {
-            let points = self.solid.points(triangle);
-            let around = Aabb::around(points.map(|point| lattice.rough_place(point)));
-            around.is_some_and(|around| around.overlaps(&places)) && {
-                let normal = exact::normal(points);
-                let along = |axis: &Point| exact::triple(normal, *axis).abs();
-                let reach = lattice.axes.iter().map(along).sum::<i128>() * i128::from(block.half);
-                exact::triple(normal, exact::difference(centre, points[0])).abs() <= reach
+            let points = solid.points(triangle);
+            tree::overlap(tree::around(points), bounds) && {
+                let (normal, [a, b, c]) = (exact::normal(points), lattice.axes);
+                let along = |axis| exact::triple(normal, axis).abs();
+                let reach = ratio::times(along(a) + along(b) + along(c), block.half);
+                along(exact::difference(centre, points[0])) <= reach
             }
         };
+        if meets(self.latest) {
+            return true;
+        }
         let mut search = self.solid.search(1);
         while let Some((mut run, _)) = search.next(&cull) {
-            if run.any(meets) {
+            if let Some(triangle) = run.find(|&triangle| meets(triangle)) {
+                self.latest = triangle;
                 return true;
             }
         }

@@ -4,6 +4,7 @@ use brisance_arena::{Arena, Full, Slots, Span};
 use brisance_math::exact::{self, Point};
 use brisance_math::{Aabb, Grid, Vec3};
 use brisance_voronoi::{Builder, Dual, Polyhedron};
+use bytemuck::{Pod, Zeroable};
 
 use super::lattice::Lattice;
 use crate::{Error, Solid};
@@ -76,6 +77,22 @@ impl Lister {
     }
 }
 
+/// The plane between two sites.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+pub struct Bisector {
+    pub slope: Point,
+    pub at_middle: i64,
+}
+
+impl Bisector {
+    /// Positive where the second site is nearer.
+    #[inline(always)]
+    pub fn value(&self, place: Point) -> i64 {
+        exact::dot(self.slope, place) + self.at_middle
+    }
+}
+
 /// Places are in fine parts from the middle of the lattice.
 #[derive(Clone, Copy)]
 pub struct Sites<'a> {
@@ -90,23 +107,26 @@ impl<'a> Sites<'a> {
         self.table.get(list).unwrap_or_default()
     }
 
-    /// From one site to another, in any unit.
-    pub fn direction(&self, from: u32, to: u32) -> Point {
-        exact::difference(self.dual.site(to), self.dual.site(from))
-    }
-
     /// Grows with the square of the distance, by an amount that is the same for all sites.
     /// Sites are within 2^22 units of 2^13 steps, so it is under 2^59.
     #[inline]
-    pub fn power(&self, site: u32, place: Point) -> i64 {
-        let site = self.dual.site(site);
-        let steps = place.map(|parts| parts * STEPS_A_PART);
-        (exact::dot(site, site) << ((self.dual.shift() - 1) % 16)) - exact::dot(site, steps)
+    fn power(&self, site: u32, place: Point) -> i64 {
+        let ([x, y, z], shift) = (self.dual.site(site), (self.dual.shift() - 1) % 16);
+        let term = |units: i32, parts: i32| {
+            i64::from(units) * ((i64::from(units) << shift) - i64::from(parts * STEPS_A_PART))
+        };
+        term(x, place[0]) + term(y, place[1]) + term(z, place[2])
     }
 
-    /// What a fine part along [`Sites::direction`] adds to the difference of two sites' powers.
-    pub fn slope(&self, from: u32, to: u32) -> Point {
-        self.direction(from, to).map(|units| units * STEPS_A_PART)
+    /// The other way round, it is the same with every sign changed.
+    #[inline]
+    pub fn bisector(&self, from: u32, to: u32) -> Bisector {
+        let (from, to) = (self.dual.site(from), self.dual.site(to));
+        let squares = exact::dot(from, from) - exact::dot(to, to);
+        Bisector {
+            slope: exact::difference(to, from).map(|units| units * STEPS_A_PART),
+            at_middle: squares << ((self.dual.shift() - 1) % 16),
+        }
     }
 
     /// The nearest site, and the lowest of those. The diagram breaks ties by the same rule, so a
@@ -116,7 +136,10 @@ impl<'a> Sites<'a> {
         loop {
             let (_, site) = best;
             for &other in self.neighbours(site) {
-                best = best.min((self.power(other, place), other));
+                let power = self.power(other, place);
+                if power <= best.0 {
+                    best = best.min((power, other));
+                }
             }
             if best.1 == site {
                 return site;

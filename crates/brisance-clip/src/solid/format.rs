@@ -91,7 +91,6 @@ impl CoarseBox {
     }
 
     /// Its corners in its own units.
-    #[cfg(not(small))]
     #[inline(always)]
     pub fn coarse(&self) -> [Point; 2] {
         self.0.map(|corner| corner.map(|value| value.get().into()))

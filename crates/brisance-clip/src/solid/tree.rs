@@ -69,6 +69,23 @@ impl<F: Fn(Bounds, u32) -> Option<u32>> Cull for F {
     }
 }
 
+/// Looks for what may overlap a box, which it holds in the units of the tree's own.
+pub struct Meeting(Bounds);
+
+impl Meeting {
+    pub fn new([low, high]: Bounds) -> Self {
+        let up = |value: i32| (value + (1 << CoarseBox::SHIFT) - 1) >> CoarseBox::SHIFT;
+        Self([low.map(up), high.map(|value| value >> CoarseBox::SHIFT)])
+    }
+}
+
+impl Cull for Meeting {
+    #[inline(always)]
+    fn cull(&self, bounds: &CoarseBox, tests: u32) -> Option<u32> {
+        overlap(bounds.coarse(), self.0).then_some(tests)
+    }
+}
+
 /// A search of the tree, which meets triangles in rising order.
 ///
 /// It carries a set of tests, as bits, that a box has not yet settled for everything inside it.

@@ -1,6 +1,6 @@
 //! Flips edges until a triangulation is Delaunay, as Lawson did, and leaves its boundary alone.
 
-use brisance_arena::{Arena, Full, NONE, Slots, sort};
+use brisance_arena::{Arena, Full, NONE, Slots};
 use brisance_math::exact::wide;
 
 use super::{Flat, area};
@@ -18,10 +18,13 @@ pub fn to_delaunay(
     points: &[Flat],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
+    if triangles.len() < 2 {
+        return Ok(());
+    }
     let corners = triangles.as_flattened_mut();
     let twins = arena.filled(corners.len(), NONE)?;
     let sides = arena.take::<u32>(corners.len())?;
-    pair_sides(corners, twins, sides);
+    pair_sides(corners, twins, arena.filled(points.len(), NONE)?, sides);
     // `sides` is now a stack of the triangles to look at, and a flag for each that is on it.
     let count = corners.count() / 3;
     let (waiting, is_waiting) = sides.split_at_mut_checked(count as usize).ok_or(Full)?;
@@ -48,21 +51,24 @@ pub fn to_delaunay(
     Ok(())
 }
 
-/// Only an edge with exactly one side each way is paired.
-fn pair_sides(corners: &[u32], twins: &mut [u32], sides: &mut [u32]) {
-    sides.iter_mut().zip(0..).for_each(|(slot, side)| *slot = side);
-    let edge = |&side: &u32| {
-        let (from, to) = (corners.at(side), corners.at(after(side)));
-        u64::from(from.min(to)) << 32 | u64::from(from.max(to))
-    };
-    sort::by_key(sides, edge);
-    for run in sort::runs(sides, edge) {
-        if let [one, other] = *run
-            && corners.at(one) != corners.at(other)
-            && one / 3 != other / 3
-        {
-            twins.set(one, other);
-            twins.set(other, one);
+/// `latest` and `earlier` list the sides that leave each point and have no twin so far.
+fn pair_sides(corners: &[u32], twins: &mut [u32], latest: &mut [u32], earlier: &mut [u32]) {
+    for (&from, side) in corners.iter().zip(0..) {
+        let to = corners.at(after(side));
+        let (mut later, mut other) = (NONE, latest.at(to));
+        while other != NONE && (corners.at(after(other)) != from || other / 3 == side / 3) {
+            (later, other) = (other, earlier.at(other));
+        }
+        if other == NONE {
+            earlier.set(side, latest.at(from));
+            latest.set(from, side);
+            continue;
+        }
+        twins.set(side, other);
+        twins.set(other, side);
+        match later {
+            NONE => latest.set(to, earlier.at(other)),
+            _ => earlier.set(later, earlier.at(other)),
         }
     }
 }
