@@ -10,7 +10,7 @@ draw() {
 }
 
 draw stone block 480x480 --made-of stone --explode 0.3
-draw wood parts/table 480x480 --made-of wood --cells 40 --explode 0.3
+draw wood parts/table 480x480 --made-of wood --cells 30 --explode 0.7 --view 50,32
 draw glass parts/window 480x480 --made-of unbreakable --made-of glass=glass --impact 0.1,0.9,0 --explode 0.1
 draw brick parts/wall 480x480 --made-of brick
 draw ceramic vase 480x480 --made-of ceramic
