@@ -123,7 +123,7 @@ def hostile() -> Iterator[tuple[str, bytes, int, str]]:
     yield "objects.gltf", gltf(nodes=[{}] * 5_000_000), 0, "limit"
     yield "members.gltf", gltf(nodes=[dict.fromkeys("abcdefghijkl", "a")] * 760_000), 0, "limit"
     yield "extras.gltf", gltf(materials=[{"": 0}] * 999_000), 0, "no triangles"
-    yield "brackets.gltf", b'{"materials":[{"extras":' + b"[" * 5_000_000, 0, "recursion"
+    yield "brackets.gltf", b'{"materials":[{"extras":' + b"[" * 4_000_000, 0, "recursion"
     draco: dict[str, object] = {}
     draco["KHR_draco_mesh_compression"] = {"bufferView": 0, "attributes": {"POSITION": 0}}
     header = b"DRACO\2\2\1\0\0\0" + 2 * b"\xff\xff\xff\xff\3"
