@@ -159,10 +159,21 @@ impl FragmentRecord {
     pub const ANCHORED: u32 = 1;
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
+    /// The eight bits from here up count the hulls of its parts, which follow its own.
+    pub const HULLS_SHIFT: u32 = 8;
 
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0
     }
+}
+
+/// What comes before the hull of a fragment's part.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct HullHead {
+    pub vertex_count: U16,
+    /// Only [`FragmentRecord::HULL_OVERLAPS`].
+    pub flags: U16,
 }
 
 /// An entry of the `BOND` section, or of `GRND`.

@@ -77,14 +77,31 @@ impl<'a> Fragment<'a> {
         Mesh::read(info, self.record(), meshes).map_or(Mesh::empty(info), |(mesh, _)| mesh)
     }
 
-    /// What to collide with.
+    /// What to collide with: one hull, or for a concave fragment several that follow its shape.
+    /// They are clear of those that this gives for any other fragment.
+    pub fn hulls(&self) -> impl Iterator<Item = Hull<'a>> + Clone + use<'a> {
+        let (section, (whole, end)) = (self.hull_bytes(), self.hull_and_end());
+        let parts = Hull::read_parts(self.record(), section, end);
+        let only = (parts.len() == 0).then_some(whole);
+        only.into_iter().chain(parts.map_while(|part| Some(part?.0)))
+    }
+
+    /// One hull for the whole, where [`Fragment::hulls`] would cost too much. It spans any hollow,
+    /// and is cut back to be clear of that which this gives for any other fragment.
     pub fn hull(&self) -> Hull<'a> {
+        self.hull_and_end().0
+    }
+
+    fn hull_and_end(&self) -> (Hull<'a>, usize) {
         let record = self.record();
         if record.hull_vertex_count.get() == 0 {
-            return Hull::of_convex(&self.mesh(), load(record.centre));
+            return (Hull::of_convex(&self.mesh(), load(record.centre)), usize::MAX);
         }
-        let hulls = self.shard.map_or(self.hulls, |shard| shard.bytes());
-        Hull::read(record, hulls).unwrap_or_default().0
+        Hull::read(record, self.hull_bytes()).unwrap_or_default()
+    }
+
+    fn hull_bytes(&self) -> &'a [u8] {
+        self.shard.map_or(self.hulls, |shard| shard.bytes())
     }
 
     /// What a triangle of its mesh is part of, or `None` past the last.

@@ -4,9 +4,9 @@ use brisance_arena::le::{self, F32};
 use brisance_math::Vec3;
 
 use super::Mesh;
-use crate::format::{FragmentRecord, load};
+use crate::format::{FragmentRecord, HullHead, load};
 
-/// A convex shape that stands for a fragment in a physics engine.
+/// A convex shape that stands for a fragment, or a part of one, in a physics engine.
 ///
 /// It has volume, however flat the fragment is, and from 4 vertices to the limit it was baked with.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,6 +34,27 @@ impl<'a> Hull<'a> {
         Some((hull, section.len() - rest.len()))
     }
 
+    /// The hulls of the fragment's parts, which follow its own from `end`, each with where it ends.
+    pub(crate) fn read_parts(
+        record: &FragmentRecord,
+        section: &'a [u8],
+        mut end: usize,
+    ) -> impl ExactSizeIterator<Item = Option<(Self, usize)>> + Clone + use<'a> {
+        (0..(record.flags.get() >> FragmentRecord::HULLS_SHIFT) as u8).map(move |_| {
+            let mut rest = section.get(end.checked_next_multiple_of(4)?..)?;
+            let head: &HullHead = le::take(&mut rest, 1)?.first()?;
+            let count = usize::from(head.vertex_count.get());
+            let hull = Self {
+                vertices: le::take(&mut rest, count)?,
+                triangles: le::take(&mut rest, (2 * count).checked_sub(4)?)?,
+                middle: None,
+                overlaps: u32::from(head.flags.get()) & FragmentRecord::HULL_OVERLAPS != 0,
+            };
+            end = section.len() - rest.len();
+            Some((hull, end))
+        })
+    }
+
     /// That of a convex mesh of up to 255 bare positions.
     pub(crate) fn of_convex(mesh: &Mesh<'a>, middle: Vec3) -> Self {
         let vertices = bytemuck::try_cast_slice(mesh.vertex_bytes()).unwrap_or_default();
@@ -59,7 +80,7 @@ impl<'a> Hull<'a> {
         self.triangles.iter().map(|triangle| triangle.map(u32::from))
     }
 
-    /// Whether it may overlap another hull. In an asset that is so only where two are so small that
+    /// Whether it may overlap a hull of another fragment. In an asset that is so only where two are so small that
     /// `f32` has no room to part them. After a shot it is also so for a concave fragment.
     pub fn may_overlap(&self) -> bool {
         self.overlaps

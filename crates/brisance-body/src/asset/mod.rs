@@ -30,7 +30,8 @@ pub use mesh::{Mesh, Part};
 /// for fragment in asset.fragments() {
 ///     // One draw call a part, and one collider a hull.
 ///     let drawn: usize = fragment.mesh().parts().map(|part| part.triangles().len()).sum();
-///     assert_eq!((drawn, fragment.hull().vertices().len()), (12, 8));
+///     let corners: usize = fragment.hulls().map(|hull| hull.vertices().len()).sum();
+///     assert_eq!((drawn, corners), (12, 8));
 /// }
 /// # Ok::<(), brisance_body::Error>(())
 /// ```

@@ -127,16 +127,20 @@ pub fn check_mesh(
     sound.then_some(end)
 }
 
-/// Where the fragment's hull ends, if it is sound and starts no earlier than `start`.
+/// Where the fragment's hulls end, if they are sound and start no earlier than `start`.
 pub fn check_hull(fragment: &FragmentRecord, section: &[u8], start: usize) -> Option<usize> {
-    let (hull, end) = Hull::read(fragment, section)?;
+    let own @ (_, end) = Hull::read(fragment, section)?;
+    let mut all = [Some(own)].into_iter().chain(Hull::read_parts(fragment, section, end));
+    let end = all.try_fold(end, |_, read| read.filter(|(hull, _)| is_sound_hull(hull)).map(|at| at.1));
+    end.filter(|_| fragment.hull_offset.get() as usize >= start)
+}
+
+fn is_sound_hull(hull: &Hull<'_>) -> bool {
     let vertices = hull.vertices().len();
-    let sound = fragment.hull_offset.get() as usize >= start
-        && (4..=255).contains(&vertices)
+    (4..=255).contains(&vertices)
         && hull.triangles().len() == 2 * vertices - 4
         && hull.triangles().flatten().all(|index| (index as usize) < vertices)
-        && hull.vertices().all(|vertex| in_range(vertex.into()));
-    sound.then_some(end)
+        && hull.vertices().all(|vertex| in_range(vertex.into()))
 }
 
 pub fn are_sound_polygons(words: &[U32]) -> bool {

@@ -31,6 +31,6 @@ mod options;
 mod writer;
 
 pub use baker::{Baked, Baker, graph, graph_bytes};
-pub use hull::{Hull, hulls, hulls_bytes};
+pub use hull::{Hull, Shape, hulls, hulls_bytes};
 pub use levels::levels;
 pub use options::Options;

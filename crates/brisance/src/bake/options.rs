@@ -3,6 +3,7 @@
 use brisance_body::format::in_range;
 use brisance_math::Aabb;
 
+use super::hull::Budget;
 use super::writer::{Fault, require};
 use crate::{Interior, Solid};
 
@@ -12,7 +13,7 @@ use crate::{Interior, Solid};
 pub struct Options<'a> {
     pub(super) density: f32,
     pub(super) strength: Option<f32>,
-    pub(super) hull_vertices: u32,
+    pub(super) budget: Budget,
     pub(super) compact: bool,
     pub(super) positions_only: bool,
     pub(super) whole_mesh: Option<bool>,
@@ -32,13 +33,15 @@ impl Default for Options<'_> {
 impl<'a> Options<'a> {
     /// The most vertices that a hull has, unless [`Options::hull_vertices`] says otherwise.
     pub const DEFAULT_HULL_VERTICES: u32 = 32;
+    /// The most hulls that a concave fragment has, unless [`Options::max_hulls`] says otherwise.
+    pub const DEFAULT_MAX_HULLS: u32 = 32;
 
     /// The defaults.
     pub const fn new() -> Self {
         Self {
             density: 1.0,
             strength: None,
-            hull_vertices: Self::DEFAULT_HULL_VERTICES,
+            budget: Budget { vertices: Self::DEFAULT_HULL_VERTICES, hulls: Self::DEFAULT_MAX_HULLS },
             compact: false,
             positions_only: false,
             whole_mesh: None,
@@ -63,7 +66,13 @@ impl<'a> Options<'a> {
 
     /// The most vertices that a hull may have, from 4 to 255.
     pub const fn hull_vertices(self, limit: u32) -> Self {
-        Self { hull_vertices: limit, ..self }
+        Self { budget: Budget { vertices: limit, ..self.budget }, ..self }
+    }
+
+    /// The most [hulls](crate::body::Fragment::hulls) that a concave fragment may have, from 1 to
+    /// 255. It gets no more than it needs.
+    pub const fn max_hulls(self, limit: u32) -> Self {
+        Self { budget: Budget { hulls: limit, ..self.budget }, ..self }
     }
 
     /// Stores each component of a vertex in 16 bits. A position then moves by at most 1/131,070 of
@@ -120,7 +129,7 @@ impl<'a> Options<'a> {
         require(dense, "density", "a finite number above zero")?;
         let strong = self.strength.is_none_or(|pascals| pascals > 0.0 && pascals.is_finite());
         require(strong, "strength", "a finite number above zero")?;
-        super::hull::check_limit(self.hull_vertices)?;
+        self.budget.check()?;
         require(self.interior.is_finite(), "interior", "finite numbers")?;
         let level = self.anchor_below.is_none_or(f32::is_finite);
         require(level, "anchor height", "a finite number")?;

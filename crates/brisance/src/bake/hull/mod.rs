@@ -1,38 +1,80 @@
-//! Convex hulls with a vertex limit, of which no two overlap.
+//! Convex hulls with a vertex limit, of which those of different pieces never overlap.
 //!
-//! A hull's vertices lie on a grid of its own, so that it is exactly convex as stored. It is first
-//! wrapped round its fragment, a hair inside. That parts hulls from different cells, which are
-//! convex. `part` then trims whatever still overlaps: lumps of one cell, merged fragments, slivers.
-//! A trimmed hull lies exactly inside what it was, so a pair once parted stays so.
+//! `fit` gives a piece one hull, and a concave piece several more. A hull's vertices lie on a grid of
+//! its own, so that it is exactly convex as stored. It is wrapped a hair inside its points, which
+//! parts hulls from different cells, as those are convex. `part` then trims whatever still overlaps:
+//! lumps of one cell, merged fragments, slivers. A trimmed hull lies exactly inside what it was, so
+//! a pair once parted stays so.
 
+mod divide;
+mod fit;
 mod gap;
 mod grow;
 mod part;
+mod region;
+mod shape;
 mod trim;
 
 use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut, words_in};
 use brisance_math::{Aabb, Vec3};
 
-use super::writer::{Fault, check_points, require};
+use super::Options;
+use super::writer::{Fault, require, split_back};
 use crate::Error;
+pub(super) use fit::{Fitted, fit};
 use grow::{Candidate, Point};
 pub(super) use part::part;
+pub use shape::Shape;
 
-/// The words of a slot before its vertices: their number, the grid's step, and `overlaps`.
+/// The words of a slot before its vertices: their number, the grid's step, and a label. That has
+/// the piece, above two bits of [`Role`], above [`OVERLAPS`].
 const HEAD: usize = 3;
+const OVERLAPS: u32 = 1;
 
-pub(super) fn check_limit(limit: u32) -> Result<(), Fault> {
-    require((4..=255).contains(&limit), "limit on a hull's vertices", "from 4 to 255")
+/// The most vertices in a hull, and the most hulls that a piece is divided into.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    pub vertices: u32,
+    pub hulls: u32,
+}
+
+impl Budget {
+    pub fn check(self) -> Result<(), Fault> {
+        require((4..=255).contains(&self.vertices), "limit on a hull's vertices", "from 4 to 255")?;
+        require((1..=255).contains(&self.hulls), "limit on a piece's hulls", "from 1 to 255")
+    }
+
+    /// The slots, and the words of scratch, that are enough to fit and part the shapes' hulls.
+    pub fn room_for<'a>(self, shapes: impl Iterator<Item = Shape<'a>>) -> [usize; 2] {
+        let budget = Self { vertices: self.vertices.min(255), hulls: self.hulls.min(255) };
+        let each = if budget.hulls > 1 { budget.hulls as usize + 1 } else { 1 };
+        let (slots, most) = shapes.fold((0usize, 0), |(slots, most), shape| {
+            (slots.saturating_add(each), most.max(fit::scratch_words(&shape, budget)))
+        });
+        [slots, slots.saturating_mul(7).saturating_add(most + 96 * budget.vertices as usize)]
+    }
+}
+
+/// What a hull is to its piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It fits well enough alone.
+    Only,
+    /// It is round the whole of a piece that has several more.
+    Outer,
+    /// It is one of those.
+    Inner,
+}
+
+fn label(slot: &mut [u32], piece: u32, role: Role) {
+    if let Some([.., label]) = slot.first_chunk_mut::<HEAD>() {
+        *label = piece << 3 | (role as u32) << 1;
+    }
 }
 
 /// The words of a slot, which is room for a hull of up to `limit` vertices.
 pub(crate) const fn slot_words(limit: u32) -> usize {
     HEAD + 5 * limit as usize - 4
-}
-
-/// Scratch words that are enough to wrap `points` points, and to part `hulls` hulls.
-pub(super) const fn scratch_words(limit: u32, points: usize, hulls: usize) -> usize {
-    6 * points + 7 * hulls + 96 * limit as usize
 }
 
 /// A convex shape that stands for a set of points in a physics engine. It always has volume.
@@ -42,18 +84,17 @@ pub struct Hull<'a> {
     /// Three indices each, from the lowest byte up.
     pub(crate) triangles: &'a [u32],
     step: f32,
-    overlaps: bool,
+    label: u32,
 }
 
 impl<'a> Hull<'a> {
     /// The hull in a slot.
     pub(crate) fn read(slot: &'a [u32]) -> Self {
         let read = || {
-            let (&[count, step, overlaps], rest) = slot.split_first_chunk::<HEAD>()?;
+            let (&[count, step, label], rest) = slot.split_first_chunk::<HEAD>()?;
             let (vertices, rest) = rest.split_at_checked(3 * count as usize)?;
             let triangles = rest.get(..(2 * count as usize).checked_sub(4)?)?;
-            let (step, overlaps) = (f32::from_bits(step), overlaps != 0);
-            Some(Self { vertices: view(vertices), triangles, step, overlaps })
+            Some(Self { vertices: view(vertices), triangles, step: f32::from_bits(step), label })
         };
         read().unwrap_or_default()
     }
@@ -65,7 +106,28 @@ impl<'a> Hull<'a> {
 
     /// As [`body::Hull::may_overlap`](crate::body::Hull::may_overlap).
     pub fn may_overlap(self) -> bool {
-        self.overlaps
+        self.label & OVERLAPS != 0
+    }
+
+    /// The index of the shape that it belongs to.
+    pub fn shape(self) -> u32 {
+        self.label >> 3
+    }
+
+    pub(super) fn role(self) -> Role {
+        match self.label >> 1 & 3 {
+            0 => Role::Only,
+            1 => Role::Outer,
+            _ => Role::Inner,
+        }
+    }
+
+    /// Its volume, in cubes of this size.
+    fn volume(self, size: f32) -> f32 {
+        let (apex, scale) = (self.points().next().unwrap_or_default(), 1.0 / size);
+        let from_apex = |corner: [f32; 3]| (Vec3::from(corner) - apex) * scale;
+        let each = self.faces().map(|[a, b, c]| from_apex(a).dot(from_apex(b).cross(from_apex(c))));
+        each.sum::<f32>() / 6.0
     }
 
     /// The faces, anticlockwise seen from outside.
@@ -87,50 +149,54 @@ impl<'a> Hull<'a> {
     }
 }
 
-/// The size of a buffer that is enough for [`hulls`].
-pub fn hulls_bytes(point_sets: &[&[[f32; 3]]], max_vertices: u32) -> usize {
-    let (limit, count) = (max_vertices.clamp(4, 255), point_sets.len());
-    let most = point_sets.iter().map(|points| points.len()).max().unwrap_or_default();
-    bytes_for_words(count * slot_words(limit) + scratch_words(limit, most, count))
+/// The size of a buffer that is enough for [`hulls`], even if every shape spends its budget.
+pub fn hulls_bytes(shapes: &[Shape<'_>], options: &Options<'_>) -> usize {
+    let [slots, scratch] = options.budget.room_for(shapes.iter().copied());
+    let stride = slot_words(options.budget.vertices.clamp(4, 255));
+    bytes_for_words(slots.saturating_mul(stride).saturating_add(scratch))
 }
 
-/// A hull of at most `max_vertices` for each set of points, trimmed so that no two overlap: those
-/// of an asset, for formats that carry their own.
+/// The hulls that [`Fragment::hulls`](crate::body::Fragment::hulls) would give in an asset of these
+/// shapes, for formats that carry their own. Each shape has one or more, and they come in order. Of
+/// the options, only [`Options::hull_vertices`] and [`Options::max_hulls`] count.
 ///
 /// # Errors
 ///
-/// [`Error::BakerWorkspaceTooSmall`], or [`Error::InvalidArgument`] unless `max_vertices` is from 4
-/// to 255, and each set has a point and lies within ±10⁹.
+/// [`Error::BakerWorkspaceTooSmall`], or [`Error::InvalidArgument`] for an option out of range, or
+/// a shape that has no point, names a vertex that it lacks, or reaches beyond ±10⁹.
 pub fn hulls<'a>(
-    point_sets: &[&[[f32; 3]]],
-    max_vertices: u32,
+    shapes: &[Shape<'_>],
+    options: &Options<'_>,
     buffer: &'a mut [u8],
 ) -> Result<impl Iterator<Item = Hull<'a>> + use<'a>, Error> {
-    check_limit(max_vertices)?;
-    let (stride, count) = (slot_words(max_vertices), point_sets.len());
-    let arena = &mut Arena::new(words_in(buffer));
-    let slots = arena.take::<u32>(count.saturating_mul(stride)).map_err(Fault::from)?;
-    for (index, points) in point_sets.iter().enumerate() {
-        require(!points.is_empty(), "piece", "at least one point")?;
-        check_points(points)?;
-        let slot = slots.get_mut(index * stride..).unwrap_or_default();
-        wrap(points.iter().copied(), max_vertices, slot, arena).map_err(Fault::from)?;
+    let budget = options.budget;
+    budget.check()?;
+    let (words, stride, mut count) = (words_in(buffer), slot_words(budget.vertices), 0);
+    for (shape, index) in shapes.iter().zip(0..) {
+        for lump in shape.lumps() {
+            let exists = |&vertex: &u32| (vertex as usize) < lump.positions.len();
+            require(lump.triangles.iter().flatten().all(exists), "piece", "indices of its points")?;
+        }
+        let (free, _) = split_back(words, count * stride).map_err(Fault::from)?;
+        count += fit((shape, index), budget, (free, stride))?.hulls as usize;
     }
-    part(slots, stride, count as u32, max_vertices, arena).map_err(Fault::from)?;
+    let (scratch, slots) = split_back(words, count * stride).map_err(Fault::from)?;
+    let arena = &mut Arena::new(scratch);
+    part(slots, stride, count as u32, budget.vertices, arena).map_err(Fault::from)?;
     let slots = &*slots;
-    Ok((0..count).map(move |index| Hull::read(slots.get(index * stride..).unwrap_or_default())))
+    let read = move |index| Hull::read(slots.get(index * stride..).unwrap_or_default());
+    Ok((0..count).rev().map(read).filter(|hull| hull.role() != Role::Outer))
 }
 
 /// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
-/// Returns their box.
 #[inline(never)]
 pub(crate) fn wrap(
-    points: impl Iterator<Item = [f32; 3]> + Clone,
+    points: &[[f32; 3]],
     limit: u32,
     slot: &mut [u32],
     arena: &mut Arena<'_>,
-) -> Result<Aabb, Full> {
-    let count = points.clone().count();
+) -> Result<(), Full> {
+    let (count, points) = (points.len(), points.iter().copied());
     let bounds = Aabb::around(points.clone()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]));
     let size = bounds.size().max_abs();
     let farthest = Vec3::new(bounds.min.max_abs(), bounds.max.max_abs(), 0.0).max_abs();
@@ -149,10 +215,8 @@ pub(crate) fn wrap(
         }
         let (start, _) = grow::first_tetrahedron(candidates);
         store(grow::grow(start, candidates, limit, arena)?, step, slot);
-        if let Some(head) = slot.first_chunk_mut::<HEAD>() {
-            head[2] = 0;
-        }
-        Ok(bounds)
+        label(slot, 0, Role::Only);
+        Ok(())
     })
 }
 

@@ -1,4 +1,6 @@
-//! Trims hulls until no two overlap.
+//! Trims hulls until those of different pieces do not overlap.
+//!
+//! A program uses a piece's outer hull or its inner ones, so those two kinds may overlap each other.
 
 use brisance_arena::{Arena, Full, sort};
 use brisance_math::{Aabb, Vec3};
@@ -6,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::gap::Ruler;
 use super::trim::{Cut, trim};
-use super::{HEAD, Hull};
+use super::{HEAD, Hull, OVERLAPS, Role};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -59,11 +61,18 @@ pub(in crate::bake) fn part(
 
 fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) -> Result<(), Full> {
     let (shape_a, shape_b) = (Hull::read(a), Hull::read(b));
+    let roles = [shape_a.role(), shape_b.role()];
+    let never_meet = roles.contains(&Role::Outer) && roles.contains(&Role::Inner);
+    if never_meet || shape_a.shape() == shape_b.shape() {
+        return Ok(());
+    }
     let Some((ruler, up)) = overlap(shape_a, shape_b) else { return Ok(()) };
     let (cut_a, loss_a) = gentlest_cut(ruler, shape_a, shape_b, up);
     let (cut_b, loss_b) = gentlest_cut(ruler, shape_b, shape_a, -up);
     let mut trim = |slot: &mut [u32], cut| arena.scope(|arena| trim(slot, cut, limit, arena));
-    let ((a, cut_a, loss), (b, cut_b, _)) = match loss_a <= loss_b {
+    // A hull that fits must not suffer for one that spans a hollow.
+    let a_gives_way = if roles[0] == roles[1] || !roles.contains(&Role::Outer) { loss_a <= loss_b } else { roles[0] == Role::Outer };
+    let ((a, cut_a, loss), (b, cut_b, _)) = match a_gives_way {
         true => ((a, cut_a, loss_a), (b, cut_b, loss_b)),
         false => ((b, cut_b, loss_b), (a, cut_a, loss_a)),
     };
@@ -82,8 +91,8 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
             }
         }
     }
-    for [_, _, overlaps] in [a, b].into_iter().filter_map(<[_]>::first_chunk_mut::<HEAD>) {
-        *overlaps = 1;
+    for [_, _, label] in [a, b].into_iter().filter_map(<[_]>::first_chunk_mut::<HEAD>) {
+        *label |= OVERLAPS;
     }
     Ok(())
 }

@@ -3,13 +3,14 @@
 use core::ops::Range;
 
 use brisance_arena::le::{F32, U16, U32};
-use brisance_arena::{Arena, Full, bytes_for_words, sort, view, view_mut};
+use brisance_arena::{Arena, Full, Slots, bytes_for_words, sort, view, view_mut};
 use brisance_body::Asset;
 use brisance_body::format::{
-    self, BondRecord, FragmentRecord, Header, Info, Section, Span, load, radius_about, store,
+    self, BondRecord, FragmentRecord, Header, HullHead, Info, Section, Span, load, radius_about, store,
 };
 use brisance_math::{Aabb, Polygon, Vec3};
 
+use super::super::hull::Role;
 use super::anchors::{self, Ground};
 use super::bonds::{self, BondFace};
 use super::output::Output;
@@ -37,19 +38,33 @@ struct Staged<'a> {
 }
 
 impl<'a> Staged<'a> {
-    /// Puts the pieces in order. They were kept from the back, so the last is first in `words`.
-    fn new(words: &'a mut [u32], stride: usize, count: u32) -> Self {
-        for piece in 0..count / 2 {
-            let [early, late] = [piece, count - 1 - piece].map(|piece| piece as usize * stride);
-            let (front, back) = words.split_at_mut_checked(late).unwrap_or_default();
+    /// Puts the entries in order: each piece's first, and after those the inner hulls. They were
+    /// kept from the back.
+    fn new(
+        words: &'a mut [u32],
+        stride: usize,
+        count: u32,
+        arena: &mut Arena<'_>,
+    ) -> Result<Self, Full> {
+        let staged = Self { words, stride, count };
+        let places = arena.take::<u32>(staged.words.len().checked_div(stride).ok_or(Full)?)?;
+        let mut inner = count..;
+        for entry in (0..places.count()).rev() {
+            let hull = staged.hull(entry);
+            let place = if hull.role() == Role::Inner { inner.next() } else { None };
+            places.set(entry, place.unwrap_or(hull.shape()));
+        }
+        sort::permute(places, &mut |early, late| {
+            let [early, late] = [early, late].map(|entry| entry as usize * stride);
+            let (front, back) = staged.words.split_at_mut_checked(late).unwrap_or_default();
             let pairs = front.iter_mut().skip(early).zip(back).take(stride);
             pairs.for_each(|(a, b)| core::mem::swap(a, b));
-        }
-        Self { words, stride, count }
+        });
+        Ok(staged)
     }
 
-    fn hull(&self, piece: u32) -> hull::Hull<'_> {
-        hull::Hull::read(self.words.get(piece as usize * self.stride..).unwrap_or_default())
+    fn hull(&self, entry: u32) -> hull::Hull<'_> {
+        hull::Hull::read(self.words.get(entry as usize * self.stride..).unwrap_or_default())
     }
 
     fn record_start(&self, piece: u32) -> usize {
@@ -72,18 +87,18 @@ impl<'a> Writer<'a, '_> {
     pub fn finish(mut self, mut extras: Extras<'_, '_>) -> Result<(Asset<'a>, usize), Fault> {
         self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
         let (stride, count, output) = (self.stride(), self.count, &mut self.output);
-        let (front, back) = split_back(self.words, count as usize * stride)?;
-        let staged = &mut Staged::new(back, stride, count);
+        let (front, back) = split_back(self.words, self.hulls as usize * stride)?;
         let mut arena = Arena::new(front);
         let mut face_count = bonds::in_order(arena.take(self.faces)?).len();
-        hull::part(staged.words, stride, count, self.options.hull_vertices, &mut arena)?;
+        hull::part(back, stride, self.hulls, self.options.budget.vertices, &mut arena)?;
+        let staged = &mut Staged::new(back, stride, count, &mut arena)?;
         let mut peak = self.peak.max(arena.peak() + staged.words.len());
         let (room, parts) = split_back(front, count as usize)?;
         let faces = view_mut::<BondFace>(room);
         let (bounds, volume) = measure_meshes(staged, &self.info, output.written())?;
         let info = &Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
         output.items(INFO_START, 1).fill(*info);
-        let cutting = self.options.interior.stored(self.options.hull_vertices);
+        let cutting = self.options.interior.stored(self.options.budget.vertices);
         output.items(CUTTING_START, 1).fill(cutting);
 
         let has_whole = self.volume.is_some_and(|whole| volume > 0.999 * whole);
@@ -211,21 +226,34 @@ fn measure_meshes(
 }
 
 fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
-    let start = output.used();
+    let (start, mut entry) = (output.used(), staged.count);
+    let flag = |hull: hull::Hull<'_>| if hull.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
     for piece in 0..staged.count {
-        let (shape, offset) = (staged.hull(piece), output.used() - start);
-        shape.vertices().iter().try_for_each(|vertex| output.push(vertex.map(F32::new)))?;
-        shape.triangles().try_for_each(|triangle| output.push(triangle))?;
-        output.align()?;
+        let (shape, offset, first) = (staged.hull(piece), output.used() - start, entry);
+        write_hull(shape, output)?;
+        while let inner = staged.hull(entry)
+            && (inner.role(), inner.shape()) == (Role::Inner, piece)
+        {
+            let vertex_count = U16::new(inner.vertices().len() as u16);
+            output.push(HullHead { vertex_count, flags: U16::new(flag(inner) as u16) })?;
+            write_hull(inner, output)?;
+            entry += 1;
+        }
         let (vertices, triangles) = (shape.vertices().len(), shape.triangles().len());
-        let flag = if shape.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
+        let flags = flag(shape) | (entry - first) << FragmentRecord::HULLS_SHIFT;
         let record = staged.record_mut(piece)?;
         record.hull_offset = U32::new(offset as u32);
         record.hull_vertex_count = U16::new(vertices as u16);
         record.hull_triangle_count = U16::new(triangles as u16);
-        record.flags = U32::new(record.flags.get() | flag);
+        record.flags = U32::new(record.flags.get() | flags);
     }
     Ok(())
+}
+
+fn write_hull(hull: hull::Hull<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
+    hull.vertices().iter().try_for_each(|vertex| output.push(vertex.map(F32::new)))?;
+    hull.triangles().try_for_each(|triangle| output.push(triangle))?;
+    output.align()
 }
 
 /// Until the bonds are written, a record's span of them is that of its anchor's face.

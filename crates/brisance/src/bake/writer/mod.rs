@@ -1,7 +1,8 @@
 //! Writes an asset from pieces that arrive one at a time.
 //!
 //! Meshes go straight to the output. The workspace keeps the rest until [`Writer::finish`]: from
-//! its front the faces between pieces, and from its back a hull and a record for each piece.
+//! its front the faces between pieces, and from its back an entry for each hull, of which a
+//! piece's first has its record too.
 //! What lies between is scratch.
 
 mod anchors;
@@ -22,7 +23,8 @@ use brisance_body::{self as body, Layout, Mesh};
 use brisance_math::{Aabb, MassProperties, Vec3};
 use bytemuck::Zeroable;
 
-use super::{Options, hull};
+use super::Options;
+use super::hull::{self, Fitted, Shape};
 use crate::{Error, Graph, Piece, Solid};
 pub(super) use bonds::BondFace;
 pub(super) use finish::Extras;
@@ -85,6 +87,8 @@ pub(super) struct Writer<'a, 'w> {
     output: Output<'a>,
     words: &'w mut [u32],
     count: u32,
+    /// The entries at the back of the workspace.
+    hulls: u32,
     faces: usize,
     peak: usize,
     /// Kept, so that an asset with a piece missing cannot be finished.
@@ -113,7 +117,7 @@ impl<'a, 'w> Writer<'a, 'w> {
         let (options, words) = (*options, words_in(workspace));
         let volume = options.keeps_whole_mesh(solid).then(|| solid.volume() as f32);
         let mut writer =
-            Self { options, volume, info, output, words, count: 0, faces: 0, peak: 0, fault: None };
+            Self { options, volume, info, output, words, count: 0, hulls: 0, faces: 0, peak: 0, fault: None };
         if volume.is_some() {
             writer.add_whole(solid)?;
         }
@@ -133,7 +137,7 @@ impl<'a, 'w> Writer<'a, 'w> {
     pub fn grow_faces(&mut self, count: usize) -> Result<&mut [BondFace], Fault> {
         self.fault.map_or(Ok(()), Err)?;
         self.faces += count;
-        let (faces, staged) = (self.faces * FACE_WORDS, self.count as usize * self.stride());
+        let (faces, staged) = (self.faces * FACE_WORDS, self.hulls as usize * self.stride());
         self.peak = self.peak.max(faces + staged);
         if self.peak > self.words.len() {
             return Err(*self.fault.insert(Fault::Workspace));
@@ -148,41 +152,57 @@ impl<'a, 'w> Writer<'a, 'w> {
 
     /// Adds the asset's next fragment, and returns its index.
     pub fn add(&mut self, piece: &Piece<'_>) -> Result<u32, Fault> {
-        let points = piece.fragments().flat_map(|fragment| fragment.positions()).copied();
         let cell = piece.fragment(0).map_or(0, |first| first.cell());
         self.fault.map_or(Ok(()), Err)?;
-        let added = self.try_add(piece, cell, points, &|| piece.mass_properties());
+        let (place, budget, stride) = (self.count, self.options.budget, self.stride());
+        let fitted = hull::fit((&(*piece).into(), place), budget, (self.free_words(), stride));
+        let added = fitted.and_then(|hulls| self.store(piece, cell, hulls, &|| piece.mass_properties()));
         added.inspect_err(|&fault| self.fault = Some(fault))
     }
 
     /// Adds a fragment of a live body.
     pub fn add_divided(&mut self, fragment: &body::Fragment<'_>) -> Result<u32, Fault> {
-        let mesh = fragment.mesh();
-        let points = (0..mesh.vertex_count()).filter_map(|vertex| mesh.position(vertex));
+        let (place, budget, stride) = (self.count, self.options.budget, self.stride());
+        let (mesh, mut arena) = (fragment.mesh(), Arena::new(self.free_words()));
+        let positions = arena.take::<[f32; 3]>(mesh.vertex_count() as usize)?;
+        let stored = (0..).map_while(|vertex| mesh.position(vertex));
+        positions.iter_mut().zip(stored).for_each(|(copy, position)| *copy = position);
+        let triangles = arena.take::<[u32; 3]>(mesh.triangle_count() as usize)?;
+        triangles.iter_mut().zip(mesh.triangles()).for_each(|(copy, triangle)| *copy = triangle);
+        let (shape, copied) = (Shape::new(positions, triangles), arena.used());
+        let fitted = hull::fit((&shape, place), budget, (arena.into_free(), stride))?;
         let mass = || MassProperties::of_triangles((0..).map_while(|index| mesh.corners(index)));
-        self.try_add(fragment, fragment.cell(), points, &mass)
+        self.store(fragment, fragment.cell(), Fitted { peak: fitted.peak + copied, ..fitted }, &mass)
     }
 
+    /// Those between the faces and the entries.
+    fn free_words(&mut self) -> &mut [u32] {
+        let end = self.words.len().saturating_sub(self.hulls as usize * self.stride());
+        self.words.get_mut(self.faces * FACE_WORDS..end).unwrap_or_default()
+    }
+
+    /// Keeps the hulls that were just fitted, and writes the rest of their piece.
     // Each stage is kept out of line, so that the stack holds only one stage's locals at a time.
     #[inline(never)]
-    fn try_add(
+    fn store(
         &mut self,
         source: &dyn source::Source,
         cell: u32,
-        points: impl Iterator<Item = [f32; 3]> + Clone,
+        Fitted { bounds, hulls, peak }: Fitted,
         mass: &dyn Fn() -> MassProperties,
     ) -> Result<u32, Fault> {
-        points.clone().try_for_each(|point| check_points(&[point]))?;
         let (options, stride) = (&self.options, self.stride());
-        let (front, staged) = split_back(self.words, (self.count as usize + 1) * stride)?;
+        self.peak = self.peak.max(self.faces * FACE_WORDS + peak + self.hulls as usize * stride);
+        self.hulls += hulls;
+        let (front, staged) = split_back(self.words, self.hulls as usize * stride)?;
         let staged_words = staged.len();
-        let (slot, rest) = staged.split_at_mut_checked(stride - RECORD_WORDS).ok_or(Full)?;
+        let first = staged.get_mut((hulls as usize - 1) * stride..).ok_or(Full)?;
+        let (slot, rest) = first.split_at_mut_checked(stride - RECORD_WORDS).ok_or(Full)?;
         let record = view_mut::<FragmentRecord>(rest).first_mut().ok_or(Full)?;
         let mut arena = Arena::new(front);
         arena.take::<BondFace>(self.faces)?;
 
         *record = FragmentRecord { cell: U32::new(cell), ..FragmentRecord::zeroed() };
-        let bounds = hull::wrap(points, options.hull_vertices, slot, &mut arena)?;
         weigh(mass, &bounds, hull::Hull::read(slot), options.density, record)?;
         mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
         self.peak = self.peak.max(arena.peak() + staged_words);
@@ -190,9 +210,9 @@ impl<'a, 'w> Writer<'a, 'w> {
         Ok(self.count - 1)
     }
 
-    /// The words kept for each piece: a hull's slot, then a record.
+    /// The words of an entry: a hull's slot, then room for a record.
     fn stride(&self) -> usize {
-        hull::slot_words(self.options.hull_vertices) + RECORD_WORDS
+        hull::slot_words(self.options.budget.vertices) + RECORD_WORDS
     }
 }
 
@@ -200,7 +220,7 @@ impl<'a, 'w> Writer<'a, 'w> {
 pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     let attributes = graph.solid().map(Solid::attributes).unwrap_or_default();
     let info = Info { layout: U32::new(vertex::layout(attributes, options)), ..Info::zeroed() };
-    let (limit, stride) = (options.hull_vertices.clamp(4, 255), Layout::of(&info).stride());
+    let (limit, stride) = (options.budget.vertices.clamp(4, 255), Layout::of(&info).stride());
     let names: usize = options.material_names.iter().map(|name| 4 + name.len()).sum();
     let (count, faces) = (graph.pieces().len(), graph.bonding_faces());
     let whole = graph
@@ -212,20 +232,23 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     // A box leaves at most nine corners of a triangle.
     let regions = options.anchor_boxes.len() + usize::from(options.anchor_below.is_some());
     let per_triangle = 3 * stride + 24 + 112 * regions;
-    let (mut most_points, mut most_triangles) = (0, whole);
+    let mut most_triangles = whole;
     for piece in graph.pieces() {
         let triangles: usize = piece.fragments().map(|part| part.triangles().len()).sum();
-        output += 320 + 18 * limit as usize + triangles * per_triangle;
-        most_points = most_points.max(piece.fragments().map(|part| part.positions().len()).sum());
+        output += 320 + triangles * per_triangle;
         most_triangles = most_triangles.max(triangles);
     }
-    let kept = count * (hull::slot_words(limit) + RECORD_WORDS) + faces * FACE_WORDS;
-    let scratch = hull::scratch_words(limit, most_points, count) + count;
-    [output, bytes_for_words(kept + scratch + mesh::SCRATCH_WORDS * (most_triangles + 1))]
+    let [hulls, scratch] = options.budget.room_for(graph.pieces().map(Shape::from));
+    let entries = hulls.saturating_mul(hull::slot_words(limit) + RECORD_WORDS);
+    let rest = faces * FACE_WORDS + count + mesh::SCRATCH_WORDS * (most_triangles + 1);
+    [
+        hulls.saturating_mul(18 * limit as usize).saturating_add(output),
+        bytes_for_words(entries.saturating_add(scratch).saturating_add(rest)),
+    ]
 }
 
 /// The words before the last `count`, and those.
-fn split_back(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [u32]), Full> {
+pub(super) fn split_back(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [u32]), Full> {
     words.split_at_mut_checked(words.len().checked_sub(count).ok_or(Full)?).ok_or(Full)
 }
 

@@ -1,0 +1,241 @@
+//! Chooses the plane that divides a concave part of a shape best.
+//!
+//! Wrapping both sides of every plane that is tried would cost too much. But the root of the
+//! determinant of a solid's covariance is nearly in proportion to its volume if it is convex, and
+//! grows with its hollows as its hull does. So the plane wins that has the least sum of those, which
+//! takes one pass over the triangles. It also sees a gain in halving a ring, where hulls see none.
+//!
+//! All is measured in a box that fits the part, so that a thin one loses no precision.
+
+use brisance_arena::{Arena, Full};
+use brisance_math::Vec3;
+use bytemuck::{Pod, Zeroable};
+
+use super::Hull;
+use super::region::{self, Tip, Wall};
+use super::shape::Shape;
+
+/// How many triangles suggest planes.
+const SAMPLES: u32 = 8;
+/// A plane along a face passes this far outside it, in a box two units wide.
+const CLEARANCE: f32 = 1.0 / 256.0;
+/// A plane that leaves a smaller share of the volume on one side divides nothing.
+const LEAST_SHARE: f32 = 1.0 / 512.0;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Facet {
+    corners: [[f32; 3]; 3],
+    /// Its area times how far the hull reaches in front of it: the hollow that it faces.
+    hollow: f32,
+}
+
+impl Facet {
+    #[inline(always)]
+    fn corners(&self) -> [Vec3; 3] {
+        let [a, b, c] = self.corners;
+        [a.into(), b.into(), c.into()]
+    }
+}
+
+/// The best plane through what lies of the shape behind the walls, and the share of that volume
+/// which is behind it. `hull` is round that part.
+#[inline(never)]
+pub(super) fn choose(
+    shape: &Shape<'_>,
+    walls: &[Wall],
+    hull: Hull<'_>,
+    arena: &mut Arena<'_>,
+) -> Result<Option<(Wall, f32)>, Full> {
+    let Some(frame) = Frame::around(hull) else { return Ok(None) };
+    let outline = arena.take::<[f32; 3]>(hull.vertices.len())?;
+    outline.iter_mut().zip(hull.points()).for_each(|(at, point)| *at = frame.inside(point).into());
+    let most = region::most_gathered(shape.counts());
+    let facets = arena.collect(|facets| {
+        let mut outcome = Ok(());
+        region::each_triangle(shape, walls, &mut |corners, is_followed| {
+            let facet = || facet(&frame, corners, if is_followed { outline } else { &[] });
+            outcome = outcome.and(facets.push_if(facets.len() < most, facet));
+        });
+        outcome
+    })?;
+    let best = if facets.len() < most { search(facets) } else { None };
+    Ok(best.and_then(|(wall, share)| Some((frame.outside(&wall)?, share))))
+}
+
+fn facet(frame: &Frame, [a, b, c]: [Vec3; 3], outline: &[[f32; 3]]) -> Facet {
+    let [a, b, c] = [frame.inside(a), frame.inside(b), frame.inside(c)];
+    let normal = (b - a).cross(c - a);
+    let hollow = outline.iter().map(|&at| (Vec3::from(at) - a).dot(normal)).fold(0.0, f32::max);
+    Facet { corners: [a.into(), b.into(), c.into()], hollow }
+}
+
+/// Tries the box's own planes, and those along and across triangles that face large hollows.
+#[inline(never)]
+fn search(facets: &[Facet]) -> Option<(Wall, f32)> {
+    let mut whole = Moments::default();
+    facets.iter().for_each(|facet| whole.add(facet.corners(), Vec3::ZERO));
+    let (mut best, mut least) = (None, f32::MAX);
+    let mut consider = |point: Vec3, normal: Vec3| {
+        let wall = Wall::new(point, normal.normalized().unwrap_or_default());
+        if let Some((bulk, share)) = judge(facets, &whole, &wall).filter(|&(bulk, _)| bulk < least) {
+            (best, least) = (Some((wall, share)), bulk);
+        }
+    };
+    for axis in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
+        consider(Vec3::ZERO, axis.into());
+    }
+    let stride = facets.iter().map(|facet| facet.hollow).sum::<f32>() / SAMPLES as f32;
+    let mut passed = 0.5 * stride;
+    for facet in facets {
+        passed += facet.hollow;
+        if passed > stride {
+            passed %= stride;
+            let [a, b, c] = facet.corners();
+            let normal = (b - a).cross(c - a).normalized().unwrap_or_default();
+            consider(a + normal * CLEARANCE, normal);
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                consider(from, (to - from).cross(normal));
+            }
+        }
+    }
+    best
+}
+
+/// The bulk of both sides together, and the share of the volume behind the wall.
+#[inline(never)]
+fn judge(facets: &[Facet], whole: &Moments, wall: &Wall) -> Option<(f32, f32)> {
+    // From a point of the wall, its own face adds nothing.
+    let (apex, mut behind) = (wall.point(), Moments::default());
+    for facet in facets {
+        match wall.tip(facet.corners()) {
+            Tip::AllInFront => {}
+            Tip::AllBehind => behind.add(facet.corners(), apex),
+            Tip::Behind(tip) => behind.add(tip, apex),
+            Tip::InFront([lone, next, last]) => {
+                behind.add(facet.corners(), apex);
+                behind.add([lone, last, next], apex);
+            }
+        }
+    }
+    let share = behind.weight / whole.weight;
+    let divides = (LEAST_SHARE..1.0 - LEAST_SHARE).contains(&share);
+    divides.then(|| (behind.bulk() + whole.without(&behind, apex).bulk(), share))
+}
+
+/// Sums over tetrahedra that have one corner in common, about that corner.
+#[derive(Default)]
+struct Moments {
+    /// Six times the volume.
+    weight: f32,
+    /// 24 times the integrals of x, y and z.
+    first: Vec3,
+    /// 120 times those of xx, yy and zz, and of xy, yz and zx.
+    squares: Vec3,
+    products: Vec3,
+}
+
+#[inline(always)]
+fn times(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::new(a.x * b.x, a.y * b.y, a.z * b.z)
+}
+
+#[inline(always)]
+fn rolled(Vec3 { x, y, z }: Vec3) -> Vec3 {
+    Vec3::new(y, z, x)
+}
+
+impl Moments {
+    #[inline(never)]
+    fn add(&mut self, [a, b, c]: [Vec3; 3], apex: Vec3) {
+        let (a, b, c) = (a - apex, b - apex, c - apex);
+        let (weight, sum) = (a.dot(b.cross(c)), a + b + c);
+        let square = |at: Vec3| times(at, at);
+        let product = |at: Vec3| times(at, rolled(at));
+        self.weight += weight;
+        self.first += sum * weight;
+        self.squares += (square(a) + square(b) + square(c) + square(sum)) * weight;
+        self.products += (product(a) + product(b) + product(c) + product(sum)) * weight;
+    }
+
+    /// What is left without a part whose moments are about `apex`.
+    fn without(&self, part: &Self, apex: Vec3) -> Self {
+        let first = part.first + apex * (4.0 * part.weight);
+        let (before, after) = (part.first * 5.0, first * 5.0);
+        Self {
+            weight: self.weight - part.weight,
+            first: self.first - first,
+            squares: self.squares - part.squares - times(apex, before + after),
+            products: self.products
+                - part.products
+                - times(apex, rolled(before))
+                - times(after, rolled(apex)),
+        }
+    }
+
+    /// The root of the determinant of the covariance.
+    fn bulk(&self) -> f32 {
+        let mean = self.first / (4.0 * self.weight);
+        let Vec3 { x: xx, y: yy, z: zz } = self.squares / (20.0 * self.weight) - times(mean, mean);
+        let Vec3 { x: xy, y: yz, z: zx } =
+            self.products / (20.0 * self.weight) - times(mean, rolled(mean));
+        let rows = [Vec3::new(xx, xy, zx), Vec3::new(xy, yy, yz), Vec3::new(zx, yz, zz)];
+        libm::sqrtf(rows[0].dot(rows[1].cross(rows[2])).abs())
+    }
+}
+
+/// Coordinates in which a hull fills the box from −1 to 1.
+struct Frame {
+    centre: Vec3,
+    /// At right angles, and each as long as one over half the box's side.
+    axes: [Vec3; 3],
+}
+
+impl Frame {
+    /// It is thinnest across a face of the hull, and longest along the hull's longest way in that.
+    #[inline(never)]
+    fn around(hull: Hull<'_>) -> Option<Self> {
+        let origin = hull.points().next()?;
+        let extent = |axis: Vec3| {
+            let heights = hull.points().map(|point| (point - origin).dot(axis));
+            heights.fold((0.0, 0.0), |(low, high): (f32, f32), at| (low.min(at), high.max(at)))
+        };
+        let mut thinnest = (f32::MAX, Vec3::ZERO);
+        for face in hull.faces() {
+            let [a, b, c] = face.map(Vec3::from);
+            let normal = (b - a).normalized()?.cross(c - a).normalized()?;
+            let (low, high) = extent(normal);
+            if high - low < thinnest.0 {
+                thinnest = (high - low, normal);
+            }
+        }
+        let (_, up) = thinnest;
+        let farthest = |from: Vec3| {
+            let distance = |point: &Vec3| (*point - from).cross(up).length_squared().to_bits();
+            hull.points().max_by_key(distance).unwrap_or(from)
+        };
+        let end = farthest(origin);
+        let across = (farthest(end) - end).cross(up).normalized()?;
+        let mut frame = Self { centre: origin, axes: [up.cross(across), across, up] };
+        for axis in &mut frame.axes {
+            let (low, high) = extent(*axis);
+            frame.centre += *axis * (0.5 * (low + high));
+            *axis = *axis * (2.0 / (high - low));
+        }
+        Some(frame)
+    }
+
+    #[inline]
+    fn inside(&self, point: Vec3) -> Vec3 {
+        let ([x, y, z], offset) = (self.axes, point - self.centre);
+        Vec3::new(x.dot(offset), y.dot(offset), z.dot(offset))
+    }
+
+    fn outside(&self, wall: &Wall) -> Option<Wall> {
+        let [x, y, z] = self.axes;
+        let mixed = |by: Vec3| x * by.x + y * by.y + z * by.z;
+        let squares = Vec3::new(1.0 / x.dot(x), 1.0 / y.dot(y), 1.0 / z.dot(z));
+        let point = self.centre + mixed(times(wall.point(), squares));
+        Some(Wall::new(point, mixed(wall.normal()).normalized()?))
+    }
+}
