@@ -61,6 +61,11 @@ struct PieceOptions {
     #[arg(long, value_name = "N", requires = "engine")]
     #[arg(value_parser = clap::value_parser!(u32).range(4..=255))]
     hull_vertices: Option<u32>,
+
+    /// The most collision shapes for a concave piece, from 1 to 255 [default: 32]
+    #[arg(long, value_name = "N", requires = "engine")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=255))]
+    max_hulls: Option<u32>,
 }
 
 impl Fracture {
@@ -152,6 +157,7 @@ impl PieceOptions {
         let mut export = self.engine.into_iter().fold(Export::new(format), Export::engine);
         export = self.density.into_iter().fold(export, Export::density);
         export = self.hull_vertices.into_iter().fold(export, Export::hull_vertices);
+        export = self.max_hulls.into_iter().fold(export, Export::max_hulls);
         export = cut.interior.colour.into_iter().fold(export, Export::interior_colour);
         if cut.interior.uv.is_some() { export.interior_from_atlas() } else { export }
     }

@@ -44,6 +44,8 @@ pub struct BrisanceBakeOptions {
     /// The tension in pascals that breaks a whole bond under load. With the default of 0, the asset
     /// is three times as strong as it needs to be.
     pub strength: f32,
+    /// The most hulls that a concave fragment may have, from 1 to 255.
+    pub max_hulls: u32,
 }
 
 impl Options for BrisanceBakeOptions {
@@ -95,6 +97,7 @@ pub extern "C" fn brisance_bake_options_default() -> BrisanceBakeOptions {
         material_name_count: 0,
         whole_mesh: -1,
         strength: 0.0,
+        max_hulls: bake::Options::DEFAULT_MAX_HULLS,
     }
 }
 
@@ -108,6 +111,7 @@ unsafe fn read_options(
     let options = bake::Options::new()
         .density(from.density)
         .hull_vertices(from.hull_vertices)
+        .max_hulls(from.max_hulls)
         .compact(from.compact != 0)
         .positions_only(from.positions_only != 0)
         .anchor_boxes(boxes)
@@ -125,7 +129,7 @@ unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
 }
 
 /// Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
-/// `20 * hull_vertices + 88` bytes for each fragment and 56 for each patch that two share, with
+/// `20 * hull_vertices + 88` bytes for each hull and 56 for each patch that two share, with
 /// some scratch. Neither may be the fracture's workspace.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_baker_begin(

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ffi::c_void;
 
-use brisance::body::{Fragment, Mesh};
+use brisance::body::{Fragment, Hull, Mesh};
 
 use crate::asset::{BrisanceAsset, BrisanceLayout};
 use crate::fragment::BRISANCE_NONE;
@@ -46,12 +46,12 @@ pub struct BrisancePart {
     pub triangle_count: u32,
 }
 
-/// A convex shape that stands for a fragment in a physics engine.
+/// A convex shape that stands for a fragment, or a part of one, in a physics engine.
 #[repr(C)]
 pub struct BrisanceHull {
     pub vertex_count: u32,
     pub triangle_count: u32,
-    /// 1 if it is too small for floats to keep it out of another hull, or a shot made it concave.
+    /// 1 if it is too small for floats to keep it out of another fragment's, or a shot made it concave.
     pub may_overlap: u32,
 }
 
@@ -156,24 +156,82 @@ pub unsafe extern "C" fn brisance_asset_part(
     })
 }
 
-/// A fragment's hull.
+impl From<Hull<'_>> for BrisanceHull {
+    fn from(hull: Hull<'_>) -> Self {
+        Self {
+            vertex_count: hull.vertices().len() as u32,
+            triangle_count: hull.triangles().len() as u32,
+            may_overlap: hull.may_overlap().into(),
+        }
+    }
+}
+
+unsafe fn nth_hull(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    nth: u32,
+) -> Result<Hull<'static>, Failure> {
+    found(fragment_of(asset, fragment)?.hulls().nth(nth as usize))
+}
+
+/// How many hulls a fragment collides with: one, or for a concave one several that follow its
+/// shape. They are clear of those of any other fragment.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_hull_count(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    count: *mut u32,
+) -> BrisanceStatus {
+    give(count, || Ok(fragment_of(asset, fragment)?.hulls().count() as u32))
+}
+
+/// One of those hulls.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_nth_hull(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    nth: u32,
+    hull: *mut BrisanceHull,
+) -> BrisanceStatus {
+    give(hull, || Ok(nth_hull(asset, fragment, nth)?.into()))
+}
+
+/// Writes a corner of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_nth_hull_vertex(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    nth: u32,
+    index: u32,
+    point: *mut f32,
+) -> BrisanceStatus {
+    give(point.cast(), || found(nth_hull(asset, fragment, nth)?.vertices().nth(index as usize)))
+}
+
+/// Writes the three corner indices of a face of it, anticlockwise seen from outside.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_nth_hull_triangle(
+    asset: *const BrisanceAsset,
+    fragment: u32,
+    nth: u32,
+    index: u32,
+    vertices: *mut u32,
+) -> BrisanceStatus {
+    give(vertices.cast(), || found(nth_hull(asset, fragment, nth)?.triangles().nth(index as usize)))
+}
+
+/// One hull for the whole of a fragment, where several would cost too much. It spans any hollow,
+/// and is cut back to be clear of that which this gives for any other fragment.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_hull(
     asset: *const BrisanceAsset,
     fragment: u32,
     hull: *mut BrisanceHull,
 ) -> BrisanceStatus {
-    give(hull, || {
-        let hull = fragment_of(asset, fragment)?.hull();
-        Ok(BrisanceHull {
-            vertex_count: hull.vertices().count() as u32,
-            triangle_count: hull.triangles().count() as u32,
-            may_overlap: hull.may_overlap().into(),
-        })
-    })
+    give(hull, || Ok(fragment_of(asset, fragment)?.hull().into()))
 }
 
-/// Writes a corner of a fragment's hull.
+/// Writes a corner of that hull.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_hull_vertex(
     asset: *const BrisanceAsset,
@@ -185,7 +243,7 @@ pub unsafe extern "C" fn brisance_asset_hull_vertex(
     give(point.cast(), corner)
 }
 
-/// Writes the three corner indices of a face of a fragment's hull, anticlockwise seen from outside.
+/// Writes the three corner indices of a face of that hull, anticlockwise seen from outside.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_hull_triangle(
     asset: *const BrisanceAsset,

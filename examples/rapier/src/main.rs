@@ -169,14 +169,14 @@ fn spawn(
     let mass = MassProperties::with_inertia_matrix(mass.centroid().into(), mass.mass(), inertia);
     let builder = if group.is_anchored() { RigidBodyBuilder::fixed() } else { motion };
     let handle = world.insert_body(builder.additional_mass_properties(mass));
-    for fragment in group.fragments().filter_map(|index| asset.fragment(index)) {
-        let hull = fragment.hull();
+    let fragments = group.fragments().filter_map(|index| asset.fragment(index));
+    for (index, hull) in fragments.flat_map(|it| it.hulls().map(move |hull| (it.index(), hull))) {
         let triangles: Vec<_> = hull.triangles().collect();
         let shape =
             ColliderBuilder::convex_mesh(hull.vertices().map(Vector::from).collect(), &triangles);
         // The mass is the fragments' own, so the hulls must add none.
         let collider = shape.ok_or("Rapier refused a hull")?.density(0.0);
-        world.insert_collider(collider.user_data(fragment.index().into()), Some(handle));
+        world.insert_collider(collider.user_data(index.into()), Some(handle));
     }
     Ok(handle)
 }

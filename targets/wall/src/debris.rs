@@ -120,7 +120,8 @@ impl Piece {
         let (pose, mut lowest) = (self.pose(), 0.0f32);
         let fragments = body.group(self.group).into_iter().flat_map(|group| group.fragments());
         for fragment in fragments.filter_map(|index| body.fragment(index)) {
-            for corner in fragment.hull().vertices().map(|vertex| pose.apply(vertex)) {
+            let corners = fragment.hulls().flat_map(|hull| hull.vertices());
+            for corner in corners.map(|vertex| pose.apply(vertex)) {
                 if corner.y < 0.01 {
                     lowest = lowest.min(corner.y);
                     self.touch(corner - self.position);

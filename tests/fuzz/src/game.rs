@@ -201,6 +201,7 @@ pub fn is_safe_to_draw(mesh: Mesh) -> bool {
 }
 
 fn has_sound_hull(fragment: Fragment) -> bool {
-    let hull = fragment.hull();
-    hull.triangles().flatten().all(|vertex| (vertex as usize) < hull.vertices().len())
+    fragment.hulls().chain([fragment.hull()]).all(|hull| {
+        hull.triangles().flatten().all(|vertex| (vertex as usize) < hull.vertices().len())
+    })
 }

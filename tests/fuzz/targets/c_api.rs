@@ -87,6 +87,7 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
 
     let mut options = brisance_bake_options_default();
     (options.density, options.anchor_below) = (c.float(options.density), c.float(-0.9));
+    options.max_hulls = c.whole(4);
     (options.hull_vertices, options.compact) = (c.whole(8), c.whole(0));
     let mut interior = brisance_interior_default();
     interior.repeats_per_unit = c.float(1.0);
@@ -249,6 +250,10 @@ unsafe fn query(c: &mut Caller, asset: *mut BrisanceAsset) {
     brisance_asset_chunk(c.spoil(asset), fragment, index, c.out());
     brisance_asset_mesh(c.spoil(asset), BRISANCE_WHOLE_MESH, c.out());
     brisance_asset_part(c.spoil(asset), fragment, index, c.out());
+    brisance_asset_hull_count(c.spoil(asset), fragment, c.out());
+    brisance_asset_nth_hull(c.spoil(asset), fragment, c.whole(0), c.out());
+    brisance_asset_nth_hull_vertex(c.spoil(asset), fragment, c.whole(0), index, c.list(3));
+    brisance_asset_nth_hull_triangle(c.spoil(asset), fragment, c.whole(0), index, c.list(3));
     brisance_asset_hull(c.spoil(asset), fragment, c.out());
     brisance_asset_hull_vertex(c.spoil(asset), fragment, index, c.list(3));
     brisance_asset_hull_triangle(c.spoil(asset), fragment, index, c.list(3));

@@ -131,7 +131,8 @@ pub fn check_mesh(
 pub fn check_hull(fragment: &FragmentRecord, section: &[u8], start: usize) -> Option<usize> {
     let own @ (_, end) = Hull::read(fragment, section)?;
     let mut all = [Some(own)].into_iter().chain(Hull::read_parts(fragment, section, end));
-    let end = all.try_fold(end, |_, read| read.filter(|(hull, _)| is_sound_hull(hull)).map(|at| at.1));
+    let end =
+        all.try_fold(end, |_, read| read.filter(|(hull, _)| is_sound_hull(hull)).map(|at| at.1));
     end.filter(|_| fragment.hull_offset.get() as usize >= start)
 }
 

@@ -56,9 +56,12 @@ struct AssetOptions {
     /// three times what the intact asset needs]
     #[arg(long, value_name = "PA", allow_hyphen_values = true, value_parser = numbers::positive::<f32>, help_heading = "Asset")]
     strength: Option<f32>,
-    /// The most vertices in a fragment's convex hull, from 4 to 255
+    /// The most vertices in a convex hull, from 4 to 255
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_HULL_VERTICES, value_parser = clap::value_parser!(u32).range(4..=255), help_heading = "Asset")]
     hull_vertices: u32,
+    /// The most hulls for a concave fragment, from 1 to 255
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_MAX_HULLS, value_parser = clap::value_parser!(u32).range(1..=255), help_heading = "Asset")]
+    max_hulls: u32,
     /// Store vertices in 16 bits a component
     #[arg(long, help_heading = "Asset")]
     compact: bool,
@@ -137,6 +140,7 @@ impl Recipe for AssetOptions {
         let options = Options::new()
             .density(self.density)
             .hull_vertices(self.hull_vertices)
+            .max_hulls(self.max_hulls)
             .compact(self.compact)
             .positions_only(self.positions_only)
             .anchor_boxes(&anchor_boxes)

@@ -25,6 +25,7 @@ pub(super) struct Facts<'a> {
     pub groups: usize,
     pub loose_groups: usize,
     triangles: u64,
+    hull_count: usize,
     hull_vertices: usize,
     pub overlapping_hulls: usize,
     volume: f32,
@@ -36,14 +37,20 @@ impl<'a> Facts<'a> {
         let mut state = vec![0; Body::state_bytes(&asset)];
         let body = Body::new(asset, &mut state)?;
         let masses = || asset.fragments().map(|fragment| fragment.mass());
-        let hulls = || asset.fragments().map(|fragment| fragment.hull());
+        let hulls = || asset.fragments().flat_map(|fragment| fragment.hulls());
+        let wholes = asset.fragments().map(|fragment| fragment.hull());
         Ok(Self {
             asset,
             anchored: asset.fragments().filter(|fragment| fragment.is_anchored()).count(),
             groups: body.groups().count(),
             loose_groups: body.groups().filter(|group| !group.is_anchored()).count(),
             triangles: asset.fragments().map(|at| u64::from(at.mesh().triangle_count())).sum(),
-            hull_vertices: hulls().map(|hull| hull.vertices().len()).max().unwrap_or_default(),
+            hull_count: hulls().count(),
+            hull_vertices: hulls()
+                .chain(wholes)
+                .map(|hull| hull.vertices().len())
+                .max()
+                .unwrap_or_default(),
             overlapping_hulls: hulls().filter(|hull| hull.may_overlap()).count(),
             volume: masses().map(|mass| f64::from(mass.volume())).sum::<f64>() as f32,
             mass: masses().map(|mass| f64::from(mass.mass())).sum::<f64>() as f32,
@@ -88,7 +95,7 @@ impl<'a> Facts<'a> {
                 layout.stride(),
                 if layout.is_compact() { " (compact)" } else { "" }
             ),
-            format!("  hulls      up to {hull_vertices} vertices"),
+            format!("  hulls      {}, of up to {hull_vertices} vertices", self.hull_count),
         ];
         if asset.levels() > 0 {
             let chunks: Vec<_> = self.chunk_counts().iter().map(u32::to_string).collect();
@@ -122,6 +129,7 @@ impl<'a> Facts<'a> {
             "triangles": self.triangles,
             "attributes": self.attributes(),
             "compact": asset.layout().is_compact(),
+            "hull_count": self.hull_count,
             "hull_vertices": self.hull_vertices,
             "materials": asset.material_names().collect::<Vec<_>>(),
         });

@@ -3,7 +3,7 @@
 
 mod levels;
 
-use brisance::bake::{self, Baked, Options};
+use brisance::bake::{self, Baked, Options, Shape};
 use brisance::{Error, Solid};
 
 use crate::job::Pieces;
@@ -25,10 +25,17 @@ pub fn asset(solid: &Solid<'_>, pieces: &Pieces, options: &Options<'_>) -> Resul
     // The graph has the gaps that the job found, with a tree.
     let options = options.interior(pieces.interior()).bond_touching(false);
     pieces.read_graph(solid, |graph| {
-        grown(bake::graph_bytes(graph, &options), |output, workspace| {
+        let [most, plain] = [options, options.max_hulls(1)].map(|it| bake::graph_bytes(graph, &it));
+        grown([0, 1].map(|at| first_size(most[at], plain[at])), |output, workspace| {
             bake::graph(graph, &options, output, workspace)
         })
     })
+}
+
+/// `most` allows for every piece to spend its budget of hulls, and `plain` for none. Of many
+/// pieces, few do.
+fn first_size(most: usize, plain: usize) -> usize {
+    most.min(plain.max(32 << 20))
 }
 
 /// The asset's bytes, from an output and a workspace that start at these sizes and grow.
@@ -88,11 +95,30 @@ impl Hull {
 /// [`Error::InvalidArgument`] unless `max_vertices` is from 4 to 255, and each set has a point and
 /// lies within ±10⁹.
 pub fn hulls(pieces: &[&[[f32; 3]]], max_vertices: u32) -> Result<Vec<Hull>, Error> {
-    let mut buffer = vec![0; bake::hulls_bytes(pieces, max_vertices)];
-    let owned = |hull: bake::Hull<'_>| Hull {
-        vertices: hull.vertices().to_vec(),
-        triangles: hull.triangles().map(|triangle| triangle.map(u32::from)).collect(),
-        may_overlap: hull.may_overlap(),
-    };
-    Ok(bake::hulls(pieces, max_vertices, &mut buffer)?.map(owned).collect())
+    let shapes: Vec<_> = pieces.iter().map(|points| Shape::new(points, &[])).collect();
+    let hulls = fitted(&shapes, &Options::new().hull_vertices(max_vertices).max_hulls(1))?;
+    Ok(hulls.into_iter().flatten().collect())
+}
+
+/// Each shape's hulls, as [`bake::hulls`] makes them.
+pub(crate) fn fitted(shapes: &[Shape<'_>], options: &Options<'_>) -> Result<Vec<Vec<Hull>>, Error> {
+    let [most, plain] = [*options, options.max_hulls(1)].map(|it| bake::hulls_bytes(shapes, &it));
+    let mut size = first_size(most, plain);
+    loop {
+        let mut buffer = vec![0; size];
+        let made = bake::hulls(shapes, options, &mut buffer);
+        if matches!(made, Err(Error::BakerWorkspaceTooSmall { .. })) {
+            size *= 2;
+            continue;
+        }
+        let mut hulls: Vec<_> = shapes.iter().map(|_| Vec::with_capacity(1)).collect();
+        for hull in made? {
+            hulls[hull.shape() as usize].push(Hull {
+                vertices: hull.vertices().to_vec(),
+                triangles: hull.triangles().map(|triangle| triangle.map(u32::from)).collect(),
+                may_overlap: hull.may_overlap(),
+            });
+        }
+        return Ok(hulls);
+    }
 }

@@ -49,7 +49,7 @@ pub(super) fn only_fragment(piece: brisance::Piece<'_>) -> Option<&brisance::Fra
     fragments.next().filter(|_| fragments.next().is_none())
 }
 
-pub(super) fn merged_corners(piece: brisance::Piece<'_>) -> impl Iterator<Item = [[f32; 3]; 3]> {
+fn merged_corners(piece: brisance::Piece<'_>) -> impl Iterator<Item = [[f32; 3]; 3]> {
     piece.triangles().map(|(fragment, index)| {
         fragment.triangles()[index].map(|vertex| fragment.positions()[vertex as usize])
     })

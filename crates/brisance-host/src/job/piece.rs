@@ -1,12 +1,11 @@
 //! A piece of the graph, with all that a file or a picture needs.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use brisance::math::MassProperties;
 use brisance::{Attributes, Interior, Vertex};
 
-use super::outline::{Outline, are_apart, merged_corners, only_fragment};
+use super::outline::{Outline, are_apart, only_fragment};
 use crate::model::Surface;
 
 /// What [`Surface::material_ids`] holds for a cut face of a [`Piece`].
@@ -79,18 +78,6 @@ impl Piece {
             triangles,
             surface,
         })
-    }
-
-    /// The [`positions`](Self::positions) that it would have.
-    pub(super) fn positions_of(piece: brisance::Piece<'_>) -> Cow<'_, [[f32; 3]]> {
-        if let Some(only) = only_fragment(piece) {
-            return only.positions().into();
-        }
-        let mut welder = Welder::default();
-        for corners in merged_corners(piece) {
-            welder.triangle(corners);
-        }
-        welder.positions.into()
     }
 
     pub(super) fn outline(&self) -> &Outline {

@@ -3,9 +3,9 @@
 //! Meshes to draw take three times the memory of the fragments that they come from. So only the
 //! fragments and an [`Outline`] of each piece are kept, and a [`Piece`] is built when it is wanted.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use brisance::bake::Shape;
 use brisance::{Attributes, Bond, Graph, Interior, Solid};
 use rayon::prelude::*;
 
@@ -154,16 +154,15 @@ impl Pieces {
         }
     }
 
-    /// Shows `read` the [`Piece::positions`] of all the pieces at once.
-    pub(crate) fn read_positions<T>(&self, read: impl FnOnce(&[&[[f32; 3]]]) -> T) -> T {
+    /// Shows `read` all the pieces at once, to fit hulls to.
+    pub(crate) fn read_shapes<T>(&self, read: impl FnOnce(&[Shape<'_>]) -> T) -> T {
         let Some(source) = &self.source else {
-            return read(&self.list().iter().map(Piece::positions).collect::<Vec<_>>());
+            let list = self.list().iter();
+            return read(
+                &list.map(|it| Shape::new(it.positions(), it.triangles())).collect::<Vec<_>>(),
+            );
         };
-        source.with_parts(|parts| {
-            let positions: Vec<Cow<'_, _>> =
-                parts.iter().copied().map(Piece::positions_of).collect();
-            read(&positions.iter().map(|points| &**points).collect::<Vec<_>>())
-        })
+        source.with_parts(|parts| read(&parts.iter().copied().map(Shape::from).collect::<Vec<_>>()))
     }
 }
 

@@ -47,7 +47,7 @@ pub struct Export {
     pub(super) format: Format,
     pub(super) engine: Option<Engine>,
     pub(super) density: f64,
-    pub(super) hull_vertices: u32,
+    pub(super) hulls: Options<'static>,
     inside: Inside,
 }
 
@@ -61,7 +61,7 @@ impl Export {
             format,
             engine: None,
             density: Self::DEFAULT_DENSITY,
-            hull_vertices: Options::DEFAULT_HULL_VERTICES,
+            hulls: Options::new(),
             inside: Inside::default(),
         }
     }
@@ -78,7 +78,12 @@ impl Export {
 
     /// The most vertices in a collision shape, from 4 to 255. The default is 32.
     pub fn hull_vertices(self, hull_vertices: u32) -> Self {
-        Self { hull_vertices, ..self }
+        Self { hulls: self.hulls.hull_vertices(hull_vertices), ..self }
+    }
+
+    /// The most collision shapes that a concave piece gets, from 1 to 255. The default is 32.
+    pub fn max_hulls(self, max_hulls: u32) -> Self {
+        Self { hulls: self.hulls.max_hulls(max_hulls), ..self }
     }
 
     /// The colour of cut faces, as linear red, green and blue from 0 to 1.

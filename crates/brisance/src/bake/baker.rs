@@ -11,7 +11,7 @@ use crate::{Error, Fragment, Graph, Piece, Solid};
 /// [`Bonds`](crate::Bonds) would find.
 ///
 /// The asset grows in `output`. The `workspace` holds about `20 · hull_vertices + 88` bytes for each
-/// fragment and 56 for each patch that two share, with some scratch, and is free again afterwards.
+/// hull and 56 for each patch that two share, with some scratch, and is free again afterwards.
 #[derive(Debug)]
 pub struct Baker<'a, 'w> {
     writer: Writer<'a, 'w>,
@@ -132,7 +132,8 @@ pub fn graph<'a>(
 }
 
 /// Bytes of output and of workspace that are enough for [`graph()`]. The output is far more than
-/// it takes, as it allows for no shared vertex.
+/// it takes, as it allows for no shared vertex, and both allow for every piece to spend its
+/// budget of hulls.
 pub fn graph_bytes(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     writer::room_for(graph, options)
 }

@@ -41,7 +41,10 @@ impl<'a> Options<'a> {
         Self {
             density: 1.0,
             strength: None,
-            budget: Budget { vertices: Self::DEFAULT_HULL_VERTICES, hulls: Self::DEFAULT_MAX_HULLS },
+            budget: Budget {
+                vertices: Self::DEFAULT_HULL_VERTICES,
+                hulls: Self::DEFAULT_MAX_HULLS,
+            },
             compact: false,
             positions_only: false,
             whole_mesh: None,

@@ -21,6 +21,7 @@ use serde_json::{Map, Value, json};
 use super::materials::Materials;
 use super::spool::Stores;
 use super::{Engine, Export, Format};
+use crate::bake;
 use crate::job::{Piece, Pieces};
 use crate::model::{Model, Surface};
 use buffer::Buffer;
@@ -83,11 +84,9 @@ impl<'a> Document<'a> {
     fn add(&mut self, pieces: &Pieces, export: &Export) -> io::Result<()> {
         let pivots = Pivots::new(self.model);
         let neighbours = Neighbours::new(pieces.bonds());
-        let mut memory = Vec::new();
-        let mut hulls = match export.engine {
-            Some(_) => Some(engine::hulls(pieces, export.hull_vertices, &mut memory)?),
-            None => None,
-        };
+        let fit = |_| pieces.read_shapes(|shapes| bake::fitted(shapes, &export.hulls));
+        let mut hulls =
+            export.engine.map(fit).transpose().map_err(io::Error::other)?.into_iter().flatten();
         let mut index = 0;
         pieces.try_for_each(|piece| {
             let (pivot, translation) = pivots.near(piece.mass_properties().centroid());
@@ -97,11 +96,11 @@ impl<'a> Document<'a> {
                 extras: Some(neighbours.extras(index, piece, self.model)),
                 ..Node::named(piece.name())
             };
-            match export.engine.zip(hulls.as_mut().and_then(Iterator::next)) {
-                Some((Engine::Godot, hull)) => {
-                    self.make_body(&mut node, piece, hull, pivot, export.density)?;
+            match export.engine.zip(hulls.next()) {
+                Some((Engine::Godot, hulls)) => {
+                    self.make_body(&mut node, piece, &hulls, pivot, export.density)?;
                 }
-                Some((Engine::Unreal, hull)) => self.add_named_hull(&node, hull, pivot)?,
+                Some((Engine::Unreal, hulls)) => self.add_named_hulls(&node, &hulls, pivot)?,
                 None => {}
             }
             self.roots.push(self.nodes.push(node)?);

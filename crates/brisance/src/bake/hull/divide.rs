@@ -17,8 +17,6 @@ use super::shape::Shape;
 
 /// How many triangles suggest planes.
 const SAMPLES: u32 = 8;
-/// A plane along a face passes this far outside it, in a box two units wide.
-const CLEARANCE: f32 = 1.0 / 256.0;
 /// A plane that leaves a smaller share of the volume on one side divides nothing.
 const LEAST_SHARE: f32 = 1.0 / 512.0;
 
@@ -75,10 +73,15 @@ fn facet(frame: &Frame, [a, b, c]: [Vec3; 3], outline: &[[f32; 3]]) -> Facet {
 fn search(facets: &[Facet]) -> Option<(Wall, f32)> {
     let mut whole = Moments::default();
     facets.iter().for_each(|facet| whole.add(facet.corners(), Vec3::ZERO));
+    let centre = whole.first / (4.0 * whole.weight);
     let (mut best, mut least) = (None, f32::MAX);
     let mut consider = |point: Vec3, normal: Vec3| {
+        // Only what is behind it is summed, so that had better be the smaller side.
+        let is_most = (centre - point).dot(normal) < 0.0;
+        let normal = if is_most { -normal } else { normal };
         let wall = Wall::new(point, normal.normalized().unwrap_or_default());
-        if let Some((bulk, share)) = judge(facets, &whole, &wall).filter(|&(bulk, _)| bulk < least) {
+        if let Some((bulk, share)) = judge(facets, &whole, &wall).filter(|&(bulk, _)| bulk < least)
+        {
             (best, least) = (Some((wall, share)), bulk);
         }
     };
@@ -93,7 +96,7 @@ fn search(facets: &[Facet]) -> Option<(Wall, f32)> {
             passed %= stride;
             let [a, b, c] = facet.corners();
             let normal = (b - a).cross(c - a).normalized().unwrap_or_default();
-            consider(a + normal * CLEARANCE, normal);
+            consider(a, normal);
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 consider(from, (to - from).cross(normal));
             }
@@ -192,7 +195,6 @@ struct Frame {
 }
 
 impl Frame {
-    /// It is thinnest across a face of the hull, and longest along the hull's longest way in that.
     #[inline(never)]
     fn around(hull: Hull<'_>) -> Option<Self> {
         let origin = hull.points().next()?;
@@ -200,22 +202,21 @@ impl Frame {
             let heights = hull.points().map(|point| (point - origin).dot(axis));
             heights.fold((0.0, 0.0), |(low, high): (f32, f32), at| (low.min(at), high.max(at)))
         };
-        let mut thinnest = (f32::MAX, Vec3::ZERO);
-        for face in hull.faces() {
-            let [a, b, c] = face.map(Vec3::from);
-            let normal = (b - a).normalized()?.cross(c - a).normalized()?;
-            let (low, high) = extent(normal);
-            if high - low < thinnest.0 {
-                thinnest = (high - low, normal);
-            }
-        }
-        let (_, up) = thinnest;
-        let farthest = |from: Vec3| {
-            let distance = |point: &Vec3| (*point - from).cross(up).length_squared().to_bits();
-            hull.points().max_by_key(distance).unwrap_or(from)
+        // Of the ways that its faces look, at right angles to `fixed`, that in which it is thinnest.
+        let thinnest = |fixed: Vec3| {
+            let normals = hull.faces().filter_map(|face| {
+                let [a, b, c] = face.map(Vec3::from);
+                let normal = (b - a).normalized()?.cross(c - a).normalized()?;
+                let level = normal - fixed * normal.dot(fixed);
+                level.normalized().filter(|_| level.max_abs() > 1e-3)
+            });
+            normals.min_by_key(|&normal| {
+                let (low, high) = extent(normal);
+                (high - low).to_bits()
+            })
         };
-        let end = farthest(origin);
-        let across = (farthest(end) - end).cross(up).normalized()?;
+        let up = thinnest(Vec3::ZERO)?;
+        let across = thinnest(up)?;
         let mut frame = Self { centre: origin, axes: [up.cross(across), across, up] };
         for axis in &mut frame.axes {
             let (low, high) = extent(*axis);

@@ -1,7 +1,9 @@
 //! Gives a shape its hulls.
 //!
 //! One goes round the whole. If that holds too much air, planes divide the shape into parts with a
-//! hull each: always the part whose hull holds most, until they fit or the budget is spent.
+//! hull each: always the part that fits worst, until they fit or the budget is spent. A needle of a
+//! hull holds little air and can still bar an opening, so any edge that passes far from the shape is
+//! then cut in its middle.
 
 use brisance_arena::{Arena, Full, Slots, view_mut, words_of};
 use brisance_math::{Aabb, Vec3};
@@ -10,13 +12,15 @@ use bytemuck::{Pod, Zeroable};
 use super::super::writer::{Fault, check_points};
 use super::divide::{self, Facet};
 use super::region::{self, Wall};
-use super::shape::Shape;
+use super::shape::{Lump, Measures, Shape};
 use super::{Budget, Hull, Role, label, wrap};
 
 /// Hulls fit when together they hold no more air than this share of the shape's volume,
 const MOST_AIR: f32 = 0.25;
-/// and none holds more than this.
-const MOST_AIR_IN_ONE: f32 = 0.1;
+/// and the [misfit](Part::misfit) of none is over this share.
+const MOST_MISFIT: f32 = 0.125;
+/// No edge of a hull should pass farther from the shape than this share of its size.
+const MOST_STRAY: f32 = 1.0 / 12.0;
 
 /// What lies in front of a wall, of the part that it was divided from. The first is the whole.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,13 +31,24 @@ struct Part {
     /// Volumes are in cubes of the shape's size.
     solid: f32,
     hull: f32,
-    /// 1 if no plane divides it.
-    is_final: u32,
+    state: u32,
 }
 
 impl Part {
+    const OPEN: u32 = 0;
+    /// No plane makes it fit better.
+    const TIGHT: u32 = 1;
+    /// No edge of its hull strays.
+    const CLOSE: u32 = 2;
+
     fn air(&self) -> f32 {
         self.hull - self.solid
+    }
+
+    /// Its air, which counts for more in a hull that holds little else: a thin one across a bore
+    /// blocks it as well as a thick one.
+    fn misfit(&self) -> f32 {
+        self.air() * (self.hull / self.solid).min(8.0)
     }
 }
 
@@ -86,8 +101,11 @@ impl Shelf<'_> {
 struct Job<'a> {
     shape: &'a Shape<'a>,
     budget: Budget,
-    /// The longest side of its box.
+    bounds: Aabb,
+    /// The longest side of that box.
     size: f32,
+    /// How far a hull's edge may pass from it.
+    leeway: f32,
 }
 
 /// What [`fit`] did.
@@ -112,10 +130,14 @@ pub(in crate::bake) fn fit(
     shape.lumps().try_for_each(|lump| check_points(lump.positions))?;
     let points = shape.lumps().flat_map(|lump| lump.positions).copied();
     let bounds = Aabb::around(points).ok_or(Fault::Invalid("piece", "at least one point"))?;
-    let job = Job { shape, budget, size: bounds.size().max_abs() };
+    let size = bounds.size().max_abs();
+    let Measures { solid, dents, deepest_dent } = shape.measure(size);
+    let job = Job { shape, budget, bounds, size, leeway: MOST_STRAY * size + deepest_dent };
     let room = &mut Room { words, stride, peak: 0 };
-    let whole = room.with(1, |mut shelf, arena| job.wrap_whole(shelf.slot(0), arena))?;
-    let is_hollow = whole.solid > 0.0 && whole.air() > MOST_AIR_IN_ONE * whole.solid;
+    let hull = room.with(1, |mut shelf, arena| job.wrap_whole(solid, shelf.slot(0), arena))?;
+    // Hulls are meant to span the dents of rough cuts.
+    let whole = Part { solid: solid + dents, hull, ..Part::zeroed() };
+    let is_hollow = whole.solid > 0.0 && whole.air() > whole.solid / 32.0;
     let inner = if is_hollow && budget.hulls > 1 { job.divide(whole, room)? } else { 0 };
     room.with(1 + inner, |mut shelf, _| {
         label(shelf.slot(0), piece, if inner > 0 { Role::Outer } else { Role::Only });
@@ -125,40 +147,34 @@ pub(in crate::bake) fn fit(
     Ok(Fitted { bounds, hulls: 1 + inner, peak: room.peak })
 }
 
-impl Job<'_> {
-    #[inline(never)]
-    fn wrap_whole(&self, slot: &mut [u32], arena: &mut Arena<'_>) -> Result<Part, Full> {
-        let (solid, dents) = self.measure();
-        let mut hull = self.wrap_behind(&[], slot, arena)?;
-        // A crumb of a rough cut may lie outside its flat cell. Its neighbours then give way.
-        if hull.is_none_or(|hull| hull < 0.25 * solid && dents > 0.0) {
-            let points = arena.collect(|points| {
-                let mut all = self.shape.lumps().flat_map(|lump| lump.positions);
-                all.try_for_each(|&point| points.push(point))
-            })?;
-            wrap(points, self.budget.vertices, slot, arena)?;
-            hull = None;
+/// The part to look at next, and the state that it lacks.
+fn next(parts: &[Part], whole: &Part) -> Option<(u32, u32)> {
+    let is_airy = parts.iter().map(Part::air).sum::<f32>() > MOST_AIR * whole.solid;
+    let mut worst = (None, if is_airy { 0.0 } else { MOST_MISFIT * whole.solid });
+    for (part, index) in parts.iter().zip(0..).filter(|(part, _)| part.state & Part::TIGHT == 0) {
+        if part.misfit() > worst.1 {
+            worst = (Some(index), part.misfit());
         }
-        Ok(Part { solid: solid + dents, hull: hull.unwrap_or_default(), ..Part::zeroed() })
     }
+    let unchecked = || parts.iter().zip(0..).find(|(part, _)| part.state & Part::CLOSE == 0);
+    worst.0.map(|index| (index, Part::TIGHT)).or_else(|| Some((unchecked()?.1, Part::CLOSE)))
+}
 
-    /// The shape's volume, and that of the dents between its rough cuts and their flat faces. Hulls
-    /// are meant to span those.
+impl Job<'_> {
+    /// Returns the hull's volume, or zero for a crumb that lies mostly outside its flat cell. That is
+    /// wrapped as it is, and its neighbours give way.
     #[inline(never)]
-    fn measure(&self) -> (f32, f32) {
-        let (mut solid, mut dents, scale) = (0.0, 0.0, 1.0 / self.size);
-        for lump in self.shape.lumps() {
-            let apex = Vec3::from(lump.positions.first().copied().unwrap_or_default());
-            for (triangle, [a, b, c]) in lump.faces().enumerate() {
-                let normal = ((b - a) * scale).cross((c - a) * scale);
-                solid += ((a - apex) * scale).dot(normal);
-                if let Some(wall) = lump.flat_face(triangle).map(Wall::of) {
-                    let depth = -(wall.height(a) + wall.height(b) + wall.height(c)) * scale;
-                    dents += depth.max(0.0) * normal.dot(wall.normal());
-                }
-            }
+    fn wrap_whole(&self, solid: f32, slot: &mut [u32], arena: &mut Arena<'_>) -> Result<f32, Full> {
+        let is_rough = self.shape.lumps().any(|lump| !lump.flat_cell().is_empty());
+        let hull = self.wrap_behind(&[], slot, arena)?;
+        if let Some(hull) = hull.filter(|&hull| !is_rough || hull > solid / 8.0) {
+            return Ok(hull);
         }
-        (solid / 6.0, dents / 6.0)
+        let points = arena.collect(|points| {
+            let mut all = self.shape.lumps().flat_map(|lump| lump.positions);
+            all.try_for_each(|&point| points.push(point))
+        })?;
+        wrap(points, self.budget.vertices, slot, arena).map(|()| 0.0)
     }
 
     /// Wraps what lies behind the walls, and returns that hull's volume. With nothing there, it
@@ -171,7 +187,7 @@ impl Job<'_> {
         arena: &mut Arena<'_>,
     ) -> Result<Option<f32>, Full> {
         arena.scope(|arena| {
-            let points = region::points(self.shape, walls, self.size, arena)?;
+            let points = region::points(self.shape, walls, &self.bounds, arena)?;
             if points.is_empty() {
                 return Ok(None);
             }
@@ -180,67 +196,104 @@ impl Job<'_> {
         })
     }
 
-    /// Returns how many parts it makes, or zero if they fit no better.
-    /// The hull of each is in the slot after its index.
+    /// Returns how many parts it makes, or zero if they fit no better than the whole. The hull of
+    /// each is in the slot after its index.
     #[inline(never)]
     fn divide(&self, whole: Part, room: &mut Room<'_>) -> Result<u32, Full> {
-        view_mut(room.words).first_mut().into_iter().for_each(|first| *first = whole);
+        *view_mut(room.words).first_mut().ok_or(Full)? = whole;
         let mut count = 1;
         loop {
             // The parts are first in the scratch, so they last from one turn to the next.
             let parts = view_mut::<Part>(room.words).get(..count as usize).ok_or(Full)?;
-            let air: f32 = parts.iter().map(Part::air).sum();
-            let open = parts.iter().zip(0..).filter(|(part, _)| part.is_final == 0);
-            let worst = open.reduce(|worst, next| if next.0.air() > worst.0.air() { next } else { worst });
-            let most = if air > MOST_AIR * whole.solid { 0.0 } else { MOST_AIR_IN_ONE * whole.solid };
-            let Some((_, worst)) = worst.filter(|(part, _)| part.air() > most && count < self.budget.hulls) else {
+            let Some((index, aim)) = next(parts, &whole).filter(|_| count < self.budget.hulls)
+            else {
+                let air: f32 = parts.iter().map(Part::air).sum();
                 return Ok(if air < 0.95 * whole.air() { count } else { 0 });
             };
             count += room.with(count + 2, |shelf, arena| {
                 let parts = arena.take::<Part>(count as usize + 1)?;
-                let is_divided = self.divide_part(parts, worst, shelf, arena)?.is_some();
-                parts.update(worst, |part| part.is_final = (!is_divided).into());
+                let is_divided = self.divide_part(parts, (index, aim), shelf, arena)?;
+                parts.update(index, |part| part.state |= if is_divided { 0 } else { aim });
                 Ok(u32::from(is_divided))
             })?;
         }
     }
 
-    /// Divides one of the parts into itself and the last, unless no plane does.
+    /// Divides one of the parts into itself and the last, if that brings it nearer to the state
+    /// `aim`. Tells whether it did.
     #[inline(never)]
     fn divide_part(
         &self,
         parts: &mut [Part],
-        index: u32,
+        (index, aim): (u32, u32),
         mut shelf: Shelf<'_>,
         arena: &mut Arena<'_>,
-    ) -> Result<Option<()>, Full> {
-        let new = parts.count() - 1;
-        let walls = arena.collect(|walls| {
-            // The first is for the new wall. The latest come next, as they leave out most.
-            walls.push(Wall::zeroed())?;
-            let mut within = index;
-            for (part, at) in (1..new).rev().map(|at| (parts.at(at), at)) {
-                if at == within {
-                    walls.push(part.wall.turned())?;
-                    within = part.parent;
-                } else if part.parent == within {
-                    walls.push(part.wall)?;
-                }
-            }
-            Ok::<_, Full>(())
-        })?;
+    ) -> Result<bool, Full> {
+        let (old, new) = (parts.at(index), parts.count() - 1);
+        let walls = walls_of(parts, index, arena)?;
         let hull = Hull::read(shelf.slot(if new == 1 { 0 } else { index + 1 }));
         let known = walls.get(1..).unwrap_or_default();
-        let Some((wall, share)) = arena.scope(|arena| divide::choose(self.shape, known, hull, arena))? else {
-            return Ok(None);
+        let chosen = match aim {
+            Part::TIGHT => arena.scope(|arena| divide::choose(self.shape, known, hull, arena))?,
+            _ => self.across_stray_edge(hull).map(|wall| (wall, 0.0)),
         };
+        let Some((wall, share)) = chosen else { return Ok(false) };
         walls.set(0, wall.turned());
-        let Some(in_front) = self.wrap_behind(walls, shelf.slot(new + 1), arena)? else { return Ok(None) };
+        let Some(in_front) = self.wrap_behind(walls, shelf.slot(new + 1), arena)? else {
+            return Ok(false);
+        };
         walls.set(0, wall);
-        let Some(behind) = self.wrap_behind(walls, shelf.slot(index + 1), arena)? else { return Ok(None) };
-        let old = parts.at(index);
-        parts.set(index, Part { solid: old.solid * share, hull: behind, ..old });
-        parts.set(new, Part { wall, parent: index, solid: old.solid * (1.0 - share), hull: in_front, is_final: 0 });
-        Ok(Some(()))
+        let Some(behind) = self.wrap_behind(walls, shelf.slot(index + 1), arena)? else {
+            return Ok(false);
+        };
+        // A part that is cut at an edge fits already, so its hulls tell how its volume is shared.
+        let solid =
+            old.solid * if aim == Part::TIGHT { share } else { behind / (behind + in_front) };
+        let state = Part::OPEN;
+        parts.set(index, Part { solid, hull: behind, state, ..old });
+        parts.set(
+            new,
+            Part { wall, parent: index, solid: old.solid - solid, hull: in_front, state },
+        );
+        Ok(true)
     }
+
+    /// The plane across the middle of an edge of the hull that is far from the shape, if one is.
+    #[inline(never)]
+    fn across_stray_edge(&self, hull: Hull<'_>) -> Option<Wall> {
+        // Each edge runs both ways.
+        let edges = hull.faces().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let once = edges.filter(|[from, to]| from < to).map(|edge| edge.map(Vec3::from));
+        once.filter(|&[from, to]| (to - from).length() > 2.0 * self.leeway).find_map(
+            |[from, to]| {
+                let middle = from + (to - from) * 0.5;
+                let is_near = |lump: Lump<'_>| {
+                    lump.is_near(middle, self.leeway) || region::contains(&lump, middle, self.size)
+                };
+                let normal = (to - from).normalized()?;
+                (!self.shape.lumps().any(is_near)).then(|| Wall::new(middle, normal))
+            },
+        )
+    }
+}
+
+/// A place for a new wall, and then those of a part. The latest are first, as they leave out most.
+/// The last of the parts is not made yet.
+fn walls_of<'a>(
+    parts: &[Part],
+    mut index: u32,
+    arena: &mut Arena<'a>,
+) -> Result<&'a mut [Wall], Full> {
+    arena.collect(|walls| {
+        walls.push(Wall::zeroed())?;
+        for (part, at) in (1..parts.count() - 1).rev().map(|at| (parts.at(at), at)) {
+            if at == index {
+                walls.push(part.wall.turned())?;
+                index = part.parent;
+            } else if part.parent == index {
+                walls.push(part.wall)?;
+            }
+        }
+        Ok(())
+    })
 }

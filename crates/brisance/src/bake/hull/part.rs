@@ -71,7 +71,11 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
     let (cut_b, loss_b) = gentlest_cut(ruler, shape_b, shape_a, -up);
     let mut trim = |slot: &mut [u32], cut| arena.scope(|arena| trim(slot, cut, limit, arena));
     // A hull that fits must not suffer for one that spans a hollow.
-    let a_gives_way = if roles[0] == roles[1] || !roles.contains(&Role::Outer) { loss_a <= loss_b } else { roles[0] == Role::Outer };
+    let a_gives_way = if roles[0] == roles[1] || !roles.contains(&Role::Outer) {
+        loss_a <= loss_b
+    } else {
+        roles[0] == Role::Outer
+    };
     let ((a, cut_a, loss), (b, cut_b, _)) = match a_gives_way {
         true => ((a, cut_a, loss_a), (b, cut_b, loss_b)),
         false => ((b, cut_b, loss_b), (a, cut_a, loss_a)),

@@ -4,7 +4,7 @@
 //! not concave, and not overlap another.
 
 use brisance_arena::{Arena, Full};
-use brisance_math::{Polygon, Vec3};
+use brisance_math::{Aabb, Polygon, Vec3};
 use bytemuck::{Pod, Zeroable};
 
 use super::shape::{Lump, Shape};
@@ -39,13 +39,15 @@ impl Wall {
         Self::new(self.point(), -self.normal())
     }
 
+    fn moved(&self, forwards: f32) -> Self {
+        Self::new(self.point() + self.normal() * forwards, self.normal())
+    }
+
     #[inline(always)]
     pub(super) fn height(&self, point: Vec3) -> f32 {
         (point - self.point()).dot(self.normal())
     }
 
-    /// If a triangle has corners on both sides: the tip that the wall cuts off, with the lone corner
-    /// first, and whether that is in front.
     #[inline]
     pub(super) fn tip(&self, [a, b, c]: [Vec3; 3]) -> Tip {
         let [(a, over_a), (b, over_b), (c, over_c)] =
@@ -82,10 +84,12 @@ pub(super) const fn most_gathered([vertices, triangles]: [usize; 2]) -> usize {
 pub(super) fn points<'a>(
     shape: &Shape<'_>,
     walls: &[Wall],
-    size: f32,
+    bounds: &Aabb,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [[f32; 3]], Full> {
-    let most = most_gathered(shape.counts());
+    let (most, size) = (most_gathered(shape.counts()), bounds.size().max_abs());
+    // Walls often lie in faces of the shape. Such a face must not stretch the hull on its empty side.
+    let margin = size / 8192.0 + bounds.min.max_abs().max(bounds.max.max_abs()) * 3e-7;
     let most_walls = shape.lumps().map(|lump| lump.flat_cell().len()).max().unwrap_or_default();
     let mut all = arena.stack::<Wall>(walls.len() + most_walls)?;
     arena.collect(|points| {
@@ -93,8 +97,8 @@ pub(super) fn points<'a>(
         for lump in shape.lumps() {
             all.truncate(0);
             let mut own = walls.iter().copied().chain(lump.flat_cell().iter().map(Wall::of));
-            own.try_for_each(|wall| all.push(wall))?;
-            each_point(&lump, &all, size, &mut |point| {
+            own.try_for_each(|wall| all.push(wall.moved(-margin)))?;
+            each_point(&lump, &all, (bounds, margin), &mut |point| {
                 outcome = outcome.and(points.push_if(points.len() < most, || point.into()));
             });
         }
@@ -104,7 +108,12 @@ pub(super) fn points<'a>(
 
 /// A corner of the hull is a vertex of the lump, a point where its surface meets a wall, or a
 /// corner of the region.
-fn each_point(lump: &Lump<'_>, walls: &[Wall], size: f32, visit: &mut dyn FnMut(Vec3)) {
+fn each_point(
+    lump: &Lump<'_>,
+    walls: &[Wall],
+    (bounds, margin): (&Aabb, f32),
+    visit: &mut dyn FnMut(Vec3),
+) {
     let vertices = lump.positions.iter().map(|&position| Vec3::from(position));
     vertices.filter(|&at| walls.iter().all(|wall| wall.height(at) <= 0.0)).for_each(&mut *visit);
     if walls.is_empty() {
@@ -115,8 +124,8 @@ fn each_point(lump: &Lump<'_>, walls: &[Wall], size: f32, visit: &mut dyn FnMut(
             kept.iter().filter(|at| !corners.contains(at)).for_each(|&at| visit(at));
         });
     }
-    each_corner(walls, size, &mut |corner| {
-        if contains(lump, corner, size) {
+    each_corner(walls, margin, &mut |corner| {
+        if bounds.contains(corner) && contains(lump, corner, bounds.size().max_abs()) {
             visit(corner);
         }
     });
@@ -151,7 +160,7 @@ fn others(walls: &[Wall], own: Option<usize>) -> impl Iterator<Item = &Wall> {
 
 /// The ends of the region's edges: what the other walls leave of the line in which two meet.
 #[inline(never)]
-fn each_corner(mut walls: &[Wall], size: f32, visit: &mut dyn FnMut(Vec3)) {
+fn each_corner(mut walls: &[Wall], slack: f32, visit: &mut dyn FnMut(Vec3)) {
     let all = walls;
     while let [first, later @ ..] = walls {
         for second in later {
@@ -162,14 +171,14 @@ fn each_corner(mut walls: &[Wall], size: f32, visit: &mut dyn FnMut(Vec3)) {
             let sideways = across.cross(first.normal()) / across.length_squared();
             let start = first.point() - sideways * second.height(first.point());
             let (mut from, mut to) = (f32::MIN, f32::MAX);
-            // The slack keeps the two walls themselves, and any that are the same, from cutting it.
             for wall in all {
                 let (height, slope) = (wall.height(start), wall.normal().dot(across));
                 if slope > 1e-6 {
                     to = to.min(-height / slope);
                 } else if slope < -1e-6 {
                     from = from.max(-height / slope);
-                } else if height > 1e-3 * size {
+                } else if height > slack {
+                    // Rounding must not let the two walls themselves do this.
                     to = f32::MIN;
                 }
             }
@@ -183,7 +192,7 @@ fn each_corner(mut walls: &[Wall], size: f32, visit: &mut dyn FnMut(Vec3)) {
 
 /// Whether the lump's surface winds round the point, by a ray along an axis that no model favours.
 #[inline(never)]
-fn contains(lump: &Lump<'_>, point: Vec3, size: f32) -> bool {
+pub(super) fn contains(lump: &Lump<'_>, point: Vec3, size: f32) -> bool {
     let scale = 1.0 / size;
     let skewed = |corner: Vec3| {
         let Vec3 { x, y, z } = (corner - point) * scale;
@@ -221,8 +230,11 @@ pub(super) fn each_triangle(
         for (triangle, corners) in lump.faces().enumerate() {
             clip(corners, walls, None, &mut |kept| fan(kept, lump.flat_face(triangle).is_none()));
             for (index, wall) in walls.iter().enumerate() {
-                if let Tip::InFront([_, from, to]) | Tip::Behind([_, to, from]) = wall.tip(corners) {
-                    clip([wall.point(), from, to], walls, Some(index), &mut |kept| fan(kept, false));
+                if let Tip::InFront([_, from, to]) | Tip::Behind([_, to, from]) = wall.tip(corners)
+                {
+                    clip([wall.point(), from, to], walls, Some(index), &mut |kept| {
+                        fan(kept, false)
+                    });
                 }
             }
         }

@@ -50,6 +50,34 @@ impl<'a> Shape<'a> {
             [vertices + lump.positions.len(), triangles + lump.triangles.len()]
         })
     }
+
+    /// `size` is the longest side of its box.
+    #[inline(never)]
+    pub(super) fn measure(&self, size: f32) -> Measures {
+        let (mut solid, mut dents, mut deepest_dent, scale) = (0.0, 0.0, 0.0f32, 1.0 / size);
+        for lump in self.lumps() {
+            let apex = Vec3::from(lump.positions.first().copied().unwrap_or_default());
+            for (triangle, [a, b, c]) in lump.faces().enumerate() {
+                let normal = ((b - a) * scale).cross((c - a) * scale);
+                solid += ((a - apex) * scale).dot(normal);
+                if let Some(flat) = lump.flat_face(triangle) {
+                    let (point, up) = (Vec3::from(flat.centroid()), Vec3::from(flat.normal()));
+                    let depth = ((point - a) + (point - b) + (point - c)).dot(up).max(0.0) / 3.0;
+                    dents += 3.0 * depth * scale * normal.dot(up);
+                    deepest_dent = deepest_dent.max(depth);
+                }
+            }
+        }
+        Measures { solid: solid / 6.0, dents: dents / 6.0, deepest_dent }
+    }
+}
+
+/// Volumes are in cubes of the shape's size.
+pub(super) struct Measures {
+    pub solid: f32,
+    /// The volume between rough cuts and the flat faces that they fall short of.
+    pub dents: f32,
+    pub deepest_dent: f32,
 }
 
 fn is_rough(_: &Fragment<'_>) -> bool {
@@ -73,6 +101,17 @@ impl<'a> Lump<'a> {
         })
     }
 
+    /// Whether its surface comes within `reach` of the point.
+    #[inline(never)]
+    pub(super) fn is_near(&self, point: Vec3, reach: f32) -> bool {
+        let scale = 1.0 / reach;
+        self.faces().any(|[a, b, c]| {
+            let [a, b, c] = [(a - point) * scale, (b - point) * scale, (c - point) * scale];
+            let off_box = a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3::ZERO);
+            off_box.length_squared() < 1.0 && meets_unit_ball([a, b, c])
+        })
+    }
+
     /// The planes of the flat cell that a rough fragment strays from. Others need none.
     pub(super) fn flat_cell(&self) -> &'a [Contact] {
         self.rough.map_or(&[], Fragment::contacts)
@@ -82,4 +121,17 @@ impl<'a> Lump<'a> {
     pub(super) fn flat_face(&self, triangle: usize) -> Option<&'a Contact> {
         self.rough?.contact(triangle)
     }
+}
+
+fn meets_unit_ball([a, b, c]: [Vec3; 3]) -> bool {
+    let normal = (b - a).cross(c - a).normalized().unwrap_or_default();
+    let edges = [[a, b], [b, c], [c, a]];
+    if edges.iter().all(|&[from, to]| from.cross(to).dot(normal) > 0.0) {
+        return a.dot(normal).abs() < 1.0;
+    }
+    edges.iter().any(|&[from, to]| {
+        let along = to - from;
+        let share = (-from.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+        (from + along * share).length_squared() < 1.0
+    })
 }

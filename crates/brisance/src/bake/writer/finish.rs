@@ -6,7 +6,8 @@ use brisance_arena::le::{F32, U16, U32};
 use brisance_arena::{Arena, Full, Slots, bytes_for_words, sort, view, view_mut};
 use brisance_body::Asset;
 use brisance_body::format::{
-    self, BondRecord, FragmentRecord, Header, HullHead, Info, Section, Span, load, radius_about, store,
+    self, BondRecord, FragmentRecord, Header, HullHead, Info, Section, Span, load, radius_about,
+    store,
 };
 use brisance_math::{Aabb, Polygon, Vec3};
 
@@ -227,7 +228,8 @@ fn measure_meshes(
 
 fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
     let (start, mut entry) = (output.used(), staged.count);
-    let flag = |hull: hull::Hull<'_>| if hull.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
+    let flag =
+        |hull: hull::Hull<'_>| if hull.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
     for piece in 0..staged.count {
         let (shape, offset, first) = (staged.hull(piece), output.used() - start, entry);
         write_hull(shape, output)?;

@@ -116,8 +116,18 @@ impl<'a, 'w> Writer<'a, 'w> {
         output.skip(MESHES_START)?;
         let (options, words) = (*options, words_in(workspace));
         let volume = options.keeps_whole_mesh(solid).then(|| solid.volume() as f32);
-        let mut writer =
-            Self { options, volume, info, output, words, count: 0, hulls: 0, faces: 0, peak: 0, fault: None };
+        let mut writer = Self {
+            options,
+            volume,
+            info,
+            output,
+            words,
+            count: 0,
+            hulls: 0,
+            faces: 0,
+            peak: 0,
+            fault: None,
+        };
         if volume.is_some() {
             writer.add_whole(solid)?;
         }
@@ -156,7 +166,8 @@ impl<'a, 'w> Writer<'a, 'w> {
         self.fault.map_or(Ok(()), Err)?;
         let (place, budget, stride) = (self.count, self.options.budget, self.stride());
         let fitted = hull::fit((&(*piece).into(), place), budget, (self.free_words(), stride));
-        let added = fitted.and_then(|hulls| self.store(piece, cell, hulls, &|| piece.mass_properties()));
+        let added =
+            fitted.and_then(|hulls| self.store(piece, cell, hulls, &|| piece.mass_properties()));
         added.inspect_err(|&fault| self.fault = Some(fault))
     }
 
@@ -172,7 +183,12 @@ impl<'a, 'w> Writer<'a, 'w> {
         let (shape, copied) = (Shape::new(positions, triangles), arena.used());
         let fitted = hull::fit((&shape, place), budget, (arena.into_free(), stride))?;
         let mass = || MassProperties::of_triangles((0..).map_while(|index| mesh.corners(index)));
-        self.store(fragment, fragment.cell(), Fitted { peak: fitted.peak + copied, ..fitted }, &mass)
+        self.store(
+            fragment,
+            fragment.cell(),
+            Fitted { peak: fitted.peak + copied, ..fitted },
+            &mass,
+        )
     }
 
     /// Those between the faces and the entries.
@@ -248,7 +264,10 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
 }
 
 /// The words before the last `count`, and those.
-pub(super) fn split_back(words: &mut [u32], count: usize) -> Result<(&mut [u32], &mut [u32]), Full> {
+pub(super) fn split_back(
+    words: &mut [u32],
+    count: usize,
+) -> Result<(&mut [u32], &mut [u32]), Full> {
     words.split_at_mut_checked(words.len().checked_sub(count).ok_or(Full)?).ok_or(Full)
 }
 

@@ -14,7 +14,7 @@ pub fn link() {
     keep!(Fragment::index, Fragment::cell, Fragment::is_anchored, Fragment::mass, Fragment::radius);
     keep!(Fragment::mesh, Fragment::hull);
     keep!(Hull::may_overlap);
-    drain!(Hull::vertices, Hull::triangles);
+    drain!(Fragment::hulls, Hull::vertices, Hull::triangles);
     keep!(Layout::is_compact, Layout::uv_sets, Layout::stride, Layout::offset, Layout::of);
     drain!(Layout::attributes);
     keep!(Mass::mass, Mass::volume, Mass::centroid, Mass::inertia);

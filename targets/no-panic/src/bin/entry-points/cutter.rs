@@ -1,6 +1,6 @@
 //! The `brisance` and clip crates.
 
-use brisance::bake::{Baked, Baker, Hull, Options};
+use brisance::bake::{Baked, Baker, Hull, Options, Shape};
 use brisance::shot::{Report, Shooting, Shot};
 use brisance::*;
 use brisance_clip::{Island, Islands, Plan, Planner, SurfaceTriangle};
@@ -45,6 +45,7 @@ pub fn link() {
     keep!(Baker::new, Baker::add, Baker::finish, Baker::finish_named);
     keep!(bake::graph, bake::graph_bytes, bake::hulls_bytes, Hull::vertices, Hull::may_overlap);
     bake::hulls(any(), any(), any()).into_iter().flatten().for_each(use_up);
+    keep!(Options::max_hulls, Shape::new, <Shape as From<Piece>>::from, Hull::shape);
     drain!(Hull::triangles);
     keep!(Baked::asset, Baked::workspace_bytes);
 }
