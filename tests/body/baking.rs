@@ -194,6 +194,8 @@ fn bad_options_are_refused() {
         good.density(1e30),
         good.hull_vertices(3),
         good.hull_vertices(256),
+        good.max_hulls(0),
+        good.max_hulls(256),
         good.anchor_below(f32::NAN),
         good.anchor_boxes(&inside_out),
     ] {
@@ -259,7 +261,7 @@ fn merged_pieces_keep_their_bonds_and_their_hulls_stay_apart() {
             );
         }
         let filled = crate::hulls::check(asset, 32);
-        assert!(filled > 0.75, "{filled}");
+        assert!((0.9..1.3).contains(&filled), "{filled}");
     }
 }
 

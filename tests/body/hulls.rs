@@ -5,9 +5,9 @@ use brisance_host::bake::hulls;
 use brisance_tests::bodies::{Point, bake, wide};
 use brisance_tests::{Dice, Shape};
 
-struct Hull {
-    vertices: Vec<Vec3<f64>>,
-    faces: Vec<[Vec3<f64>; 3]>,
+pub struct Hull {
+    pub vertices: Vec<Vec3<f64>>,
+    pub faces: Vec<[Vec3<f64>; 3]>,
 }
 
 impl Hull {
@@ -32,7 +32,7 @@ impl Hull {
         hull
     }
 
-    fn volume(&self) -> f64 {
+    pub fn volume(&self) -> f64 {
         MassProperties::of_triangles(self.faces.iter().map(|face| face.map(|at| at.cast().into())))
             .volume()
     }
@@ -49,7 +49,10 @@ impl Hull {
         let edges = |hull: &Self| -> Vec<_> {
             hull.faces.iter().flat_map(|&[a, b, c]| [b - a, c - b, a - c]).collect()
         };
-        parts(other.vertices[0] - self.vertices[0])
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+            .into_iter()
+            .any(|axis| parts(axis.into()))
+            || parts(other.vertices[0] - self.vertices[0])
             || self.faces.iter().chain(&other.faces).any(|&[a, b, c]| parts((b - a).cross(c - a)))
             || edges(self)
                 .iter()
@@ -57,15 +60,17 @@ impl Hull {
     }
 }
 
-fn assert_apart(hulls: &[Hull]) {
-    for (index, hull) in hulls.iter().enumerate() {
-        let other = hulls[..index].iter().position(|other| !hull.is_clear_of(other));
-        assert_eq!(other, None, "overlaps hull {index}");
+/// Each piece may have several.
+fn assert_apart(pieces: &[impl AsRef<[Hull]>]) {
+    for (index, own) in pieces.iter().enumerate() {
+        let meets = |other: &Hull| own.as_ref().iter().any(|hull| !hull.is_clear_of(other));
+        let other = pieces[..index].iter().position(|other| other.as_ref().iter().any(meets));
+        assert_eq!(other, None, "overlaps piece {index}");
     }
 }
 
-/// Checks all of an asset's hulls, and returns their volume over that of the fragments.
-pub fn check(asset: Asset<'_>, limit: u32) -> f64 {
+/// Checks all of an asset's hulls, of both kinds, and returns those that each fragment collides with.
+pub fn checked_in(asset: Asset<'_>, limit: u32) -> Vec<Vec<Hull>> {
     let read = |hull: brisance::body::Hull<'_>| {
         assert!(!hull.may_overlap());
         Hull::new(
@@ -74,10 +79,16 @@ pub fn check(asset: Asset<'_>, limit: u32) -> f64 {
             limit,
         )
     };
-    let hulls: Vec<_> = asset.fragments().map(|fragment| read(fragment.hull())).collect();
+    assert_apart(&asset.fragments().map(|fragment| [read(fragment.hull())]).collect::<Vec<_>>());
+    let hulls: Vec<Vec<_>> = asset.fragments().map(|it| it.hulls().map(read).collect()).collect();
     assert_apart(&hulls);
+    hulls
+}
+
+/// Checks them, and returns their volume over that of the fragments.
+pub fn check(asset: Asset<'_>, limit: u32) -> f64 {
     let volume: f64 = asset.fragments().map(|fragment| f64::from(fragment.mass().volume())).sum();
-    hulls.iter().map(Hull::volume).sum::<f64>() / volume
+    checked_in(asset, limit).iter().flatten().map(Hull::volume).sum::<f64>() / volume
 }
 
 fn checked(pieces: &[Vec<Point>], limit: u32) -> Vec<Hull> {
@@ -85,7 +96,7 @@ fn checked(pieces: &[Vec<Point>], limit: u32) -> Vec<Hull> {
     assert!(made.iter().all(|hull| !hull.may_overlap()), "{pieces:?}");
     let made: Vec<_> =
         made.iter().map(|hull| Hull::new(hull.vertices(), hull.triangles(), limit)).collect();
-    assert_apart(&made);
+    assert_apart(&made.chunks(1).collect::<Vec<_>>());
     made
 }
 
@@ -109,7 +120,7 @@ fn lumps_of_one_cell_do_not_overlap() {
         .filter(|at| at.iter().any(|at| at % 4 == 0));
     let nested = Shape::cells(walls.chain([[2; 3]]), [1.0; 3]).baked(1, 0, Options::new());
     assert_eq!(nested.fragment_count(), 2);
-    assert!(check(nested, 32) > 0.5);
+    assert!((0.99..1.25).contains(&check(nested, 32)));
 }
 
 #[test]

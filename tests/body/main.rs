@@ -1,6 +1,7 @@
 //! Baking real fractures, and breaking the result.
 
 mod baking;
+mod fit;
 mod graph;
 mod hits;
 mod hulls;

@@ -58,9 +58,10 @@ pub fn bake<'a, const CELLS: usize>(
     baker.finish()
 }
 
-/// Out of line, so that the fracture is off the stack while the bake is finished.
+/// Cuts the solid into the baker.
+// Out of line, so that the fracture is off the stack while the bake is finished.
 #[inline(never)]
-fn add_fragments(
+pub fn add_fragments(
     solid: &Solid<'_>,
     sites: &[[f32; 3]],
     workspace: &mut [u8],

@@ -1,11 +1,14 @@
 //! Cases that bake an asset and strike it.
 
-use brisance::bake::Options;
+use brisance::Mesh;
+use brisance::bake::{Baker, Options};
 use brisance::body::{Asset, Body};
 use brisance::shot::Shot;
 use fight::volley;
 
+use crate::cuts::prepare;
 use crate::hash::Hash;
+use crate::shapes::torus;
 use crate::{Failure, Outcome, expect, take};
 
 /// The frozen sample, read in place from flash.
@@ -21,6 +24,24 @@ pub fn bake_and_fight(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let mut hash = Hash::new();
     hash.bytes(baked.asset().as_bytes());
     hash.word(fight::fight(baked.asset(), memory)?);
+    Ok(Outcome { digest: hash.0, bytes: baked.workspace_bytes() })
+}
+
+/// Each half of a ring gets several hulls.
+pub fn concave(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let (positions, pairs) = (take(&mut memory, 32)?, take(&mut memory, 32)?);
+    for (index, vertex) in torus(8, 4).enumerate() {
+        (positions[index], pairs[index]) = vertex;
+    }
+    let solid = prepare(&Mesh::new(positions, pairs.as_flattened()), &mut memory)?;
+    let (output, cutting) = (take(&mut memory, 8 * 1024)?, take(&mut memory, 10 * 1024)?);
+    let options = Options::new().hull_vertices(16).positions_only(true);
+    let mut baker = Baker::new(&solid, &options, output, memory)?;
+    fight::add_fragments(&solid, &[[0.9, 0.2, 0.1], [-0.8, 0.1, 0.0]], cutting, &mut baker)?;
+    let baked = baker.finish()?;
+    expect(baked.asset().fragments().all(|half| half.hulls().count() > 1), "they are divided")?;
+    let mut hash = Hash::new();
+    hash.bytes(baked.asset().as_bytes());
     Ok(Outcome { digest: hash.0, bytes: baked.workspace_bytes() })
 }
 

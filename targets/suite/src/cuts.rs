@@ -9,7 +9,7 @@ use crate::{Failure, Outcome, expect, take};
 
 /// Prepares a mesh at the front of `memory`, and keeps only the solid's own bytes.
 #[inline(never)]
-fn prepare<'a>(mesh: &Mesh<'_>, memory: &mut &'a mut [u8]) -> Result<Solid<'a>, Failure> {
+pub fn prepare<'a>(mesh: &Mesh<'_>, memory: &mut &'a mut [u8]) -> Result<Solid<'a>, Failure> {
     let length = Solid::prepare(mesh, memory)?.as_bytes().len();
     Ok(Solid::open(take(memory, length)?)?)
 }

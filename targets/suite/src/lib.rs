@@ -41,6 +41,7 @@ pub const CASES: &[Case] = &[
     Case { name: "diagram", kib: SMALL, run: geometry::diagram },
     Case { name: "fight", kib: SMALL, run: bodies::fight_from_flash },
     Case { name: "bake", kib: LARGE, run: bodies::bake_and_fight },
+    Case { name: "hulls", kib: LARGE, run: bodies::concave },
     Case { name: "shots", kib: LARGE, run: bodies::shots },
     Case { name: "push", kib: SMALL, run: loads::column_from_flash },
     Case { name: "load", kib: LARGE, run: loads::wall },

@@ -87,3 +87,31 @@ fn a_material_has_a_hint_only_if_the_artist_gave_it_one() {
         assert!(folder.text("out.obj").contains(&format!("usemtl {written}\n")));
     }
 }
+
+#[test]
+fn both_engines_get_all_the_hulls_that_an_asset_has() {
+    let folder = Folder::new();
+    for (flags, counts) in [("", 13..97), (" --max-hulls 4", 12..13), (" --max-hulls 1", 3..4)] {
+        let model = format!("VASE --cells 3 --min-size 0.5{flags}");
+        folder.printed(&format!("bake {model} -o vase.brisance"));
+        let count = number(&folder.told("inspect vase.brisance")["hull_count"]) as usize;
+        assert!(counts.contains(&count), "{count}{flags}");
+
+        folder.succeed(&format!("{model} --engine godot -o out.gltf"));
+        let gltf = folder.json("out.gltf");
+        let node = |index: &Value| &gltf["nodes"][number(index) as usize];
+        let bodies = list(&gltf["scenes"][0]["nodes"]).iter().map(node);
+        let children = bodies.flat_map(|body| list(&body["children"])).map(node);
+        let shapes = children.filter_map(|child| {
+            child["extensions"]["OMI_physics_body"]["collider"]["shape"].as_u64()
+        });
+        assert!(shapes.eq(0..count as u64));
+
+        folder.succeed(&format!("{model} --engine unreal -o out.gltf"));
+        let gltf = folder.json("out.gltf");
+        let has = |name: String| list(&gltf["nodes"]).iter().any(|node| node["name"] == *name);
+        let of_piece =
+            |piece| (0..).take_while(|at| has(format!("UCX_vase_00{piece}_{at:02}"))).count();
+        assert_eq!((0..3).map(of_piece).sum::<usize>(), count);
+    }
+}

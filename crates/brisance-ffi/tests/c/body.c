@@ -120,6 +120,48 @@ static void the_asset_reads_back(void) {
     CHECK(brisance_asset_hull_vertex(&asset, 3, hull.vertex_count, point) < 0);
 }
 
+static void a_concave_fragment_has_several_hulls(void) {
+    // An arrowhead, one unit thick.
+    const float positions[] = {0, 0, 0, 4, -4, 0, 1, 0, 0, 4, 4, 0,
+                               0, 0, 1, 4, -4, 1, 1, 0, 1, 4, 4, 1};
+    const uint32_t triangles[] = {0, 2, 1, 0, 3, 2, 4, 5, 6, 4, 6, 7, 0, 1, 5, 0, 5, 4,
+                                  1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6, 3, 0, 4, 3, 4, 7};
+    BrisanceMesh mesh = brisance_mesh_default();
+    mesh.vertex_count = 8;
+    mesh.triangle_count = 12;
+    mesh.positions = positions;
+    mesh.triangles = triangles;
+    BrisanceSolid solid;
+    OK(brisance_solid_prepare(&solid, &mesh, storage, sizeof storage, NULL));
+    BrisanceBakeOptions options = brisance_bake_options_default();
+    for (uint32_t expected = 2; expected > 0; options.max_hulls = --expected) {
+        BrisanceFracture fracture;
+        BrisanceFragment fragment;
+        BrisanceBaker baker;
+        BrisanceHull hull;
+        uint32_t count, corners[3];
+        float point[3];
+        OK(brisance_fracture_begin(&fracture, &solid, SITES, 1, NULL, workspace, 9999, NULL));
+        OK(brisance_fracture_next(&fracture, &fragment, NULL));
+        OK(brisance_baker_begin(&baker, &solid, &options, output, 9999, scratch, 9999, NULL));
+        OK(brisance_baker_add(&baker, &fragment, NULL));
+        OK(brisance_baker_finish(&baker, &asset, NULL, NULL));
+        OK(brisance_asset_hull_count(&asset, 0, &count));
+        CHECK(count == expected && brisance_asset_nth_hull(&asset, 0, count, &hull) < 0);
+        int tips = 0;
+        for (uint32_t nth = 0; nth < count; nth++) {
+            OK(brisance_asset_nth_hull(&asset, 0, nth, &hull));
+            OK(brisance_asset_nth_hull_triangle(&asset, 0, nth, hull.triangle_count - 1, corners));
+            CHECK(corners[2] < hull.vertex_count && !hull.may_overlap);
+            for (uint32_t at = 0; at < hull.vertex_count; at++) {
+                OK(brisance_asset_nth_hull_vertex(&asset, 0, nth, at, point));
+                if (point[0] > 3.9f) tips++;
+            }
+        }
+        CHECK(tips == 4);
+    }
+}
+
 static void note_break(void *context, uint32_t bond) {
     *(uint32_t *)context = bond;
     CHECK(brisance_body_reset(&body) == BRISANCE_ERROR_NOT_OPEN);
@@ -294,6 +336,7 @@ static void a_shot_is_stepped_drawn_saved_and_released(void) {
 
 int main(void) {
     a_baker_keeps_off_the_fractures_workspace();
+    a_concave_fragment_has_several_hulls();
     baking_is_exact();
     the_asset_reads_back();
     every_kind_of_hit_drops_the_top();

@@ -17,6 +17,8 @@ use super::shape::Shape;
 
 /// How many triangles suggest planes.
 const SAMPLES: u32 = 8;
+/// Favours planes that halve. Where none gains at once, a shaving would otherwise lose least.
+const EVEN_DISCOUNT: f32 = 0.4;
 /// A plane that leaves a smaller share of the volume on one side divides nothing.
 const LEAST_SHARE: f32 = 1.0 / 512.0;
 
@@ -123,7 +125,8 @@ fn judge(facets: &[Facet], whole: &Moments, wall: &Wall) -> Option<(f32, f32)> {
     }
     let share = behind.weight / whole.weight;
     let divides = (LEAST_SHARE..1.0 - LEAST_SHARE).contains(&share);
-    divides.then(|| (behind.bulk() + whole.without(&behind, apex).bulk(), share))
+    let discount = 1.0 - EVEN_DISCOUNT * share * (1.0 - share);
+    divides.then(|| ((behind.bulk() + whole.without(&behind, apex).bulk()) * discount, share))
 }
 
 /// Sums over tetrahedra that have one corner in common, about that corner.
