@@ -374,6 +374,8 @@ typedef struct BrisanceBakeOptions {
     // The tension in pascals that breaks a whole bond under load. With the default of 0, the asset
     // is three times as strong as it needs to be.
     float strength;
+    // The most hulls that a concave fragment may have, from 1 to 255.
+    uint32_t max_hulls;
 } BrisanceBakeOptions;
 
 // A bake in progress.
@@ -481,11 +483,11 @@ typedef struct BrisancePart {
     uint32_t triangle_count;
 } BrisancePart;
 
-// A convex shape that stands for a fragment in a physics engine.
+// A convex shape that stands for a fragment, or a part of one, in a physics engine.
 typedef struct BrisanceHull {
     uint32_t vertex_count;
     uint32_t triangle_count;
-    // 1 if it is too small for floats to keep it out of another hull, or a shot made it concave.
+    // 1 if it is too small for floats to keep it out of another fragment's, or a shot made it concave.
     uint32_t may_overlap;
 } BrisanceHull;
 
@@ -946,7 +948,7 @@ BrisanceStatus brisance_closest(const struct BrisanceLinear *first,
 struct BrisanceBakeOptions brisance_bake_options_default(void);
 
 // Starts an asset for the fragments of a solid. It grows in `output`. The workspace holds about
-// `20 * hull_vertices + 88` bytes for each fragment and 56 for each patch that two share, with
+// `20 * hull_vertices + 88` bytes for each hull and 56 for each patch that two share, with
 // some scratch. Neither may be the fracture's workspace.
 BrisanceStatus brisance_baker_begin(struct BrisanceBaker *baker,
                                     const struct BrisanceSolid *solid,
@@ -1039,18 +1041,45 @@ BrisanceStatus brisance_asset_part(const struct BrisanceAsset *asset,
                                    uint32_t index,
                                    struct BrisancePart *part);
 
-// A fragment's hull.
+// How many hulls a fragment collides with: one, or for a concave one several that follow its
+// shape. They are clear of those of any other fragment.
+BrisanceStatus brisance_asset_hull_count(const struct BrisanceAsset *asset,
+                                         uint32_t fragment,
+                                         uint32_t *count);
+
+// One of those hulls.
+BrisanceStatus brisance_asset_nth_hull(const struct BrisanceAsset *asset,
+                                       uint32_t fragment,
+                                       uint32_t nth,
+                                       struct BrisanceHull *hull);
+
+// Writes a corner of it.
+BrisanceStatus brisance_asset_nth_hull_vertex(const struct BrisanceAsset *asset,
+                                              uint32_t fragment,
+                                              uint32_t nth,
+                                              uint32_t index,
+                                              float *point);
+
+// Writes the three corner indices of a face of it, anticlockwise seen from outside.
+BrisanceStatus brisance_asset_nth_hull_triangle(const struct BrisanceAsset *asset,
+                                                uint32_t fragment,
+                                                uint32_t nth,
+                                                uint32_t index,
+                                                uint32_t *vertices);
+
+// One hull for the whole of a fragment, where several would cost too much. It spans any hollow,
+// and is cut back to be clear of that which this gives for any other fragment.
 BrisanceStatus brisance_asset_hull(const struct BrisanceAsset *asset,
                                    uint32_t fragment,
                                    struct BrisanceHull *hull);
 
-// Writes a corner of a fragment's hull.
+// Writes a corner of that hull.
 BrisanceStatus brisance_asset_hull_vertex(const struct BrisanceAsset *asset,
                                           uint32_t fragment,
                                           uint32_t index,
                                           float *point);
 
-// Writes the three corner indices of a face of a fragment's hull, anticlockwise seen from outside.
+// Writes the three corner indices of a face of that hull, anticlockwise seen from outside.
 BrisanceStatus brisance_asset_hull_triangle(const struct BrisanceAsset *asset,
                                             uint32_t fragment,
                                             uint32_t index,
