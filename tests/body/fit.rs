@@ -1,9 +1,9 @@
 //! How well the hulls of concave pieces follow them. Cover is measured along rays.
 
-use brisance::Error;
 use brisance::bake::{self, Options};
 use brisance::body::Asset;
 use brisance::math::{Aabb, Vec3};
+use brisance::{Error, Rough};
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::read::Reader;
@@ -142,6 +142,26 @@ fn the_fit_holds_at_any_place_scale_and_thickness() {
         let (cover, volume) = cover_and_volume(&comb, &checked_in(baked(&comb, 3, 1), 32));
         assert!(cover > 0.95 && volume < 1.3, "{index}: {cover} in {volume}");
     }
+}
+
+#[test]
+fn rough_pieces_fill_their_flat_cells_and_spend_no_hulls_on_bumps() {
+    let rough = |subject: &Subject, cells, min_size| {
+        let (solid, job) = (subject.solid(), Job::new().rough(Rough::new(1.0)).min_size(min_size));
+        let pieces = job.run(subject, &sites(&solid, cells, 2)).unwrap();
+        let bytes = brisance_host::bake::asset(&solid, &pieces, &Options::new()).unwrap();
+        checked_in(Asset::open(&bytes).unwrap(), 32)
+    };
+    let block = subject(Shape::block([1.0; 3]));
+    for (min_size, most_hulls) in [(0.0, 1), (0.02, 2), (0.7, 32)] {
+        let hulls = rough(&block, 24, min_size);
+        let (cover, volume) = cover_and_volume(&block, &hulls);
+        assert!(cover > 0.87 && volume < 1.0, "{min_size}: {cover} in {volume}");
+        assert!(hulls.iter().all(|own| own.len() <= most_hulls), "{min_size}");
+    }
+    let pipe = read("body/samples/pipe.obj");
+    let (cover, volume) = cover_and_volume(&pipe, &rough(&pipe, 8, 0.0));
+    assert!(cover > 0.85 && volume < 1.5, "{cover} in {volume}");
 }
 
 #[test]

@@ -39,7 +39,7 @@ impl<'a> Shape<'a> {
             Kind::Piece(piece) => piece.fragment(index).map(|fragment| Lump {
                 positions: fragment.positions(),
                 triangles: fragment.triangles(),
-                rough: is_rough(fragment).then_some(fragment),
+                rough: fragment.is_rough().then_some(fragment),
             }),
         }
     }
@@ -78,10 +78,6 @@ pub(super) struct Measures {
     /// The volume between rough cuts and the flat faces that they fall short of.
     pub dents: f32,
     pub deepest_dent: f32,
-}
-
-fn is_rough(_: &Fragment<'_>) -> bool {
-    false
 }
 
 /// One closed mesh of a shape.
