@@ -3,7 +3,7 @@
 use brisance::bake::{self, Options};
 use brisance::body::Asset;
 use brisance::math::{Aabb, Vec3};
-use brisance::{Error, Rough};
+use brisance::{Error, Fracture, Graph, Rough};
 use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::read::Reader;
@@ -147,10 +147,18 @@ fn the_fit_holds_at_any_place_scale_and_thickness() {
 #[test]
 fn rough_pieces_fill_their_flat_cells_and_spend_no_hulls_on_bumps() {
     let rough = |subject: &Subject, cells, min_size| {
-        let (solid, job) = (subject.solid(), Job::new().rough(Rough::new(1.0)).min_size(min_size));
-        let pieces = job.run(subject, &sites(&solid, cells, 2)).unwrap();
-        let bytes = brisance_host::bake::asset(&solid, &pieces, &Options::new()).unwrap();
-        checked_in(Asset::open(&bytes).unwrap(), 32)
+        let (solid, [mut workspace, mut output, mut kept]) =
+            (subject.solid(), [(); 3].map(|()| vec![0; 1 << 22]));
+        let (sites, mut free, mut fragments) = (sites(&solid, cells, 2), &mut kept[..], Vec::new());
+        let mut fracture =
+            Fracture::rough(&solid, &sites, &Rough::new(1.0), &mut workspace).unwrap();
+        while let Some(fragment) = fracture.next_fragment().unwrap() {
+            fragments.push(fragment.keep(&solid, &mut free).unwrap());
+        }
+        let mut graph = Graph::new(&fragments, &[], free).unwrap();
+        graph.merge_specks(min_size, &mut workspace).unwrap();
+        let baked = bake::graph(&graph, &Options::new(), &mut output, &mut workspace).unwrap();
+        checked_in(baked.asset(), 32)
     };
     let block = subject(Shape::block([1.0; 3]));
     for (min_size, most_hulls) in [(0.0, 1), (0.02, 2), (0.7, 32)] {
