@@ -160,7 +160,11 @@ impl FragmentRecord {
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
     /// The eight bits from here up count the hulls of its parts, which follow its own.
-    pub const HULLS_SHIFT: u32 = 8;
+    pub const HULLS_SHIFT: u32 = 4;
+    /// Shots do not cut it.
+    pub const UNBREAKABLE: u32 = 1 << 15;
+    /// The bits from here up are one more than the material of its cut faces, or zero.
+    pub const CUT_MATERIAL_SHIFT: u32 = 16;
 
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0
