@@ -57,6 +57,7 @@ pub const CASES: &[Case] = &[
     Case { name: "shots", kib: LARGE, part: Part::Shots, run: bodies::shots },
     Case { name: "push", kib: SMALL, part: Part::Hits, run: loads::column_from_flash },
     Case { name: "load", kib: LARGE, part: Part::Loads, run: loads::wall },
+    Case { name: "hulls", kib: LARGE, part: Part::Loads, run: bodies::concave },
 ];
 
 /// What a case came to.
