@@ -26,7 +26,7 @@ REFUSED = {
     "RecursiveNodes.gltf": "cycle",
     "SceneWithoutNodes.gltf": NO_FACES,
     "badArray.gltf": "not valid glTF",
-    "invalid.off": "line 7",
+    "invalid.off": "claims 4 faces, but it ends after 2",
     "issue623.ply": NO_FACES,
     "malformed.obj": "out of range",
     "number_formats.obj": "not a number",
