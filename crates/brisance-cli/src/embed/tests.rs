@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use super::{contents, identifier};
+use super::contents;
 
 const AWKWARD: &str = "9 \"caf\u{e9}\"; *\\ #int\n";
 
@@ -17,7 +17,8 @@ fn any_name_becomes_an_identifier() {
         ("\u{58c1}", "solid", "model_solid"),
         (AWKWARD, "*/", "model_9_caf_int_bytes"),
     ] {
-        assert_eq!(identifier(stem, kind), name);
+        let source = contents(format!("{stem}.h").as_ref(), kind, b"");
+        assert!(String::from_utf8_lossy(&source).contains(&format!(" {name}[] = ")), "{name}");
     }
 }
 

@@ -2,6 +2,7 @@
 //! at all.
 
 mod disk;
+mod embed;
 mod export;
 mod gltf;
 mod losses;
@@ -13,6 +14,7 @@ mod spool;
 mod stl;
 
 pub use disk::{Error, Files, abandon_files};
+pub use embed::embedded;
 pub use export::{Companion, Engine, Export, Format};
 
 use crate::model::GENERATOR;

@@ -1,0 +1,58 @@
+//! The files that `brisance fracture` and `brisance bake` write.
+
+use brisance::estimate;
+use brisance_host::job::{Job, Pieces, Subject};
+use brisance_host::write::{self, Export, Format};
+use brisance_web::options::{Baking, Cut, Origin, SPECK};
+use brisance_web::{Reply, Request, Result};
+
+use crate::progress::{self, Doing};
+
+fn cut(subject: &Subject, mut request: Request<'_>, job: Job<'_>) -> Result<Pieces> {
+    progress::begin(Doing::Scattering);
+    let cut = Cut::take(&mut request, &subject.solid(), Origin(subject.model().origin))?;
+    request.finish()?;
+    let job = cut.min_size.into_iter().fold(job, Job::min_size).threads(1).interior(cut.interior);
+    let tell = |done, total| progress::tell(Doing::Cutting, done, total);
+    let pieces = job.progress(&tell).run(subject, &cut.sites)?;
+    progress::begin(Doing::Writing);
+    Ok(pieces)
+}
+
+pub fn glb(subject: &Subject, request: Request<'_>, reply: &mut Reply) -> Result<()> {
+    let pieces = cut(subject, request, Job::new())?;
+    let mut bytes = Vec::new();
+    Export::new(Format::Glb).write_to(&mut bytes, None, subject, &pieces)?;
+    reply.bytes("bytes", &bytes);
+    reply.text("digest", &format!("{:016x}", pieces.digest()));
+    reply.count("pieceCount", pieces.count());
+    reply.count("bondCount", pieces.bonds().len());
+    reply.count("triangleCount", pieces.outlines().iter().map(|at| at.triangle_count()).sum());
+    reply.record("needs", |needs| {
+        needs.count("solidBytes", subject.solid().as_bytes().len());
+        needs.count("codeBytes", estimate::CORTEX_M4_CODE_BYTES);
+        needs.count("workspaceBytes", pieces.workspace_bytes());
+        needs.count("sitesBytes", pieces.sites().len() * size_of::<[f32; 3]>());
+        needs.count("stackBytes", estimate::STACK_BYTES);
+    });
+    Ok(())
+}
+
+pub fn bake(subject: &Subject, mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
+    subject.model().check_f32_pieces()?;
+    let subject = subject.clone().placed()?;
+    let baking = Baking::take(&mut request)?;
+    let pieces = cut(&subject, request, Job::new().min_size(SPECK).surfaces(false))?;
+    let materials = subject.model().palette.materials.iter();
+    let names: Vec<_> = materials.map(|material| material.name.as_str()).collect();
+    let options = baking.options().material_names(&names);
+    reply.bytes("asset", &brisance_host::bake::asset(&subject.solid(), &pieces, &options)?);
+    Ok(())
+}
+
+pub fn header(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
+    let stem = request.need("name", Request::text)?;
+    let asset = request.need("asset", Request::bytes)?;
+    reply.text("text", str::from_utf8(&write::embedded(stem, "h", "asset", asset))?);
+    Ok(())
+}
