@@ -1,4 +1,4 @@
-import { cutter } from "./cutter.js";
+import { bodies } from "./init.js";
 import type { Bounds, Surface, Triple, Vector } from "./mesh.js";
 import type { Handle } from "./wasm/module.js";
 
@@ -118,7 +118,7 @@ export class Body {
 
   /** Takes the bytes from `bake` or `brisance bake`. */
   constructor(asset: Uint8Array | ArrayBuffer) {
-    const [handle, facts] = cutter.open<Pick<Body, "bounds" | "materialNames">>("open", { asset });
+    const [handle, facts] = bodies.open<Pick<Body, "bounds" | "materialNames">>("open", { asset });
     this.#handle = handle;
     this.bounds = facts.bounds;
     this.materialNames = facts.materialNames;

@@ -6,10 +6,12 @@ import { type Handle, Module, type OnProgress, type Source } from "./wasm/module
 
 export type { OnProgress, Progress } from "./wasm/module.js";
 
-const files = /* @__PURE__ */ new Module();
+const files = /* @__PURE__ */ new Module("initFiles");
 
 /** Loads the module ahead of time, or from another place. The other calls do it by themselves. */
-export function initFiles(source: Source = new URL("./files.wasm", import.meta.url)): Promise<void> {
+export function initFiles(
+  source: Source = new URL("./files.wasm", import.meta.url),
+): Promise<void> {
   return files.load(source);
 }
 

@@ -1,4 +1,4 @@
-import { cutter } from "./cutter.js";
+import { bodies, cutter } from "./init.js";
 import { fieldsOf, type Mesh, type Surface, type Triple } from "./mesh.js";
 import type { BakeOptions, FractureOptions } from "./options.js";
 
@@ -42,16 +42,16 @@ function fieldsOfShape(shape: Shape): object {
 
 /** Checks a closed mesh and makes a solid of it, which saves that work in each fracture. */
 export function prepare(mesh: Mesh): Uint8Array<ArrayBuffer> {
-  return cutter.ask<{ solid: Uint8Array<ArrayBuffer> }>("prepare", fieldsOf(mesh)).solid;
+  return cutter().ask<{ solid: Uint8Array<ArrayBuffer> }>("prepare", fieldsOf(mesh)).solid;
 }
 
 /** Breaks a shape into pieces. */
 export function fracture(shape: Shape, options: FractureOptions): Fracture {
-  return cutter.ask("fracture", { ...options, ...fieldsOfShape(shape) });
+  return cutter().ask("fracture", { ...options, ...fieldsOfShape(shape) });
 }
 
 /** Breaks a shape into an asset, which a `Body` holds together until it is hit. */
 export function bake(shape: Shape, options: BakeOptions): Uint8Array<ArrayBuffer> {
   const fields = { ...options, ...fieldsOfShape(shape) };
-  return cutter.ask<{ asset: Uint8Array<ArrayBuffer> }>("bake", fields).asset;
+  return bodies.ask<{ asset: Uint8Array<ArrayBuffer> }>("bake", fields).asset;
 }

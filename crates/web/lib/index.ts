@@ -1,7 +1,7 @@
 export * from "./body.js";
-export { init } from "./cutter.js";
 export * from "./error.js";
 export * from "./fracture.js";
+export { init, initBodies } from "./init.js";
 export type { Bounds, Mesh, Surface, Triple, TypedMesh, Vector } from "./mesh.js";
 export { INTERIOR } from "./mesh.js";
 export type * from "./options.js";

@@ -1,4 +1,4 @@
-//! What the two WebAssembly modules of the npm package share.
+//! What the three WebAssembly modules of the npm package share.
 //!
 //! A module has one way in. JavaScript writes a [`Request`] where `reserve` says, calls `answer`,
 //! and copies the [`Reply`] out, so it never holds a view of memory that may move or be freed.
@@ -7,6 +7,8 @@
 //! A message is a run of entries: a [`Kind`] in a byte, a name after its length in a byte, and a
 //! value after its length in four.
 
+mod drawing;
+pub mod fracture;
 mod handles;
 pub mod mesh;
 pub mod options;
@@ -16,6 +18,7 @@ mod request;
 use std::cell::RefCell;
 use std::fmt::Display;
 
+pub use drawing::Drawing;
 pub use handles::Handles;
 pub use reply::Reply;
 pub use request::Request;

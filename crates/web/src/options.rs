@@ -1,4 +1,4 @@
-//! The options that both modules take. They are the command's flags, with its defaults.
+//! The options that all the modules take. They are the command's flags, with its defaults.
 
 use brisance::math::{Aabb, Vec3};
 use brisance::{Interior, Pattern, Solid, bake};

@@ -16,6 +16,7 @@ mod shell;
 mod soak;
 mod table;
 mod test;
+mod web;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,8 @@ enum Task {
     Run(run::Args),
     /// Build the Game Boy Advance game, and print where its ROM is
     Rom,
+    /// Build the npm package and the playground
+    Web(web::Args),
     /// Race the peers, and count instructions on the Cortex-M4 and M0
     Bench(bench::Args),
     /// Run the demos
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Task::Lint => lint::run(),
         Task::Run(args) => run::run(&args),
         Task::Rom => rom::build().map(|rom| println!("{}", rom.display())),
+        Task::Web(args) => web::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => demo::run(&args),
         Task::Soak(args) => soak::run(&args),

@@ -22,11 +22,20 @@ function joined(parts: THREE.BufferGeometry[], name: string, blank: number[]): F
     const { count } = part.getAttribute("position");
     for (let vertex = 0; vertex < count; vertex++) {
       blank.forEach((value, k) => {
-        values[at++] = attribute && k < attribute.itemSize ? attribute.getComponent(vertex, k) : value;
+        values[at++] =
+          attribute && k < attribute.itemSize ? attribute.getComponent(vertex, k) : value;
       });
     }
   }
   return values;
+}
+
+/** three.js's spheres and the like are open by a hair, where sin(2π) has come out as 2e-16. */
+function closeSeams(positions: Float32Array): void {
+  const hair = 1e-12 * positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  positions.forEach((value, at) => {
+    if (Math.abs(value) < hair) positions[at] = 0;
+  });
 }
 
 /** A copy in the world's coordinates, and in floats, since a quantized one could not hold them. */
@@ -36,6 +45,7 @@ function placed({ geometry, matrixWorld }: THREE.Mesh): THREE.BufferGeometry {
   for (const [name, size] of Object.entries({ position: 3, normal: 3, tangent: 4 })) {
     if (!geometry.hasAttribute(name)) continue;
     const values = joined([geometry], name, Array(size).fill(0));
+    if (name === "position") closeSeams(values);
     if (name === "tangent" && matrixWorld.determinant() < 0) {
       for (let at = 3; at < values.length; at += 4) values[at] = -(values[at] ?? 0);
     }

@@ -10,7 +10,11 @@ export function principal(inertia: number[]): { moments: Vector3; frame: Quatern
   const frame = new Quaternion();
   const turned = () => {
     const axes = new Matrix3().setFromMatrix4(new Matrix4().makeRotationFromQuaternion(frame));
-    const { elements } = axes.clone().transpose().multiply(new Matrix3().fromArray(inertia)).multiply(axes);
+    const { elements } = axes
+      .clone()
+      .transpose()
+      .multiply(new Matrix3().fromArray(inertia))
+      .multiply(axes);
     return (row: number, column: number) => elements[3 * column + row] ?? 0;
   };
   for (let step = 0; step < 3 * SWEEPS; step++) {

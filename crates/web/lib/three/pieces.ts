@@ -34,7 +34,7 @@ export function fracture(
   return meshes;
 }
 
-/** Makes one closed mesh of an object that is not one. The first call loads the second module. */
+/** Makes one closed mesh of an object that is not one. The first call loads the module for files. */
 export async function repair(
   object: THREE.Object3D,
   options?: RepairOptions,

@@ -2,7 +2,9 @@
 
 import { BrisanceError } from "../error.js";
 
-const [NUMBER, TEXT, FLAG, BYTES, FLOATS, WORDS, NUMBERS, RECORD, LIST] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [NUMBER, TEXT, FLAG, BYTES, FLOATS, WORDS, NUMBERS, RECORD, LIST] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8,
+];
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 

@@ -50,7 +50,15 @@ class Instance {
     const parts = encode({ ...fields, task });
     const { memory, reserve, answer } = this.#exports;
     let reply: unknown;
-    this.#onProgress = onProgress;
+    // An exception must not pass through the module, which would stop half way.
+    const thrown: unknown[] = [];
+    this.#onProgress = (progress) => {
+      try {
+        onProgress?.(progress);
+      } catch (error) {
+        thrown.push(error);
+      }
+    };
     this.isBusy = true;
     try {
       let at = reserve(parts.reduce((sum, part) => sum + part.length, 0)) >>> 0;
@@ -61,11 +69,12 @@ class Instance {
       const start = answer() >>> 0;
       reply = decode(memory.buffer, start);
     } catch (cause) {
-      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
-      const message = "the work stopped, most likely for lack of memory: use fewer cells or triangles";
+      const message =
+        "the work stopped, most likely for lack of memory: use fewer cells or triangles";
       throw new BrisanceError(message, { cause });
     }
     this.isBusy = false;
+    if (thrown.length > 0) throw thrown[0];
     if (typeof reply === "string") throw new BrisanceError(reply);
     return reply as Reply;
   }
@@ -112,6 +121,13 @@ export class Module {
   #worker: Instance | undefined;
   #keeper: Instance | undefined;
 
+  /** `loader` is the function that users load it with. */
+  constructor(readonly loader: string) {}
+
+  get isLoaded(): boolean {
+    return this.#compiled !== undefined;
+  }
+
   /** Only the first call loads, unless it fails. */
   load(source: Source): Promise<void> {
     this.#loading ??= this.#compile(source).catch((error) => {
@@ -127,7 +143,8 @@ export class Module {
   }
 
   #usable(instance: Instance | undefined): Instance {
-    if (!this.#compiled) throw new BrisanceError("Brisance is not loaded: `await init()` first");
+    if (!this.#compiled)
+      throw new BrisanceError(`this is not loaded: await ${this.loader}() first`);
     return instance && !instance.isBusy ? instance : new Instance(this.#compiled);
   }
 

@@ -99,6 +99,8 @@ const LOAD: &[Job] = &[Job { program: Program::Manifold, task: "load", label: "M
 const CGAL: &[Job] = &[Job { program: Program::Cgal, task: "delaunay", label: "CGAL" }];
 const VORO: &[Job] = &[Job { program: Program::Voro, task: "cells", label: "Voro++" }];
 const BLAST: &[Job] = &[Job { program: Program::Blast, task: "stress", label: "Blast" }];
+const PINATA: &[Job] = &[Job { program: Program::Pinata, task: "pinata", label: "three-pinata" }];
+const PACKAGE: Job = Job { program: Program::Package, ..ours("brisance") };
 const ONE_THREAD: &[Job] = &[Job { label: "one thread", ..ours("one-thread") }];
 
 /// Brisance against the fastest of some rivals.
@@ -132,6 +134,7 @@ pub const RACES: &[Race] = &[
     race("elephant × 100", Scattered(ELEPHANT, 100), FRACTURE, 40.0, Some(100.0)),
     race("armadillo × 100", Scattered(ARMADILLO, 100), FRACTURE, 60.0, Some(100.0)),
     race("bunny00 × 1,000", Scattered(Cgal("bunny00"), 1000), FRACTURE, 35.0, Some(100.0)),
+    Race { ours: PACKAGE, ..race("elephant × 100 in three.js, under Node", Scattered(ELEPHANT, 100), ("", PINATA), 10.0, None) },
     race("prepare armadillo", Scattered(ARMADILLO, 1), ("prepare", LOAD), 1.0, None),
     race("two threads, armadillo × 1,000", Scattered(ARMADILLO, 1000), ("two-threads", ONE_THREAD), 1.6, None),
     race("Delaunay of 1,000 points", Points(1000), ("delaunay", CGAL), 1.3, Some(2.0)),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::setup::{python, require};
 use crate::shell::{Run, artefact, command, root, scratch};
+use crate::web;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Program {
@@ -16,6 +17,9 @@ pub enum Program {
     Cgal,
     Voro,
     Blast,
+    /// Our npm package.
+    Package,
+    Pinata,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +118,12 @@ fn build(program: Program) -> Result<Vec<PathBuf>> {
             require(&["c++"])?;
             let line = "cargo build --quiet --release --package bench --features blast --bin blast";
             vec![artefact(&mut command(line), &[])?]
+        }
+        Program::Package | Program::Pinata => {
+            if program == Program::Package {
+                web::build_modules(&["cutter"])?;
+            }
+            vec!["node".into(), web::folder().join("bench/race.mjs")]
         }
         Program::Cgal => vec![compile("cgal", "/usr/include/CGAL", &["-lgmp", "-lmpfr"])?],
         Program::Voro => vec![compile("voro", "/usr/include/voro++", &["-l:libvoro++.a"])?],

@@ -33,6 +33,7 @@ const PACKAGES: &[(&str, &str)] = &[
     ("make", "make"),
     ("node", "nodejs"),
     ("npm", "npm"),
+    ("chromium", "chromium"),
     ("python3", "python3 python3-venv"),
     ("/usr/lib/x86_64-linux-gnu/libGL.so.1", "libgl1"),
     ("/usr/lib/x86_64-linux-gnu/libSM.so.6", "libsm6"),

@@ -9,6 +9,7 @@ use super::Skipped;
 use crate::setup::{npm, python, require};
 use crate::shapes::cgal_mesh;
 use crate::shell::{Run, artefact, command, root};
+use crate::web;
 
 /// What Blender's Python module links to, even with no window.
 const BLENDER_LIBRARIES: [&str; 6] = [
@@ -29,6 +30,13 @@ pub fn in_other_programs() -> Result<()> {
     let blender = python("blender", &root("tests/outside/requirements.txt"))?.join("python");
     npm(&root("tests/outside"))?;
     command("node tests/outside/check.mjs").env("PYTHON", blender).arg(brisance()?).run()
+}
+
+/// The npm package and the playground, whose files and digests must be the command's.
+pub fn on_the_web() -> Result<()> {
+    require(&["chromium"])?;
+    let package = web::build()?;
+    web::npm_run("test").env("BRISANCE", brisance()?).env("BRISANCE_PACKAGE", package).run()
 }
 
 fn script(name: &str, environment: PathBuf) -> Result<Command> {

@@ -50,6 +50,7 @@ const STEPS: &[Step] = &[
     quick("demos", "The demos, and the instructions of a hit", || demo::run(&Default::default())),
     slow("soak", "A short soak in both tunings, which must agree", crate::soak::briefly),
     slow("wasm", "The suite on wasm32 under node", suite::wasm),
+    slow("web", "The npm package under node, and the playground in Chromium", command::on_the_web),
     slow("powerpc", "The suite on big-endian PowerPC", suite::powerpc),
     slow(
         "outside",

@@ -1,14 +1,13 @@
-//! The module that every user downloads: the `no_std` crates, with memory from the heap.
+//! The module for breakable bodies: all of the `no_std` crates, with memory from the heap.
 #![cfg_attr(target_family = "wasm", no_main)]
 
 mod blow;
 mod body;
-mod drawing;
-mod fracture;
 mod load;
+mod surface;
 
 use body::LiveBody;
-use brisance_web::{Handles, Reply, Request, Result};
+use brisance_web::{Handles, Reply, Request, Result, fracture};
 
 brisance_web::module!(run, Handles<LiveBody>);
 
@@ -31,7 +30,7 @@ fn run(
         "save" => body::save,
         "restore" => body::restore,
         "checksum" => body::checksum,
-        "surface" => drawing::surface,
+        "surface" => surface::surface,
         "pick" => blow::pick,
         "hit" => blow::hit,
         "shoot" => blow::shoot,

@@ -1,15 +1,13 @@
 //! Meshes to draw, from triangles that each come with their own vertices.
 
-use brisance::body::Attribute;
 use brisance::{Mesh, Vertex};
-use brisance_web::mesh::Arrays;
-use brisance_web::{Reply, Request, Result};
 
-use crate::body::{LiveBody, group_of};
+use crate::mesh::Arrays;
 
 /// A corner shares the last vertex at its place if they are equal. That finds nearly all that can
 /// be shared, since the triangles of a face come together.
 pub struct Drawing {
+    /// The mesh so far.
     pub arrays: Arrays,
     has_tangents: bool,
     has_colours: bool,
@@ -17,9 +15,15 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// It always has normals and a UV set.
     pub fn new(has_tangents: bool, has_colours: bool, uv_sets: usize) -> Self {
         let arrays = Arrays { uvs: vec![Vec::new(); uv_sets.max(1)], ..Arrays::default() };
         Self { arrays, has_tangents, has_colours, latest: Vec::new() }
+    }
+
+    /// What follows shares no vertex with what has been added.
+    pub fn start_fragment(&mut self) {
+        self.latest.clear();
     }
 
     /// `places` are the triangle's indices in its own fragment.
@@ -54,30 +58,4 @@ impl Drawing {
         }
         index
     }
-}
-
-/// What shows of a group, with the fragment of each vertex.
-pub fn surface(live: &mut LiveBody, mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
-    let body = live.body()?;
-    let layout = body.asset().layout();
-    let has = |attribute| layout.offset(attribute).is_some();
-    let uv_sets = layout.uv_sets() as usize;
-    let mut drawing = Drawing::new(has(Attribute::Tangent), has(Attribute::Colour), uv_sets);
-    let mut owners = Vec::new();
-    let view = body.view();
-    for fragment in group_of(&body, &mut request)?.fragments().filter_map(|at| view.fragment(at)) {
-        let mesh = fragment.mesh();
-        drawing.latest.clear();
-        for index in view.visible_triangles(fragment.index()) {
-            if let Some((places, vertices)) =
-                mesh.triangle(index).zip(fragment.triangle_vertices(index))
-            {
-                drawing.add(places, &vertices, mesh.material(index));
-            }
-        }
-        owners.resize(drawing.arrays.positions.len(), fragment.index());
-    }
-    drawing.arrays.put(reply);
-    reply.words("fragments", &owners);
-    Ok(())
 }

@@ -1,11 +1,10 @@
 //! From a mesh to a solid, to pieces or to an asset. Nothing is kept between requests.
 
 use brisance::{Digest, Error, Fracture, Fragment, Graph, Piece, Solid, bake};
-use brisance_web::mesh::Arrays;
-use brisance_web::options::{Baking, Cut, Origin, SPECK};
-use brisance_web::{Reply, Request, Result};
 
-use crate::drawing::Drawing;
+use crate::mesh::Arrays;
+use crate::options::{Baking, Cut, Origin, SPECK};
+use crate::{Drawing, Reply, Request, Result};
 
 /// The solid that the request holds, or its mesh prepared in `buffer`.
 fn solid<'a, 'r: 'a>(request: &mut Request<'r>, buffer: &'a mut Vec<u8>) -> Result<Solid<'a>> {
@@ -18,12 +17,14 @@ fn solid<'a, 'r: 'a>(request: &mut Request<'r>, buffer: &'a mut Vec<u8>) -> Resu
     Ok(Solid::prepare(&mesh, buffer)?)
 }
 
+/// Gives the solid's bytes.
 pub fn prepare(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     let mut buffer = Vec::new();
     reply.bytes("solid", solid(&mut request, &mut buffer)?.as_bytes());
     request.finish()
 }
 
+/// Gives the pieces, with their meshes, and the bonds.
 pub fn fracture(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = solid(&mut request, &mut buffer)?;
@@ -62,6 +63,7 @@ fn put(reply: &mut Reply, piece: Piece<'_>, solid: &Solid<'_>, cut: &Cut) {
     reply.matrix("inertia", mass.inertia());
 }
 
+/// Gives the asset's bytes.
 pub fn bake(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = solid(&mut request, &mut buffer)?;

@@ -1,0 +1,118 @@
+// A body to shoot. It falls and bears its weight as if it had the size at which it is shown.
+
+import type { Settled } from "brisance";
+import { type Baked, Breakable, initBodies, type Looks, type WorldForce } from "brisance/three";
+import * as THREE from "three";
+import { counted } from "./dom";
+import { GRAVITY, initPhysics, Physics } from "./physics";
+import type { View } from "./stage";
+import { paintStress, unpaint } from "./stress";
+
+/** Beyond this many loose pieces, the smallest are cleared away. */
+const MOST_DEBRIS = 300;
+/** On a slow machine, time runs slowly rather than frames being lost. */
+const MOST_STEPS_A_FRAME = 6;
+/** Of the pieces in a hole, in metres a second. */
+const KICK_SPEED = 3.5;
+
+export async function initPlay(): Promise<void> {
+  await Promise.all([initBodies(), initPhysics()]);
+}
+
+export class PlayView implements View {
+  readonly object: Breakable;
+  readonly #metre: number;
+  readonly #floor: THREE.Vector3;
+  #physics: Physics;
+  #settled: Settled;
+  #showsStress = false;
+  #owedSeconds = 0;
+
+  /** `root` is the stage's. `onStatus` is told how the body stands whenever that changes. */
+  constructor(
+    baked: Baked & Looks,
+    readonly root: THREE.Object3D,
+    readonly onStatus: (status: string) => void,
+  ) {
+    this.object = new Breakable(baked, { inside: baked.inside });
+    root.add(this.object);
+    this.#metre = 1 / root.scale.x;
+    this.#floor = root.worldToLocal(new THREE.Vector3());
+    this.#physics = new Physics(this.object, this.#metre, this.#floor);
+    this.#settled = this.#settle();
+  }
+
+  shoot(raycaster: THREE.Raycaster, radius: number): void {
+    const [nearest] = raycaster.intersectObject(this.object);
+    if (!nearest) return;
+    const { direction } = raycaster.ray;
+    const centre = nearest.point.addScaledVector(direction, 0.3 * radius);
+    const local = this.root.worldToLocal(centre.clone());
+    const kick = (point: THREE.Vector3) => {
+      const away = point
+        .clone()
+        .sub(local)
+        .divideScalar(radius * this.#metre);
+      const speed = away.length() < 1.5 ? KICK_SPEED * this.#metre : 0;
+      return away.multiplyScalar(0.3).add(direction).multiplyScalar(speed);
+    };
+    this.#physics.follow(this.object.shoot(centre, radius, { pieces: 8 }), kick);
+    this.#clearDebris();
+    this.#settle();
+  }
+
+  showStress(isShown: boolean): void {
+    this.#showsStress = isShown;
+    if (isShown) paintStress(this.object.meshes, this.#settled);
+    else unpaint(this.object.meshes);
+  }
+
+  reset(): void {
+    this.object.reset();
+    this.#physics.dispose();
+    this.#physics = new Physics(this.object, this.#metre, this.#floor);
+    this.#settle();
+  }
+
+  advance(seconds: number): boolean {
+    if (this.#physics.isAtRest) return false;
+    const { timestep } = this.#physics;
+    this.#owedSeconds = Math.min(this.#owedSeconds + seconds, MOST_STEPS_A_FRAME * timestep);
+    for (; this.#owedSeconds >= timestep; this.#owedSeconds -= timestep) {
+      this.#physics.step();
+      const landings = this.#physics.landings();
+      for (const { impulse } of landings) impulse.divideScalar(this.#metre ** 2);
+      if (landings.length > 0) this.#settle(landings);
+    }
+    return true;
+  }
+
+  dispose(): void {
+    this.#physics.dispose();
+    this.object.dispose();
+  }
+
+  /** Stress grows with gravity and with size, so this gravity makes up for the model's units. */
+  #settle(forces: WorldForce[] = []): Settled {
+    const gravity = [0, -GRAVITY / this.#metre, 0] as const;
+    const settled = this.object.settle({ gravity, forces, contactTime: this.#physics.timestep });
+    this.#physics.follow(settled.splits);
+    this.#settled = settled;
+    this.showStress(this.#showsStress);
+
+    const groups = this.object.meshes.map((mesh) => mesh.group);
+    const loose = groups.filter((group) => !group.anchored);
+    const volume = (some: typeof groups) => some.reduce((sum, group) => sum + group.volume, 0);
+    const standing = Math.round(100 * (1 - volume(loose) / volume(groups)));
+    this.onStatus(`${standing}% stands, ${counted(loose.length, "loose piece")}`);
+    return settled;
+  }
+
+  #clearDebris(): void {
+    const loose = this.object.meshes.filter((mesh) => !mesh.group.anchored);
+    for (const mesh of loose.sort((a, b) => b.group.mass - a.group.mass).slice(MOST_DEBRIS)) {
+      this.#physics.remove(mesh);
+      this.object.release(mesh);
+    }
+  }
+}
