@@ -6,12 +6,31 @@ import * as THREE from "three";
 
 export const GRAVITY = 9.81;
 
+/** Rapier's collision groups: what each is, in the high half, and what it meets, in the low. */
+const [FLOOR, PIECE, EJECTED] = [0x0001_0002, 0x0002_0003, 0x0002_0001];
+const EJECTION_STEPS = 14;
+
 export const initPhysics = () => RAPIER.init();
+
+/** Its centre of mass, in its breakable's coordinates. */
+export function centreOf(mesh: GroupMesh): THREE.Vector3 {
+  return new THREE.Vector3(...mesh.group.centroid).applyMatrix4(mesh.matrix);
+}
+
+function collidersOf(body: RAPIER.RigidBody): RAPIER.Collider[] {
+  return Array.from({ length: body.numColliders() }, (_, index) => body.collider(index));
+}
+
+function setGroups(body: RAPIER.RigidBody, groups: number): void {
+  for (const collider of collidersOf(body)) collider.setCollisionGroups(groups);
+}
 
 export class Physics {
   readonly #world: RAPIER.World;
   readonly #bodies = new Map<GroupMesh, RAPIER.RigidBody>();
   readonly #fragments = new WeakMap<RAPIER.Collider, number>();
+  /** The steps that each has left. */
+  readonly #ejected = new Map<RAPIER.RigidBody, number>();
 
   /** `metre` is the length of one in the model's units, and `floor` the middle of its base. */
   constructor(
@@ -22,6 +41,7 @@ export class Physics {
     this.#world = new RAPIER.World({ x: 0, y: -GRAVITY * metre, z: 0 });
     this.#world.lengthUnit = metre;
     const ground = RAPIER.ColliderDesc.cuboid(100 * metre, metre, 100 * metre).setFriction(0.9);
+    ground.setCollisionGroups(FLOOR);
     this.#world.createCollider(ground.setTranslation(floor.x, floor.y - metre, floor.z));
     for (const mesh of breakable.meshes) this.#add(mesh);
   }
@@ -34,32 +54,46 @@ export class Physics {
     return [...this.#bodies.values()].every((body) => body.isFixed() || body.isSleeping());
   }
 
-  /** New meshes move on as the old did, with the velocity that `kick` adds at their centres. */
-  follow(splits: Split[], kick?: (centre: THREE.Vector3) => THREE.Vector3): void {
+  /** New meshes move on as the old did. */
+  follow(splits: Split[]): void {
     for (const { from, into } of splits) {
       const parent = this.#bodies.get(from);
       for (const mesh of into) {
         const body = this.#add(mesh);
         if (!parent || body.isFixed()) continue;
-        const centre = new THREE.Vector3(...mesh.group.centroid).applyMatrix4(mesh.matrix);
-        const velocity = (kick?.(centre) ?? new THREE.Vector3()).add(
-          parent.velocityAtPoint(centre),
-        );
-        body.setLinvel(velocity, true);
+        body.setLinvel(parent.velocityAtPoint(centreOf(mesh)), true);
         body.setAngvel(parent.angvel(), true);
       }
       this.remove(from);
     }
   }
 
+  /** The pieces in a hole interlock, so for a moment one that is thrown meets only the floor. */
+  eject(mesh: GroupMesh, velocity: THREE.Vector3, spin: THREE.Vector3): void {
+    const body = this.#bodies.get(mesh);
+    if (!body) return;
+    body.setLinvel(velocity, true);
+    body.setAngvel(spin, true);
+    setGroups(body, EJECTED);
+    this.#ejected.set(body, EJECTION_STEPS);
+  }
+
   remove(mesh: GroupMesh): void {
     const body = this.#bodies.get(mesh);
-    if (body) this.#world.removeRigidBody(body);
+    if (!body) return;
+    this.#world.removeRigidBody(body);
+    this.#ejected.delete(body);
     this.#bodies.delete(mesh);
   }
 
   step(): void {
     this.#world.step();
+    for (const [body, steps] of this.#ejected) {
+      this.#ejected.set(body, steps - 1);
+      if (steps > 1) continue;
+      this.#ejected.delete(body);
+      setGroups(body, PIECE);
+    }
     for (const [mesh, body] of this.#bodies) {
       mesh.position.copy(body.translation());
       mesh.quaternion.copy(body.rotation());
@@ -84,8 +118,7 @@ export class Physics {
 
   #contacts(mesh: GroupMesh, body: RAPIER.RigidBody): ReturnType<Physics["landings"]> {
     const contacts: ReturnType<Physics["landings"]> = [];
-    for (let index = 0; index < body.numColliders(); index++) {
-      const own = body.collider(index);
+    for (const own of collidersOf(body)) {
       const fragment = this.#fragments.get(own) ?? mesh.group.id;
       const others: RAPIER.Collider[] = [];
       this.#world.contactPairsWith(own, (other) => others.push(other));
@@ -120,6 +153,7 @@ export class Physics {
       const shape = ColliderDesc.convexMesh(positions, indices)?.setDensity(0).setFriction(0.8);
       if (shape) this.#fragments.set(this.#world.createCollider(shape, body), fragment);
     }
+    setGroups(body, PIECE);
     this.#bodies.set(mesh, body);
     return body;
   }

@@ -1,10 +1,17 @@
 // A body to shoot. It falls and bears its weight as if it had the size at which it is shown.
 
 import type { Settled } from "brisance";
-import { type Baked, Breakable, initBodies, type Looks, type WorldForce } from "brisance/three";
+import {
+  type Baked,
+  Breakable,
+  type GroupMesh,
+  initBodies,
+  type Looks,
+  type WorldForce,
+} from "brisance/three";
 import * as THREE from "three";
 import { counted } from "./dom";
-import { GRAVITY, initPhysics, Physics } from "./physics";
+import { centreOf, GRAVITY, initPhysics, Physics } from "./physics";
 import type { View } from "./stage";
 import { paintStress, unpaint } from "./stress";
 
@@ -45,18 +52,23 @@ export class PlayView implements View {
   shoot(raycaster: THREE.Raycaster, radius: number): void {
     const [nearest] = raycaster.intersectObject(this.object);
     if (!nearest) return;
-    const { direction } = raycaster.ray;
-    const centre = nearest.point.addScaledVector(direction, 0.3 * radius);
-    const local = this.root.worldToLocal(centre.clone());
-    const kick = (point: THREE.Vector3) => {
-      const away = point
-        .clone()
-        .sub(local)
-        .divideScalar(radius * this.#metre);
-      const speed = away.length() < 1.5 ? KICK_SPEED * this.#metre : 0;
-      return away.multiplyScalar(0.3).add(direction).multiplyScalar(speed);
-    };
-    this.#physics.follow(this.object.shoot(centre, radius, { pieces: 8 }), kick);
+    const centre = nearest.point.clone().addScaledVector(raycaster.ray.direction, 0.3 * radius);
+    this.#physics.follow(this.object.shoot(centre, radius, { pieces: 8 }));
+
+    const local = this.root.worldToLocal(centre);
+    const reach = radius * this.#metre;
+    const offset = (mesh: GroupMesh) => centreOf(mesh).sub(local).divideScalar(reach);
+    const isInHole = (mesh: GroupMesh) =>
+      !mesh.group.anchored && mesh.group.volume < 4 * reach ** 3 && offset(mesh).length() < 1.5;
+    // They go on through a wall, and back out of a crater.
+    const [behind] = raycaster.intersectObjects(this.object.meshes.filter((at) => !isInHole(at)));
+    const isCrater = behind && behind.distance < nearest.distance + 3 * radius;
+    const way = raycaster.ray.direction.clone().multiplyScalar(isCrater ? -1 : 1);
+    for (const mesh of this.object.meshes.filter(isInHole)) {
+      const velocity = offset(mesh).multiplyScalar(0.4).add(way).add({ x: 0, y: 0.25, z: 0 });
+      const spin = offset(mesh).cross(way).multiplyScalar(8);
+      this.#physics.eject(mesh, velocity.multiplyScalar(KICK_SPEED * this.#metre), spin);
+    }
     this.#clearDebris();
     this.#settle();
   }

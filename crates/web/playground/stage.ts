@@ -52,7 +52,7 @@ export class Stage {
     this.root.position.copy(base).multiplyScalar(-scale);
     this.root.updateMatrixWorld();
 
-    const distance = (2.15 * scale * size.length()) / Math.min(1, 1.15 * this.camera.aspect);
+    const distance = (2 * scale * size.length()) / Math.min(1, 1.15 * this.camera.aspect);
     this.controls.target.set(0, 0.44 * scale * size.y, 0);
     this.camera.position.set(0.42, 0.27, 0.87).setLength(distance).add(this.controls.target);
     this.controls.update();

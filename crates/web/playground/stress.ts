@@ -20,7 +20,7 @@ function colourOf(share: number): THREE.Color {
 export function paintStress(meshes: GroupMesh[], { stresses }: Settled): void {
   const standing = meshes.flatMap(({ group }) => (group.anchored ? [...group.fragments] : []));
   const peak = standing.reduce((most, fragment) => Math.max(most, stresses[fragment] ?? 0), 0);
-  const colours = Array.from(stresses, (stress) => colourOf(peak && Math.sqrt(stress / peak)));
+  const colours = Array.from(stresses, (stress) => colourOf(peak && stress / peak));
   for (const mesh of meshes) {
     if (!ownLooks.has(mesh)) keepOwnLook(mesh);
     const attribute = mesh.geometry.getAttribute("color");

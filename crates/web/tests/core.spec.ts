@@ -6,7 +6,7 @@ import { expect, test } from "@playwright/test";
 import type { FractureOptions, TypedMesh } from "brisance";
 import { Body, BrisanceError, bake, fracture, INTERIOR, initBodies, prepare } from "brisance";
 import { cHeader, Model, repair } from "brisance/files";
-import { bytesOf, example, inRepository, shell, sum, volumeOf } from "./kit";
+import { bytesOf, contentsOfGlb, example, inRepository, shell, sum, volumeOf } from "./kit";
 
 const read = (name: string, others: string[] = []) =>
   Model.read(name, bytesOf(example(name)), {
@@ -45,11 +45,12 @@ for (const [flags, given] of CUTS) {
     const model = await read("vase.obj", ["vase.mtl", "vase.png"]);
     const options = { cells: 30, ...given };
     const line = `fracture ${example("vase.obj")} --cells 30 ${flags}`;
-    const report = JSON.parse(String(written(`${line} --report`, "report.json")));
+    const glb = written(`${line} --report report.json -o`, "vase.glb");
+    const report = JSON.parse(readFileSync(test.info().outputPath("report.json"), "utf8"));
     const { digest, pieces, bonds } = fracture(model.mesh(), options);
     expect(digest).toBe(report.digest);
     expect([pieces.length, bonds.length]).toEqual([report.fragments.length, report.bonds.length]);
-    expect(written(`${line} -o`, "vase.glb").equals(model.toGlb(options).bytes)).toBe(true);
+    expect(contentsOfGlb(model.toGlb(options).bytes)).toEqual(contentsOfGlb(glb));
   });
 }
 

@@ -1,6 +1,7 @@
 // What the tests share. `cargo xtask test web` sets the variables that they read.
 
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
@@ -42,6 +43,17 @@ export function volumeOf({ positions, indices }: Pick<TypedMesh, "positions" | "
     volume += a.dot(b.cross(c)) / 6;
   }
   return volume;
+}
+
+/** The command that the tests build may spell a material's `f32` in fewer digits. */
+export function contentsOfGlb(bytes: Uint8Array): object {
+  const glb = Buffer.from(bytes);
+  const end = 20 + glb.readUInt32LE(12);
+  const json = JSON.parse(String(glb.subarray(20, end)));
+  const narrow = (_: string, value: unknown) =>
+    typeof value === "number" ? Math.fround(value) : value;
+  const materials = JSON.stringify(json.materials, narrow);
+  return { ...json, materials, buffer: hash("sha256", glb.subarray(end)) };
 }
 
 export const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);

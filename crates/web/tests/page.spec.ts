@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import type { PreviewServer } from "vite";
-import { example, inRepository, serve, shell, test } from "./kit";
+import { contentsOfGlb, example, inRepository, serve, shell, test } from "./kit";
 
 /** A box with no lid, in millimetres and away from the origin. */
 const OPEN_BOX = `v 100 50 0\nv 180 50 0\nv 100 110 0\nv 180 110 0
@@ -75,7 +75,9 @@ async function expectDownloadOfCommand(page: Page, format: string): Promise<void
   shell(await page.evaluate(() => navigator.clipboard.readText()), folder);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
   const written = readFileSync(`${folder}/${download.suggestedFilename()}`);
-  expect(written.equals(readFileSync(await download.path())), format).toBe(true);
+  const downloaded = readFileSync(await download.path());
+  if (format === "GLB") expect(contentsOfGlb(downloaded)).toEqual(contentsOfGlb(written));
+  else expect(downloaded.equals(written), format).toBe(true);
 }
 
 test("it opens on an example to shoot, which collapses, shows its stress and resets", async ({
