@@ -9,6 +9,8 @@ export const GRAVITY = 9.81;
 /** Rapier's collision groups: what each is, in the high half, and what it meets, in the low. */
 const [FLOOR, PIECE, EJECTED] = [0x0001_0002, 0x0002_0003, 0x0002_0001];
 const EJECTION_STEPS = 14;
+/** A group that strikes nothing hard is loaded by what it rests on once in this many steps. */
+const RESTING_STEPS = 20;
 
 export const initPhysics = () => RAPIER.init();
 
@@ -31,6 +33,7 @@ export class Physics {
   readonly #fragments = new WeakMap<RAPIER.Collider, number>();
   /** The steps that each has left. */
   readonly #ejected = new Map<RAPIER.RigidBody, number>();
+  #steps = 0;
 
   /** `metre` is the length of one in the model's units, and `floor` the middle of its base. */
   constructor(
@@ -88,6 +91,7 @@ export class Physics {
 
   step(): void {
     this.#world.step();
+    this.#steps++;
     for (const [body, steps] of this.#ejected) {
       this.#ejected.set(body, steps - 1);
       if (steps > 1) continue;
@@ -101,14 +105,14 @@ export class Physics {
     }
   }
 
-  /** The contacts of the last step on each group that can still break, and has just struck hard. */
+  /** The last step's contacts on the loose groups that can still break, if they are worth a solve. */
   landings(): (WorldForce & { impulse: THREE.Vector3 })[] {
     return [...this.#bodies].flatMap(([mesh, body]) => {
       if (body.isFixed() || body.isSleeping() || mesh.group.fragments.length < 2) return [];
       const contacts = this.#contacts(mesh, body);
       const total = contacts.reduce((sum, contact) => sum + contact.impulse.length(), 0);
       const resting = mesh.group.mass * GRAVITY * this.metre * this.timestep;
-      return total > 4 * resting ? contacts : [];
+      return total > 4 * resting || this.#steps % RESTING_STEPS === 0 ? contacts : [];
     });
   }
 

@@ -1,4 +1,4 @@
-// A body to shoot. It falls and bears its weight as if it had the size at which it is shown.
+// A body to shoot. It falls as if it had the size at which it is shown.
 
 import type { Settled } from "brisance";
 import {
@@ -21,6 +21,8 @@ const MOST_DEBRIS = 300;
 const MOST_STEPS_A_FRAME = 6;
 /** Of the pieces in a hole, in metres a second. */
 const KICK_SPEED = 3.5;
+/** Times the intact body's peak stress. Real glass or wood would never fall under its own weight. */
+const SAFETY_FACTOR = 4;
 
 export async function initPlay(): Promise<void> {
   await Promise.all([initBodies(), initPhysics()]);
@@ -30,6 +32,8 @@ export class PlayView implements View {
   readonly object: Breakable;
   readonly #metre: number;
   readonly #floor: THREE.Vector3;
+  readonly #gravity: THREE.Vector3;
+  readonly #strength: number | undefined;
   #physics: Physics;
   #settled: Settled;
   #showsStress = false;
@@ -46,6 +50,9 @@ export class PlayView implements View {
     this.#metre = 1 / root.scale.x;
     this.#floor = root.worldToLocal(new THREE.Vector3());
     this.#physics = new Physics(this.object, this.#metre, this.#floor);
+    this.#gravity = new THREE.Vector3(0, -GRAVITY * this.#metre, 0);
+    const { peakStress } = this.object.settle({ gravity: this.#gravity, strength: Infinity });
+    this.#strength = SAFETY_FACTOR * peakStress || undefined;
     this.#settled = this.#settle();
   }
 
@@ -93,7 +100,6 @@ export class PlayView implements View {
     for (; this.#owedSeconds >= timestep; this.#owedSeconds -= timestep) {
       this.#physics.step();
       const landings = this.#physics.landings();
-      for (const { impulse } of landings) impulse.divideScalar(this.#metre ** 2);
       if (landings.length > 0) this.#settle(landings);
     }
     return true;
@@ -104,10 +110,13 @@ export class PlayView implements View {
     this.object.dispose();
   }
 
-  /** Stress grows with gravity and with size, so this gravity makes up for the model's units. */
   #settle(forces: WorldForce[] = []): Settled {
-    const gravity = [0, -GRAVITY / this.#metre, 0] as const;
-    const settled = this.object.settle({ gravity, forces, contactTime: this.#physics.timestep });
+    const settled = this.object.settle({
+      gravity: this.#gravity,
+      strength: this.#strength,
+      forces,
+      contactTime: this.#physics.timestep,
+    });
     this.#physics.follow(settled.splits);
     this.#settled = settled;
     this.showStress(this.#showsStress);
@@ -116,7 +125,7 @@ export class PlayView implements View {
     const loose = groups.filter((group) => !group.anchored);
     const volume = (some: typeof groups) => some.reduce((sum, group) => sum + group.volume, 0);
     const standing = Math.round(100 * (1 - volume(loose) / volume(groups)));
-    this.onStatus(`${standing}% stands, ${counted(loose.length, "loose piece")}`);
+    this.onStatus(`${standing}% anchored, ${counted(loose.length, "loose piece")}`);
     return settled;
   }
 

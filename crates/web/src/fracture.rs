@@ -78,7 +78,9 @@ pub fn bake(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
         loop {
             match bake::graph(graph, &options, &mut vec![0; output], &mut vec![0; workspace]) {
                 Err(Error::OutputTooSmall { .. }) => output = output.saturating_mul(2),
-                Err(Error::BakerWorkspaceTooSmall { .. }) => workspace = workspace.saturating_mul(2),
+                Err(Error::BakerWorkspaceTooSmall { .. }) => {
+                    workspace = workspace.saturating_mul(2)
+                }
                 baked => {
                     reply.bytes("asset", baked?.asset().as_bytes());
                     return Ok(());

@@ -61,7 +61,9 @@ impl Arrays {
         for (name, values) in optional.into_iter().filter(|(_, values)| !values.is_empty()) {
             reply.floats(name, values);
         }
-        reply.list("uvs", |sets| self.uvs.iter().for_each(|set| sets.floats("", set.as_flattened())));
+        reply.list("uvs", |sets| {
+            self.uvs.iter().for_each(|set| sets.floats("", set.as_flattened()))
+        });
         if !self.materials.is_empty() {
             reply.words("materials", &self.materials);
         }

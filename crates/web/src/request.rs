@@ -80,7 +80,9 @@ impl<'a> Request<'a> {
         expected: &str,
         read: fn(&Entry<'a>) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.remove(name).map(|entry| read(&entry).ok_or_else(|| invalid(name, expected))).transpose()
+        self.remove(name)
+            .map(|entry| read(&entry).ok_or_else(|| invalid(name, expected)))
+            .transpose()
     }
 
     /// What a getter gives, which must be there.

@@ -5,10 +5,10 @@ import { expect, type Page } from "@playwright/test";
 import type { PreviewServer } from "vite";
 import { contentsOfGlb, example, inRepository, serve, shell, test } from "./kit";
 
-/** A box with no lid, in millimetres and away from the origin. */
+/** A box with one end missing, in millimetres and away from the origin. */
 const OPEN_BOX = `v 100 50 0\nv 180 50 0\nv 100 110 0\nv 180 110 0
 v 100 50 50\nv 180 50 50\nv 100 110 50\nv 180 110 50
-f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 1 5 7 3\nf 2 4 8 6\n`;
+f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\n`;
 
 let address: string;
 let server: PreviewServer;
@@ -20,21 +20,31 @@ test.afterAll(() => server.close());
 
 test.beforeEach(async ({ page }) => {
   mkdirSync(test.info().outputDir, { recursive: true });
+  // The processor draws each frame, so time stands still but for those that `run` asks for.
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
   await page.goto(address);
-  await expect(page.locator("#status")).toHaveText("100% stands, 0 loose pieces");
+  await expect(page.locator("#status")).toHaveText("100% anchored, 0 loose pieces");
 });
 
 const idle = (page: Page) => expect(page.locator("#stage")).toHaveAttribute("aria-busy", "false");
 
+/** Lets tenths of a second pass, in a frame each. */
+async function run(page: Page, tenths: number): Promise<void> {
+  for (let frame = 0; frame < tenths; frame++) await page.clock.fastForward(100);
+}
+
 /** What the stage shows once its work is done. */
 async function look(page: Page, name: string): Promise<Buffer> {
   await idle(page);
+  await run(page, 1);
   return page.screenshot({ path: test.info().outputPath(`${name}.png`) });
 }
 
 /** The share of the canvas in which a colour is over twice as strong as the others. */
 async function shareOf(page: Page, colour: "red" | "blue"): Promise<number> {
-  const picture = await page.locator("#canvas").screenshot();
+  await run(page, 1);
+  const picture = await page.screenshot({ clip: { x: 0, y: 80, width: 840, height: 580 } });
   return page.evaluate(
     async ([bytes, channel]) => {
       const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
@@ -85,7 +95,8 @@ test("it opens on an example to shoot, which collapses, shows its stress and res
 }) => {
   await look(page, "opened");
   await page.mouse.click(560, 330);
-  await expect(page.locator("#status")).toHaveText(/^9\d% stands, \d+ loose pieces$/);
+  await expect(page.locator("#status")).toHaveText(/^9\d% anchored, \d+ loose pieces$/);
+  await run(page, 4);
   await page.getByLabel("Stress").check();
   await look(page, "stress");
   expect(await shareOf(page, "blue")).toBeGreaterThan(0.01);
@@ -101,9 +112,12 @@ test("it opens on an example to shoot, which collapses, shows its stress and res
     await page.mouse.click(x, y);
   }
   expect(await standing(page), "more has fallen than was shot away").toBeLessThan(50);
-  await look(page, "collapsing");
+  await run(page, 2);
+  const falling = await look(page, "falling");
+  await run(page, 8);
+  expect(falling.equals(await look(page, "fallen"))).toBe(false);
   await page.getByRole("button", { name: "Reset" }).click();
-  await expect(page.locator("#status")).toHaveText("100% stands, 0 loose pieces");
+  await expect(page.locator("#status")).toHaveText("100% anchored, 0 loose pieces");
 });
 
 test("the pieces follow the settings, and the downloads and needs are the command's", async ({
@@ -171,7 +185,7 @@ test("a dropped model is repaired with its covers shown, and a bad file leaves i
   writeFileSync(test.info().outputPath("my box's.obj"), OPEN_BOX);
   await expectDownloadOfCommand(page, "Asset");
   await page.getByLabel("Play").check();
-  await expect(page.locator("#status")).toHaveText("100% stands, 0 loose pieces");
+  await expect(page.locator("#status")).toHaveText("100% anchored, 0 loose pieces");
   await page.mouse.click(420, 380);
   await expect(page.locator("#status")).toHaveText(/[1-9]\d* loose pieces/);
 
@@ -215,6 +229,7 @@ test.describe("on a phone", () => {
   test("it fits the screen, and a tap shoots", async ({ page }) => {
     await page.touchscreen.tap(240, 210);
     await expect(page.locator("#status")).toHaveText(/[1-9]\d* loose pieces/);
+    await run(page, 2);
     await look(page, "phone");
     await page.getByRole("button", { name: "Download" }).scrollIntoViewIfNeeded();
     await expect(page.getByRole("button", { name: "Download" })).toBeInViewport({ ratio: 1 });

@@ -72,7 +72,12 @@ pub fn slash(live: &mut LiveBody, mut request: Request<'_>, reply: &mut Reply) -
 }
 
 /// A shot that runs out of memory is undone and fired again in more, so no result depends on it.
-fn fire(live: &mut LiveBody, shot: Shot, mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
+fn fire(
+    live: &mut LiveBody,
+    shot: Shot,
+    mut request: Request<'_>,
+    reply: &mut Reply,
+) -> Result<()> {
     let shot = request.float("damage")?.into_iter().fold(shot, Shot::damage);
     let shot = shot.scope(scope(&mut request)?);
     request.finish()?;

@@ -51,12 +51,13 @@ pub fn read(
         contents.get(index).copied()
     };
     // The reader's own cure is a feature of its crate, which needs a C library.
-    let model = reader.read_bytes(name, bytes, referred).map_err(|error| match error.to_string() {
-        text if text.contains("`fbx` feature") => {
-            format!("{name}: only the brisance command reads FBX; export the model as GLB")
-        }
-        text => text,
-    })?;
+    let model =
+        reader.read_bytes(name, bytes, referred).map_err(|error| match error.to_string() {
+            text if text.contains("`fbx` feature") => {
+                format!("{name}: only the brisance command reads FBX; export the model as GLB")
+            }
+            text => text,
+        })?;
     let subject = Subject::with_stages(model, Some(&repair), &progress::of_stage)
         .map_err(|error| format!("{name}: {error}"))?;
 
