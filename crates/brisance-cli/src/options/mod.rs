@@ -2,11 +2,13 @@
 
 mod cut;
 mod interior;
+mod makeup;
 mod model;
 pub mod names;
 pub mod numbers;
 mod origin;
 mod picture;
+mod rough;
 mod sites;
 
 pub use cut::{CutOptions, SPECK};
