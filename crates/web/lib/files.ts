@@ -1,5 +1,6 @@
 // Model files and repair. Their module is loaded by the first call that needs it.
 
+import type { Shortfall } from "./fracture.js";
 import { type Bounds, fieldsOf, type Mesh, type Triple, type TypedMesh } from "./mesh.js";
 import type { BakeOptions, FractureOptions } from "./options.js";
 import { type Handle, Module, type OnProgress, type Source } from "./wasm/module.js";
@@ -20,7 +21,20 @@ export interface RepairOptions {
   thickness?: number;
 }
 
+/** One word for a pattern, a roughness, a weight, a strength and the look of the cuts. */
+export type Kind = "stone" | "wood" | "glass" | "brick" | "ceramic" | "unbreakable";
+
 export interface ReadOptions extends RepairOptions {
+  /** What it is made of. That also gives `cells` a default. */
+  madeOf?: Kind;
+  /** The same for nodes or materials, by their names. */
+  named?: Record<string, Kind>;
+  /** Keeps the model's own parts apart, as wood, glass and brick are anyway. */
+  parts?: boolean;
+  /** In place of its kinds' density. */
+  density?: number;
+  /** In place of its kinds' strength. */
+  strength?: number;
   /** The buffers, material libraries and images that the model refers to, by path or by name. */
   files?: Record<string, Uint8Array | ArrayBuffer>;
   /** Takes only the nodes, objects or groups of these names. */
@@ -47,7 +61,7 @@ export interface Needs {
   stackBytes: number;
 }
 
-export interface Glb {
+export interface Glb extends Shortfall {
   bytes: Uint8Array<ArrayBuffer>;
   digest: string;
   pieceCount: number;
@@ -84,12 +98,13 @@ export class Model {
   static async read(
     name: string,
     bytes: Uint8Array | ArrayBuffer,
-    { files: others = {}, ...options }: ReadOptions = {},
+    { files: others = {}, named = {}, ...options }: ReadOptions = {},
     onProgress?: OnProgress,
   ): Promise<Model> {
     await initFiles();
     const referred = { paths: Object.keys(others), files: Object.values(others) };
-    const fields = { ...options, ...referred, name, bytes };
+    const kinds = { names: Object.keys(named), kinds: Object.values(named) };
+    const fields = { ...options, ...referred, ...kinds, name, bytes };
     return new Model(...files.open<ModelFacts>("read", fields, onProgress));
   }
 
@@ -104,12 +119,12 @@ export class Model {
   }
 
   /** The GLB that `brisance fracture` writes. */
-  toGlb(options: FractureOptions, onProgress?: OnProgress): Glb {
+  toGlb(options: FractureOptions = {}, onProgress?: OnProgress): Glb {
     return this.#handle.ask("glb", options, onProgress);
   }
 
   /** The asset that `brisance bake` writes. */
-  toAsset(options: BakeOptions, onProgress?: OnProgress): Uint8Array<ArrayBuffer> {
+  toAsset(options: BakeOptions = {}, onProgress?: OnProgress): Uint8Array<ArrayBuffer> {
     return this.#handle.ask<{ asset: Uint8Array<ArrayBuffer> }>("bake", options, onProgress).asset;
   }
 

@@ -24,7 +24,15 @@ export interface Bond {
   normal: Triple;
 }
 
-export interface Fracture {
+/** Where a fracture is not all that was asked for. */
+export interface Shortfall {
+  /** Where the pattern gave fewer sites, or fell back to another. */
+  notes: string[];
+  /** The rough cells that went to their neighbours, being smaller than a facet. */
+  lostCells: number;
+}
+
+export interface Fracture extends Shortfall {
   pieces: Piece[];
   bonds: Bond[];
   /** Three numbers each. */

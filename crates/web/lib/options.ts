@@ -1,6 +1,6 @@
 import type { Vector } from "./mesh.js";
 
-export type Pattern = "uniform" | "even" | "impact" | "radial" | "planar" | "bricks";
+export type Pattern = "uniform" | "even" | "impact" | "radial" | "planar" | "bricks" | "masonry";
 
 /** The flags of `brisance fracture`. One that the pattern would ignore is refused. */
 export interface FractureOptions {
@@ -18,13 +18,19 @@ export interface FractureOptions {
   radius?: number;
   /** radial: how many cracks run out from the point. */
   spokes?: number;
-  /** radial, planar, bricks: the direction through the slab. By default its thinnest. */
+  /** radial, planar, bricks, masonry: the direction through the slab. By default its thinnest. */
   normal?: Vector;
-  /** bricks: a brick's length, height and depth, relative to each other. */
+  /** bricks, masonry: a brick's length, height and depth, relative to each other. */
   proportions?: Vector;
   /** radial, bricks: how irregular, from 0 to 1. */
   jitter?: number;
-  /** Merges fragments under this share of the mean volume. By default 0, or 0.02 in an asset. */
+  /** How rough cuts and cracks are, from 0 to 2; 1 is natural. By default they are flat. */
+  rough?: number;
+  /** How many facets lie across a rough cell, from 2 to 40. */
+  roughDetail?: number;
+  /** Stretches cells along this direction, and splinters their ends. */
+  grain?: Vector;
+  /** Merges fragments under this share of the mean volume: 0.02 in an asset, and 0.01 if rough. */
   minSize?: number;
   /** How many times a texture repeats in one unit of a cut face. By default 1. */
   interiorScale?: number;
@@ -44,6 +50,8 @@ export interface BakeOptions extends FractureOptions {
   strength?: number;
   /** The most vertices in a hull, from 4 to 255. By default 32. */
   hullVertices?: number;
+  /** The most hulls that a concave fragment has, from 1 to 255. */
+  maxHulls?: number;
   /** Stores vertices in 16 bits a component. */
   compact?: boolean;
 }

@@ -1,27 +1,46 @@
-import block from "../../../examples/models/block.obj?url";
+import type { Kind } from "brisance/files";
 import gateway from "../../../examples/models/gateway.obj?url";
 import pane from "../../../examples/models/pane.obj?url";
+import bricks from "../../../examples/models/parts/bricks.obj?url";
+import crate from "../../../examples/models/parts/crate.obj?url";
+import partsMaterials from "../../../examples/models/parts/parts.mtl?url";
 import vaseMaterials from "../../../examples/models/vase.mtl?url";
 import vase from "../../../examples/models/vase.obj?url";
 import vaseTexture from "../../../examples/models/vase.png?url";
 
-export const EXAMPLE_FOLDER = "examples/models/";
-
 export interface Example {
+  /** Where the repository has it. */
+  folder: string;
   /** The address of each file, by its name. */
   files: Record<string, string>;
   /** Values for the fields of the settings. */
-  settings: Record<string, string>;
+  settings: { madeOf: Kind; cells: string };
 }
 
+const folder = "examples/models/";
+
 export const EXAMPLES: Record<string, Example> = {
-  Gateway: { files: { "gateway.obj": gateway }, settings: { pattern: "even", cells: "60" } },
-  Vase: {
-    files: { "vase.obj": vase, "vase.mtl": vaseMaterials, "vase.png": vaseTexture },
-    settings: { pattern: "even", cells: "40" },
+  Gateway: {
+    folder,
+    files: { "gateway.obj": gateway },
+    settings: { madeOf: "stone", cells: "50" },
   },
-  Pane: { files: { "pane.obj": pane }, settings: { pattern: "radial", cells: "80" } },
-  Block: { files: { "block.obj": block }, settings: { pattern: "bricks", cells: "60" } },
+  Vase: {
+    folder,
+    files: { "vase.obj": vase, "vase.mtl": vaseMaterials, "vase.png": vaseTexture },
+    settings: { madeOf: "ceramic", cells: "40" },
+  },
+  Pane: { folder, files: { "pane.obj": pane }, settings: { madeOf: "glass", cells: "80" } },
+  Crate: {
+    folder: `${folder}parts/`,
+    files: { "crate.obj": crate, "parts.mtl": partsMaterials },
+    settings: { madeOf: "wood", cells: "70" },
+  },
+  Wall: {
+    folder: `${folder}parts/`,
+    files: { "bricks.obj": bricks, "parts.mtl": partsMaterials },
+    settings: { madeOf: "brick", cells: "2" },
+  },
 };
 
 export function fetchExample({ files }: Example): Promise<File[]> {

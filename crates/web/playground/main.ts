@@ -2,11 +2,11 @@
 
 import { listenTo } from "./aiming";
 import { box, choose, chosen, element, input, write } from "./dom";
-import { EXAMPLE_FOLDER, EXAMPLES, type Example, fetchExample } from "./examples";
+import { EXAMPLES, type Example, fetchExample } from "./examples";
 import { attempt, hideProblem, showProgress } from "./notices";
 import { showModel } from "./panel";
 import { type Mode, Session } from "./session";
-import { form, setValues, showValues } from "./settings";
+import { currentSettings, followKind, form, setValues, showValues } from "./settings";
 import { Stage } from "./stage";
 import { Subject } from "./subject";
 
@@ -36,7 +36,9 @@ function open(source: File[] | Example): Promise<void> {
   hideProblem();
   return attempt(async () => {
     const files = isOwn ? source : await fetchExample(source);
-    const subject = await Subject.open(files, isOwn ? "" : EXAMPLE_FOLDER, showProgress, signal);
+    const folder = isOwn ? "" : source.folder;
+    const { madeOf } = isOwn ? currentSettings() : source.settings;
+    const subject = await Subject.open(files, folder, madeOf, showProgress, signal);
     if (!subject) return;
     session?.close();
     session = new Session(subject, stage);
@@ -103,7 +105,8 @@ function listenToControls(): void {
       setTimeout(() => write("copy", "Copy"), 1500);
     }),
   );
-  form.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    if (target === box("madeOf")) followKind();
     showValues();
     hideProblem();
     setMode("pieces");

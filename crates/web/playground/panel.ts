@@ -24,11 +24,13 @@ export function showModel({ name, bounds, triangleCount, repair, warnings }: Mod
   box("account").replaceChildren(...[...repair.text.split("\n"), ...warnings].map(listItem));
 }
 
-export function showBreak({ pieceCount, bondCount, digest, needs }: Glb): void {
+export function showBreak({ pieceCount, bondCount, digest, needs, notes, lostCells }: Glb): void {
   write(
     "result",
     `${counted(pieceCount, "piece")}, ${counted(bondCount, "bond")}, digest ${digest}`,
   );
+  const lost = `${counted(lostCells, "cell")} went to neighbours, being smaller than a rough facet`;
+  box("notes").replaceChildren(...[...notes, ...(lostCells > 0 ? [lost] : [])].map(listItem));
   showNeeds(needs);
 }
 

@@ -1,14 +1,20 @@
 // One open model: keeps the stage and the panel in step with the mode and the settings.
 
-import type { FractureOptions } from "brisance";
 import type { Glb } from "brisance/files";
 import { chosen, input, write } from "./dom";
 import { attempt } from "./notices";
-import { showBreak } from "./panel";
+import { showBreak, showModel } from "./panel";
 import { GlbReader, materialsOf, PiecesView } from "./pieces-view";
 import type { PlayView } from "./play-view";
 import { repairView } from "./repair-view";
-import { bakeOptions, command, type Format, fractureOptions, outputName } from "./settings";
+import {
+  bakeOptions,
+  command,
+  currentSettings,
+  type Format,
+  outputName,
+  type Settings,
+} from "./settings";
 import type { Stage, View } from "./stage";
 import type { Subject } from "./subject";
 
@@ -22,7 +28,7 @@ export class Session {
   pieces: PiecesView | undefined;
   readonly #reader = new GlbReader();
   /** The last break that worked, which is what the panel tells of. */
-  #cut: { options: FractureOptions; glb: Glb } | undefined;
+  #cut: { options: Settings; glb: Glb } | undefined;
   #isStale = false;
   #isUpdating = false;
 
@@ -38,7 +44,7 @@ export class Session {
     this.#isUpdating = true;
     while (this.#isStale && !this.subject.closed.signal.aborted) {
       this.#isStale = false;
-      await attempt(() => this.#show(chosen<Mode>("mode"), fractureOptions()));
+      await attempt(() => this.#show(chosen<Mode>("mode"), currentSettings()));
     }
     this.#isUpdating = false;
   }
@@ -70,10 +76,10 @@ export class Session {
     this.#reader.dispose();
   }
 
-  async #show(mode: Mode, options: FractureOptions): Promise<void> {
+  async #show(mode: Mode, options: Settings): Promise<void> {
     const { subject } = this;
     if (mode === "repair") {
-      const marks = await subject.ask((work) => work.marks());
+      const marks = await subject.ask((work) => work.marks(options));
       if (marks) this.#put(() => repairView(marks, subject.facts.origin));
     }
     const glb = await this.#cutWith(options);
@@ -98,11 +104,12 @@ export class Session {
     });
   }
 
-  async #cutWith(options: FractureOptions): Promise<Glb | undefined> {
+  async #cutWith(options: Settings): Promise<Glb | undefined> {
     if (JSON.stringify(options) === JSON.stringify(this.#cut?.options)) return this.#cut?.glb;
     const glb = await this.subject.ask((work) => work.glb(options));
     if (!glb) return undefined;
     this.#cut = { options, glb };
+    showModel(glb.facts);
     showBreak(glb);
     this.showCommand();
     return glb;

@@ -1,10 +1,13 @@
 // The form, as options and as the command that has them.
 
-import type { BakeOptions, Bounds, FractureOptions, Pattern } from "brisance";
+import type { BakeOptions, Bounds, Pattern } from "brisance";
+import type { Kind } from "brisance/files";
 import { element, input } from "./dom";
 import type { Subject } from "./subject";
 
 export type Format = "glb" | "brisance" | "h";
+
+export type Settings = BakeOptions & { madeOf?: Kind };
 
 export const form = element("settings", HTMLFormElement);
 
@@ -19,17 +22,26 @@ export function setValues(values: Record<string, string>): void {
   for (const [name, value] of Object.entries(values)) {
     (form.elements.namedItem(name) as HTMLInputElement).value = value;
   }
+  followKind();
   showValues();
 }
 
-/** Specks are merged as baking merges them, so that the GLB and the asset have the same pieces. */
-export function fractureOptions(): FractureOptions {
+/** Puts the roughness at the one that the command gives the chosen kind. */
+export function followKind(): void {
+  input("rough").value = ["stone", "wood"].includes(currentSettings().madeOf ?? "") ? "1" : "0";
+}
+
+export function currentSettings(): Settings {
   const values = new FormData(form);
+  const madeOf = (values.get("madeOf") || undefined) as Kind | undefined;
   return {
+    madeOf,
     cells: Number(values.get("cells")),
-    pattern: values.get("pattern") as Pattern,
+    pattern: (values.get("pattern") || undefined) as Pattern | undefined,
     seed: Number(values.get("seed")),
-    minSize: 0.02,
+    rough: Number(values.get("rough")),
+    // With no kind only baking would merge specks, and the GLB is to have the asset's pieces.
+    minSize: madeOf ? undefined : 0.02,
   };
 }
 
@@ -39,7 +51,7 @@ function ground({ min, max }: Bounds): number {
   return Number(`${Math.round(min[1] / 10 ** exponent) + 1}e${exponent}`);
 }
 
-export function bakeOptions(subject: Subject, options: FractureOptions): BakeOptions {
+export function bakeOptions(subject: Subject, options: Settings): Settings {
   return { ...options, anchorBelow: ground(subject.bounds) };
 }
 
@@ -53,7 +65,7 @@ function quoted(path: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-export function command(subject: Subject, cut: FractureOptions, format: Format): string {
+export function command(subject: Subject, cut: Settings, format: Format): string {
   const [verb, options] =
     format === "glb" ? ["fracture", cut] : ["bake", bakeOptions(subject, cut)];
   const flags = Object.entries(options)

@@ -1,7 +1,7 @@
 // A model that is open. Each has its own worker, so a bad file cannot harm the one before it.
 
 import type { Bounds, Triple } from "brisance";
-import type { ModelFacts, OnProgress } from "brisance/files";
+import type { Kind, ModelFacts, OnProgress } from "brisance/files";
 import { proxy, type Remote, wrap } from "comlink";
 import type { Work } from "./worker";
 
@@ -19,6 +19,7 @@ export class Subject {
   static async open(
     files: File[],
     folder: string,
+    madeOf: Kind | undefined,
     onProgress: OnProgress,
     signal: AbortSignal,
   ): Promise<Subject | undefined> {
@@ -30,7 +31,7 @@ export class Subject {
     let subject: Subject | undefined;
     try {
       const opened = await Promise.race([
-        work.open(files, proxy(onProgress)),
+        work.open(files, madeOf, proxy(onProgress)),
         failure,
         ended(signal),
       ]);

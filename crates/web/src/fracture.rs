@@ -1,10 +1,14 @@
 //! From a mesh to a solid, to pieces or to an asset. Nothing is kept between requests.
 
-use brisance::{Digest, Error, Fracture, Fragment, Graph, Piece, Solid, bake};
+use brisance::{Digest, Error, Fracture, Fragment, Graph, Piece, Rough, Solid, bake};
+use brisance_host::job::{Cracks, Grain, Plan, Style};
 
 use crate::mesh::Arrays;
 use crate::options::{Baking, Cut, Origin, SPECK};
 use crate::{Drawing, Reply, Request, Result};
+
+/// As in the command, a rough fragment under this share of the mean volume is merged by default.
+const CRUMB: f64 = 0.01;
 
 /// The solid that the request holds, or its mesh prepared in `buffer`.
 fn solid<'a, 'r: 'a>(request: &mut Request<'r>, buffer: &'a mut Vec<u8>) -> Result<Solid<'a>> {
@@ -28,12 +32,14 @@ pub fn prepare(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
 pub fn fracture(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = solid(&mut request, &mut buffer)?;
-    let cut = Cut::take(&mut request, &solid, Origin::default())?;
+    let cut = Cut::take(&mut request, Origin::default(), false)?;
     request.finish()?;
     with_graph(&solid, &cut, 0.0, &mut |graph, facts| {
         reply.text("digest", &facts.digest.to_string());
         reply.count("workspaceBytes", facts.workspace_bytes);
-        reply.floats("sites", cut.sites.as_flattened());
+        reply.count("lostCells", facts.lost_cells);
+        reply.texts("notes", facts.notes);
+        reply.floats("sites", facts.sites.as_flattened());
         reply.records("pieces", graph.pieces(), |reply, piece| put(reply, piece, &solid, &cut));
         reply.records("bonds", graph.bonds(), |reply, bond| {
             reply.numbers("pieces", bond.fragments());
@@ -67,7 +73,7 @@ fn put(reply: &mut Reply, piece: Piece<'_>, solid: &Solid<'_>, cut: &Cut) {
 pub fn bake(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = solid(&mut request, &mut buffer)?;
-    let cut = Cut::take(&mut request, &solid, Origin::default())?;
+    let cut = Cut::take(&mut request, Origin::default(), false)?;
     let baking = Baking::take(&mut request)?;
     request.finish()?;
     let options = baking.options().interior(cut.interior);
@@ -92,7 +98,10 @@ pub fn bake(mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
 
 /// What a fracture tells beside its fragments.
 #[derive(Default)]
-struct Facts {
+struct Facts<'a> {
+    sites: &'a [[f32; 3]],
+    notes: &'a [String],
+    lost_cells: usize,
     digest: Digest,
     workspace_bytes: usize,
 }
@@ -102,13 +111,17 @@ fn with_graph(
     solid: &Solid<'_>,
     cut: &Cut,
     default_min_size: f64,
-    read: &mut dyn FnMut(&Graph<'_>, Facts) -> Result<()>,
+    read: &mut dyn FnMut(&Graph<'_>, Facts<'_>) -> Result<()>,
 ) -> Result<()> {
-    let (triangles, sites) = (solid.triangle_count(), cut.sites.len());
-    let mut workspace = (1 << 16) + 100 * triangles + 500 * sites;
-    let mut store = (64 * triangles).saturating_add(sites.saturating_mul(4096));
+    let plan = if cut.sites.is_some() { Plan::default() } else { cut.cracks.plan_solid(solid)? };
+    let sites = cut.sites.as_deref().unwrap_or(plan.sites());
+    let rough = rough_of(&cut.cracks);
+    rough.check()?;
+    let bytes_a_cell = if rough.is_flat() { 1 << 12 } else { 1 << 15 };
+    let mut workspace = (1 << 18) + 100 * solid.triangle_count() + 500 * sites.len();
+    let mut store = sites.len().saturating_mul(bytes_a_cell).saturating_add(workspace);
     loop {
-        match keep_all(solid, cut, &mut vec![0; workspace], &mut vec![0; store]) {
+        match keep_all(solid, sites, &rough, &mut vec![0; workspace], &mut vec![0; store]) {
             Err(Error::WorkspaceTooSmall) => workspace = workspace.saturating_mul(2),
             Err(Error::BufferTooSmall { .. }) => store = store.saturating_mul(2),
             kept => {
@@ -118,28 +131,44 @@ fn with_graph(
                 }
                 let mut buffer = vec![0; Graph::bytes_for(&fragments, 0)];
                 let mut graph = Graph::new(&fragments, &[], &mut buffer)?;
-                let share = cut.min_size.unwrap_or(default_min_size);
+                if cut.cracks.style == Some(Style::Masonry) {
+                    graph.merge_pairs();
+                }
+                let crumb = if rough.is_flat() { 0.0 } else { CRUMB };
+                let share = cut.min_size.unwrap_or(default_min_size.max(crumb));
                 if share > 0.0 {
                     graph.merge_specks(share, &mut vec![0; graph.merge_bytes()])?;
                 }
-                return read(&graph, facts);
+                return read(&graph, Facts { sites, notes: plan.notes(), ..facts });
             }
         }
     }
 }
 
+fn rough_of(cracks: &Cracks) -> Rough {
+    let rough = Rough::new(cracks.rough.unwrap_or(0.0)).seed(cracks.seed);
+    let rough = cracks.rough_detail.into_iter().fold(rough, Rough::detail);
+    match cracks.grain {
+        Some(Grain::Along(direction)) => rough.grain(direction),
+        _ => rough,
+    }
+}
+
 fn keep_all<'k>(
     solid: &'k Solid<'k>,
-    cut: &Cut,
+    sites: &[[f32; 3]],
+    rough: &Rough,
     workspace: &mut [u8],
     mut store: &'k mut [u8],
-) -> std::result::Result<(Vec<Fragment<'k>>, Facts), Error> {
-    let mut fracture = Fracture::new(solid, &cut.sites, workspace)?;
+) -> std::result::Result<(Vec<Fragment<'k>>, Facts<'k>), Error> {
+    let mut fracture = Fracture::rough(solid, sites, rough, workspace)?;
     let mut fragments = Vec::new();
     let mut digest = Digest::new();
     while let Some(fragment) = fracture.next_fragment()? {
         digest.add(&fragment);
         fragments.push(fragment.keep(solid, &mut store)?);
     }
-    Ok((fragments, Facts { digest, workspace_bytes: fracture.workspace_bytes() }))
+    let workspace_bytes = fracture.workspace_bytes();
+    let lost_cells = fracture.lost_cells();
+    Ok((fragments, Facts { digest, workspace_bytes, lost_cells, ..Facts::default() }))
 }

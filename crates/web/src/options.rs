@@ -1,7 +1,8 @@
 //! The options that all the modules take. They are the command's flags, with its defaults.
 
 use brisance::math::{Aabb, Vec3};
-use brisance::{Interior, Pattern, Solid, bake};
+use brisance::{Interior, bake};
+use brisance_host::job::{Cracks, Grain, Style};
 
 use crate::{Request, Result};
 
@@ -20,10 +21,23 @@ impl Origin {
     }
 }
 
+/// Each pattern with the options that it follows, so that the rest are refused.
+const PATTERNS: [(&str, Style, &[&str]); 7] = [
+    ("uniform", Style::Uniform, &[]),
+    ("even", Style::Even, &[]),
+    ("impact", Style::Impact, &["impact", "radius"]),
+    ("radial", Style::Radial, &["impact", "radius", "spokes", "normal", "jitter"]),
+    ("planar", Style::Planar, &["normal"]),
+    ("bricks", Style::Bricks, &["normal", "proportions", "jitter"]),
+    ("masonry", Style::Masonry, &["normal", "proportions"]),
+];
+
 /// All that decides the pieces.
 pub struct Cut {
-    /// Those that were given, or that the pattern scattered.
-    pub sites: Vec<[f32; 3]>,
+    /// The pattern and the roughness.
+    pub cracks: Cracks,
+    /// Those that were given in place of a pattern.
+    pub sites: Option<Vec<[f32; 3]>>,
     /// The share of the mean volume under which a fragment is merged.
     pub min_size: Option<f64>,
     /// How cut faces get their UVs.
@@ -31,8 +45,9 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// Reads the options, and scatters the sites.
-    pub fn take(request: &mut Request<'_>, solid: &Solid<'_>, origin: Origin) -> Result<Self> {
+    /// Reads the options. A model that `is_made_up` of parts or kinds has a count and patterns of
+    /// its own.
+    pub fn take(request: &mut Request<'_>, origin: Origin, is_made_up: bool) -> Result<Self> {
         let min_size = request.number("minSize")?;
         if min_size.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
             Err("invalid minSize: expected a share of the mean volume, from 0 to 1")?;
@@ -44,48 +59,53 @@ impl Cut {
         if !interior.is_finite() {
             Err("invalid interiorScale or interiorUv: expected finite numbers")?;
         }
-        let sites = match request.floats("sites")? {
-            Some(sites) => sites.iter().map(|site| origin.local(site.map(f64::from))).collect(),
-            None => scatter(request, solid, origin)?,
-        };
-        Ok(Self { sites, min_size, interior })
+        let mut cracks = Cracks::default();
+        cracks.seed = request.seed("seed")?.unwrap_or_default();
+        cracks.rough = request.float("rough")?;
+        cracks.rough_detail = request.float("roughDetail")?;
+        cracks.grain = request.vector("grain")?.map(Grain::Along);
+        let mut sites = request.floats("sites")?;
+        match &mut sites {
+            Some(sites) => sites.iter_mut().for_each(|at| *at = origin.local(at.map(f64::from))),
+            None => take_pattern(request, &mut cracks, origin, is_made_up)?,
+        }
+        Ok(Self { cracks, sites, min_size, interior })
     }
 }
 
-fn scatter(request: &mut Request<'_>, solid: &Solid<'_>, origin: Origin) -> Result<Vec<[f32; 3]>> {
-    let cells = request.count("cells")?.filter(|cells| (1..=MAX_CELLS).contains(cells));
-    let cells = cells.ok_or("give `cells`, from 1 to 4,000,000, or `sites`")?;
-    let pattern = pattern(request, solid, origin)?;
-    Ok(pattern.scatter(solid, &mut vec![[0.0; 3]; cells as usize])?.to_vec())
-}
-
-/// A pattern takes only the options that it follows, so that the rest are refused.
-fn pattern(request: &mut Request<'_>, solid: &Solid<'_>, origin: Origin) -> Result<Pattern> {
-    let name = request.text("pattern")?;
-    let is_aimed = matches!(name, None | Some("impact" | "radial"));
-    let impact = if is_aimed { request.numbers("impact")? } else { None };
-    let point = impact.map_or(solid.bounds().centre().into(), |point| origin.local(point));
-    let implied = if impact.is_some() { "impact" } else { "uniform" };
-    let (mut pattern, options): (_, &[_]) = match name.unwrap_or(implied) {
-        "uniform" => (Pattern::uniform(), &[]),
-        "even" => (Pattern::even(), &[]),
-        "impact" => (Pattern::impact(point), &["radius"]),
-        "radial" => (Pattern::radial(point), &["radius", "spokes", "normal", "jitter"]),
-        "planar" => (Pattern::planar(), &["normal"]),
-        "bricks" => (Pattern::bricks(), &["normal", "proportions", "jitter"]),
-        _ => Err("invalid pattern: expected uniform, even, impact, radial, planar or bricks")?,
+fn take_pattern(
+    request: &mut Request<'_>,
+    cracks: &mut Cracks,
+    origin: Origin,
+    is_made_up: bool,
+) -> Result<()> {
+    cracks.cells = request.count("cells")?;
+    if !cracks.cells.map_or(is_made_up, |cells| (1..=MAX_CELLS).contains(&cells)) {
+        Err("give `cells`, from 1 to 4,000,000, or `sites`")?;
+    }
+    let options: &[_] = match request.text("pattern")? {
+        Some(name) => {
+            let (_, style, options) = PATTERNS.iter().find(|pattern| pattern.0 == name).ok_or(
+                "invalid pattern: expected uniform, even, impact, radial, planar, bricks or masonry",
+            )?;
+            cracks.style = Some(*style);
+            options
+        }
+        None if is_made_up => &["impact", "radius", "spokes", "normal", "proportions", "jitter"],
+        None => &["impact", "radius"],
     };
     for &name in options {
-        let changed = match name {
-            "radius" => request.float(name)?.map(|radius| pattern.radius(radius)),
-            "spokes" => request.count(name)?.map(|spokes| pattern.spokes(spokes)),
-            "normal" => request.vector(name)?.map(|normal| pattern.normal(normal)),
-            "proportions" => request.vector(name)?.map(|sides| pattern.proportions(sides)),
-            _ => request.float(name)?.map(|jitter| pattern.jitter(jitter)),
-        };
-        pattern = changed.unwrap_or(pattern);
+        match name {
+            "impact" => cracks.impact = request.numbers(name)?.map(|point| origin.local(point)),
+            "radius" if cracks.style.is_none() && cracks.impact.is_none() && !is_made_up => {}
+            "radius" => cracks.radius = request.float(name)?,
+            "spokes" => cracks.spokes = request.count(name)?,
+            "normal" => cracks.normal = request.vector(name)?,
+            "proportions" => cracks.proportions = request.vector(name)?,
+            _ => cracks.jitter = request.float(name)?,
+        }
     }
-    Ok(pattern.seed(request.seed("seed")?.unwrap_or_default()))
+    Ok(())
 }
 
 /// All that an asset has beyond its pieces.
@@ -103,6 +123,7 @@ impl Baking {
         options = request.float("strength")?.into_iter().fold(options, Options::strength);
         options = request.float("anchorBelow")?.into_iter().fold(options, Options::anchor_below);
         options = request.count("hullVertices")?.into_iter().fold(options, Options::hull_vertices);
+        options = request.count("maxHulls")?.into_iter().fold(options, Options::max_hulls);
         options = request.flag("compact")?.into_iter().fold(options, Options::compact);
         let boxes = request.all("anchorBoxes", Request::floats::<3>)?;
         let around = |corners: Vec<_>| Aabb::around(<[_; 2]>::try_from(corners).ok()?);

@@ -37,6 +37,9 @@ const CUTS: [string, FractureOptions][] = [
   ["--pattern radial --spokes 7 --jitter 0.2", { pattern: "radial", spokes: 7, jitter: 0.2 }],
   ["--pattern planar --normal 0,1,1", { pattern: "planar", normal: [0, 1, 1] }],
   ["--pattern bricks --proportions 3,1,2", { pattern: "bricks", proportions: [3, 1, 2] }],
+  ["--pattern masonry", { pattern: "masonry" }],
+  ["--rough 1.5 --rough-detail 4 --seed 3", { rough: 1.5, roughDetail: 4, seed: 3 }],
+  ["--grain 0,1,0.2", { grain: [0, 1, 0.2] }],
   ["--min-size 0.3 --interior-scale 4", { minSize: 0.3, interiorScale: 4 }],
 ];
 
@@ -53,6 +56,20 @@ for (const [flags, given] of CUTS) {
     expect(contentsOfGlb(model.toGlb(options).bytes)).toEqual(contentsOfGlb(glb));
   });
 }
+
+test("so are the assets of what a model is made of", async () => {
+  const path = example("gateway.obj");
+  for (const madeOf of ["stone", "wood", "glass", "brick", "ceramic"] as const) {
+    const model = await Model.read("gateway.obj", bytesOf(path), { madeOf, density: 900 });
+    const line = `bake ${path} --made-of ${madeOf} --density 900 -o`;
+    expect(written(line, "a.brisance").equals(model.toAsset()), madeOf).toBe(true);
+    expect(() => model.toAsset({ density: 5 })).toThrow(/give others to `Model.read`/);
+  }
+  const named = { nothing: "glass" } as const;
+  await expect(Model.read("a.obj", bytesOf(path), { named })).rejects.toThrow(
+    /no node or material/,
+  );
+});
 
 test("a solid, an asset and its header are the command's", async () => {
   const path = example("gateway.obj");
@@ -88,6 +105,7 @@ test("bad input is an exception that names it, and the next call works", () => {
     [() => fracture(gateway, { cells: 4, spokes: 5 }), /`spokes` is not an option here/],
     [() => fracture(gateway, { cells: 4, sead: 5 } as FractureOptions), /`sead` is not an option/],
     [() => fracture(gateway, { sites: [0, Number.NaN, 0] }), /site 0 has a coordinate/],
+    [() => fracture(gateway, { cells: 4, rough: 9 }), /rough/],
     [() => bake(gateway, { cells: 4, density: -1 }), /density/],
     [() => new Body(asset.subarray(0, 500)), /cut short/],
     [() => new Body(asset).shoot([0, 0, 0], -1), /radius/],

@@ -128,6 +128,8 @@ test("the pieces follow the settings, and the downloads and needs are the comman
   await idle(page);
   const digests = new Set([await page.locator("#result").textContent()]);
   const changes = [
+    () => page.getByLabel("Made of").selectOption("stone"),
+    () => page.getByLabel("Roughness").fill("0.5"),
     () => page.getByLabel("Count").fill("25"),
     () => page.getByLabel("Seed").fill("7"),
     () => page.getByLabel("Pattern").selectOption("impact"),
@@ -154,6 +156,8 @@ test("the pieces follow the settings, and the downloads and needs are the comman
   cpSync(example(""), `${folder}/examples/models`, { recursive: true });
   for (const format of ["GLB", "Asset", "C header"]) await expectDownloadOfCommand(page, format);
 
+  await page.getByLabel("Made of").selectOption("");
+  await idle(page);
   const flags = "--cells 25 --seed 7 --pattern impact --json";
   const plan = JSON.parse(shell(`brisance plan ${example("vase.obj")} ${flags}`, folder));
   const kib = (bytes: number) => `${Math.ceil(bytes / 1024)} KiB`;

@@ -125,7 +125,7 @@ pub fn hulls(live: &mut LiveBody, mut request: Request<'_>, reply: &mut Reply) -
     let body = live.body()?;
     let view = body.view();
     let fragments = group_of(&body, &mut request)?.fragments().filter_map(|at| view.fragment(at));
-    let hulls = fragments.map(|fragment| (fragment.index(), fragment.hull()));
+    let hulls = fragments.flat_map(|at| at.hulls().map(move |hull| (at.index(), hull)));
     reply.records("hulls", hulls, |reply, (fragment, hull)| {
         reply.number("fragment", fragment);
         reply.floats("positions", hull.vertices().collect::<Vec<_>>().as_flattened());

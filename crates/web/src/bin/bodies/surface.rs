@@ -21,7 +21,7 @@ pub fn surface(live: &mut LiveBody, mut request: Request<'_>, reply: &mut Reply)
             if let Some((places, vertices)) =
                 mesh.triangle(index).zip(fragment.triangle_vertices(index))
             {
-                drawing.add(places, &vertices, mesh.material(index));
+                drawing.add(places, &vertices, mesh.material(index).or(fragment.cut_material()));
             }
         }
         owners.resize(drawing.arrays.positions.len(), fragment.index());

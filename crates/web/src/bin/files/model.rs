@@ -1,6 +1,7 @@
 //! Reading and repairing.
 
 use brisance_host::job::Subject;
+use brisance_host::makeup::{Kind, Makeup};
 use brisance_host::model::Surface;
 use brisance_host::read::Reader;
 use brisance_host::repair::{Account, Repair};
@@ -11,6 +12,23 @@ use crate::progress::{self, Doing};
 
 fn repair_options(request: &mut Request<'_>) -> Result<Repair> {
     Ok(request.number("thickness")?.into_iter().fold(Repair::new(), Repair::thickness))
+}
+
+fn makeup(request: &mut Request<'_>) -> Result<Makeup> {
+    let kind = |word| {
+        let words = Kind::ALL.map(Kind::name).join(", ");
+        Kind::from_name(word).ok_or(format!("invalid madeOf: expected one of {words}"))
+    };
+    let mut makeup = Makeup::new().parts(request.flag("parts")?.unwrap_or_default());
+    if let Some(word) = request.text("madeOf")? {
+        makeup = makeup.made_of(kind(word)?);
+    }
+    let names = request.all("names", Request::text)?;
+    for (name, word) in names.into_iter().zip(request.all("kinds", Request::text)?) {
+        makeup = makeup.named(name, kind(word)?);
+    }
+    makeup = request.number("density")?.into_iter().fold(makeup, Makeup::density);
+    Ok(request.number("strength")?.into_iter().fold(makeup, Makeup::strength))
 }
 
 fn put_account(reply: &mut Reply, account: &Account) {
@@ -39,6 +57,7 @@ pub fn read(
     let paths = request.all("paths", Request::text)?;
     let contents = request.all("files", Request::bytes)?;
     let nodes = request.all("nodes", Request::text)?;
+    let makeup = makeup(&mut request)?;
     let repair = repair_options(&mut request)?;
     request.finish()?;
 
@@ -58,7 +77,7 @@ pub fn read(
             }
             text => text,
         })?;
-    let subject = Subject::with_stages(model, Some(&repair), &progress::of_stage)
+    let subject = Subject::made_of(model, Some(&repair), &makeup, &progress::of_stage)
         .map_err(|error| format!("{name}: {error}"))?;
 
     let (model, solid) = (subject.model(), subject.solid());

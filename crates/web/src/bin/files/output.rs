@@ -8,19 +8,31 @@ use brisance_web::{Reply, Request, Result};
 
 use crate::progress::{self, Doing};
 
-fn cut(subject: &Subject, mut request: Request<'_>, job: Job<'_>) -> Result<Pieces> {
-    progress::begin(Doing::Scattering);
-    let cut = Cut::take(&mut request, &subject.solid(), Origin(subject.model().origin))?;
+fn cut(
+    subject: &Subject,
+    mut request: Request<'_>,
+    job: Job<'_>,
+    reply: &mut Reply,
+) -> Result<Pieces> {
+    let is_made_up = subject.parts().any(|part| part.kind().is_some() || !part.is_whole());
+    let cut = Cut::take(&mut request, Origin(subject.model().origin), is_made_up)?;
     request.finish()?;
+    progress::begin(Doing::Scattering);
+    let plan = match cut.sites {
+        Some(sites) => cut.cracks.plan_at(subject, sites),
+        None => cut.cracks.plan(subject)?,
+    };
     let job = cut.min_size.into_iter().fold(job, Job::min_size).threads(1).interior(cut.interior);
     let tell = |done, total| progress::tell(Doing::Cutting, done, total);
-    let pieces = job.progress(&tell).run(subject, &cut.sites)?;
+    let pieces = job.progress(&tell).follow(subject, &plan)?;
+    reply.texts("notes", plan.notes());
+    reply.count("lostCells", pieces.lost_cells());
     progress::begin(Doing::Writing);
     Ok(pieces)
 }
 
 pub fn glb(subject: &Subject, request: Request<'_>, reply: &mut Reply) -> Result<()> {
-    let pieces = cut(subject, request, Job::new())?;
+    let pieces = cut(subject, request, Job::new(), reply)?;
     let mut bytes = Vec::new();
     Export::new(Format::Glb).write_to(&mut bytes, None, subject, &pieces)?;
     reply.bytes("bytes", &bytes);
@@ -41,8 +53,12 @@ pub fn glb(subject: &Subject, request: Request<'_>, reply: &mut Reply) -> Result
 pub fn bake(subject: &Subject, mut request: Request<'_>, reply: &mut Reply) -> Result<()> {
     subject.model().check_f32_pieces()?;
     let subject = subject.clone().placed()?;
+    let has_own = subject.parts().any(|part| part.density().or(part.strength()).is_some());
+    if has_own && request.number("density")?.or(request.number("strength")?).is_some() {
+        Err("this model has its own density or strength: give others to `Model.read`")?;
+    }
     let baking = Baking::take(&mut request)?;
-    let pieces = cut(&subject, request, Job::new().min_size(SPECK).surfaces(false))?;
+    let pieces = cut(&subject, request, Job::new().usual_min_size(SPECK).surfaces(false), reply)?;
     let materials = subject.model().palette.materials.iter();
     let names: Vec<_> = materials.map(|material| material.name.as_str()).collect();
     let options = baking.options().material_names(&names);
