@@ -8,7 +8,7 @@ export default defineConfig({
   reporter: "list",
   testDir: "tests",
   // With no graphics card, the processor draws every frame.
-  timeout: 300_000,
+  timeout: 900_000,
   use: {
     launchOptions: {
       args: ["--enable-unsafe-swiftshader"],

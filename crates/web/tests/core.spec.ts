@@ -133,6 +133,7 @@ test("shots always cut, however many, and a saved body goes on alike", () => {
     const point = [shot % 2 ? 1.4 : -1.4, 2.6 - 0.06 * shot, 0.1] as const;
     const { newFragments } = body.shoot(point, 0.2, { everywhere: true, pieces: 12, seed: shot });
     expect(newFragments.length).toBeGreaterThan(0);
+    body.surface(0);
   }
   const saved = body.save();
   expect(saved.length, "it has outgrown its first pool").toBeGreaterThan(1 << 18);
@@ -142,6 +143,8 @@ test("shots always cut, however many, and a saved body goes on alike", () => {
   copy.restore(saved);
   for (const each of [body, copy]) each.slash([0, 2.4, 0], [0, 1, 0], { everywhere: true });
   expect(copy.checksum()).toBe(body.checksum());
+  const drawn = (each: Body) => each.groups().map(({ id }) => each.surface(id).indices.length);
+  expect(drawn(body), "what was drawn before does not show").toEqual(drawn(copy));
   body.reset();
   expect(body.checksum()).toBe(new Body(asset).checksum());
 });

@@ -18,6 +18,7 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => server.close());
 
+/** Compiling its shaders takes seconds, so each test does many jobs with one page. */
 test.beforeEach(async ({ page }) => {
   mkdirSync(test.info().outputDir, { recursive: true });
   // The processor draws each frame, so time stands still but for those that `run` asks for.
@@ -90,9 +91,7 @@ async function expectDownloadOfCommand(page: Page, format: string): Promise<void
   else expect(downloaded.equals(written), format).toBe(true);
 }
 
-test("it opens on an example to shoot, which collapses, shows its stress and resets", async ({
-  page,
-}) => {
+async function shootAndReset(page: Page): Promise<void> {
   await look(page, "opened");
   await page.mouse.click(560, 330);
   await expect(page.locator("#status")).toHaveText(/^9\d% anchored, \d+ loose pieces$/);
@@ -118,11 +117,9 @@ test("it opens on an example to shoot, which collapses, shows its stress and res
   expect(falling.equals(await look(page, "fallen"))).toBe(false);
   await page.getByRole("button", { name: "Reset" }).click();
   await expect(page.locator("#status")).toHaveText("100% anchored, 0 loose pieces");
-});
+}
 
-test("the pieces follow the settings, and the downloads and needs are the command's", async ({
-  page,
-}) => {
+async function changeAndDownload(page: Page): Promise<void> {
   await page.getByLabel("Example").selectOption("Vase");
   await expect(page.locator("#name")).toHaveText("vase");
   await idle(page);
@@ -166,11 +163,9 @@ test("the pieces follow the settings, and the downloads and needs are the comman
   await expect(page.locator("#flash")).toHaveText(kib(plan.solid_bytes + plan.code_bytes));
   await expect(page.locator("#boards")).toContainText("✗ microbit");
   await expect(page.locator("#boards")).toContainText("✓ gamecube");
-});
+}
 
-test("a dropped model is repaired with its covers shown, and a bad file leaves it there", async ({
-  page,
-}) => {
+async function dropModels(page: Page): Promise<void> {
   const name = "<b>it's a $box.obj";
   await drop(page, name, OPEN_BOX);
   await expect(page.locator("#account")).toContainText("filled 1 hole");
@@ -204,27 +199,39 @@ test("a dropped model is repaired with its covers shown, and a bad file leaves i
     await idle(page);
     await expect(page.getByRole("alert")).toBeHidden();
   }
-});
+}
 
 function stlOf(model: string): string {
   shell(`brisance fracture ${model} --cells 1 -o whole.stl`, test.info().outputDir);
   return "whole.stl";
 }
 
-test("it works by keyboard", async ({ page }) => {
+async function useKeyboard(page: Page): Promise<void> {
   const press = async (keys: string) => {
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
-  await press("Tab");
+  await page.getByLabel("Play").focus();
+  await press("Shift+Tab");
+  await expect(page.locator("#canvas")).toBeFocused();
   const before = await look(page, "focused");
   await press("ArrowLeft +");
-  expect(before.equals(await look(page, "turned"))).toBe(false);
+  expect(before.equals(await look(page, "orbited"))).toBe(false);
   await press("d d Space");
   expect(await standing(page)).toBeLessThan(100);
   await press("Tab ArrowLeft");
   await expect(page.getByLabel("Pieces")).toBeChecked();
   await page.getByLabel("Seed").press("ArrowRight");
   await expect(page.locator("#command")).toContainText("--seed 1");
+}
+
+test("each job of the page works, with no error", async ({ page }) => {
+  await test.step("the example is shot, collapses, shows its stress and resets", () =>
+    shootAndReset(page));
+  await test.step("it works by keyboard", () => useKeyboard(page));
+  await test.step("the pieces follow the settings, and the downloads are the command's", () =>
+    changeAndDownload(page));
+  await test.step("a dropped model shows its covers, and stays after a bad file", () =>
+    dropModels(page));
 });
 
 test.describe("on a phone", () => {

@@ -3,7 +3,9 @@
 use brisance::body::{Asset, Body, Change, Error, Group};
 use brisance_web::{Handles, Reply, Request, Result};
 
-/// The pool of a new body, beyond the least that its fragments need. It grows when it must.
+use crate::surface::Visible;
+
+/// A new body's pool has this, and half as much as its asset. It grows when it must.
 const FIRST_POOL_BYTES: usize = 1 << 16;
 
 self_cell::self_cell! {
@@ -23,6 +25,8 @@ pub struct LiveBody {
     pub workspace_bytes: usize,
     /// The gravity for which the solver last worked out a strength, and that strength.
     pub default_strength: Option<([f32; 3], f32)>,
+    /// By the fragments' indices.
+    pub visible: Vec<Visible>,
 }
 
 impl LiveBody {
@@ -67,10 +71,11 @@ pub fn open(
     let opened = *asset.borrow_dependent();
     reply.bounds("bounds", opened.bounds());
     reply.texts("materialNames", opened.material_names());
-    let mut memory = vec![0; 2 * Body::state_bytes(&opened) + FIRST_POOL_BYTES];
+    let pool = FIRST_POOL_BYTES + opened.as_bytes().len() / 2;
+    let mut memory = vec![0; Body::state_bytes(&opened) + pool];
     let mut body = Body::with_pool(opened, &mut memory)?;
     while body.split().is_some() {}
-    let live = LiveBody { asset, memory, workspace_bytes: 1 << 18, default_strength: None };
+    let live = LiveBody { asset, memory, workspace_bytes: 1 << 20, default_strength: None, visible: Vec::new() };
     reply.number("handle", bodies.add(live));
     Ok(())
 }
