@@ -7,4 +7,5 @@ mod hulls;
 mod levels;
 mod load;
 mod properties;
+mod rough;
 mod shots;

@@ -9,6 +9,7 @@ mod estimate;
 mod inside_out;
 mod memory;
 mod patterns;
+mod rough;
 mod stored;
 
 use std::array::from_fn;

@@ -5,7 +5,7 @@
 --shared is a folder with `tools` (the outside checkers), `cases` and `models`; run this script with
 the Python that has the checker's requirements. Prints each fault and a summary, and exits with 1 if
 there was a fault. The --clean models are closed ones, which are checked with the folder's own at
-100 and 1,000 cells.
+100 and 1,000 cells, and with rough cuts at 30 and 300.
 """
 
 import argparse
@@ -37,13 +37,15 @@ def case_faults(tool: Path, shared: Path) -> Iterator[str]:
 
 def clean_faults(tool: Path, models: list[Path]) -> Iterator[str]:
     checker = importlib.import_module("check_fracture")
-    for model, cells in itertools.product(models, (100, 1000)):
+    runs = ((100, False), (1000, False), (30, True), (300, True))
+    for model, (cells, rough) in itertools.product(models, runs):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            if message := fracture(tool, model, folder, cells):
+            if message := fracture(tool, model, folder, cells, "--rough", str(int(rough))):
                 yield message
                 continue
             judge = checker.Judge(model, folder / "pieces.obj", folder / "report.json", False)
+            judge.free = rough
         yield from (f"{model.name} in {cells}: {fault}" for fault in judge.run())
         print(f"{model.name} in {cells} cells: {len(judge.pieces)} fragments")
 

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use brisance::body::load::{Load, Solver};
 use brisance::body::{Asset, Body};
 use brisance::math::{Aabb, Vec3};
-use brisance::{Mesh, Solid};
+use brisance::{Mesh, Rough, Solid};
 use brisance_delaunay::{Delaunay, Grid};
 use brisance_host::cut::Cutter;
 use brisance_voronoi::Diagram;
@@ -63,11 +63,13 @@ fn main() -> Result<()> {
     let folder = Path::new(folder);
     let (positions, triangles) = (read(folder, "positions.f32")?, read(folder, "triangles.u32")?);
     let (mesh, sites) = (Mesh::new(&positions, &triangles), read(folder, "sites.f64")?);
+    let cutter = Cutter::new().threads(1);
     let Timing { seconds, volumes, bytes } = match task.as_str() {
         "prepare" => prepare(&mesh)?,
-        "fracture" => fracture(&mesh, &sites, 1, Clock::Processor)?,
-        "one-thread" => fracture(&mesh, &sites, 1, Clock::Wall)?,
-        "two-threads" => fracture(&mesh, &sites, 2, Clock::Wall)?,
+        "fracture" => fracture(&mesh, &sites, cutter, Clock::Processor)?,
+        "rough" => fracture(&mesh, &sites, cutter.rough(Rough::new(1.0)), Clock::Processor)?,
+        "one-thread" => fracture(&mesh, &sites, cutter, Clock::Wall)?,
+        "two-threads" => fracture(&mesh, &sites, cutter.threads(2), Clock::Wall)?,
         "delaunay" => delaunay(&sites)?,
         "cells" => cells(&sites)?,
         "stress" => stress(&read(folder, "asset.brisance")?, false)?,
@@ -87,12 +89,16 @@ fn prepare(mesh: &Mesh<'_>) -> Result<Timing> {
     Ok(Timing { seconds, volumes: vec![volume], bytes: mesh.prepare_bytes() })
 }
 
-fn fracture(mesh: &Mesh<'_>, sites: &[[f64; 3]], threads: usize, clock: Clock) -> Result<Timing> {
+fn fracture(
+    mesh: &Mesh<'_>,
+    sites: &[[f64; 3]],
+    cutter: Cutter<'_>,
+    clock: Clock,
+) -> Result<Timing> {
     let mut buffer = vec![0; mesh.prepare_bytes()];
     let solid = Solid::prepare(mesh, &mut buffer)?;
     let sites: Vec<_> = sites.iter().map(|site| site.map(|value| value as f32)).collect();
-    let (seconds, cut) =
-        best_seconds(clock, || Ok(Cutter::new().threads(threads).cut(&solid, &sites)?))?;
+    let (seconds, cut) = best_seconds(clock, || Ok(cutter.cut(&solid, &sites)?))?;
     let mut volumes = vec![0.0; sites.len()];
     cut.fragments().for_each(|fragment| volumes[fragment.cell() as usize] += fragment.volume());
     Ok(Timing { seconds, volumes, bytes: cut.workspace_bytes() })

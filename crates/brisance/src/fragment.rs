@@ -205,7 +205,7 @@ impl<'a> Fragment<'a> {
 
     /// What no other fragment has: its cell, and its first patch or with none its first triangle.
     pub(crate) fn mark(&self) -> [u32; 3] {
-        match self.contacts().first() {
+        match self.contacts().first().filter(|contact| contact.patch() != u32::MAX) {
             Some(contact) => [self.cell, contact.neighbour(), contact.patch()],
             None => [self.cell, u32::MAX, self.island.sources.first().copied().unwrap_or_default()],
         }

@@ -23,6 +23,9 @@ pub struct Args {
     /// Picks one of the many arrangements
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Make the cuts rough, as `--rough 1` does
+    #[arg(long)]
+    rough: bool,
     /// Also show where the instructions and the flash go (Arm boards)
     #[arg(long)]
     profile: bool,
@@ -36,7 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
     let subject = load(&args.model)?;
     let solid = subject.solid();
     let sites = scatter(&solid, args.cells, args.seed)?;
-    let fracturer = Fracturer::build(&board)?;
+    let fracturer = Fracturer::build_for(&board, args.rough)?;
     let (measured, log) = fracturer.run(&solid, &sites)?;
     print!("{log}");
     if args.profile {

@@ -46,7 +46,7 @@ impl Contact {
         self.neighbour
     }
 
-    /// Tells it from the other patches between the same two cells.
+    /// Tells it from the other patches between the same two cells. `u32::MAX` if it has no triangles.
     #[inline]
     pub fn patch(&self) -> u32 {
         self.patch

@@ -83,10 +83,10 @@ impl Quad {
         match choices.into_iter().find(|&[a, b, c, d]| parts([a, b, c]) && parts([a, c, d])) {
             Some(corners) => self.corners = corners,
             None => {
- let mut middle = lower;
- middle.update(axis, |parts| *parts += FINE / 2);
- return Some(middle);
-}
+                let mut middle = lower;
+                middle.update(axis, |parts| *parts += FINE / 2);
+                return Some(middle);
+            }
         }
         None
     }
@@ -183,7 +183,8 @@ impl<'a> Border<'a> {
         }
         let (start, mut is_inside) = (lattice.point(lattice::fine(cube)), own & 1 != 0);
         for (bits, axis) in EDGES {
-            let [is_lower_own, is_higher_own] = [bits, bits | 1 << axis].map(|at| own >> at & 1 != 0);
+            let [is_lower_own, is_higher_own] =
+                [bits, bits | 1 << axis].map(|at| own >> at & 1 != 0);
             let (end, way) = if is_lower_own { (bits, axis) } else { (bits | 1 << axis, axis + 3) };
             let key = (lattice::corner(cube, end), way);
             if is_lower_own != is_higher_own
@@ -201,8 +202,20 @@ impl<'a> Border<'a> {
 }
 
 /// A cube's edges, each as its lower corner and its axis.
-const EDGES: [(u32, u32); 12] =
-    [(0, 0), (2, 0), (4, 0), (6, 0), (0, 1), (1, 1), (4, 1), (5, 1), (0, 2), (1, 2), (2, 2), (3, 2)];
+const EDGES: [(u32, u32); 12] = [
+    (0, 0),
+    (2, 0),
+    (4, 0),
+    (6, 0),
+    (0, 1),
+    (1, 1),
+    (4, 1),
+    (5, 1),
+    (0, 2),
+    (1, 2),
+    (2, 2),
+    (3, 2),
+];
 
 /// The vertex of a cube with several labels, in fine parts: near where the bisectors of its edges'
 /// labels meet.
@@ -215,7 +228,8 @@ fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
     // The mean of the points, and the sums that give the pull of all their planes on any place.
     let (mut mean, mut count, mut pull, mut stiffness) =
         (Vec3::ZERO, 0.0, Vec3::ZERO, [Vec3::ZERO; 3]);
-    let differs = |&(bits, axis): &(u32, u32)| u32::from(owners.at(bits) != owners.at(bits | 1 << axis));
+    let differs =
+        |&(bits, axis): &(u32, u32)| u32::from(owners.at(bits) != owners.at(bits | 1 << axis));
     let crossed = EDGES.iter().zip(0..).fold(0, |set, (edge, index)| set | differs(edge) << index);
     for (bits, axis) in members(crossed).map(|index| EDGES.at(index)) {
         let ends = [bits, bits | 1 << axis];

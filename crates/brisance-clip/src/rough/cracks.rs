@@ -55,7 +55,9 @@ impl<'a> Cracks<'a> {
             }
             Ok(())
         })?;
-        segments.iter().for_each(|it: &Segment| quad_starts.update(it.facet / 4, |count| *count += 1));
+        segments
+            .iter()
+            .for_each(|it: &Segment| quad_starts.update(it.facet / 4, |count| *count += 1));
         sort::counts_to_starts(quad_starts);
         let ends = arena.scope(|arena| number_ends(solid, border, segments, arena))?;
         let by_triangle = arena.take::<u32>(segments.len())?;
@@ -65,7 +67,8 @@ impl<'a> Cracks<'a> {
     }
 
     pub fn of_quad(&self, quad: u32) -> &'a [Segment] {
-        let end = self.quad_starts.get(quad as usize + 1).map_or(self.segments.len(), |&it| it as usize);
+        let end =
+            self.quad_starts.get(quad as usize + 1).map_or(self.segments.len(), |&it| it as usize);
         self.segments.get(self.quad_starts.at(quad) as usize..end).unwrap_or_default()
     }
 
@@ -127,7 +130,8 @@ fn cross_quads(
                 continue;
             }
             let surface = Triangle::of_solid(points);
-            for (quad, _) in quads.clone().zip(&each).filter(|(_, it)| tree::overlap(around, **it)) {
+            for (quad, _) in quads.clone().zip(&each).filter(|(_, it)| tree::overlap(around, **it))
+            {
                 for facet in border.quads.at(quad).facets(quad) {
                     if let Some(edges) = cross(border.corners(facet), &surface) {
                         segments.push(Segment { facet, triangle, edges, ends: [0; 2] })?;

@@ -33,7 +33,8 @@ impl Noise {
         let has_fibres = rough.grain.is_some();
         let octaves = if has_fibres { WOOD } else { STONE };
         Self {
-            seed: (mix(rough.seed as u32 ^ (mix((rough.seed >> 32) as u32) >> 32) as u32) >> 32) as u32,
+            seed: (mix(rough.seed as u32 ^ (mix((rough.seed >> 32) as u32) >> 32) as u32) >> 32)
+                as u32,
             reaches: octaves.map(|reach| (reach * rough.amount * FINE as f32) as u16),
             has_fibres,
         }
@@ -53,7 +54,9 @@ impl Noise {
         self.add_octave::<2>(cube, &mut sums);
         self.add_octave::<3>(cube, &mut sums);
         let (middle, limit) = (self.octaves_reach(), self.limit());
-        let lane = |sum: u64, at: u32| (((sum >> (at + WEIGHT)) as i32 & 0xFFF) - middle).min(limit).max(-limit);
+        let lane = |sum: u64, at: u32| {
+            (((sum >> (at + WEIGHT)) as i32 & 0xFFF) - middle).min(limit).max(-limit)
+        };
         let mut shifts = sums.map(|sum| [lane(sum, 0), lane(sum, 21), lane(sum, 42)]);
         for (shift, bits) in shifts.iter_mut().zip(0..).filter(|_| self.has_fibres) {
             let fibres = [lattice::corner(cube, bits), cube].map(|node| node & !1023);

@@ -40,7 +40,8 @@ impl<'a> Overlap<'a> {
         let around = |&node| lattice.bounds(lattice::fine(node), FINE);
         let bounds = tree::around(border.nodes.iter().flat_map(around));
         let places = tree::around(border.nodes.iter().map(|&node| lattice::fine(node)));
-        let [low, high] = tree::grown(places, 2 * FINE).map(|parts| lattice::float(parts) / FINE as f32);
+        let [low, high] =
+            tree::grown(places, 2 * FINE).map(|parts| lattice::float(parts) / FINE as f32);
         let is_near = |point| Aabb::new(low, high).contains(lattice.rough_place(point));
         let triangles = arena.collect(|triangles| {
             let mut search = solid.search(1);
@@ -48,7 +49,8 @@ impl<'a> Overlap<'a> {
             while let Some((run, _)) = search.next(&cull) {
                 for triangle in run {
                     let [first, ..] = solid.points(triangle);
-                    let is_kept = is_crossed(triangle) || is_near(first) && border.contains(lattice, first);
+                    let is_kept =
+                        is_crossed(triangle) || is_near(first) && border.contains(lattice, first);
                     triangles.push_if(is_kept, || triangle)?;
                 }
             }
@@ -60,7 +62,9 @@ impl<'a> Overlap<'a> {
                 for (vertex, point) in
                     solid.vertices(triangle).into_iter().zip(solid.points(triangle))
                 {
-                    if is_whole || border.contains(lattice, point) { vertices.add(vertex)?; }
+                    if is_whole || border.contains(lattice, point) {
+                        vertices.add(vertex)?;
+                    }
                 }
             }
             Ok(())
@@ -98,7 +102,8 @@ impl<'a> Overlap<'a> {
         })?;
         sort::by_key(quads, |&[neighbour, edge, _]| u64::from(neighbour) << 32 | u64::from(edge));
         let facets = || quads.iter().flat_map(|&[.., quad]| border.quads.at(quad).facets(quad));
-        let cut = facets().map(|facet| fill::most(self.corners_of_facet(facet), cracks.of_facet(facet).len()));
+        let cut = facets()
+            .map(|facet| fill::most(self.corners_of_facet(facet), cracks.of_facet(facet).len()));
         let triangles = outer.chain(cut).fold(0, usize::saturating_add);
         let mut draft = Draft::new([vertices as usize, triangles, 0], islands, arena)?;
 
@@ -207,9 +212,11 @@ fn wind(
             let edges = cracks.of_facet(facet).iter().flat_map(|segment| segment.edges);
             match edges.fold(0u32, |set, edge| set | 1 << (edge % 8)) {
                 0 => sets::join_three(parents, a, b, c),
-                crossed => for edge in sets::members(!crossed & 0b111) {
-                    let [from, to] = ends_of(edge, [a, b, c]);
-                    sets::join(parents, from, to);
+                crossed => {
+                    for edge in sets::members(!crossed & 0b111) {
+                        let [from, to] = ends_of(edge, [a, b, c]);
+                        sets::join(parents, from, to);
+                    }
                 }
             }
         }

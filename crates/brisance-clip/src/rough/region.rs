@@ -12,7 +12,7 @@ use super::labels::{self, Labels};
 use super::lattice::{self, FINE, Lattice, Node};
 use super::sites::Bisector;
 use crate::Solid;
-use crate::solid::tree::{self, Meeting};
+use crate::solid::tree::{self, Bounds, Meeting};
 
 /// The whole lattice is a block of 2^10 nodes a side.
 const ROOT: u32 = 10;
@@ -154,21 +154,34 @@ impl Walker<'_, '_> {
         if is_near && self.labels.label(node) == self.site { nodes.push(node) } else { Ok(()) }
     }
 
-    /// Whether both the box and the plane of a triangle meet the block.
+    /// Whether a triangle may meet the block.
     #[inline(never)]
     fn meets_surface(&mut self, block: Block) -> bool {
         let (solid, lattice) = (self.solid, self.lattice);
         let (centre, bounds) =
             (lattice.point(block.centre), lattice.bounds(block.centre, block.half));
         let cull = Meeting::new(bounds);
+        // Whether the block is clear of some points, along a direction.
+        let parts = |normal, points: &[Point]| {
+            let [a, b, c] = lattice.axes.map(|axis| exact::triple(normal, axis).abs());
+            let reach = ratio::times(a + b + c, block.half);
+            let mut heights =
+                points.iter().map(|&at| exact::triple(normal, exact::difference(at, centre)));
+            heights.clone().all(|height| height > reach) || heights.all(|height| height < -reach)
+        };
         let meets = |triangle| {
-            let points = solid.points(triangle);
-            tree::overlap(tree::around(points), bounds) && {
-                let (normal, [a, b, c]) = (exact::normal(points), lattice.axes);
-                let along = |axis| exact::triple(normal, axis).abs();
-                let reach = ratio::times(along(a) + along(b) + along(c), block.half);
-                along(exact::difference(centre, points[0])) <= reach
+            let points @ [a, b, c] = solid.points(triangle);
+            let around = tree::around(points);
+            if !tree::overlap(around, bounds) || parts(exact::normal(points), &[a]) {
+                return false;
             }
+            // That says little of a triangle which is much longer than the block.
+            let size =
+                |[low, high]: Bounds| exact::difference(high, low).into_iter().max().unwrap_or(0);
+            let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| exact::difference(to, from));
+            let is_parted =
+                |&edge| lattice.axes.iter().any(|&axis| parts(exact::cross(edge, axis), &points));
+            size(around) / 2 <= size(bounds) || !edges.iter().any(is_parted)
         };
         if meets(self.latest) {
             return true;

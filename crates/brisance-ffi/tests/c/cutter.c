@@ -270,6 +270,33 @@ static void the_self_test_passes_until_rounding_is_changed(void) {
     CHECK(strstr(error.detail, "arithmetic") != NULL);
 }
 
+static void rough_cuts_keep_the_volume_and_count_lost_cells(void) {
+    static unsigned char memory[96 * 1024];
+    /* The last site is too close to two others for its cell to hold a facet. */
+    const float sites[] = {0.5f, 1, 0.5f, 0.5f, 1.002f, 0.5f, 0.5f, 3, 0.5f, 0.5f, 1.001f, 0.5f};
+    BrisanceFracture fracture;
+    BrisanceFragment fragment;
+    BrisanceRough rough = brisance_rough_default();
+    for (int has_grain = 0; has_grain < 2; has_grain++) {
+        rough.grain[1] = (float)has_grain;
+        OK(brisance_fracture_begin_rough(&fracture, &solid, sites, 4, has_grain ? &rough : NULL,
+                                         memory, sizeof memory, &error));
+        double volume = 0;
+        size_t triangles = 0, lost;
+        while (brisance_fracture_next(&fracture, &fragment, &error) == BRISANCE_OK) {
+            volume += fragment.volume;
+            triangles += fragment.triangle_count;
+        }
+        NEAR(volume, 4);
+        OK(brisance_fracture_lost_cells(&fracture, &lost));
+        CHECK(triangles > 150 && lost == 1);
+    }
+    rough.amount = 3;
+    CHECK(brisance_fracture_begin_rough(&fracture, &solid, sites, 4, &rough, memory, sizeof memory,
+                                        &error) == BRISANCE_ERROR_INVALID_ARGUMENT);
+    CHECK(!strcmp(error.detail, "roughness"));
+}
+
 enum { LAST_ERROR = BRISANCE_ERROR_SELF_TEST };
 
 int main(void) {
@@ -285,6 +312,7 @@ int main(void) {
     fragments_and_bonds_are_right();
     a_fragment_lasts_until_the_next_advance();
     a_fracture_keeps_its_place_and_its_workspace();
+    rough_cuts_keep_the_volume_and_count_lost_cells();
     distances_are_right();
     the_self_test_passes_until_rounding_is_changed();
     return 0;

@@ -71,7 +71,10 @@ fn ms(timing: &Timing) -> String {
 fn race(row: &Race, workers: &mut Workers) -> Result<Option<plot::Bar>> {
     let folder = row.input.write()?;
     let jobs: Vec<_> = [row.ours].iter().chain(row.rivals).map(|&job| (job, &*folder)).collect();
-    let timings = workers.best_in_turn(&jobs)?;
+    let mut timings = workers.best_in_turn(&jobs)?;
+    for timing in timings.iter_mut().filter(|_| row.ours.task == rows::ROUGH) {
+        timing.volumes = vec![timing.volumes.iter().sum()];
+    }
     let (ours, rivals) = (&timings[0], row.rivals.iter().zip(&timings[1..]));
     rivals.clone().try_for_each(|(job, timing)| agree(row.name, ours, job, timing))?;
 
@@ -128,7 +131,8 @@ fn on_board(row: &BoardRow) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = row.model.shape()?.prepare(&mut buffer)?;
     let sites = scatter(&solid, row.cells, SEED)?;
-    let (cost, _) = Fracturer::build(&Board::named(row.board)?)?.run(&solid, &sites)?;
+    let (cost, _) =
+        Fracturer::build_for(&Board::named(row.board)?, row.is_rough)?.run(&solid, &sites)?;
     let limit = row.limit.map(|(instructions, kib)| {
         let met = cost.work <= instructions && cost.workspace_bytes <= kib * 1024;
         format!("{} M, {kib} KiB{}", instructions as f64 / 1e6, verdict(met))

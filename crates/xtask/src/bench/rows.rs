@@ -123,6 +123,8 @@ const fn race(
 
 const ARMADILLO: Model = Cgal("armadillo");
 const ELEPHANT: Model = Cgal("elephant");
+/// The task whose cells are not the peer's, though their sum is.
+pub const ROUGH: &str = "rough";
 const FRACTURE: (&str, &[Job]) = ("fracture", MANIFOLD);
 
 #[rustfmt::skip]
@@ -132,6 +134,7 @@ pub const RACES: &[Race] = &[
     race("elephant × 100", Scattered(ELEPHANT, 100), FRACTURE, 40.0, Some(100.0)),
     race("armadillo × 100", Scattered(ARMADILLO, 100), FRACTURE, 60.0, Some(100.0)),
     race("bunny00 × 1,000", Scattered(Cgal("bunny00"), 1000), FRACTURE, 35.0, Some(100.0)),
+    race("rough elephant × 100, beside a flat cut", Scattered(ELEPHANT, 100), (ROUGH, MANIFOLD), 1.0, None),
     race("prepare armadillo", Scattered(ARMADILLO, 1), ("prepare", LOAD), 1.0, None),
     race("two threads, armadillo × 1,000", Scattered(ARMADILLO, 1000), ("two-threads", ONE_THREAD), 1.6, None),
     race("Delaunay of 1,000 points", Points(1000), ("delaunay", CGAL), 1.3, Some(2.0)),
@@ -173,14 +176,16 @@ pub struct BoardRow {
     pub board: &'static str,
     pub model: Model,
     pub cells: usize,
+    pub is_rough: bool,
     /// Instructions, and KiB of workspace.
     pub limit: Option<(u64, u64)>,
 }
 
 #[rustfmt::skip]
 pub const BOARD_ROWS: &[BoardRow] = &[
-    BoardRow { name: "Cortex-M4, cube × 32", board: "mps2-an386", model: Cube, cells: 32, limit: Some((3_500_000, 16)) },
-    BoardRow { name: "Cortex-M4, elephant × 100", board: "mps2-an386", model: ELEPHANT, cells: 100, limit: Some((35_000_000, 64)) },
-    BoardRow { name: "Cortex-M0, cube × 32", board: "roomy-m0", model: Cube, cells: 32, limit: None },
-    BoardRow { name: "Cortex-M0, elephant × 100", board: "roomy-m0", model: ELEPHANT, cells: 100, limit: None },
+    BoardRow { name: "Cortex-M4, cube × 32", board: "mps2-an386", model: Cube, cells: 32, is_rough: false, limit: Some((3_500_000, 16)) },
+    BoardRow { name: "Cortex-M4, elephant × 100", board: "mps2-an386", model: ELEPHANT, cells: 100, is_rough: false, limit: Some((35_000_000, 64)) },
+    BoardRow { name: "Cortex-M4, rough cube × 24", board: "mps2-an386", model: Cube, cells: 24, is_rough: true, limit: Some((200_000_000, 96)) },
+    BoardRow { name: "Cortex-M0, cube × 32", board: "roomy-m0", model: Cube, cells: 32, is_rough: false, limit: None },
+    BoardRow { name: "Cortex-M0, elephant × 100", board: "roomy-m0", model: ELEPHANT, cells: 100, is_rough: false, limit: None },
 ];

@@ -1,7 +1,7 @@
 //! One fracture on a board, checked against the host's.
 
 use anyhow::{Result, ensure};
-use brisance::Solid;
+use brisance::{Rough, Solid};
 use brisance_host::cut::Cutter;
 use serde_json::{Value, json};
 
@@ -43,18 +43,25 @@ impl Measured {
 pub struct Fracturer {
     board: Board,
     firmware: Firmware,
+    rough: Rough,
 }
 
 impl Fracturer {
     pub fn build(board: &Board) -> Result<Self> {
-        let firmware = Firmware::build(board, "firmware", "fracture")?;
+        Self::build_for(board, false)
+    }
+
+    /// The same, or with cuts of the natural roughness.
+    pub fn build_for(board: &Board, is_rough: bool) -> Result<Self> {
+        let (binary, amount) = if is_rough { ("rough", 1.0) } else { ("fracture", 0.0) };
+        let firmware = Firmware::build(board, "firmware", binary)?;
         ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
-        Ok(Self { board: board.clone(), firmware })
+        Ok(Self { board: board.clone(), firmware, rough: Rough::new(amount) })
     }
 
     /// Fails unless the board's digest and byte count are the host's. Also gives the log.
     pub fn run(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<(Measured, Log)> {
-        let host = Cutter::new().cut(solid, sites)?;
+        let host = Cutter::new().rough(self.rough).cut(solid, sites)?;
         let (digest, needed) = (host.digest().to_string(), host.workspace_bytes() as u64);
         let log = self.firmware.run_quietly(&self.input(solid, sites)?).map_err(|error| {
             error.context(format!("this fracture needs a workspace of {needed} bytes"))

@@ -64,5 +64,6 @@ pub fn with_real_models() -> Result<()> {
     script("check_models.py", python("checker", &requirements)?)?
         .args(["--shared", "../shared", "--clean"])
         .args(large)
+        .arg("examples/models/vase.obj")
         .run()
 }

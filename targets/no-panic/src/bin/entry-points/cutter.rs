@@ -21,6 +21,14 @@ pub fn link() {
     keep!(Pattern::proportions, Pattern::jitter, Pattern::scatter);
     keep!(estimate::workspace_bytes, self_test::run);
     keep!(Fracture::new, Fracture::next_fragment, Fracture::step, Fracture::workspace_bytes);
+    keep!(Rough::new, Rough::detail, Rough::seed, Rough::grain, Rough::is_flat, Rough::check);
+    keep!(
+        Fracture::rough,
+        Fracture::lost_cells,
+        Fragment::is_rough,
+        Planner::rough,
+        Planner::is_lost
+    );
     keep!(Fracture::site, Fracture::into_workspace);
     keep!(Fragment::cell, Fragment::positions, Fragment::triangles, Fragment::contacts);
     keep!(Fragment::volume, Fragment::mass_properties, Fragment::source, Fragment::material);
