@@ -11,10 +11,16 @@ pub const STACK_BYTES: usize = 3 * 1024;
 /// codegen unit. The tests hold it to this too.
 pub const CORTEX_M4_CODE_BYTES: usize = 64 * 1024;
 
+/// As [`STACK_BYTES`], with rough cuts.
+pub const ROUGH_STACK_BYTES: usize = 5 * 1024;
+
+/// As [`CORTEX_M4_CODE_BYTES`], with rough cuts.
+pub const ROUGH_CORTEX_M4_CODE_BYTES: usize = 112 * 1024;
+
 /// The triangles that stand for all when the most crowded place is sought.
 const SAMPLES: usize = 128;
 
-/// A workspace that is nearly always enough to fracture `solid` with this many uniform sites.
+/// A workspace that is nearly always enough to cut `solid` flat with this many uniform sites.
 ///
 /// It is no promise, so be ready for [`Error::WorkspaceTooSmall`](crate::Error::WorkspaceTooSmall).
 /// Patterns that leave some cells very large can need more. It is the same on every target, may

@@ -1,12 +1,12 @@
 //! `brisance plan`.
 
 use anyhow::Context;
-use brisance::{Solid, estimate};
+use brisance::{Rough, Solid, estimate};
 use brisance_host::cut::Cutter;
 
 use super::solid_bytes;
 use crate::console::{self, Progress};
-use crate::options::{ModelOptions, Origin, SiteOptions, names};
+use crate::options::{ModelOptions, Origin, RoughOptions, SiteOptions, names};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +33,9 @@ pub struct Plan {
 
     #[command(flatten)]
     sites: SiteOptions,
+
+    #[command(flatten)]
+    rough: RoughOptions,
 }
 
 /// A line of the plan.
@@ -45,6 +48,7 @@ struct Need {
 impl Plan {
     pub fn run(self) -> anyhow::Result<()> {
         self.sites.check(&[])?;
+        self.rough.check(&[])?;
         let in_file = || self.model.path.display().to_string();
         let Some(bytes) = solid_bytes(&self.model.path).with_context(in_file)? else {
             let subject = self.model.place(self.model.load()?)?;
@@ -56,7 +60,13 @@ impl Plan {
 
     fn print(&self, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<()> {
         let sites = self.sites.sites(solid, origin)?;
-        let exact = Progress::spinner("Cutting").during(|_| workspace_bytes(solid, &sites))?;
+        let rough = self.rough.apply(self.sites.cracks(origin)).roughness(solid);
+        let (code, stack) = match rough.is_flat() {
+            true => (estimate::CORTEX_M4_CODE_BYTES, estimate::STACK_BYTES),
+            false => (estimate::ROUGH_CORTEX_M4_CODE_BYTES, estimate::ROUGH_STACK_BYTES),
+        };
+        let exact =
+            Progress::spinner("Cutting").during(|_| workspace_bytes(solid, &sites, rough))?;
 
         let need = |key, bytes, purpose| Need { key, bytes, purpose };
         let (count, triangles) = (sites.len(), solid.triangle_count());
@@ -68,18 +78,24 @@ impl Plan {
             ),
             need(
                 "code_bytes",
-                estimate::CORTEX_M4_CODE_BYTES,
+                code,
                 "code to fracture on a Cortex-M4 with opt-level \"s\" and LTO, at most".into(),
             ),
         ];
         let ram = [
             need("workspace_bytes", exact, "the workspace for these sites, on every target".into()),
             need("sites_bytes", size_of_val(&*sites), format!("the {count} sites")),
-            need("stack_bytes", estimate::STACK_BYTES, "stack, at most".into()),
+            need("stack_bytes", stack, "stack, at most".into()),
         ];
-        let estimate = estimate::workspace_bytes(solid, count);
-        let mut other_sites =
-            vec![need("estimate_bytes", estimate, format!("estimated for {count} uniform sites"))];
+        let mut other_sites = Vec::new();
+        if rough.is_flat() {
+            let purpose = format!("estimated for {count} uniform sites");
+            other_sites.push(need(
+                "estimate_bytes",
+                estimate::workspace_bytes(solid, count),
+                purpose,
+            ));
+        }
         if let Some(trials) = self.trials {
             let purpose = format!("the most that this pattern took with {trials} seeds");
             other_sites.push(need("trials_bytes", self.most_over(trials, solid, origin)?, purpose));
@@ -100,23 +116,25 @@ impl Plan {
             ("The workspace for sites chosen at run time, in bytes:".into(), &other_sites),
         ];
         let line = |need: &Need| format!("\n{:>11}  {}", need.bytes, need.purpose);
-        let text =
-            sections.map(|(title, needs)| title + &needs.iter().map(line).collect::<String>());
+        let text: Vec<_> = (sections.into_iter().filter(|(_, needs)| !needs.is_empty()))
+            .map(|(title, needs)| title + &needs.iter().map(line).collect::<String>())
+            .collect();
         console::print(text.join("\n"))
     }
 
     fn most_over(&self, trials: u32, solid: &Solid<'_>, origin: Origin) -> anyhow::Result<usize> {
-        let mut cracks = self.sites.cracks(origin);
+        let mut cracks = self.rough.apply(self.sites.cracks(origin));
         Progress::bar("Trying seeds").during(|progress| {
             (0..trials).try_fold(0, |most, seed| {
                 progress.set(seed as usize, trials as usize);
                 cracks.seed = seed.into();
-                Ok(workspace_bytes(solid, cracks.plan_solid(solid)?.sites())?.max(most))
+                let plan = cracks.plan_solid(solid)?;
+                Ok(workspace_bytes(solid, plan.sites(), cracks.roughness(solid))?.max(most))
             })
         })
     }
 }
 
-fn workspace_bytes(solid: &Solid<'_>, sites: &[[f32; 3]]) -> anyhow::Result<usize> {
-    Ok(Cutter::new().cut(solid, sites)?.workspace_bytes())
+fn workspace_bytes(solid: &Solid<'_>, sites: &[[f32; 3]], rough: Rough) -> anyhow::Result<usize> {
+    Ok(Cutter::new().rough(rough).cut(solid, sites)?.workspace_bytes())
 }

@@ -16,4 +16,5 @@ pub use interior::Kept;
 pub use model::ModelOptions;
 pub use origin::Origin;
 pub use picture::PictureOptions;
+pub use rough::RoughOptions;
 pub use sites::SiteOptions;

@@ -67,3 +67,14 @@ fn a_failure_spoils_no_file() {
         assert!(contents() == before, "{line}");
     }
 }
+
+#[test]
+fn a_rough_cut_is_planned_as_it_is_made() {
+    let (folder, flags) = (Folder::new(), "VASE --cells 6 --seed 2 --rough 1 --rough-detail 4");
+    let report = folder.succeed(&format!("{flags} --report -"));
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let [rough, flat] = [flags, "VASE --cells 6"].map(|it| folder.told(&format!("plan {it}")));
+    assert_eq!(rough["workspace_bytes"], report["workspace_bytes"]);
+    assert!(rough["code_bytes"].as_u64() > flat["code_bytes"].as_u64());
+    assert!(rough.get("estimate_bytes").is_none());
+}

@@ -174,6 +174,12 @@ impl Cracks {
     }
 
     fn portion(&self, solid: &Solid<'_>, sites: Range<usize>) -> Portion {
+        let is_paired = self.style == Some(Style::Masonry);
+        Portion { sites, is_paired, rough: self.roughness(solid) }
+    }
+
+    /// How rough the cuts of a solid with no kind are.
+    pub fn roughness(&self, solid: &Solid<'_>) -> Rough {
         let direction = match self.grain {
             None | Some(Grain::Off) => None,
             Some(Grain::Longest) => Some(longest(solid)),
@@ -181,8 +187,7 @@ impl Cracks {
         };
         let mut rough = Rough::new(self.rough.unwrap_or(0.0)).seed(self.seed);
         rough = self.rough_detail.into_iter().fold(rough, Rough::detail);
-        rough = direction.into_iter().fold(rough, Rough::grain);
-        Portion { sites, is_paired: self.style == Some(Style::Masonry), rough }
+        direction.into_iter().fold(rough, Rough::grain)
     }
 
     fn pattern(&self, solid: &Solid<'_>) -> Pattern {
