@@ -32,7 +32,7 @@ mod substance;
 mod writer;
 
 pub use baker::{Baked, Baker, graph, graph_bytes};
-pub use hull::{Hull, hulls, hulls_bytes};
+pub use hull::{Hull, Shape, hulls, hulls_bytes};
 pub use levels::levels;
 pub use options::Options;
 pub use substance::Substance;
