@@ -1,14 +1,11 @@
 //! From a mesh to a solid, to pieces or to an asset. Nothing is kept between requests.
 
 use brisance::{Digest, Error, Fracture, Fragment, Graph, Piece, Rough, Solid, bake};
-use brisance_host::job::{Cracks, Grain, Plan, Style};
+use brisance_host::job::{CRUMB, Plan, Style};
 
 use crate::mesh::Arrays;
 use crate::options::{Baking, Cut, Origin, SPECK};
 use crate::{Drawing, Reply, Request, Result};
-
-/// As in the command, a rough fragment under this share of the mean volume is merged by default.
-const CRUMB: f64 = 0.01;
 
 /// The solid that the request holds, or its mesh prepared in `buffer`.
 fn solid<'a, 'r: 'a>(request: &mut Request<'r>, buffer: &'a mut Vec<u8>) -> Result<Solid<'a>> {
@@ -115,7 +112,7 @@ fn with_graph(
 ) -> Result<()> {
     let plan = if cut.sites.is_some() { Plan::default() } else { cut.cracks.plan_solid(solid)? };
     let sites = cut.sites.as_deref().unwrap_or(plan.sites());
-    let rough = rough_of(&cut.cracks);
+    let rough = cut.cracks.roughness(solid);
     rough.check()?;
     let bytes_a_cell = if rough.is_flat() { 1 << 12 } else { 1 << 15 };
     let mut workspace = (1 << 18) + 100 * solid.triangle_count() + 500 * sites.len();
@@ -142,15 +139,6 @@ fn with_graph(
                 return read(&graph, Facts { sites, notes: plan.notes(), ..facts });
             }
         }
-    }
-}
-
-fn rough_of(cracks: &Cracks) -> Rough {
-    let rough = Rough::new(cracks.rough.unwrap_or(0.0)).seed(cracks.seed);
-    let rough = cracks.rough_detail.into_iter().fold(rough, Rough::detail);
-    match cracks.grain {
-        Some(Grain::Along(direction)) => rough.grain(direction),
-        _ => rough,
     }
 }
 

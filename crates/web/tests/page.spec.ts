@@ -154,8 +154,9 @@ async function changeAndDownload(page: Page): Promise<void> {
   for (const format of ["GLB", "Asset", "C header"]) await expectDownloadOfCommand(page, format);
 
   await page.getByLabel("Made of").selectOption("");
+  await page.getByLabel("Roughness").fill("1");
   await idle(page);
-  const flags = "--cells 25 --seed 7 --pattern impact --json";
+  const flags = "--cells 25 --seed 7 --pattern impact --rough 1 --json";
   const plan = JSON.parse(shell(`brisance plan ${example("vase.obj")} ${flags}`, folder));
   const kib = (bytes: number) => `${Math.ceil(bytes / 1024)} KiB`;
   const ram = plan.workspace_bytes + plan.sites_bytes + plan.stack_bytes;

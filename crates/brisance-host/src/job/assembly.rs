@@ -15,7 +15,7 @@ use crate::model::{triangle_vector, widen};
 use crate::workspace::Workspace;
 
 /// What rough cuts chip off is under this share of the mean volume.
-const CRUMB: f64 = 0.01;
+pub const CRUMB: f64 = 0.01;
 
 pub(super) struct Assembly<'a> {
     pub job: &'a Job<'a>,

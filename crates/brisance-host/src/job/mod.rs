@@ -51,6 +51,7 @@ mod subject;
 
 use std::sync::Arc;
 
+pub use assembly::CRUMB;
 pub use brisance::Bond;
 use brisance::{Digest, Interior, Rough, Solid};
 pub use cracks::{Cracks, Grain, Style};

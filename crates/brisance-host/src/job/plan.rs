@@ -28,6 +28,11 @@ impl Plan {
         &self.sites
     }
 
+    /// Whether any part has rough or splintered cuts.
+    pub fn is_rough(&self) -> bool {
+        self.portions.iter().any(|portion| !portion.rough.is_flat())
+    }
+
     /// Where a pattern gave fewer sites than were asked for, or fell back to another, a sentence
     /// each, for the user to see.
     pub fn notes(&self) -> &[String] {

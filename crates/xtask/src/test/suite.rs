@@ -39,7 +39,9 @@ pub fn check_against_host(log: &Log, host: &Results, ram_kib: u64) -> Result<Ins
 }
 
 fn cargo_for_hosted(triple: &str) -> Result<Command> {
-    let mut cargo = cargo_for(triple, "rustc --release --quiet --package hosted")?;
+    let profile = if triple.starts_with("wasm") { "web" } else { "release" };
+    let mut cargo =
+        cargo_for(triple, &format!("rustc --quiet --package hosted --profile {profile}"))?;
     cargo.current_dir(root("targets"));
     Ok(cargo)
 }

@@ -75,7 +75,13 @@ pub fn open(
     let mut memory = vec![0; Body::state_bytes(&opened) + pool];
     let mut body = Body::with_pool(opened, &mut memory)?;
     while body.split().is_some() {}
-    let live = LiveBody { asset, memory, workspace_bytes: 1 << 20, default_strength: None, visible: Vec::new() };
+    let live = LiveBody {
+        asset,
+        memory,
+        workspace_bytes: 1 << 20,
+        default_strength: None,
+        visible: Vec::new(),
+    };
     reply.number("handle", bodies.add(live));
     Ok(())
 }

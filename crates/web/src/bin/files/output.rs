@@ -1,7 +1,7 @@
 //! The files that `brisance fracture` and `brisance bake` write.
 
 use brisance::estimate;
-use brisance_host::job::{Job, Pieces, Subject};
+use brisance_host::job::{Job, Pieces, Plan, Subject};
 use brisance_host::write::{self, Export, Format};
 use brisance_web::options::{Baking, Cut, Origin, SPECK};
 use brisance_web::{Reply, Request, Result};
@@ -13,7 +13,7 @@ fn cut(
     mut request: Request<'_>,
     job: Job<'_>,
     reply: &mut Reply,
-) -> Result<Pieces> {
+) -> Result<(Plan, Pieces)> {
     let is_made_up = subject.parts().any(|part| part.kind().is_some() || !part.is_whole());
     let cut = Cut::take(&mut request, Origin(subject.model().origin), is_made_up)?;
     request.finish()?;
@@ -28,11 +28,11 @@ fn cut(
     reply.texts("notes", plan.notes());
     reply.count("lostCells", pieces.lost_cells());
     progress::begin(Doing::Writing);
-    Ok(pieces)
+    Ok((plan, pieces))
 }
 
 pub fn glb(subject: &Subject, request: Request<'_>, reply: &mut Reply) -> Result<()> {
-    let pieces = cut(subject, request, Job::new(), reply)?;
+    let (plan, pieces) = cut(subject, request, Job::new(), reply)?;
     let mut bytes = Vec::new();
     Export::new(Format::Glb).write_to(&mut bytes, None, subject, &pieces)?;
     reply.bytes("bytes", &bytes);
@@ -40,12 +40,16 @@ pub fn glb(subject: &Subject, request: Request<'_>, reply: &mut Reply) -> Result
     reply.count("pieceCount", pieces.count());
     reply.count("bondCount", pieces.bonds().len());
     reply.count("triangleCount", pieces.outlines().iter().map(|at| at.triangle_count()).sum());
+    let (code_bytes, stack_bytes) = match plan.is_rough() {
+        true => (estimate::ROUGH_CORTEX_M4_CODE_BYTES, estimate::ROUGH_STACK_BYTES),
+        false => (estimate::CORTEX_M4_CODE_BYTES, estimate::STACK_BYTES),
+    };
     reply.record("needs", |needs| {
         needs.count("solidBytes", subject.solid().as_bytes().len());
-        needs.count("codeBytes", estimate::CORTEX_M4_CODE_BYTES);
+        needs.count("codeBytes", code_bytes);
         needs.count("workspaceBytes", pieces.workspace_bytes());
         needs.count("sitesBytes", pieces.sites().len() * size_of::<[f32; 3]>());
-        needs.count("stackBytes", estimate::STACK_BYTES);
+        needs.count("stackBytes", stack_bytes);
     });
     Ok(())
 }
@@ -58,7 +62,8 @@ pub fn bake(subject: &Subject, mut request: Request<'_>, reply: &mut Reply) -> R
         Err("this model has its own density or strength: give others to `Model.read`")?;
     }
     let baking = Baking::take(&mut request)?;
-    let pieces = cut(&subject, request, Job::new().usual_min_size(SPECK).surfaces(false), reply)?;
+    let (_, pieces) =
+        cut(&subject, request, Job::new().usual_min_size(SPECK).surfaces(false), reply)?;
     let materials = subject.model().palette.materials.iter();
     let names: Vec<_> = materials.map(|material| material.name.as_str()).collect();
     let options = baking.options().material_names(&names);
