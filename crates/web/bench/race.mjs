@@ -56,15 +56,15 @@ function cellOf({ geometry, position }) {
 }
 
 await init();
-// A second, and at least two runs, so that both are compiled as they would be in a game.
-const began = performance.now();
+// At least two runs and a second of the processor's time, so that both are compiled as in a game.
 let seconds = Infinity;
 let pieces = cut();
 do {
-  const start = performance.now();
+  const start = process.cpuUsage();
   pieces = cut();
-  seconds = Math.min(seconds, (performance.now() - start) / 1000);
-} while (performance.now() - began < 1000);
+  const { user, system } = process.cpuUsage(start);
+  seconds = Math.min(seconds, (user + system) / 1e6);
+} while (process.cpuUsage().user < 1e6);
 
 const volumes = seedPoints.map(() => 0);
 for (const piece of pieces) {

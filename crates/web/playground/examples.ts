@@ -1,9 +1,9 @@
 import type { Kind } from "brisance/files";
 import gateway from "../../../examples/models/gateway.obj?url";
-import pane from "../../../examples/models/pane.obj?url";
 import bricks from "../../../examples/models/parts/bricks.obj?url";
 import crate from "../../../examples/models/parts/crate.obj?url";
 import partsMaterials from "../../../examples/models/parts/parts.mtl?url";
+import framedPane from "../../../examples/models/parts/window.obj?url";
 import vaseMaterials from "../../../examples/models/vase.mtl?url";
 import vase from "../../../examples/models/vase.obj?url";
 import vaseTexture from "../../../examples/models/vase.png?url";
@@ -30,7 +30,11 @@ export const EXAMPLES: Record<string, Example> = {
     files: { "vase.obj": vase, "vase.mtl": vaseMaterials, "vase.png": vaseTexture },
     settings: { madeOf: "ceramic", cells: "40" },
   },
-  Pane: { folder, files: { "pane.obj": pane }, settings: { madeOf: "glass", cells: "80" } },
+  Window: {
+    folder: `${folder}parts/`,
+    files: { "window.obj": framedPane, "parts.mtl": partsMaterials },
+    settings: { madeOf: "glass", cells: "120" },
+  },
   Crate: {
     folder: `${folder}parts/`,
     files: { "crate.obj": crate, "parts.mtl": partsMaterials },

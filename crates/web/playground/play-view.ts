@@ -22,7 +22,7 @@ const MOST_STEPS_A_FRAME = 6;
 /** Of the pieces in a hole, in metres a second. */
 const KICK_SPEED = 3.5;
 /** Times the intact body's peak stress. Real glass or wood would never fall under its own weight. */
-const SAFETY_FACTOR = 4;
+const SAFETY_FACTOR = 3;
 
 export async function initPlay(): Promise<void> {
   await Promise.all([initBodies(), initPhysics()]);
@@ -124,7 +124,7 @@ export class PlayView implements View {
     const groups = this.object.meshes.map((mesh) => mesh.group);
     const loose = groups.filter((group) => !group.anchored);
     const volume = (some: typeof groups) => some.reduce((sum, group) => sum + group.volume, 0);
-    const standing = Math.round(100 * (1 - volume(loose) / volume(groups)));
+    const standing = Math.floor(100 * (1 - volume(loose) / volume(groups)));
     this.onStatus(`${standing}% anchored, ${counted(loose.length, "loose piece")}`);
     return settled;
   }

@@ -102,14 +102,9 @@ async function shootAndReset(page: Page): Promise<void> {
   await page.getByLabel("Stress").uncheck();
   expect(await shareOf(page, "blue")).toBeLessThan(0.001);
 
-  for (const [x, y] of [
-    [520, 520],
-    [590, 530],
-    [260, 480],
-    [300, 490],
-  ] as const) {
-    await page.mouse.click(x, y);
-  }
+  // It takes one leg away, and the other cannot bear the rest.
+  await page.getByLabel("Shot").fill("0.8");
+  await page.mouse.click(575, 510);
   expect(await standing(page), "more has fallen than was shot away").toBeLessThan(50);
   await run(page, 2);
   const falling = await look(page, "falling");
