@@ -356,3 +356,38 @@ fn cells_that_roughness_swallows_are_counted() {
     let bricks = "cube.obj --cells 12 --pattern masonry --rough 0.3 --report out.json";
     assert!(!folder.notes(bricks).contains("went to neighbours"));
 }
+
+#[test]
+fn a_pane_that_is_welded_into_its_frame_is_parted_from_it() {
+    let folder = models();
+    // Rings of four corners, from the front of the pane round the frame to its back.
+    let rings = [(0.8, 0.01), (0.8, 0.1), (1.0, 0.1), (1.0, -0.1), (0.8, -0.1), (0.8, -0.01)];
+    let mut text = "mtllib parts.mtl\n".to_owned();
+    for (half, z) in rings {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        text.extend(corners.map(|(x, y)| format!("v {} {} {z}\n", x * half, y * half)));
+    }
+    text += "usemtl glass\nf 1 2 3 4\nf 24 23 22 21\nusemtl wood\n";
+    for corner in 0..20 {
+        let [a, b] = [corner + 1, corner / 4 * 4 + (corner + 1) % 4 + 1];
+        text += &format!("f {a} {} {} {b}\n", a + 4, b + 4);
+    }
+    folder.write("welded.obj", text);
+    for flags in ["--cells 12", "--made-of wood=unbreakable --made-of glass=glass"] {
+        let (pieces, _) = fracture(&folder, &format!("welded.obj {flags}"));
+        let (glass, frame): (Vec<_>, Vec<_>) =
+            pieces.iter().partition(|piece| piece.materials.contains("glass"));
+        assert!(glass.iter().all(|piece| !piece.materials.contains("wood")));
+        assert_close(volume(glass), 1.6 * 1.6 * 0.02);
+        assert_close(volume(frame), (4.0 - 1.6 * 1.6) * 0.2);
+    }
+}
+
+#[test]
+fn a_broken_window_breaks_again() {
+    let folder = models();
+    folder.succeed("window.obj --cells 12 -o once.obj");
+    let (pieces, report) = fracture(&folder, "once.obj --cells 5");
+    assert_eq!(list(&report["parts"]).len(), 2);
+    assert_close(volume(pieces.iter().filter(|piece| piece.materials.contains("glass"))), PANE);
+}

@@ -13,7 +13,7 @@ use crate::repair::{Account, Diagnosis, Repair, parts};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Class {
     pub kind: Option<Kind>,
-    /// The material, if it is a transparent one.
+    /// The material, if it is a transparent one, or the first of several that are joined.
     glass: Option<u32>,
 }
 
@@ -42,6 +42,7 @@ pub(super) fn classify(
         let ids = glass.iter_mut().zip(&model.surface.material_ids);
         ids.filter(|(_, id)| transparent.get(**id as usize).is_some_and(Option::is_some))
             .for_each(|(glass, &id)| *glass = id);
+        parts::unite_labels(&model.surface, &mut glass, transparent.len())?;
         parts::level_shells(&model.surface, &mut glass, may_repair)?;
     }
     let mut classes = Vec::new();

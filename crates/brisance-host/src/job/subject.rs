@@ -9,7 +9,7 @@ use super::part::CutMaterial;
 use super::{Error, Part, Stage};
 use crate::makeup::{Makeup, linings};
 use crate::model::{Model, Surface};
-use crate::repair::{self, Account, Repair};
+use crate::repair::{self, Account, Repair, panes};
 
 /// A model that is one or more closed parts, prepared. It can be cut any number of times.
 #[derive(Clone, Debug)]
@@ -58,6 +58,10 @@ impl Subject {
         on_stage(Stage::Repair);
         repair::check_lists(&model.surface)?;
         let transparent = linings::of_transparent(&model);
+        if repair.is_some() && transparent.iter().any(Option::is_some) {
+            let is_glass = |id: u32| transparent.get(id as usize).is_some_and(Option::is_some);
+            panes::add_rims(&mut model, is_glass)?;
+        }
         let (classes, labels) = classify(&model, makeup, &transparent, repair.is_some())?;
         let (drafts, account) = make_parts(&mut model, makeup, (&classes, &labels), repair)?;
         drop(labels);

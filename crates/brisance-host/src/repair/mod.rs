@@ -50,6 +50,7 @@ mod label;
 mod marks;
 mod offset;
 mod paint;
+pub(crate) mod panes;
 pub(crate) mod parts;
 pub(crate) mod proximity;
 mod rays;

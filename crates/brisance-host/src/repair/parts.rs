@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use brisance::math::MassProperties;
+use brisance_arena::sets;
 use rustc_hash::FxHashMap;
 
 use super::carve::{self, Closed};
 use super::soup::Soup;
 use super::split::{self, Tag};
-use super::topology::{Edges, Groups};
+use super::topology::{Edges, Groups, singletons};
 use super::{Account, Diagnosis, Error, Repair, Repaired, marks, strays};
 use crate::model::{Model, NodeRun, Surface, triangle_vector, widen};
 
@@ -124,6 +125,26 @@ fn facing_outwards(mut surface: Surface) -> Surface {
         surface.tangents.iter_mut().for_each(|tangent| tangent[3] = -tangent[3]);
     }
     surface
+}
+
+/// Labels below `count` that meet at an edge all become the lowest of them.
+pub(crate) fn unite_labels(
+    surface: &Surface,
+    labels: &mut [u32],
+    count: usize,
+) -> Result<(), Error> {
+    let (soup, mut parents) = (Soup::welded(surface)?, singletons(count));
+    for edge in Edges::of(&soup.triangles).iter() {
+        let all = edge.sides().map(|side| labels[soup.looks[side as usize / 3].source as usize]);
+        all.filter(|&label| (label as usize) < count).reduce(|first, other| {
+            sets::join(&mut parents, first, other);
+            first
+        });
+    }
+    for label in labels.iter_mut().filter(|label| (**label as usize) < count) {
+        *label = sets::root(&mut parents, *label);
+    }
+    Ok(())
 }
 
 /// Gives all of a shell the label that most of its area has. One that may hold another, as a jar
