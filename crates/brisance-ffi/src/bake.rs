@@ -123,6 +123,15 @@ pub(crate) unsafe fn read_options(
     Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }
 
+pub(crate) unsafe fn read_texts(
+    from: &BrisanceBakeOptions,
+) -> Result<&'static [BrisanceText], Failure> {
+    match from.material_name_count {
+        0 => Ok(&[]),
+        count => many(from.material_names, count as usize, "material_names"),
+    }
+}
+
 pub(crate) unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
     let bytes = many(from.text.cast(), from.length, "material_names")?;
     str::from_utf8(bytes).map_err(|_| Failure::invalid("material_names", "UTF-8"))
@@ -146,10 +155,7 @@ pub unsafe extern "C" fn brisance_baker_begin(
         handle::open(baker, |own| {
             let (solid, from) = (handle::copy(solid)?, options::read(options, "options")?);
             let (options, boxes) = read_options(&from)?;
-            let names = match from.material_name_count {
-                0 => &[],
-                count => many(from.material_names, count as usize, "material_names")?,
-            };
+            let names = read_texts(&from)?;
             let mut others = [own, span(solid.as_bytes()), span(boxes), span(names), 0..0];
             let output = many_mut(output.cast(), output_bytes, "output", &others)?;
             others[4] = span(output);

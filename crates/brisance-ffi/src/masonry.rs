@@ -6,9 +6,9 @@ use core::mem::MaybeUninit;
 use brisance::{Error, Fragment, Graph, Solid, bake};
 
 use crate::asset::BrisanceAsset;
-use crate::bake::{BrisanceBakeOptions, read_name, read_options};
+use crate::bake::{BrisanceBakeOptions, read_name, read_options, read_texts};
 use crate::fracture::{BrisanceFracture, Job};
-use crate::pointer::{apart, many, many_mut, span, span_of};
+use crate::pointer::{apart, many_mut, span, span_of};
 use crate::solid::BrisanceSolid;
 use crate::status::{BrisanceError, BrisanceStatus, explain};
 use crate::{handle, options};
@@ -35,10 +35,7 @@ pub unsafe extern "C" fn brisance_masonry_bake(
         handle::open(asset, |own| {
             let (solid, from) = (handle::copy(solid)?, options::read(options, "options")?);
             let (options, boxes) = read_options(&from)?;
-            let texts = match from.material_name_count {
-                0 => &[],
-                count => many(from.material_names, count as usize, "material_names")?,
-            };
+            let texts = read_texts(&from)?;
             let [in_use, _] = handle::get(fracture)?.buffers.clone();
             let mut others = [
                 own,
