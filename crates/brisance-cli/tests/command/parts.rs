@@ -391,3 +391,22 @@ fn a_broken_window_breaks_again() {
     assert_eq!(list(&report["parts"]).len(), 2);
     assert_close(volume(pieces.iter().filter(|piece| piece.materials.contains("glass"))), PANE);
 }
+
+#[test]
+fn a_crack_does_not_part_a_brick_and_a_missing_back_does_not_join_two() {
+    let folder = Folder::new();
+    let without = |text: String, face: usize| {
+        let kept = text.lines().enumerate().filter(|&(line, _)| line != 8 + face);
+        kept.map(|(_, line)| format!("{line}\n")).collect::<String>()
+    };
+    let backless = [0.0, 1.0].map(|x| without(block([x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]), 0));
+    // Three faces of a cube, and the other three a hair away.
+    let half = |hair: f32, faces: [usize; 3]| {
+        let whole = block([3.0 + hair, hair, hair], [4.0 + hair, 1.0 + hair, 1.0 + hair]);
+        faces.into_iter().fold(whole, without)
+    };
+    folder.write("row.obj", backless.concat() + &half(0.0, [4, 2, 0]) + &half(2e-4, [5, 3, 1]));
+    let (pieces, _) = fracture(&folder, "row.obj --parts");
+    assert_eq!(pieces.len(), 3);
+    pieces.iter().for_each(|brick| assert_close(brick.volume, 1.0));
+}

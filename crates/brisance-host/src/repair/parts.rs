@@ -1,16 +1,21 @@
 //! Repairs a model into closed parts that touch at most, in place of one solid.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use brisance::math::MassProperties;
 use brisance_arena::sets;
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::carve::{self, Closed};
+use super::grid::Grid;
+use super::rebuild::SEAM;
+use super::sheets::SHEET_THICKNESS;
 use super::soup::Soup;
 use super::split::{self, Tag};
 use super::topology::{Edges, Groups, singletons};
-use super::{Account, Diagnosis, Error, Repair, Repaired, marks, strays};
+use super::{Account, Diagnosis, Error, Repair, Repaired, marks, stitch, strays};
 use crate::model::{Model, NodeRun, Surface, triangle_vector, widen};
 
 /// A part of a repaired surface.
@@ -34,6 +39,9 @@ pub(crate) fn repair(
     if repair.is_some() {
         account.strays_dropped = strays::drop(&mut soup).0;
     }
+    if repair.is_some() && is_apart.contains(&true) {
+        close_seams(&mut soup)?;
+    }
     let source = |triangle: u32| soup.looks[triangle as usize].source as usize;
     let tag = |triangle: u32| {
         let class = classes[source(triangle)];
@@ -42,9 +50,17 @@ pub(crate) fn repair(
     let tags: Vec<Tag> = soup.view().all().map(tag).collect();
     let area = soup.view().measure(soup.view().all()).area;
 
+    // Closing a seam can split a triangle.
+    let sources_of =
+        |members: &[u32]| members.iter().map(|&at| source(at)).collect::<BTreeSet<_>>();
+    let is_sheet = |members: &[u32]| {
+        repair.is_some() && is_only_thickened(excerpt(model, sources_of(members).iter().copied()))
+    };
+
     let (mut closed, mut sources) = (Vec::new(), Vec::new());
-    for members in split::parts(soup.view(), &tags)?.iter() {
-        let triangles = members.iter().map(|&triangle| source(triangle));
+    for members in split::parts(soup.view(), &tags, is_sheet)?.iter() {
+        let triangles = sources_of(members);
+        let triangles = triangles.iter().copied();
         let by_area = |&a: &usize, &b: &usize| surface.area_of(a).total_cmp(&surface.area_of(b));
         let largest = triangles.clone().max_by(by_area).unwrap_or(0);
         let mut repaired = match repair_part(excerpt(model, triangles), repair) {
@@ -76,6 +92,29 @@ pub(crate) fn repair(
         return Err(Error::NoVolume);
     }
     Ok((Repaired { surface: whole, account }, found))
+}
+
+/// So that cracks do not cut a part up. It only tells what belongs together, and moves no part.
+fn close_seams(soup: &mut Soup) -> Result<(), Error> {
+    let grid = Grid::around(soup.bounds());
+    let (tolerance, budget) = (grid.scale.tolerance, Budget::for_triangles(soup.triangles.len()));
+    let seam = (SEAM * grid.scale.size).max(tolerance);
+    soup.points = grid.place(&soup.points);
+    for reach in [tolerance, seam] {
+        stitch::weld(soup, tolerance, reach, &budget);
+    }
+    stitch::split_at_junctions(soup, tolerance, seam, &budget);
+    budget.check()
+}
+
+/// Whether repair finds no solid behind the faces.
+fn is_only_thickened(part: Model) -> bool {
+    let area: f64 = (0..part.surface.triangles.len()).map(|at| part.surface.area_of(at)).sum();
+    let slab = area * SHEET_THICKNESS * part.surface.bounds().size().length();
+    Repair::new().run(part.surface).ok().is_none_or(|Repaired { surface, account }| {
+        let volume = MassProperties::of_triangles(surface.corners()).volume();
+        account.sheets_thickened > 0 && volume < 1.5 * slab
+    })
 }
 
 /// Some triangles of a model, with what messages about them need.

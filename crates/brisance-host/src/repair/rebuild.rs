@@ -20,7 +20,7 @@ use crate::model::{Model, Point, narrow};
 
 /// The widest seam that is closed, as a share of the model's size. Compression leaves them near
 /// 1e-4.
-const SEAM: f64 = 1e-3;
+pub const SEAM: f64 = 1e-3;
 /// How far the surface may move, as a share of the model's size: a little over a sheet's thickness.
 const DEPTH: f64 = 1.1 * SHEET_THICKNESS;
 /// Shells that are thinner than this many tolerances are specks.

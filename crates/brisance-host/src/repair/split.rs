@@ -2,7 +2,7 @@
 //!
 //! Faces are joined across their edges into shells. Where parts touch, more than two faces meet, and
 //! each is joined to the next one across the solid behind it. Two kinds of shell are no part alone: a
-//! cavity goes with the shell around it, and a flat sheet with one that it touches.
+//! cavity goes with the shell around it, and a sheet with one that it touches.
 
 use brisance::math::Aabb;
 use brisance_arena::sets;
@@ -16,7 +16,9 @@ use crate::model::Point;
 
 /// With more faces than this at one edge, they are all joined.
 const MOST_PAIRED: usize = 32;
-/// A shell is a sheet if its area, seen from one side, is this share of all its area.
+/// Faces whose normals are nearer to opposite than this lie on each other.
+const OPPOSED: f64 = -0.9999;
+/// A shell is flat if its area, seen from one side, is this share of all its area.
 const FLAT: f64 = 0.9;
 
 /// What is known of each triangle beside its shape.
@@ -29,8 +31,13 @@ pub struct Tag {
     pub node: Option<usize>,
 }
 
-/// The triangles of each part, in the order of their first.
-pub fn parts(view: View, tags: &[Tag]) -> Result<Groups, Error> {
+/// The triangles of each part, in the order of their first. `holds_nothing` tells whether an open
+/// shell is a mere sheet.
+pub fn parts(
+    view: View,
+    tags: &[Tag],
+    holds_nothing: impl Fn(&[u32]) -> bool,
+) -> Result<Groups, Error> {
     let mut parents = singletons(tags.len());
     let mut firsts = rustc_hash::FxHashMap::default();
     for (tag, triangle) in tags.iter().zip(0..).filter(|(tag, _)| !tag.is_apart) {
@@ -41,8 +48,35 @@ pub fn parts(view: View, tags: &[Tag]) -> Result<Groups, Error> {
     }
     let shells = Groups::of_sets(parents.clone());
     join_cavities(view, tags, &shells, &mut parents);
-    join_sheets(view, tags, &shells, &mut parents)?;
+    let is_sheet = |shell: &[u32]| {
+        let is_open = || {
+            let triangles: Vec<_> = shell.iter().map(|&at| view.triangles[at as usize]).collect();
+            has_border(&triangles)
+        };
+        let is_flat = is_flat(view, shell);
+        tags[shell[0] as usize].is_apart && (is_flat || is_open() && holds_nothing(shell))
+    };
+    let are_sheets: Vec<bool> = shells.iter().map(is_sheet).collect();
+    if are_sheets.contains(&true) {
+        join_sheets(view, tags, (&shells, &are_sheets), &mut parents)?;
+    }
     Ok(Groups::of_sets(parents))
+}
+
+fn is_flat(view: View, shell: &[u32]) -> bool {
+    let facing = shell.iter().fold(Point::ZERO, |sum, &triangle| sum + view.vector(triangle));
+    facing.length() >= FLAT * view.measure(shell.iter().copied()).area
+}
+
+/// Unlike [`Edges`], this costs nothing for the vertices of other shells.
+fn has_border(triangles: &[[u32; 3]]) -> bool {
+    let sorted = |ends: fn([u32; 2]) -> [u32; 2]| {
+        let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let mut sides: Vec<_> = sides.map(ends).collect();
+        sides.sort_unstable();
+        sides
+    };
+    sorted(|ends| ends) != sorted(|[from, to]| [to, from])
 }
 
 fn join_across(view: View, tags: &[Tag], edge: &Edge, parents: &mut [u32]) {
@@ -50,6 +84,12 @@ fn join_across(view: View, tags: &[Tag], edge: &Edge, parents: &mut [u32]) {
     let mut sides: Vec<u32> = edge.sides().filter(|&side| tag(side).is_apart).collect();
     sides.sort_by_key(|&side| tag(side).class);
     for sides in sides.chunk_by(|&a, &b| tag(a).class == tag(b).class) {
+        // Two parts that lack their backs meet so, and share no solid.
+        let are_face_to_face =
+            |a: u32, b: u32| view.normal(a / 3).dot(view.normal(b / 3)) < OPPOSED;
+        if matches!(sides, &[a, b] if are_face_to_face(a, b)) {
+            continue;
+        }
         if sides.len() <= 2 || sides.len() > MOST_PAIRED {
             sides.iter().for_each(|side| _ = sets::join(parents, sides[0] / 3, side / 3));
             continue;
@@ -62,6 +102,7 @@ fn join_across(view: View, tags: &[Tag], edge: &Edge, parents: &mut [u32]) {
                 pairs.push((is_foreign, wedge(view, up, down), up.abs_diff(down), [up, down]));
             }
         }
+        pairs.retain(|&(.., [up, down])| !are_face_to_face(up, down));
         pairs.sort_unstable();
         let mut taken = Vec::new();
         for (.., pair) in pairs {
@@ -117,23 +158,15 @@ fn join_cavities(view: View, tags: &[Tag], shells: &Groups, parents: &mut [u32])
     }
 }
 
-/// Sheets that touch each other go together, and then with the first other shell that they touch.
+/// Sheets that touch each other go together, and then with one other shell that they touch. A curved
+/// one may be a cup on a table, so it goes only with a shell of its own node.
 fn join_sheets(
     view: View,
     tags: &[Tag],
-    shells: &Groups,
+    (shells, are_sheets): (&Groups, &[bool]),
     parents: &mut [u32],
 ) -> Result<(), Error> {
-    let is_flat = |shell: &[u32]| {
-        let facing = shell.iter().fold(Point::ZERO, |sum, &triangle| sum + view.vector(triangle));
-        let area = view.measure(shell.iter().copied()).area;
-        tags[shell[0] as usize].is_apart && facing.length() >= FLAT * area
-    };
-    let flat: Vec<bool> = shells.iter().map(is_flat).collect();
-    if !flat.contains(&true) {
-        return Ok(());
-    }
-    let is_sheet = |triangle: u32| flat[shells.of_member[triangle as usize] as usize];
+    let is_sheet = |triangle: u32| are_sheets[shells.of_member[triangle as usize] as usize];
     let reach = NEARNESS * view.bounds(view.all()).size().length();
     let budget = Budget::for_triangles(tags.len());
     let groups =
@@ -152,6 +185,11 @@ fn join_sheets(
                 (false, _) => rests.push([b, a]),
             }
         }
+    });
+    let are_flat: Vec<bool> = shells.iter().map(|shell| is_flat(view, shell)).collect();
+    rests.retain(|&[sheet, host]| {
+        let is_at_home = tags[sheet as usize].node == tags[host as usize].node;
+        is_at_home || are_flat[shells.of_member[sheet as usize] as usize]
     });
     rests.sort_unstable_by_key(|&[sheet, host]| {
         (tags[sheet as usize].node != tags[host as usize].node, sheet.abs_diff(host), sheet, host)
