@@ -1,7 +1,7 @@
 //! Cases that prepare a mesh and fracture it.
 
 use brisance::Pattern;
-use brisance::{Bonds, Digest, Error, Fracture, Interior, Mesh, Solid, Step};
+use brisance::{Bonds, Digest, Error, Fracture, Interior, Mesh, Rough, Solid, Step};
 
 use crate::hash::Hash;
 use crate::shapes::{BOX, box_corners, torus};
@@ -237,4 +237,36 @@ fn hash_attributes(fragment: &brisance::Fragment<'_>, hash: &mut Hash) {
             hash.floats(&vertex.uv(0));
         }
     }
+}
+
+/// Rough cuts of a block, and splintered ones.
+pub fn rough(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+    let solid = prepare_box([0.0; 3], [3.0, 2.0, 1.0], &mut memory)?;
+    let (mut hash, mut bytes) = (Hash::new(), 0);
+    for rough in [Rough::new(1.0).seed(7), Rough::new(0.5).grain([3.0, 1.0, 0.0])] {
+        let sites = scatter(&solid, 4, &mut memory)?;
+        bytes = bytes.max(note_rough(&solid, sites, &rough.detail(3.0), memory, &mut hash)?);
+    }
+    Ok(Outcome { digest: hash.0, bytes })
+}
+
+#[inline(never)]
+fn note_rough(
+    solid: &Solid<'_>,
+    sites: &[[f32; 3]],
+    rough: &Rough,
+    workspace: &mut [u8],
+    hash: &mut Hash,
+) -> Result<usize, Error> {
+    let mut begun = Fracture::rough(solid, sites, rough, workspace);
+    let (fracture, mut digest) = (begun.as_mut().map_err(|error| *error)?, Digest::new());
+    while let Some(fragment) = fracture.next_fragment()? {
+        digest.add(&fragment);
+        for contact in fragment.contacts() {
+            let numbers = contact.centroid().into_iter().chain(contact.normal());
+            numbers.chain([contact.area()]).for_each(|it| hash.word(it.to_bits().into()));
+        }
+    }
+    hash.word(digest.value());
+    Ok(fracture.workspace_bytes())
 }

@@ -27,6 +27,7 @@ pub struct Case {
 #[allow(missing_docs)]
 pub enum Part {
     Cuts,
+    Rough,
     Hits,
     Bakes,
     Loads,
@@ -37,6 +38,8 @@ pub enum Part {
 const SMALL: usize = 11;
 /// Fits every other board.
 const LARGE: usize = 55;
+/// Fits those with 128 KiB.
+const ROOMY: usize = 96;
 
 /// All the cases.
 pub const CASES: &[Case] = &[
@@ -49,6 +52,7 @@ pub const CASES: &[Case] = &[
     Case { name: "retry", kib: SMALL, part: Part::Cuts, run: cuts::retry_with_fewer_sites },
     Case { name: "attributes", kib: SMALL, part: Part::Cuts, run: cuts::attributes_and_bonds },
     Case { name: "ring", kib: LARGE, part: Part::Cuts, run: cuts::ring },
+    Case { name: "rough", kib: ROOMY, part: Part::Rough, run: cuts::rough },
     Case { name: "patterns", kib: SMALL, part: Part::Cuts, run: geometry::patterns },
     Case { name: "distances", kib: SMALL, part: Part::Cuts, run: geometry::distances },
     Case { name: "diagram", kib: SMALL, part: Part::Cuts, run: geometry::diagram },

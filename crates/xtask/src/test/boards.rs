@@ -30,6 +30,10 @@ pub const FRACTURES: [Fracture; 4] = [
     Fracture { name: "torus × 100", shape: || shapes::torus(64, 32), cells: 100, kib: 128 },
 ];
 
+const ROUGH: Fracture =
+    Fracture { name: "rough cube × 24", shape: shapes::cube, cells: 24, kib: 128 };
+const ROUGH_BOARD: &str = "mps2-an386";
+
 impl Fracture {
     /// `None` if the board is too small.
     pub fn measure(&self, board: &Board, fracturer: &Fracturer) -> Result<Option<Measured>> {
@@ -80,6 +84,20 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         for (taken, limit) in [(stack, STACK_LIMIT), (suite_stack, SUITE_STACK_LIMIT)] {
             if taken >= limit {
                 broken.push(format!("{name} takes {taken} bytes of stack, not under {limit}"));
+            }
+        }
+        if board.name == ROUGH_BOARD {
+            let rough = Fracturer::build_for(&board, true)?;
+            let measured = ROUGH.measure(&board, &rough)?.context("the board is too small")?;
+            counts.insert(ROUGH.name.to_owned(), measured.work);
+            for (what, taken, limit) in [
+                ("flash", measured.flash_bytes, estimate::ROUGH_CORTEX_M4_CODE_BYTES),
+                ("stack", measured.stack_bytes, estimate::ROUGH_STACK_BYTES),
+                ("workspace", measured.workspace_bytes, 96 * 1024),
+            ] {
+                if taken > limit as u64 {
+                    broken.push(format!("rough cuts take {taken} bytes of {what}, over {limit}"));
+                }
             }
         }
         pins.instructions.insert(name.clone(), counts);
