@@ -11,7 +11,7 @@ pub const STACK_BYTES: usize = 3 * 1024;
 /// codegen unit. The tests hold it to this too.
 pub const CORTEX_M4_CODE_BYTES: usize = 64 * 1024;
 
-/// As [`STACK_BYTES`], with rough cuts.
+/// As [`STACK_BYTES`], with rough cuts. The tests hold the Cortex-M4 to it.
 pub const ROUGH_STACK_BYTES: usize = 5 * 1024;
 
 /// As [`CORTEX_M4_CODE_BYTES`], with rough cuts.
