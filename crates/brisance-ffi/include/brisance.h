@@ -229,6 +229,19 @@ typedef struct BrisanceFractureOptions {
     uint32_t struct_size;
 } BrisanceFractureOptions;
 
+// How rough the cuts are.
+typedef struct BrisanceRough {
+    uint32_t struct_size;
+    // From 0 to 2. The default, 1, looks natural; with 0 and no grain, cuts are flat.
+    float amount;
+    // How many facets lie across an average cell: from 2 to 40, and 5 by default.
+    float detail;
+    // The direction along which cells are stretched and splintered, or all zeros for none.
+    float grain[3];
+    // Chooses the bumps.
+    uint64_t seed;
+} BrisanceRough;
+
 // A fracture in progress.
 typedef struct BrisanceFracture {
     uint64_t opaque_tag;
@@ -858,6 +871,9 @@ BrisanceStatus brisance_scatter_with_substitutes(const struct BrisanceSolid *sol
 // The options that a null pointer stands for.
 struct BrisanceFractureOptions brisance_fracture_options_default(void);
 
+// The roughness that a null pointer stands for.
+struct BrisanceRough brisance_rough_default(void);
+
 // A workspace that is nearly always enough for this many uniform sites. It is an estimate: be
 // ready for BRISANCE_ERROR_WORKSPACE_TOO_SMALL.
 BrisanceStatus brisance_fracture_estimate_bytes(const struct BrisanceSolid *solid,
@@ -875,6 +891,17 @@ BrisanceStatus brisance_fracture_begin(struct BrisanceFracture *fracture,
                                        void *workspace,
                                        size_t workspace_bytes,
                                        struct BrisanceError *error);
+
+// As `brisance_fracture_begin`, with rough or splintered cuts. `rough` may be null. A program that
+// never calls it links none of their code.
+BrisanceStatus brisance_fracture_begin_rough(struct BrisanceFracture *fracture,
+                                             const struct BrisanceSolid *solid,
+                                             const float *sites,
+                                             size_t site_count,
+                                             const struct BrisanceRough *rough,
+                                             void *workspace,
+                                             size_t workspace_bytes,
+                                             struct BrisanceError *error);
 
 // Works until it can give the next fragment with BRISANCE_OK, or gives BRISANCE_DONE and leaves
 // `fragment` empty and not open.
@@ -897,6 +924,10 @@ BrisanceStatus brisance_fracture_step(struct BrisanceFracture *fracture,
 // leaves out the step that failed.
 BrisanceStatus brisance_fracture_workspace_bytes(const struct BrisanceFracture *fracture,
                                                  size_t *bytes);
+
+// How many rough cells so far gave no fragment, though their sites are inside the solid. They were
+// smaller than a facet, and their neighbours have their volume.
+BrisanceStatus brisance_fracture_lost_cells(const struct BrisanceFracture *fracture, size_t *count);
 
 // Weighs a fragment.
 BrisanceStatus brisance_fragment_mass_properties(const struct BrisanceFragment *fragment,
