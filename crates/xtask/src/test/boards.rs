@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use brisance::estimate;
 
-use super::suite::{check_against_host, on_host};
+use super::suite::{on_board, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured};
-use crate::pins::{Instructions, Outcome, Pins, Results};
+use crate::pins::{Outcome, Pins};
 use crate::shapes::{self, Shape, scatter};
 
 /// For the whole of the firmware that only fractures.
@@ -29,6 +29,10 @@ pub const FRACTURES: [Fracture; 4] = [
     Fracture { name: "9 cavities × 4", shape: || shapes::honeycomb(9), cells: 4, kib: 64 },
     Fracture { name: "torus × 100", shape: || shapes::torus(64, 32), cells: 100, kib: 128 },
 ];
+
+const ROUGH: Fracture =
+    Fracture { name: "rough cube × 24", shape: shapes::cube, cells: 24, kib: 128 };
+const ROUGH_BOARD: &str = "mps2-an386";
 
 impl Fracture {
     /// `None` if the board is too small.
@@ -64,7 +68,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         let name = &board.name;
         println!("-- {name}");
         let (mut counts, suite_stack) =
-            run_suite(&board, &host).with_context(|| format!("on {name}"))?;
+            on_board(&board, &host).with_context(|| format!("on {name}"))?;
         let (fracturer, mut stack) = (Fracturer::build(&board)?, 0);
         for fracture in &FRACTURES {
             let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
@@ -82,22 +86,23 @@ fn survey() -> Result<(Pins, Vec<String>)> {
                 broken.push(format!("{name} takes {taken} bytes of stack, not under {limit}"));
             }
         }
+        if board.name == ROUGH_BOARD {
+            let rough = Fracturer::build_for(&board, true)?;
+            let measured = ROUGH.measure(&board, &rough)?.context("the board is too small")?;
+            counts.insert(ROUGH.name.to_owned(), measured.work);
+            for (what, taken, limit) in [
+                ("flash", measured.flash_bytes, estimate::ROUGH_CORTEX_M4_CODE_BYTES),
+                ("stack", measured.stack_bytes, estimate::ROUGH_STACK_BYTES),
+                ("workspace", measured.workspace_bytes, 96 * 1024),
+            ] {
+                if taken > limit as u64 {
+                    broken.push(format!("rough cuts take {taken} bytes of {what}, over {limit}"));
+                }
+            }
+        }
         pins.instructions.insert(name.clone(), counts);
     }
     Ok((pins, broken))
-}
-
-/// The instructions of each case, and the stack that the suite took.
-fn run_suite(board: &Board, host: &Results) -> Result<(Instructions, u64)> {
-    let firmware = Firmware::build(board, "firmware", "suite")?;
-    ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
-    let log = firmware.run(&[])?;
-    let counts = check_against_host(&log, host, board.ram.kib)?;
-    if board.triple.ends_with("eabihf") {
-        let flushed = firmware.run_quietly(b"flush-to-zero")?;
-        check_against_host(&flushed, host, board.ram.kib).context("with flush-to-zero")?;
-    }
-    Ok((counts, log.number("stack_bytes")?))
 }
 
 pub fn agree_within_limits() -> Result<()> {

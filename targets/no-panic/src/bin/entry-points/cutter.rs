@@ -21,13 +21,24 @@ pub fn link() {
     keep!(Pattern::proportions, Pattern::jitter, Pattern::scatter);
     keep!(estimate::workspace_bytes, self_test::run);
     keep!(Fracture::new, Fracture::next_fragment, Fracture::step, Fracture::workspace_bytes);
+    keep!(Rough::new, Rough::detail, Rough::seed, Rough::grain, Rough::is_flat, Rough::check);
+    keep!(
+        Fracture::rough,
+        Fracture::lost_cells,
+        Fragment::is_rough,
+        Planner::rough,
+        Planner::is_lost
+    );
     keep!(Fracture::site, Fracture::into_workspace);
     keep!(Fragment::cell, Fragment::positions, Fragment::triangles, Fragment::contacts);
     keep!(Fragment::volume, Fragment::mass_properties, Fragment::source, Fragment::material);
     keep!(Fragment::triangle_vertices, Fragment::keep, Fragment::from_island);
     keep!(Contact::neighbour, Contact::patch, Contact::area, Contact::centroid, Contact::normal);
     keep!(Vertex::position, Vertex::normal, Vertex::tangent, Vertex::colour, Vertex::uv);
-    keep!(Interior::planar, Interior::atlas);
+    keep!(Vertex::at, Vertex::values_mut, Interior::planar, Interior::atlas, Interior::stored);
+    keep!(Interior::is_finite);
+    Vertex::normalize(any(), any);
+    Interior::each_vertex(any(), any(), any(), |vertex| use_up(vertex));
     keep!(Digest::new, Digest::add, Digest::value);
     keep!(Bonds::bytes_for, Bonds::new, Bonds::add, Bonds::finish);
     keep!(Bond::fragments, Bond::area, Bond::centroid, Bond::normal, Bond::new, Bond::reversed);
