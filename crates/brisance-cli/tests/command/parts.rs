@@ -356,3 +356,57 @@ fn cells_that_roughness_swallows_are_counted() {
     let bricks = "cube.obj --cells 12 --pattern masonry --rough 0.3 --report out.json";
     assert!(!folder.notes(bricks).contains("went to neighbours"));
 }
+
+#[test]
+fn a_pane_that_is_welded_into_its_frame_is_parted_from_it() {
+    let folder = models();
+    // Rings of four corners, from the front of the pane round the frame to its back.
+    let rings = [(0.8, 0.01), (0.8, 0.1), (1.0, 0.1), (1.0, -0.1), (0.8, -0.1), (0.8, -0.01)];
+    let mut text = "mtllib parts.mtl\n".to_owned();
+    for (half, z) in rings {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        text.extend(corners.map(|(x, y)| format!("v {} {} {z}\n", x * half, y * half)));
+    }
+    text += "usemtl glass\nf 1 2 3 4\nf 24 23 22 21\nusemtl wood\n";
+    for corner in 0..20 {
+        let [a, b] = [corner + 1, corner / 4 * 4 + (corner + 1) % 4 + 1];
+        text += &format!("f {a} {} {} {b}\n", a + 4, b + 4);
+    }
+    folder.write("welded.obj", text);
+    for flags in ["--cells 12", "--made-of wood=unbreakable --made-of glass=glass"] {
+        let (pieces, _) = fracture(&folder, &format!("welded.obj {flags}"));
+        let (glass, frame): (Vec<_>, Vec<_>) =
+            pieces.iter().partition(|piece| piece.materials.contains("glass"));
+        assert!(glass.iter().all(|piece| !piece.materials.contains("wood")));
+        assert_close(volume(glass), 1.6 * 1.6 * 0.02);
+        assert_close(volume(frame), (4.0 - 1.6 * 1.6) * 0.2);
+    }
+}
+
+#[test]
+fn a_broken_window_breaks_again() {
+    let folder = models();
+    folder.succeed("window.obj --cells 12 -o once.obj");
+    let (pieces, report) = fracture(&folder, "once.obj --cells 5");
+    assert_eq!(list(&report["parts"]).len(), 2);
+    assert_close(volume(pieces.iter().filter(|piece| piece.materials.contains("glass"))), PANE);
+}
+
+#[test]
+fn a_crack_does_not_part_a_brick_and_a_missing_back_does_not_join_two() {
+    let folder = Folder::new();
+    let without = |text: String, face: usize| {
+        let kept = text.lines().enumerate().filter(|&(line, _)| line != 8 + face);
+        kept.map(|(_, line)| format!("{line}\n")).collect::<String>()
+    };
+    let backless = [0.0, 1.0].map(|x| without(block([x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]), 0));
+    // Three faces of a cube, and the other three a hair away.
+    let half = |hair: f32, faces: [usize; 3]| {
+        let whole = block([3.0 + hair, hair, hair], [4.0 + hair, 1.0 + hair, 1.0 + hair]);
+        faces.into_iter().fold(whole, without)
+    };
+    folder.write("row.obj", backless.concat() + &half(0.0, [4, 2, 0]) + &half(2e-4, [5, 3, 1]));
+    let (pieces, _) = fracture(&folder, "row.obj --parts");
+    assert_eq!(pieces.len(), 3);
+    pieces.iter().for_each(|brick| assert_close(brick.volume, 1.0));
+}
