@@ -57,6 +57,7 @@ function cellOf({ geometry, position }) {
 
 await init();
 // At least two runs and a second of the processor's time, so that both are compiled as in a game.
+const began = process.cpuUsage();
 let seconds = Infinity;
 let pieces = cut();
 do {
@@ -64,7 +65,7 @@ do {
   pieces = cut();
   const { user, system } = process.cpuUsage(start);
   seconds = Math.min(seconds, (user + system) / 1e6);
-} while (process.cpuUsage().user < 1e6);
+} while (process.cpuUsage(began).user < 1e6);
 
 const volumes = seedPoints.map(() => 0);
 for (const piece of pieces) {
