@@ -410,3 +410,21 @@ fn a_crack_does_not_part_a_brick_and_a_missing_back_does_not_join_two() {
     assert_eq!(pieces.len(), 3);
     pieces.iter().for_each(|brick| assert_close(brick.volume, 1.0));
 }
+
+#[test]
+fn a_leg_whose_top_is_hidden_is_solid_and_a_cup_is_not() {
+    let folder = Folder::new();
+    let topless = |low, high| {
+        let text = block(low, high);
+        let kept = text.lines().enumerate().filter(|&(line, _)| line != 8 + 3);
+        kept.map(|(_, line)| format!("{line}\n")).collect::<String>()
+    };
+    let top = block([-2.0, 1.0, -2.0], [2.0, 1.2, 2.0]);
+    let leg = topless([0.0; 3], [0.4, 1.1, 0.4]);
+    let cup = topless([1.0, 1.2, 1.0], [1.4, 2.0, 1.4]);
+    folder.write("stand.obj", format!("o top\n{top}o leg\n{leg}o cup\n{cup}"));
+    let (pieces, _) = fracture(&folder, "stand.obj --parts");
+    assert_eq!(pieces.len(), 3);
+    assert_close(pieces[1].volume, 0.4 * 1.1 * 0.4);
+    assert!(pieces[2].volume < 0.2 * (0.4 * 0.8 * 0.4), "{}", pieces[2].volume);
+}

@@ -38,6 +38,7 @@ pub(crate) mod bvh;
 mod carve;
 mod check;
 mod contact;
+mod context;
 mod covers;
 mod crossing;
 mod diagnosis;
@@ -84,6 +85,8 @@ pub(crate) const NEARNESS: f64 = 1e-3;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Repair {
     thickness: Option<f64>,
+    /// For a part that only looks like a cup, since its end is hidden in another.
+    fills_vessels: bool,
 }
 
 /// A closed surface, and how it came to be.
@@ -135,7 +138,9 @@ impl Repair {
             return Err(Error::Thickness { given, least, most });
         }
         let budget = Budget::for_triangles(soup.triangles.len());
-        let rebuild = Rebuild { model, grid: &grid, budget: &budget, account: &mut account };
+        let fills_vessels = self.fills_vessels;
+        let rebuild =
+            Rebuild { model, grid: &grid, budget: &budget, account: &mut account, fills_vessels };
         let solid = rebuild.run(soup)?;
         if account.parts == 0 {
             return Err(strays::why_nothing_is_left(&parts, most, model.origin.into()));

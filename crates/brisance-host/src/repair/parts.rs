@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::carve::{self, Closed};
+use super::context::Context;
 use super::grid::Grid;
 use super::rebuild::SEAM;
-use super::sheets::SHEET_THICKNESS;
 use super::soup::Soup;
 use super::split::{self, Tag};
 use super::topology::{Edges, Groups, singletons};
@@ -53,8 +53,10 @@ pub(crate) fn repair(
     // Closing a seam can split a triangle.
     let sources_of =
         |members: &[u32]| members.iter().map(|&at| source(at)).collect::<BTreeSet<_>>();
+    let context = Context::of(model);
     let is_sheet = |members: &[u32]| {
-        repair.is_some() && is_only_thickened(excerpt(model, sources_of(members).iter().copied()))
+        let part = || excerpt(model, sources_of(members).iter().copied());
+        repair.is_some() && context.is_only_thickened(&part())
     };
 
     let (mut closed, mut sources) = (Vec::new(), Vec::new());
@@ -63,7 +65,8 @@ pub(crate) fn repair(
         let triangles = triangles.iter().copied();
         let by_area = |&a: &usize, &b: &usize| surface.area_of(a).total_cmp(&surface.area_of(b));
         let largest = triangles.clone().max_by(by_area).unwrap_or(0);
-        let mut repaired = match repair_part(excerpt(model, triangles), repair) {
+        let context = Some(&context).filter(|_| tags[members[0] as usize].is_apart);
+        let mut repaired = match repair_part(excerpt(model, triangles), repair, context) {
             Err(Error::NoVolume) => {
                 account.specks_dropped += 1;
                 continue;
@@ -107,16 +110,6 @@ fn close_seams(soup: &mut Soup) -> Result<(), Error> {
     budget.check()
 }
 
-/// Whether repair finds no solid behind the faces.
-fn is_only_thickened(part: Model) -> bool {
-    let area: f64 = (0..part.surface.triangles.len()).map(|at| part.surface.area_of(at)).sum();
-    let slab = area * SHEET_THICKNESS * part.surface.bounds().size().length();
-    Repair::new().run(part.surface).ok().is_none_or(|Repaired { surface, account }| {
-        let volume = MassProperties::of_triangles(surface.corners()).volume();
-        account.sheets_thickened > 0 && volume < 1.5 * slab
-    })
-}
-
 /// Some triangles of a model, with what messages about them need.
 fn excerpt(model: &Model, triangles: impl Iterator<Item = usize> + Clone) -> Model {
     let mut part =
@@ -134,13 +127,21 @@ fn excerpt(model: &Model, triangles: impl Iterator<Item = usize> + Clone) -> Mod
     part
 }
 
-fn repair_part(part: Model, repair: Option<&Repair>) -> Result<Repaired, Error> {
+fn repair_part(
+    part: Model,
+    repair: Option<&Repair>,
+    context: Option<&Context<'_>>,
+) -> Result<Repaired, Error> {
     let Some(repair) = repair else {
         let diagnosis = Diagnosis::of_model(&part)?;
         let account = Account::of(&diagnosis, None);
         return diagnosis.require_clean().map(|()| Repaired { surface: part.surface, account });
     };
-    match repair.run_in(part.surface.clone(), &part) {
+    let repaired = match context {
+        Some(context) => context.repair(&part, repair),
+        None => repair.run_in(part.surface.clone(), &part),
+    };
+    match repaired {
         // A part that is smaller than the wall is thick is solid.
         Err(Error::Thickness { given, most, .. }) if given > most && given.is_finite() => {
             Repair::new().run_in(part.surface.clone(), &part)

@@ -31,6 +31,7 @@ pub struct Rebuild<'a> {
     pub grid: &'a Grid,
     pub budget: &'a Budget,
     pub account: &'a mut Account,
+    pub fills_vessels: bool,
 }
 
 impl Rebuild<'_> {
@@ -51,6 +52,10 @@ impl Rebuild<'_> {
 
         let mut scene = Scene::new(&soup, &openings, &covers, &is_pressed, scale, budget)?;
         scene.labels = label::labels(&scene);
+        if self.fills_vessels {
+            let vessels = scene.labels.iter_mut().filter(|label| **label == Label::Vessel);
+            vessels.for_each(|label| *label = Label::Solid);
+        }
         boundary::fill_small_voids(&scene.walls, &mut scene.labels);
         budget.check()?;
         let thickness = self.account.thickness.map(|thickness| thickness / self.grid.step);
