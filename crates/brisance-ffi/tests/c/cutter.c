@@ -294,7 +294,7 @@ static void rough_cuts_keep_the_volume_and_count_lost_cells(void) {
     rough.amount = 3;
     CHECK(brisance_fracture_begin_rough(&fracture, &solid, sites, 4, &rough, memory, sizeof memory,
                                         &error) == BRISANCE_ERROR_INVALID_ARGUMENT);
-    CHECK(!strcmp(error.detail, "roughness"));
+    CHECK(!strcmp(error.detail, "roughness: a number from 0 to 2"));
 }
 
 enum { LAST_ERROR = BRISANCE_ERROR_SELF_TEST };
