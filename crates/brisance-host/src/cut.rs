@@ -167,7 +167,7 @@ impl Work<'_> {
         let new_store = || Store::with_room(self.expected_words.min(STORE_WORDS));
         let (mut full, mut store) = (Vec::new(), new_store());
         let mut scratch = Workspace::new(4 * self.expected_words / count.max(1) + (1 << 13))?;
-        let mut memo = vec![0; self.plan.dual.tetrahedron_count() as usize];
+        let mut memo = vec![0; self.plan.memo_bytes()];
         loop {
             let start = self.next.fetch_add(self.batch, Relaxed);
             if start >= count || self.failed.load(Relaxed) {

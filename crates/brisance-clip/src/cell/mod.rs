@@ -180,13 +180,18 @@ impl Islands {
 }
 
 impl Plan<'_> {
+    /// The size of the memo that [`Plan::cut`] can use.
+    pub fn memo_bytes(&self) -> usize {
+        self.rough.map_or(self.dual.tetrahedron_count() as usize, |_| crate::rough::MEMO_BYTES)
+    }
+
     /// Cuts the cell of `site` into `arena`. The result depends only on the solid and the sites.
     ///
-    /// `memo` saves later cells work. It starts as a zero for each tetrahedron, or may be empty.
+    /// `memo` saves later cells work. It starts as [`Plan::memo_bytes`] zeros, or may be empty.
     #[inline]
     pub fn cut(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
         match self.rough {
-            Some(rough) => (rough.cut)(rough, self, site, arena),
+            Some(rough) => (rough.cut)(rough, self, site, memo, arena),
             None => self.cut_flat(site, memo, arena),
         }
     }

@@ -22,6 +22,9 @@ const MARGIN: i32 = 16;
 /// Rounds in which a vertex is drawn to the bisectors. With none, the cell's edges are saw-toothed.
 const ROUNDS: usize = 4;
 
+/// The size of a memo that has a place for every hash of a cube.
+pub const MEMO_BYTES: usize = 8 << 15;
+
 /// The facets across one edge of the lattice. Both cells have them facing its higher node.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -108,6 +111,7 @@ impl<'a> Border<'a> {
         lattice: &Lattice,
         labels: &mut Labels<'_>,
         (site, nodes): (u32, &'a [Node]),
+        memo: &mut [u8],
         arena: &mut Arena<'a>,
     ) -> Result<Self, Full> {
         let quads = arena.collect(|quads| {
@@ -125,7 +129,7 @@ impl<'a> Border<'a> {
             quads.iter().flat_map(Quad::cubes).try_for_each(|cube| cubes.add(cube))
         })?;
         let points = arena.collect(|places| {
-            cubes.iter().try_for_each(|&cube| places.push(vertex(labels, cube)))?;
+            cubes.iter().try_for_each(|&cube| places.push(recall_vertex(labels, cube, memo)))?;
             for quad in quads.iter_mut() {
                 quad.corners =
                     quad.cubes().map(|cube| cubes.partition_point(|&at| at < cube) as u32);
@@ -192,8 +196,9 @@ impl<'a> Border<'a> {
             {
                 for facet in self.quads.at(index as u32).facets(index as u32) {
                     let facet = self.triangle(facet);
-                    is_inside ^= facet.is_behind(start) != facet.is_behind(point)
-                        && facet.is_pierced_by(start, point);
+                    let is_behind = facet.is_behind(point);
+                    is_inside ^= facet.is_behind(start) != is_behind
+                        && facet.is_pierced_by([start, point], is_behind);
                 }
             }
         }
@@ -217,7 +222,21 @@ const EDGES: [(u32, u32); 12] = [
     (3, 2),
 ];
 
-/// The vertex of a cube with several labels, in fine parts: near where the bisectors of its edges'
+/// The vertex of a cube, in fine parts. Several cells have it, so `memo` may know it already.
+fn recall_vertex(labels: &mut Labels<'_>, cube: Node, memo: &mut [u8]) -> Point {
+    let slot = cube.wrapping_mul(0x9E37_79B9) as usize >> 17;
+    let mut spare = [0; 8];
+    let entry = memo.as_chunks_mut().0.get_mut(slot).unwrap_or(&mut spare);
+    let name @ [a, b, c, d] = cube.to_le_bytes();
+    // No cube is named zero.
+    if entry.first_chunk() != Some(&name) {
+        let [x, y, z] = vertex(labels, cube).map(|parts| parts as u8);
+        *entry = [a, b, c, d, x, y, z, 0];
+    }
+    labels::shifted(cube, [entry[4], entry[5], entry[6]].map(i32::from))
+}
+
+/// Where the vertex of a cube with several labels is within it: near where the bisectors of its edges'
 /// labels meet.
 #[inline(never)]
 fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
@@ -255,5 +274,5 @@ fn vertex(labels: &mut Labels<'_>, cube: Node) -> Point {
     for (part, place) in parts.iter_mut().zip(place.to_array()) {
         *part = (*part + (place * FINE as f32) as i32).clamp(MARGIN, FINE - MARGIN);
     }
-    labels::shifted(cube, parts)
+    parts
 }

@@ -162,7 +162,7 @@ fn cross(facet: [Point; 3], surface: &Triangle) -> Option<[u16; 2]> {
         let (own, other, sides) =
             if is_facets { (facet, surface, in_solid) } else { (surface, facet, behind_facet) };
         let ([from, to], [is_behind, will_be]) = (ends_of(edge, own.points), ends_of(edge, sides));
-        if is_behind != will_be && other.is_pierced_by(from, to) {
+        if is_behind != will_be && other.is_pierced_by([from, to], will_be) {
             // It ends where the facet's edge enters the solid, or the solid's comes out in front.
             edges.set(u32::from(will_be == is_facets), core::num::NonZero::new(edge + 1));
         }

@@ -16,6 +16,8 @@ pub type Node = u32;
 
 /// What a step along each axis adds to a [`Node`].
 pub const STRIDES: [u32; 3] = [1, 1 << 10, 1 << 20];
+/// A cube's corners, as [`corner`] takes them.
+pub const CORNERS: [u32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
 /// Places between nodes are counted in this many parts of an edge.
 pub const FINE: i32 = 256;
 /// The index of the middle node.

@@ -32,6 +32,7 @@ use brisance_voronoi::{Builder, Dual};
 use crate::cell::{Contact, Islands};
 use crate::{Error, Plan, Solid};
 use border::Border;
+pub(crate) use border::MEMO_BYTES;
 use labels::Labels;
 use lattice::{Axes, Lattice};
 use noise::Noise;
@@ -46,7 +47,7 @@ pub(crate) struct Planner {
     noise: Noise,
     pub lister: Lister,
     pub advance: fn(&mut Lister, &Dual<'_>, usize, &mut Arena<'_>) -> Result<bool, Full>,
-    pub cut: fn(&Self, &Plan<'_>, u32, &mut Arena<'_>) -> Result<Islands, Full>,
+    pub cut: fn(&Self, &Plan<'_>, u32, &mut [u8], &mut Arena<'_>) -> Result<Islands, Full>,
     pub contains: fn(&Solid<'_>, [f32; 3]) -> bool,
 }
 
@@ -65,14 +66,20 @@ impl Planner {
         Ok((Self { axes, noise, lister, advance, cut, contains }, diagram, peak))
     }
 
-    fn cut(&self, plan: &Plan<'_>, site: u32, arena: &mut Arena<'_>) -> Result<Islands, Full> {
+    fn cut(
+        &self,
+        plan: &Plan<'_>,
+        site: u32,
+        memo: &mut [u8],
+        arena: &mut Arena<'_>,
+    ) -> Result<Islands, Full> {
         let mut islands = Islands::of_rough_cell();
         if plan.dual.neighbour_count(site) == 0 {
             return Ok(islands);
         }
         let (solid, lattice) = (plan.solid, &Lattice::new(self.axes));
         let sites = Sites { dual: plan.dual, table: plan.neighbours };
-        let border = self.border(solid, lattice, sites, site, arena)?;
+        let border = self.border(solid, lattice, sites, site, memo, arena)?;
         if border.nodes.is_empty() {
             return Ok(islands);
         }
@@ -97,6 +104,7 @@ impl Planner {
         lattice: &Lattice,
         sites: Sites<'_>,
         site: u32,
+        memo: &mut [u8],
         arena: &mut Arena<'a>,
     ) -> Result<Border<'a>, Full> {
         let mut spans = [Span::default(); 3];
@@ -105,7 +113,7 @@ impl Planner {
             let mut labels = Labels::new(sites, self.noise, site, &mut inner)?;
             let nodes = region::nodes(solid, lattice, &mut labels, site, &mut inner)?;
             let after_nodes = inner.used();
-            let border = Border::new(lattice, &mut labels, (site, nodes), &mut inner)?;
+            let border = Border::new(lattice, &mut labels, (site, nodes), memo, &mut inner)?;
             let (point_words, peak) = (size_of_val(border.points) / 4, inner.peak());
             spans = [
                 Span::new::<u32>(after_nodes - nodes.len(), nodes.len()),

@@ -7,7 +7,7 @@ use brisance_arena::Slots;
 use brisance_math::exact::Point;
 
 use super::Rough;
-use super::lattice::{self, FINE, Node, STRIDES};
+use super::lattice::{self, CORNERS, FINE, Node, STRIDES};
 
 /// The reach of the octaves with posts 1, 2, 4 and 8 nodes apart, in edges.
 const STONE: [f32; 4] = [0.4, 1.0, 1.2, 0.8];
@@ -123,8 +123,6 @@ impl Noise {
         (mix(node ^ self.seed.wrapping_add(stream << 29)) >> 14) & (0xFF * LANES)
     }
 }
-
-const CORNERS: [u32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// Spreads every bit of a word over the upper 50 of a wider one.
 #[inline(always)]

@@ -62,9 +62,7 @@ impl<'a> Overlap<'a> {
                 for (vertex, point) in
                     solid.vertices(triangle).into_iter().zip(solid.points(triangle))
                 {
-                    if is_whole || border.contains(lattice, point) {
-                        vertices.add(vertex)?;
-                    }
+                    vertices.add_if(vertex, || is_whole || border.contains(lattice, point))?;
                 }
             }
             Ok(())

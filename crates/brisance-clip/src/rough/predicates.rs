@@ -37,16 +37,16 @@ impl Triangle {
         [self.is_behind(a), self.is_behind(b), self.is_behind(c)]
     }
 
-    /// For an edge whose ends are on its two sides.
+    /// For an edge whose ends are on its two sides, the second behind it if `is_entering`.
     #[inline(never)]
-    pub fn is_pierced_by(&self, from: Point, to: Point) -> bool {
+    pub fn is_pierced_by(&self, [from, to]: [Point; 2], is_entering: bool) -> bool {
         let ([a, b, c], along) = (self.points, exact::difference(to, from));
-        let passes_left = |start, end| {
+        let passes_within = |start, end| {
             let across = exact::cross(along, exact::difference(end, start));
-            self.is_negative(exact::triple(across, exact::difference(from, start)), across)
+            let value = exact::triple(across, exact::difference(from, start));
+            self.is_negative(value, across) == is_entering
         };
-        let first = passes_left(a, b);
-        passes_left(b, c) == first && passes_left(c, a) == first
+        passes_within(a, b) && passes_within(b, c) && passes_within(c, a)
     }
 
     /// Where such an edge meets it, rounded half up.

@@ -3,13 +3,14 @@
 //! An octree is walked in Morton order. A block goes if the noise cannot bring it inside the flat
 //! cell, or if it is clear of the solid.
 
+use brisance_arena::sets::members;
 use brisance_arena::{Arena, Full, Slots, Stack, sort};
 use brisance_math::exact::{self, Point};
 use brisance_math::{Aabb, Vec3, ratio};
 use bytemuck::{Pod, Zeroable};
 
 use super::labels::{self, Labels};
-use super::lattice::{self, FINE, Lattice, Node};
+use super::lattice::{self, CORNERS, FINE, Lattice, Node};
 use super::sites::Bisector;
 use crate::Solid;
 use crate::solid::tree::{self, Bounds, Meeting};
@@ -29,6 +30,13 @@ struct Wall {
     /// The most that a fine part along every axis adds to the value, and the most that noise does.
     steepness: i64,
     noise: i64,
+}
+
+impl Wall {
+    /// How far the value at a block's nodes may be from that at its centre.
+    fn doubt(&self, block: Block) -> i64 {
+        self.steepness * i64::from(block.half) + self.noise
+    }
 }
 
 /// A cube of nodes.
@@ -101,7 +109,7 @@ impl Walker<'_, '_> {
             let mut is_wanted = reach.places().overlaps(&extent) && !self.is_beyond_walls(block);
             // The smallest blocks cost less to label than to try against the solid.
             let shifts = (is_wanted && level == 1).then(|| self.labels.noise.shifts(first));
-            let own = shifts.as_ref().map_or(0, |shifts| self.own_corners(first, shifts));
+            let own = shifts.as_ref().map_or(0, |shifts| self.own_corners(first, block, shifts));
             is_wanted &= level > 1 || own != 0;
             let is_open = order >= inside_until && SOLID_LEVELS.contains(&level);
             if is_wanted && is_open && !self.meets_surface(reach) {
@@ -124,16 +132,10 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
+    /// The wall that it is beyond moves to the front, as the next block is likely to be so too.
     fn is_beyond_walls(&mut self, block: Block) -> bool {
-        self.any_wall(|wall| {
-            wall.plane.value(block.centre) > wall.steepness * i64::from(block.half) + wall.noise
-        })
-    }
-
-    /// The wall that says yes moves to the front, as it is likely to do so again.
-    #[inline(always)]
-    fn any_wall(&mut self, test: impl Fn(&Wall) -> bool) -> bool {
-        let found = self.walls.iter().position(test);
+        let is_beyond = |wall: &Wall| wall.plane.value(block.centre) > wall.doubt(block);
+        let found = self.walls.iter().position(is_beyond);
         if let Some(index @ 1..) = found {
             self.walls.exchange(0, index as u32);
         }
@@ -141,11 +143,19 @@ impl Walker<'_, '_> {
     }
 
     /// A bit for each corner of a cube that is nearest to the site.
-    fn own_corners(&mut self, cube: Node, shifts: &[Point; 8]) -> u32 {
-        shifts.iter().zip(0..).fold(0, |own, (&shift, bits)| {
-            let place = labels::shifted(lattice::corner(cube, bits), shift);
-            own | u32::from(!self.any_wall(|wall| wall.plane.value(place) > 0)) << bits
-        })
+    fn own_corners(&self, cube: Node, block: Block, shifts: &[Point; 8]) -> u32 {
+        let mut own = 0xFF;
+        let places =
+            CORNERS.map(|bits| labels::shifted(lattice::corner(cube, bits), shifts.at(bits)));
+        let is_near = |wall: &&Wall| wall.plane.value(block.centre) > -wall.doubt(block);
+        for wall in self.walls.iter().filter(is_near) {
+            let is_within = |bits| u32::from(wall.plane.value(places.at(bits)) <= 0) << bits;
+            own = members(own).map(is_within).sum();
+            if own == 0 {
+                break;
+            }
+        }
+        own
     }
 
     fn offer(&mut self, node: Node, nodes: &mut Stack<'_, Node>) -> Result<(), Full> {

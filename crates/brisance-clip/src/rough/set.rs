@@ -12,10 +12,16 @@ pub struct Gathering<'a, 'b> {
 impl Gathering<'_, '_> {
     #[inline]
     pub fn add(&mut self, word: u32) -> Result<(), Full> {
+        self.add_if(word, || true)
+    }
+
+    /// `is_member` is not asked about a word that came lately.
+    #[inline]
+    pub fn add_if(&mut self, word: u32, is_member: impl FnOnce() -> bool) -> Result<(), Full> {
         let slot = word.wrapping_mul(0x9E37_79B9) >> 25;
         let is_new = self.recent.at(slot) != word;
         self.recent.set(slot, word);
-        self.words.push_if(is_new, || word)
+        self.words.push_if(is_new && is_member(), || word)
     }
 }
 

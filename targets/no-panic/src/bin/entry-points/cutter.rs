@@ -13,6 +13,7 @@ pub fn link() {
     keep!(Solid::attributes, Solid::triangle_count, Solid::triangle, Solid::contains);
     keep!(Solid::checksum, SurfaceTriangle::of, Error::buffer_too_small, Error::invalid_argument);
     keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
+    keep!(Plan::memo_bytes);
     keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
     keep!(Attributes::has_normals, Attributes::has_tangents, Attributes::has_colours);
     keep!(Attributes::uv_sets, Attributes::has_materials);
