@@ -19,5 +19,8 @@ pub use map::Map;
 pub use slots::{Slots, prefetch};
 pub use stack::Stack;
 
+/// Whether this build is tuned for a device, for a layer with no build script of its own.
+pub const IS_SMALL: bool = cfg!(small);
+
 /// Stands where there is no index.
 pub const NONE: u32 = u32::MAX;

@@ -6,7 +6,7 @@
 use brisance_arena::le::{F32, U16, U32};
 use brisance_math::{Area, Vec3};
 use bytemuck::{Pod, Zeroable};
-use crc::{CRC_32_ISO_HDLC, Crc};
+use crc::{CRC_32_ISO_HDLC, Crc, Table};
 
 use crate::asset::Face;
 use crate::reach::max;
@@ -16,7 +16,9 @@ pub const MAGIC: [u8; 8] = *b"BRSASSET";
 /// The version that this release writes.
 pub const VERSION: u32 = 2;
 /// The checksum of assets and of saved bodies.
-pub static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+pub static CRC: Crc<u32, Table<LANES>> = Crc::<u32, Table<LANES>>::new(&CRC_32_ISO_HDLC);
+/// Each takes 1 KiB of tables.
+const LANES: usize = if brisance_arena::IS_SMALL { 1 } else { 16 };
 
 /// A body keeps flags in the bits above a fragment's index.
 pub const MAX_FRAGMENTS: u32 = 1 << 28;
@@ -59,9 +61,21 @@ pub struct Header {
     pub section_count: U32,
 }
 
-/// The checksum of a whole asset. It covers all that follows its own field.
+impl Header {
+    /// The checksum covers all that follows its own field.
+    pub const CHECKED_FROM: usize = core::mem::offset_of!(Self, section_count);
+}
+
+/// The checksum of a whole asset.
 pub fn checksum(asset: &[u8]) -> u32 {
-    CRC.checksum(asset.get(core::mem::offset_of!(Header, section_count)..).unwrap_or_default())
+    checksum_on(0, asset.get(Header::CHECKED_FROM..).unwrap_or_default())
+}
+
+/// The checksum of some bytes and then these, given that of the former. That of none is zero.
+pub fn checksum_on(so_far: u32, bytes: &[u8]) -> u32 {
+    let mut digest = CRC.digest_with_initial((!so_far).reverse_bits());
+    digest.update(bytes);
+    digest.finalize()
 }
 
 /// An entry of the table of sections.

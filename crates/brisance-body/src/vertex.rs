@@ -27,6 +27,12 @@ impl Vertex {
         Self { position, normal: [0.0; 3], tangent: [0.0; 4], colour: [1.0; 4], uvs }
     }
 
+    /// Changes its position alone.
+    #[inline]
+    pub fn move_to(&mut self, position: [f32; 3]) {
+        self.position = position;
+    }
+
     /// Its normal, tangent, colour and UVs, for the layer that interpolates them.
     pub fn values_mut(&mut self) -> [&mut [f32]; 4] {
         [&mut self.normal, &mut self.tangent, &mut self.colour, self.uvs.as_flattened_mut()]
@@ -132,13 +138,14 @@ impl Interior {
         let right = rightwards(normal.into());
         let down = right.cross(normal.into());
         let tangent = [right.x, right.y, right.z, 1.0];
+        let mut vertex = Vertex { normal, tangent, ..Vertex::at([0.0; 3]) };
         for &position in corners {
             let along = |axis: Vec3, offset: f32| {
                 offset + axis.dot(position.into()) * self.repeats_per_unit
             };
             let uv = [along(right, self.offset[0]), along(down, self.offset[1])];
-            let uvs = [uv; Vertex::UV_SETS];
-            visit(&Vertex { normal, tangent, uvs, ..Vertex::at(position) });
+            (vertex.position, vertex.uvs) = (position, [uv; Vertex::UV_SETS]);
+            visit(&vertex);
         }
     }
 }

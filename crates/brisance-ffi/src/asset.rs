@@ -165,6 +165,19 @@ pub unsafe extern "C" fn brisance_asset_open(
     explain(error, || handle::open(asset, open))
 }
 
+/// As `brisance_asset_open` in a small part of the time, for bytes that are known to be whole, such as
+/// those in the program's own flash. Damaged contents give wrong results, and indices out of range.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_asset_open_trusted(
+    asset: *mut BrisanceAsset,
+    bytes: *const c_void,
+    byte_count: usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    let open = |_| Ok(Asset::open_trusted(many(bytes.cast(), byte_count, "bytes")?)?.into());
+    explain(error, || handle::open(asset, open))
+}
+
 /// Describes an asset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brisance_asset_info(

@@ -13,7 +13,9 @@ use crate::handle::{self, Handle};
 use crate::options::{self, Options};
 use crate::pointer::{apart, many, many_mut, optional_result, span};
 use crate::solid::BrisanceSolid;
-use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
+use crate::status::{
+    BRISANCE_DONE, BRISANCE_WORKING, BrisanceError, BrisanceStatus, Failure, explain,
+};
 use crate::triangle::BrisanceInterior;
 
 /// How to bake.
@@ -181,6 +183,25 @@ pub unsafe extern "C" fn brisance_baker_add(
         apart(&bake.workspace, "workspace", &in_use)?;
         Ok(bake.baker.add(&fragment).map(drop)?)
     })
+}
+
+/// Does a small part of `brisance_baker_finish`. It gives BRISANCE_WORKING, or BRISANCE_DONE once
+/// that call has next to nothing left to do. No fragment can be added afterwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_baker_step(
+    baker: *mut BrisanceBaker,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    let mut progress = BRISANCE_WORKING;
+    let status = explain(error, || {
+        let Bake { baker, names, .. } = handle::get_mut(baker)?;
+        let mut names = names.iter().map(|name| read_name(name).unwrap_or_default());
+        if baker.step_named(&mut names)? {
+            progress = BRISANCE_DONE;
+        }
+        Ok(())
+    });
+    if status < 0 { status } else { progress }
 }
 
 /// Completes the asset at the start of the output and opens it, which ends the baker and frees its

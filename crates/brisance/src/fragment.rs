@@ -196,9 +196,7 @@ impl<'a> Fragment<'a> {
             });
         } else {
             let surface = self.surface_triangle(triangle)?;
-            for &position in &corners {
-                visit(&vertex::on_surface(position, &surface, self.solid.attributes()));
-            }
+            vertex::each_on_surface(&corners, &surface, self.solid.attributes(), visit);
         }
         Some(())
     }
@@ -230,7 +228,8 @@ impl<'a> Fragment<'a> {
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
-        triangle.map(|vertex| self.positions().at(vertex))
+        let ([a, b, c], positions) = (triangle, self.positions());
+        [positions.at(a), positions.at(b), positions.at(c)]
     }
 
     pub(crate) fn contact(&self, triangle: usize) -> Option<&'a Contact> {

@@ -7,12 +7,30 @@ use brisance_math::exact::{self, Point};
 
 use crate::{Attributes, Vertex};
 
-pub(crate) fn on_surface(
-    position: [f32; 3],
+/// Tells `visit` of points within one of the solid's triangles.
+#[inline]
+pub(crate) fn each_on_surface(
+    corners: &[[f32; 3]; 3],
     surface: &SurfaceTriangle<'_>,
     attributes: Attributes,
-) -> Vertex {
-    let (corners, [towards_second, towards_third]) = locate(surface.grid.round(position), surface);
+    mut visit: impl FnMut(&Vertex),
+) {
+    let mut vertex = Vertex::at([0.0; 3]);
+    for (index, &position) in corners.iter().enumerate() {
+        // With nothing to interpolate, they differ only in their positions.
+        if index == 0 || !surface.values[0].is_empty() {
+            vertex = on_surface(position, surface, attributes);
+        }
+        vertex.move_to(position);
+        visit(&vertex);
+    }
+}
+
+fn on_surface(position: [f32; 3], surface: &SurfaceTriangle<'_>, attributes: Attributes) -> Vertex {
+    let (corners, [towards_second, towards_third]) = match surface.values[0] {
+        [] => Default::default(),
+        _ => locate(surface.grid.round(position), surface),
+    };
     let [first, second, third] =
         corners.map(|corner| surface.values.get(corner as usize).copied().unwrap_or_default());
     let mut values = first.iter().zip(second).zip(third).map(|((a, b), c)| {

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use super::Asset;
 use crate::Error;
 use crate::error::well_formed;
-use crate::format::{self, Cutting, Header, Info, Section, Span, Tag};
+use crate::format::{self, Cutting, FragmentRecord, Header, Info, Section, Span, Tag};
 
 const KNOWN: [Tag; 10] = [
     format::INFO,
@@ -32,6 +32,24 @@ impl<'a> Asset<'a> {
     /// [`Error::NotAnAsset`], [`Error::Unsupported`], [`Error::Truncated`], [`Error::Checksum`] or
     /// [`Error::Malformed`].
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
+        let asset = Self::find(bytes, &|asset, stored| format::checksum(asset) == stored)?;
+        asset.validate()?;
+        Ok(asset)
+    }
+
+    /// As [`Asset::open`] in a small part of the time, for bytes that are known to be whole, such as
+    /// those in the program's own flash. It checks only the header and the table of sections.
+    ///
+    /// Damaged contents then give wrong results, and indices that are out of range.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Asset::open`], but for [`Error::Checksum`].
+    pub fn open_trusted(bytes: &'a [u8]) -> Result<Self, Error> {
+        Self::find(bytes, &|_, _| true)
+    }
+
+    fn find(bytes: &'a [u8], has_checksum: &dyn Fn(&[u8], u32) -> bool) -> Result<Self, Error> {
         if bytes.is_empty() || bytes.iter().zip(format::MAGIC).any(|(&byte, magic)| byte != magic) {
             return Err(Error::NotAnAsset);
         }
@@ -42,7 +60,7 @@ impl<'a> Asset<'a> {
         }
         let length = header.length.get() as usize;
         let bytes = bytes.get(..length).ok_or(truncated(length))?;
-        if format::checksum(bytes) != header.checksum.get() {
+        if !has_checksum(bytes, header.checksum.get()) {
             return Err(Error::Checksum);
         }
         let table = bytes
@@ -88,9 +106,9 @@ impl<'a> Asset<'a> {
                 && (pascals.get() > 0.0 || may_be_none && pascals.get() == 0.0)
         };
         well_formed(asset.strengths.iter().all(is_strength), "strength", 0)?;
-        asset.validate()?;
         asset.unit_area = asset.mean_area();
-        asset.is_anchored = asset.fragments().any(|fragment| fragment.is_anchored());
+        asset.is_anchored =
+            asset.fragments.iter().any(|record| record.has(FragmentRecord::ANCHORED));
         Ok(asset)
     }
 

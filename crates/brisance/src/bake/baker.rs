@@ -57,7 +57,7 @@ impl<'a, 'w> Baker<'a, 'w> {
     /// # Errors
     ///
     /// [`Error::InvalidArgument`] for a fragment of another solid, of a lower cell than the last
-    /// one, or that is the last one again. Nothing is changed then. A mix of two fractures of one
+    /// one, or that is the last one again, and after a [step](Baker::step). Nothing is changed then. A mix of two fractures of one
     /// solid is not seen, nor is the repeat of an earlier fragment of the last one's cell.
     ///
     /// [`Error::OutputTooSmall`], [`Error::BakerWorkspaceTooSmall`], or [`Error::InvalidArgument`]
@@ -81,7 +81,26 @@ impl<'a, 'w> Baker<'a, 'w> {
         Ok(())
     }
 
-    /// Parts the hulls and completes the asset. It cannot be spread over frames.
+    /// Does a small part of [`Baker::finish`], and tells whether all is done, so that that costs next
+    /// to nothing. No fragment can be added afterwards. The asset is the same.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Baker::finish`].
+    pub fn step(&mut self) -> Result<bool, Error> {
+        self.step_named(&mut self.writer.options.material_names.iter().copied())
+    }
+
+    /// As [`Baker::step`], for [`Baker::finish_named`]. Give every call all the names.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Baker::finish`].
+    pub fn step_named(&mut self, names: &mut dyn Iterator<Item = &str>) -> Result<bool, Error> {
+        Ok(self.writer.step(&mut Extras { names, chunks: &[], polygons: &|_, _| {} })?)
+    }
+
+    /// Parts the hulls and completes the asset. [`Baker::step`] spreads that over frames.
     ///
     /// # Errors
     ///

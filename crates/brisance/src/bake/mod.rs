@@ -27,6 +27,7 @@
 mod baker;
 pub(crate) mod hull;
 mod levels;
+pub(crate) mod mass;
 mod options;
 mod substance;
 mod writer;

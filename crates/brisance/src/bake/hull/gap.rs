@@ -1,6 +1,6 @@
 //! Measures two hulls along a direction, and looks for one that has a gap between them.
 
-use brisance_math::Vec3;
+use brisance_math::{Aabb, Vec3};
 
 use super::Hull;
 
@@ -13,11 +13,9 @@ pub(super) struct Ruler {
 }
 
 impl Ruler {
-    pub(super) fn new(a: Hull<'_>, b: Hull<'_>) -> Self {
-        let origin = a.points().next().unwrap_or_default();
-        let (low, high) = (a.points().chain(b.points()))
-            .fold((origin, origin), |(low, high), point| (low.min(point), high.max(point)));
-        Self { origin, slack: (high - low).max_abs() * 1e-6 }
+    /// `bounds` hold both hulls.
+    pub(super) fn new(bounds: &Aabb) -> Self {
+        Self { origin: bounds.centre(), slack: bounds.size().max_abs() * 1e-6 }
     }
 
     /// The height of `point` along the unit vector `up`.
@@ -28,10 +26,14 @@ impl Ruler {
 
     /// The highest vertex and its height.
     pub(super) fn top(&self, shape: Hull<'_>, up: Vec3) -> (Vec3, f32) {
-        shape.points().fold((Vec3::ZERO, f32::NEG_INFINITY), |top, point| {
-            let height = self.height(point, up);
-            if height > top.1 { (point, height) } else { top }
-        })
+        let mut top = (&[0.0; 3], f32::NEG_INFINITY);
+        for vertex in shape.vertices {
+            let height = self.height((*vertex).into(), up);
+            if height > top.1 {
+                top = (vertex, height);
+            }
+        }
+        ((*top.0).into(), top.1)
     }
 
     pub(super) fn bottom(&self, shape: Hull<'_>, up: Vec3) -> f32 {
@@ -39,16 +41,12 @@ impl Ruler {
     }
 
     /// `None` if the hulls are certainly apart. Otherwise the direction, of those tried, in which
-    /// `a` reaches least far into `b`.
+    /// `a` reaches least far into `b`. The first is the unit vector `guess`.
     ///
     /// This is the search of Gilbert, Johnson and Keerthi for a simplex of differences of vertices
     /// that holds the origin. Where it fails by rounding, a hull is trimmed that need not have been.
-    pub(super) fn overlap(&self, a: Hull<'_>, b: Hull<'_>) -> Option<Vec3> {
-        let middle = |shape: Hull<'_>| {
-            let sum = shape.points().fold(Vec3::ZERO, |sum, point| sum + (point - self.origin));
-            sum / shape.vertices.len() as f32
-        };
-        let mut up = (middle(b) - middle(a)).normalized().unwrap_or(Vec3::new(1.0, 0.0, 0.0));
+    pub(super) fn overlap(&self, a: Hull<'_>, b: Hull<'_>, guess: Vec3) -> Option<Vec3> {
+        let mut up = guess;
         let (mut simplex, mut least) = (Simplex::Empty, (up, f32::INFINITY));
         for _ in 0..32 {
             let ((from_a, reach_a), (from_b, reach_b)) = (self.top(a, up), self.top(b, -up));

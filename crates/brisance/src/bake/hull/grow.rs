@@ -2,9 +2,9 @@
 //!
 //! Which side of a face a point lies on is exact. Only the order of the points is left to floats.
 
-use brisance_arena::{Arena, Full, Stack};
-use brisance_math::Vec3;
-use bytemuck::{Pod, Zeroable};
+use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_math::{Vec3, exact};
+use bytemuck::{Pod, Zeroable, cast};
 
 /// Steps of a grid. No two points of one hull are 2^20 apart on an axis, so a normal is below 2^41
 /// and a volume below 2^63.
@@ -34,31 +34,58 @@ impl Candidate {
     }
 }
 
+/// The plane of three points. Its numbers are `i64`, in the words that a workspace holds.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Plane {
+    normal: [[u32; 2]; 3],
+    offset: [u32; 2],
+}
+
+impl Plane {
+    #[inline]
+    pub(super) fn of([a, b, c]: [Point; 3]) -> Self {
+        let normal = exact::cross(exact::difference(b, a), exact::difference(c, a));
+        let through_zero = Self { normal: cast(normal), offset: [0; 2] };
+        Self { offset: cast(through_zero.height(a)), ..through_zero }
+    }
+
+    /// Six times the volume between the three points and this one: positive if it is outside. The
+    /// terms may wrap, but their sum fits.
+    #[inline(always)]
+    pub(super) fn height(&self, [x, y, z]: Point) -> i64 {
+        let times = |normal, along: i32| cast::<[u32; 2], i64>(normal).wrapping_mul(along.into());
+        let [nx, ny, nz] = self.normal;
+        let sum = times(nx, x).wrapping_add(times(ny, y)).wrapping_add(times(nz, z));
+        sum.wrapping_sub(cast(self.offset))
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Face {
-    corners: [Point; 3],
-    is_live: u32,
+    plane: Plane,
+    /// Indices of vertices. The fourth is 1 while it is part of the surface.
+    corners: [u16; 4],
 }
 
-fn between([ax, ay, az]: Point, [bx, by, bz]: Point) -> [i64; 3] {
-    [(bx - ax).into(), (by - ay).into(), (bz - az).into()]
+impl Face {
+    #[inline(always)]
+    fn is_live(&self) -> bool {
+        self.corners[3] != 0
+    }
 }
 
-fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
-    let ([ux, uy, uz], [vx, vy, vz]) = (between(a, b), between(a, c));
-    [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]
+/// Its magnitude, nearly. The library's conversion takes a 32-bit core 40 instructions.
+#[inline(always)]
+fn magnitude(value: i64) -> f32 {
+    let value = value.unsigned_abs();
+    (value >> 32) as u32 as f32 * (1u64 << 32) as f32 + value as u32 as f32
 }
 
-/// Six times the volume between a face and a point: positive if the point is outside.
-#[inline]
-pub(super) fn height(face @ [corner, ..]: [Point; 3], point: Point) -> i64 {
-    let ([nx, ny, nz], [x, y, z]) = (normal(face), between(corner, point));
-    nx * x + ny * y + nz * z
-}
-
-fn squared(vector: [i64; 3]) -> f32 {
-    Vec3::from(vector.map(|component| component as f32)).length_squared()
+#[inline(always)]
+fn squared_distance([ax, ay, az]: Point, [bx, by, bz]: Point) -> f32 {
+    Vec3::new((bx - ax) as f32, (by - ay) as f32, (bz - az) as f32).length_squared()
 }
 
 /// The candidate with the highest score, the first of equals, if that is above zero.
@@ -67,10 +94,10 @@ fn best(candidates: &[Candidate], score: impl Fn(&Candidate) -> f32) -> Option<C
     for candidate in candidates {
         let score = score(candidate) * candidate.bias;
         if score > best.1 {
-            best = (Some(*candidate), score);
+            best = (Some(candidate), score);
         }
     }
-    best.0
+    best.0.copied()
 }
 
 /// Four points far apart, and whether they are all candidates. Where those are flat, points are
@@ -78,108 +105,153 @@ fn best(candidates: &[Candidate], score: impl Fn(&Candidate) -> f32) -> Option<C
 pub(super) fn first_tetrahedron(candidates: &mut [Candidate]) -> ([Point; 4], bool) {
     let first = candidates.first().map_or([0; 3], |candidate| candidate.point);
     let farthest = |candidates: &[Candidate], from: Point| {
-        best(candidates, |at| squared(between(from, at.point))).map(|at| at.point)
+        best(candidates, |at| squared_distance(from, at.point)).map(|at| at.point)
     };
     let a = farthest(candidates, first).unwrap_or(first);
     let [x, y, z] = a;
     let made_up = [[x + THICKNESS, y, z], [x, y + THICKNESS, z], [x, y, z + THICKNESS]];
     let made_up = made_up.map(Candidate::new);
-    let b = farthest(candidates, a).or(farthest(&made_up, a)).unwrap_or(a);
+    let b = farthest(candidates, a).or_else(|| farthest(&made_up, a)).unwrap_or(a);
     for candidate in candidates.iter_mut() {
-        let spread = squared(between(a, candidate.point)) + squared(between(b, candidate.point));
-        candidate.bias = 1.0 + spread / squared(between(a, b)) / 32.0;
+        let spread = squared_distance(a, candidate.point) + squared_distance(b, candidate.point);
+        candidate.bias = 1.0 + spread / squared_distance(a, b) / 32.0;
     }
 
-    let area = |at: &Candidate| squared(normal([a, b, at.point]));
-    let c = best(candidates, area).or(best(&made_up, area)).map_or(a, |at| at.point);
-    let volume = |at: &Candidate| height([a, b, c], at.point).abs() as f32;
+    let area = |at: &Candidate| {
+        let [x, y, z] = exact::cross(exact::difference(b, a), exact::difference(at.point, a));
+        Vec3::new(magnitude(x), magnitude(y), magnitude(z)).length_squared()
+    };
+    let c = best(candidates, area).or_else(|| best(&made_up, area)).map_or(a, |at| at.point);
+    let base = Plane::of([a, b, c]);
+    let volume = |at: &Candidate| magnitude(base.height(at.point));
     let real = best(candidates, volume);
-    let d = real.or(best(&made_up, volume)).map_or(a, |at| at.point);
-    (if height([a, b, c], d) < 0 { [a, b, c, d] } else { [a, c, b, d] }, real.is_some())
+    let d = real.or_else(|| best(&made_up, volume)).map_or(a, |at| at.point);
+    (if base.height(d) < 0 { [a, b, c, d] } else { [a, c, b, d] }, real.is_some())
 }
 
-/// The faces of a hull of up to `limit` vertices. The last point of `start` is behind the others.
+/// A closed convex surface.
+pub(super) struct Surface<'a> {
+    /// Some may have been swallowed by later ones.
+    pub vertices: Stack<'a, Point>,
+    /// A place for each face that there may be.
+    faces: &'a mut [Face],
+    /// How many of the places have been used, and how many faces there are.
+    used: usize,
+    count: usize,
+}
+
+/// A hull of up to `limit` vertices. The last point of `start` is behind the others.
+#[inline(never)]
 pub(super) fn grow<'a>(
-    [a, b, c, d]: [Point; 4],
+    start @ [a, b, c, d]: [Point; 4],
     mut candidates: &mut [Candidate],
     limit: u32,
     arena: &mut Arena<'a>,
-) -> Result<impl Iterator<Item = [Point; 3]> + Clone + use<'a>, Full> {
-    let faces = arena.filled(2 * limit as usize - 4, Face::zeroed())?;
-    let mut horizon = arena.stack::<[Point; 2]>(limit as usize)?;
-    let mut volume = -height([a, b, c], d) as f32;
-    let start = [[a, b, c], [b, a, d], [c, b, d], [a, c, d]];
-    let mut count = add_faces(faces, start.into_iter(), candidates);
+) -> Result<Surface<'a>, Full> {
+    let limit = (limit as usize).min(candidates.len() + 4);
+    let most_vertices = limit + limit / 4;
+    let (vertices, faces) = (arena.stack(most_vertices)?, arena.take(2 * limit - 4)?);
+    let mut surface = Surface { vertices, faces, used: 0, count: 0 };
+    let mut horizon = arena.stack::<[u16; 2]>(3 * limit)?;
+    start.iter().try_for_each(|&point| surface.vertices.push(point))?;
+    surface.add_fan(&[[1, 2]], 0, candidates);
+    surface.add_fan(&[[1, 0], [2, 1], [0, 2]], 3, candidates);
+    let mut volume = magnitude(Plane::of([a, b, c]).height(d));
 
     // A closed surface of n vertices has 2n − 4 faces, and a new vertex adds at most two.
-    while count < faces.len() {
+    while surface.count < surface.faces.len() && surface.vertices.len() < most_vertices {
         candidates = keep_outside(candidates);
         let Some(apex) = best(candidates, |at| at.gain) else { break };
         if apex.gain < volume * LEAST_GAIN {
             break;
         }
-        for face in faces.iter_mut().filter(|face| face.is_live != 0) {
-            let gain = height(face.corners, apex.point);
-            if gain > 0 {
-                (volume, count, face.is_live) = (volume + gain as f32, count - 1, 0);
-            }
-        }
-        find_horizon(faces, &mut horizon)?;
+        volume += surface.open_towards(apex.point, &mut horizon)?;
         for candidate in candidates.iter_mut() {
-            if faces.get(candidate.face as usize).is_none_or(|face| face.is_live == 0) {
+            if !surface.faces.get(candidate.face as usize).is_some_and(Face::is_live) {
                 (candidate.face, candidate.gain) = (NO_FACE, 0.0);
             }
         }
-        count += add_faces(faces, horizon.iter().map(|&[p, q]| [p, q, apex.point]), candidates);
+        surface.vertices.push(apex.point)?;
+        surface.add_fan(&horizon, surface.vertices.len() as u16 - 1, candidates);
     }
-    Ok(faces.iter().filter(|face| face.is_live != 0).map(|face| face.corners))
+    Ok(surface)
 }
 
-/// Lists the edges between live faces and those that have just died, and clears the dead.
-fn find_horizon(faces: &mut [Face], horizon: &mut Stack<'_, [Point; 2]>) -> Result<(), Full> {
-    let edges = |&Face { corners: [a, b, c], .. }: &Face| [[a, b], [b, c], [c, a]];
-    // A cleared face has three equal corners.
-    let has_died = |face: &&Face| face.is_live == 0 && face.corners[0] != face.corners[1];
-    horizon.truncate(0);
-    for [p, q] in faces.iter().filter(has_died).flat_map(edges) {
-        if !faces.iter().filter(has_died).any(|other| edges(other).contains(&[q, p])) {
-            horizon.push([p, q])?;
+impl Surface<'_> {
+    /// How many faces it has.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The vertices of each face, and a fourth number of no meaning.
+    pub fn faces(&self) -> impl Iterator<Item = &[u16; 4]> {
+        self.faces.iter().take(self.used).filter(|face| face.is_live()).map(|face| &face.corners)
+    }
+
+    /// Removes the faces that `apex` sees, and lists the edges of the hole. Returns six times the
+    /// volume between them and it.
+    #[inline(never)]
+    fn open_towards(&mut self, apex: Point, rim: &mut Stack<'_, [u16; 2]>) -> Result<f32, Full> {
+        let mut volume = 0.0;
+        rim.truncate(0);
+        for face in self.faces.get_mut(..self.used).unwrap_or_default() {
+            let height = face.plane.height(apex);
+            if height <= 0 || !face.is_live() {
+                continue;
+            }
+            let [a, b, c, _] = face.corners;
+            face.corners[3] = 0;
+            self.count -= 1;
+            volume += magnitude(height);
+            for &[from, to] in &[[a, b], [b, c], [c, a]] {
+                // An edge between two faces that are removed is none of the hole's.
+                match rim.iter().position(|&[p, q]| p == to && q == from) {
+                    Some(twin) => {
+                        let last = rim.pop().unwrap_or_default();
+                        rim.get_mut(twin).into_iter().for_each(|place| *place = last);
+                    }
+                    None => rim.push([from, to])?,
+                }
+            }
         }
+        Ok(volume)
     }
-    faces.iter_mut().filter(|face| face.is_live == 0).for_each(|face| *face = Face::zeroed());
-    Ok(())
-}
 
-/// Puts new faces in free places, gives each candidate the one that it gains most over, and counts.
-fn add_faces(
-    faces: &mut [Face],
-    new: impl Iterator<Item = [Point; 3]>,
-    candidates: &mut [Candidate],
-) -> usize {
-    let free = faces.iter_mut().zip(0..).filter(|(face, _)| face.is_live == 0);
-    let mut count = 0;
-    for ((face, index), corners) in free.zip(new) {
-        *face = Face { corners, is_live: 1 };
-        count += 1;
-        for candidate in candidates.iter_mut() {
-            let gain = height(corners, candidate.point);
-            if gain > 0 && gain as f32 > candidate.gain {
-                (candidate.face, candidate.gain) = (index, gain as f32);
+    /// Adds a face from each edge to `apex`, and gives each candidate the one that it gains most over.
+    #[inline(never)]
+    fn add_fan(&mut self, edges: &[[u16; 2]], apex: u16, candidates: &mut [Candidate]) {
+        let (mut index, vertices) = (0, &*self.vertices);
+        for &[from, to] in edges {
+            while index < self.used && self.faces.get(index).is_some_and(Face::is_live) {
+                index += 1;
+            }
+            let Some(face) = self.faces.get_mut(index) else { return };
+            let plane = Plane::of([
+                vertices.at(from.into()),
+                vertices.at(to.into()),
+                vertices.at(apex.into()),
+            ]);
+            *face = Face { plane, corners: [from, to, apex, 1] };
+            (self.count, self.used) = (self.count + 1, self.used.max(index + 1));
+            for candidate in candidates.iter_mut() {
+                let height = plane.height(candidate.point);
+                if height > 0 && magnitude(height) > candidate.gain {
+                    (candidate.face, candidate.gain) = (index as u32, magnitude(height));
+                }
             }
         }
     }
-    count
 }
 
-fn keep_outside(candidates: &mut [Candidate]) -> &mut [Candidate] {
-    let mut kept = 0;
-    for index in 0..candidates.len() {
-        if let Some(&candidate) = candidates.get(index).filter(|at| at.face != NO_FACE)
-            && let Some(place) = candidates.get_mut(kept)
-        {
-            *place = candidate;
-            kept += 1;
+/// Those that are outside, in some order.
+fn keep_outside(mut candidates: &mut [Candidate]) -> &mut [Candidate] {
+    let mut index = 0;
+    while let Some(candidate) = candidates.get(index) {
+        if candidate.face != NO_FACE {
+            index += 1;
+        } else if let Some(&mut last) = candidates.split_off_last_mut() {
+            candidates.get_mut(index).into_iter().for_each(|place| *place = last);
         }
     }
-    candidates.get_mut(..kept).unwrap_or_default()
+    candidates
 }

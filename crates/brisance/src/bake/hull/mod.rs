@@ -15,15 +15,15 @@ mod region;
 mod shape;
 mod trim;
 
-use brisance_arena::{Arena, Full, bytes_for_words, view, view_mut, words_in};
+use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, view, view_mut, words_in};
 use brisance_math::{Aabb, Vec3};
 
 use super::Options;
 use super::writer::{Fault, require, split_back};
 use crate::Error;
 pub(super) use fit::{Fitted, fit};
-use grow::{Candidate, Point};
-pub(super) use part::part;
+use grow::{Candidate, Point, Surface};
+pub(super) use part::{part, sweep};
 pub use shape::Shape;
 
 /// The words of a slot before its vertices: their number, the grid's step, and a label. That has
@@ -51,7 +51,7 @@ impl Budget {
         let (slots, most) = shapes.fold((0usize, 0), |(slots, most), shape| {
             (slots.saturating_add(each), most.max(fit::scratch_words(&shape, budget)))
         });
-        [slots, slots.saturating_mul(7).saturating_add(most + 96 * budget.vertices as usize)]
+        [slots, slots.saturating_mul(9).saturating_add(most + 96 * budget.vertices as usize)]
     }
 }
 
@@ -182,7 +182,10 @@ pub fn hulls<'a>(
     }
     let (scratch, slots) = split_back(words, count * stride).map_err(Fault::from)?;
     let arena = &mut Arena::new(scratch);
-    part(slots, stride, count as u32, budget.vertices, arena).map_err(Fault::from)?;
+    let extents = arena.take(count).map_err(Fault::from)?;
+    sweep((slots, stride), extents);
+    part((slots, stride), extents, 0..count, (budget.vertices, &|_, _| None), arena)
+        .map_err(Fault::from)?;
     let slots = &*slots;
     let read = move |index| Hull::read(slots.get(index * stride..).unwrap_or_default());
     Ok((0..count).rev().map(read).filter(|hull| hull.role() != Role::Outer))
@@ -214,35 +217,45 @@ pub(crate) fn wrap(
             *candidate = Candidate::new(snap((Vec3::from(point) + inwards) / step));
         }
         let (start, _) = grow::first_tetrahedron(candidates);
-        store(grow::grow(start, candidates, limit, arena)?, step, slot);
+        store(&grow::grow(start, candidates, limit, arena)?, step, slot, arena)?;
         label(slot, 0, Role::Only);
         Ok(())
     })
 }
 
-fn snap(steps: Vec3) -> Point {
-    steps.to_array().map(|steps| libm::roundf(steps) as i32)
+/// The nearest point; halves round away from zero.
+#[inline]
+fn snap(Vec3 { x, y, z }: Vec3) -> Point {
+    let round =
+        |steps: f32| (steps as i32).wrapping_add((2.0 * (steps - steps as i32 as f32)) as i32);
+    [round(x), round(y), round(z)]
 }
 
-/// Writes the faces of a closed convex surface to `slot`.
-fn store(faces: impl Iterator<Item = [Point; 3]> + Clone, step: f32, slot: &mut [u32]) {
-    let count = faces.clone().count() / 2 + 2;
-    let Some(([stored_count, stored_step, _], rest)) = slot.split_first_chunk_mut::<HEAD>() else {
-        return;
-    };
-    let Some((vertices, triangles)) = rest.split_at_mut_checked(3 * count) else { return };
+/// Writes a surface to `slot`, with its vertices in the order of their first use.
+#[inline(never)]
+fn store(
+    surface: &Surface<'_>,
+    step: f32,
+    slot: &mut [u32],
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    let (count, places) = (surface.len() / 2 + 2, arena.filled(surface.vertices.len(), NONE)?);
+    let ([stored_count, stored_step, _], rest) =
+        slot.split_first_chunk_mut::<HEAD>().ok_or(Full)?;
+    let (vertices, triangles) = rest.split_at_mut_checked(3 * count).ok_or(Full)?;
     (*stored_count, *stored_step) = (count as u32, step.to_bits());
     let (vertices, mut known) = (view_mut::<[f32; 3]>(vertices), 0);
-    for (triangle, face) in triangles.iter_mut().zip(faces) {
-        let [a, b, c] = face.map(|point| {
-            let vertex = point.map(|steps| steps as f32 * step);
-            let index = vertices.iter().take(known).position(|&at| at == vertex).unwrap_or(known);
-            if let Some(place) = vertices.get_mut(index) {
-                *place = vertex;
+    for (triangle, &[a, b, c, _]) in triangles.iter_mut().zip(surface.faces()) {
+        let mut place = |vertex: u16| {
+            if places.at(vertex.into()) == NONE {
+                let [x, y, z] = surface.vertices.at(vertex.into());
+                vertices.set(known, [x as f32 * step, y as f32 * step, z as f32 * step]);
+                places.set(vertex.into(), known);
+                known += 1;
             }
-            known = known.max(index + 1);
-            index as u8
-        });
-        *triangle = u32::from_le_bytes([a, b, c, 0]);
+            places.at(vertex.into())
+        };
+        *triangle = place(a) | place(b) << 8 | place(c) << 16;
     }
+    Ok(())
 }

@@ -2,7 +2,9 @@
 //!
 //! A program uses a piece's outer hull or its inner ones, so those two kinds may overlap each other.
 
-use brisance_arena::{Arena, Full, sort};
+use core::ops::Range;
+
+use brisance_arena::{Arena, Full, Slots, sort};
 use brisance_math::{Aabb, Vec3};
 use bytemuck::{Pod, Zeroable};
 
@@ -10,63 +12,73 @@ use super::gap::Ruler;
 use super::trim::{Cut, trim};
 use super::{HEAD, Hull, OVERLAPS, Role};
 
+/// A hull's box.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Extent {
+pub(in crate::bake) struct Extent {
     min: [f32; 3],
     max: [f32; 3],
     hull: u32,
+    /// The axis of the sweep.
+    axis: u32,
 }
 
-/// Parts `count` hulls, whose slots start every `stride` words of `slots`.
+/// A direction from the first of two pieces to the second that is likely to part them.
+type Hint<'a> = &'a dyn Fn(u32, u32) -> Option<Vec3>;
+
+/// Fills in the box of each hull, whose slots start every `stride` words, and orders them along the
+/// longest side of all.
+#[inline(never)]
+pub(in crate::bake) fn sweep((slots, stride): (&[u32], usize), extents: &mut [Extent]) {
+    for (extent, hull) in extents.iter_mut().zip(0..) {
+        let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
+        let bounds = Aabb::around(shape.points()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]));
+        *extent = Extent { min: bounds.min.into(), max: bounds.max.into(), hull, axis: 0 };
+    }
+    let corners = extents.iter().flat_map(|extent| [extent.min, extent.max]);
+    let size = Aabb::around(corners).map_or(Vec3::ZERO, |all| all.size());
+    let axis = size.to_array().iter().position(|&side| side == size.max_abs()).unwrap_or_default();
+    extents.iter_mut().for_each(|extent| extent.axis = axis as u32);
+    sort::by(extents, |a, b| (a.min.at(a.axis), a.hull) < (b.min.at(b.axis), b.hull));
+}
+
+/// Parts each hull in a range of the sweep from those after it.
 #[inline(never)]
 pub(in crate::bake) fn part(
-    slots: &mut [u32],
-    stride: usize,
-    count: u32,
+    (slots, stride): (&mut [u32], usize),
+    extents: &[Extent],
+    range: Range<usize>,
+    (limit, hint): (u32, Hint<'_>),
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    for index in range {
+        let Some([first, later @ ..]) = extents.get(index..) else { break };
+        let (bounds, end) = (Aabb::new(first.min, first.max), first.max.at(first.axis));
+        for second in later.iter().take_while(|second| second.min.at(first.axis) <= end) {
+            if bounds.overlaps(&Aabb::new(second.min, second.max)) {
+                let pair @ [low, high] =
+                    if first.hull < second.hull { [first, second] } else { [second, first] };
+                let (a, b) = slots.split_at_mut_checked(high.hull as usize * stride).ok_or(Full)?;
+                let a = a.get_mut(low.hull as usize * stride..).ok_or(Full)?;
+                if let Some((ruler, up)) = overlap([a, b], pair, hint) {
+                    part_pair([a, b], (ruler, up), limit, arena)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `up` is the direction in which `a` reaches least far into `b`.
+#[inline(never)]
+fn part_pair(
+    [a, b]: [&mut [u32]; 2],
+    (ruler, up): (Ruler, Vec3),
     limit: u32,
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    arena.scope(|arena| {
-        let extents = arena.take::<Extent>(count as usize)?;
-        for (extent, hull) in extents.iter_mut().zip(0..) {
-            let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
-            let bounds = Aabb::around(shape.points()).ok_or(Full)?;
-            *extent = Extent { min: bounds.min.into(), max: bounds.max.into(), hull };
-        }
-        // A sweep along the longest side finds the boxes that meet.
-        let corners = extents.iter().flat_map(|extent| [extent.min, extent.max]);
-        let size = Aabb::around(corners).map_or(Vec3::ZERO, |all| all.size());
-        let along = |[x, y, z]: [f32; 3]| match size.max_abs() {
-            longest if longest == size.x => x,
-            longest if longest == size.y => y,
-            _ => z,
-        };
-        sort::by(extents, |a, b| (along(a.min), a.hull) < (along(b.min), b.hull));
-        let mut rest = &*extents;
-        while let [first, later @ ..] = rest {
-            let bounds = Aabb::new(first.min, first.max);
-            for second in later.iter().take_while(|second| along(second.min) <= along(first.max)) {
-                if bounds.overlaps(&Aabb::new(second.min, second.max)) {
-                    let (low, high) = (first.hull.min(second.hull), first.hull.max(second.hull));
-                    let (a, b) = slots.split_at_mut_checked(high as usize * stride).ok_or(Full)?;
-                    part_pair(a.get_mut(low as usize * stride..).ok_or(Full)?, b, limit, arena)?;
-                }
-            }
-            rest = later;
-        }
-        Ok(())
-    })
-}
-
-fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) -> Result<(), Full> {
     let (shape_a, shape_b) = (Hull::read(a), Hull::read(b));
     let roles = [shape_a.role(), shape_b.role()];
-    let never_meet = roles.contains(&Role::Outer) && roles.contains(&Role::Inner);
-    if never_meet || shape_a.shape() == shape_b.shape() {
-        return Ok(());
-    }
-    let Some((ruler, up)) = overlap(shape_a, shape_b) else { return Ok(()) };
     let (cut_a, loss_a) = gentlest_cut(ruler, shape_a, shape_b, up);
     let (cut_b, loss_b) = gentlest_cut(ruler, shape_b, shape_a, -up);
     let mut trim = |slot: &mut [u32], cut| arena.scope(|arena| trim(slot, cut, limit, arena));
@@ -103,9 +115,17 @@ fn part_pair(a: &mut [u32], b: &mut [u32], limit: u32, arena: &mut Arena<'_>) ->
 
 // This and `gentlest_cut` are out of line, so that their locals are off the stack during a trim.
 #[inline(never)]
-fn overlap(a: Hull<'_>, b: Hull<'_>) -> Option<(Ruler, Vec3)> {
-    let ruler = Ruler::new(a, b);
-    Some((ruler, ruler.overlap(a, b)?))
+fn overlap([a, b]: [&[u32]; 2], boxes: [&Extent; 2], hint: Hint<'_>) -> Option<(Ruler, Vec3)> {
+    let (a, b) = (Hull::read(a), Hull::read(b));
+    let never_meet =
+        matches!((a.role(), b.role()), (Role::Outer, Role::Inner) | (Role::Inner, Role::Outer));
+    if never_meet || a.shape() == b.shape() {
+        return None;
+    }
+    let (from, to) = (Aabb::new(boxes[0].min, boxes[0].max), Aabb::new(boxes[1].min, boxes[1].max));
+    let ruler = Ruler::new(&from.including(to.min).including(to.max));
+    let guess = hint(a.shape(), b.shape()).or_else(|| (to.centre() - from.centre()).normalized());
+    Some((ruler, ruler.overlap(a, b, guess.unwrap_or(Vec3::new(1.0, 0.0, 0.0)))?))
 }
 
 /// The cut that takes `shape` clear of `other`, along a face of that or across `hint`, for the

@@ -4,7 +4,7 @@ use brisance_arena::{Arena, Full};
 use brisance_math::Vec3;
 
 use super::gap::Ruler;
-use super::grow::{self, Candidate, Point};
+use super::grow::{self, Candidate, Plane, Point};
 use super::{Hull, snap, store};
 
 /// A plane, and the side of it to keep: what is below `level` along `up`.
@@ -40,11 +40,11 @@ pub(super) fn trim(
         .fold((Vec3::ZERO, 0u32), |(sum, count), offset| (sum + offset, count + 1));
     let middle = sum / count as f32;
 
-    let mut faces = arena.stack::<[Point; 3]>(shape.triangles().len())?;
-    shape.faces().try_for_each(|face| faces.push(face.map(on_grid)))?;
+    let mut faces = arena.stack::<Plane>(shape.triangles().len())?;
+    shape.faces().try_for_each(|face| faces.push(Plane::of(face.map(on_grid))))?;
     let fits = |&point: &Point| {
         clearance(point.map(|steps| steps as f32 * step).into()) >= 0.0
-            && faces.iter().all(|&face| grow::height(face, point) <= 0)
+            && faces.iter().all(|face| face.height(point) <= 0)
     };
     // A new corner is drawn towards the middle until it rounds to a point that fits.
     let settle = |offset: Vec3| {
@@ -58,7 +58,7 @@ pub(super) fn trim(
     }
     let (start, has_volume) = grow::first_tetrahedron(&mut candidates);
     if has_volume {
-        store(grow::grow(start, &mut candidates, limit, arena)?, step, slot);
+        store(&grow::grow(start, &mut candidates, limit, arena)?, step, slot, arena)?;
     }
     Ok(has_volume)
 }

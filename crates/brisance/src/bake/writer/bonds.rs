@@ -101,6 +101,15 @@ pub(super) fn in_order(faces: &mut [BondFace]) -> &mut [BondFace] {
     faces
 }
 
+/// The way from one fragment to another across a face that they share, among faces in order.
+pub(super) fn way(faces: &[BondFace], from: u32, to: u32) -> Option<Vec3> {
+    let key = |[low, high]: [u32; 2]| u64::from(low) << 32 | u64::from(high);
+    let wanted = key([from.min(to), from.max(to)]);
+    let index = faces.binary_search_by_key(&wanted, |face| key(face.fragments())).ok()?;
+    let normal = Vec3::from(faces.get(index)?.face.bond.normal());
+    Some(if from < to { normal } else { -normal })
+}
+
 /// The bond of faces between one pair of fragments, but for its health. `mesh` is the lower one's,
 /// `polygons` the whole section, and `first_triangle` the next entry of the faces section.
 pub(super) fn record(

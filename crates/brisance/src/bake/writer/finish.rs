@@ -1,25 +1,26 @@
-//! Writes all that had to wait for the last piece.
+//! Does all that had to wait for the last piece, in steps of a few pieces each.
 
 use core::ops::Range;
 
-use brisance_arena::le::{F32, U16, U32};
-use brisance_arena::{Arena, Full, Slots, bytes_for_words, sort, view, view_mut};
+use brisance_arena::le::{F32, U32};
+use brisance_arena::{Arena, Full, bytes_for_words, view_mut};
 use brisance_body::Asset;
-use brisance_body::format::{
-    self, BondRecord, FragmentRecord, Header, HullHead, Info, Section, Span, load, radius_about,
-    store,
-};
-use brisance_math::{Aabb, Polygon, Vec3};
+use brisance_body::format::{self, Header, Info, Section, in_range, store};
+use brisance_math::Polygon;
 
-use super::super::hull::Role;
-use super::anchors::{self, Ground};
+use super::super::mass::TOO_HEAVY;
+use super::anchors::Ground;
 use super::bonds::{self, BondFace};
 use super::output::Output;
+use super::sections::{self, Cursor, Staged};
 use super::{
-    CUTTING_START, FACE_WORDS, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, RECORD_WORDS,
-    SECTION_COUNT, TOO_HEAVY, WHOLE_START, Writer, hull, larger, require, split_back, stored_mesh,
-    touching,
+    CUTTING_START, FACE_WORDS, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, SECTION_COUNT,
+    WHOLE_START, Writer, hull, require, split_back, touching,
 };
+
+/// How many pieces or hulls a step takes on, and how many bytes it adds to the checksum.
+const BATCH: u32 = 8;
+const CHECKED_BYTES: u32 = 16 * 1024;
 
 /// Tells of each polygon of a live body's bond.
 pub(super) type Polygons<'e> = &'e dyn Fn(u32, &mut dyn FnMut(&mut Polygon));
@@ -31,54 +32,40 @@ pub(in crate::bake) struct Extras<'e, 'n> {
     pub polygons: Polygons<'e>,
 }
 
-/// What the workspace keeps of the pieces.
-struct Staged<'a> {
-    words: &'a mut [u32],
-    stride: usize,
-    count: u32,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Adding,
+    Parting,
+    Hulls,
+    Polygons,
+    Touching,
+    AnchorFaces,
+    Faces,
+    Bonds,
+    Tables,
+    Checksum,
+    Done,
 }
 
-impl<'a> Staged<'a> {
-    /// Puts the entries in order: each piece's first, and after those the inner hulls. They were
-    /// kept from the back.
-    fn new(
-        words: &'a mut [u32],
-        stride: usize,
-        count: u32,
-        arena: &mut Arena<'_>,
-    ) -> Result<Self, Full> {
-        let staged = Self { words, stride, count };
-        let places = arena.take::<u32>(staged.words.len().checked_div(stride).ok_or(Full)?)?;
-        let mut inner = count..;
-        for entry in (0..places.count()).rev() {
-            let hull = staged.hull(entry);
-            let place = if hull.role() == Role::Inner { inner.next() } else { None };
-            places.set(entry, place.unwrap_or(hull.shape()));
-        }
-        sort::permute(places, &mut |early, late| {
-            let [early, late] = [early, late].map(|entry| entry as usize * stride);
-            let (front, back) = staged.words.split_at_mut_checked(late).unwrap_or_default();
-            let pairs = front.iter_mut().skip(early).zip(back).take(stride);
-            pairs.for_each(|(a, b)| core::mem::swap(a, b));
-        });
-        Ok(staged)
-    }
+/// How far the finishing has come.
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    stage: Stage,
+    /// How many of the stage's items are done.
+    done: u32,
+    cursor: Cursor,
+    table: Table,
+    has_loose_parts: bool,
+    /// Where those sections start.
+    polygons: usize,
+    anchors: usize,
+    checksum: u32,
+}
 
-    fn hull(&self, entry: u32) -> hull::Hull<'_> {
-        hull::Hull::read(self.words.get(entry as usize * self.stride..).unwrap_or_default())
-    }
-
-    fn record_start(&self, piece: u32) -> usize {
-        (piece as usize + 1) * self.stride - RECORD_WORDS
-    }
-
-    fn record(&self, piece: u32) -> Result<&FragmentRecord, Full> {
-        self.words.get(self.record_start(piece)..).and_then(|words| view(words).first()).ok_or(Full)
-    }
-
-    fn record_mut(&mut self, piece: u32) -> Result<&mut FragmentRecord, Full> {
-        let start = self.record_start(piece);
-        self.words.get_mut(start..).and_then(|words| view_mut(words).first_mut()).ok_or(Full)
+impl Progress {
+    pub fn is_adding(&self) -> bool {
+        self.stage == Stage::Adding
     }
 }
 
@@ -86,268 +73,233 @@ impl<'a> Writer<'a, '_> {
     /// The asset, and the least workspace that would have done.
     #[inline(never)]
     pub fn finish(mut self, mut extras: Extras<'_, '_>) -> Result<(Asset<'a>, usize), Fault> {
-        self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
-        let (stride, count, output) = (self.stride(), self.count, &mut self.output);
-        let (front, back) = split_back(self.words, self.hulls as usize * stride)?;
-        let mut arena = Arena::new(front);
-        let mut face_count = bonds::in_order(arena.take(self.faces)?).len();
-        hull::part(back, stride, self.hulls, self.options.budget.vertices, &mut arena)?;
-        let staged = &mut Staged::new(back, stride, count, &mut arena)?;
-        let mut peak = self.peak.max(arena.peak() + staged.words.len());
-        let (room, parts) = split_back(front, count as usize)?;
-        let faces = view_mut::<BondFace>(room);
-        let (bounds, volume) = measure_meshes(staged, &self.info, output.written())?;
-        let info = &Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
-        output.items(INFO_START, 1).fill(*info);
-        let cutting = self.options.interior.stored(self.options.budget.vertices);
-        output.items(CUTTING_START, 1).fill(cutting);
-
-        let has_whole = self.volume.is_some_and(|whole| volume > 0.999 * whole);
-        let mut table = Table { output, count: 0 };
-        table.note(format::INFO, INFO_START..CUTTING_START);
-        table.note(format::CUTTING, CUTTING_START..WHOLE_START);
-        table.note(format::WHOLE, WHOLE_START..if has_whole { MESHES_START } else { WHOLE_START });
-        table.note(format::MESHES, MESHES_START..table.output.used());
-        table.write(format::HULLS, &mut |output| write_hulls(staged, output))?;
-        let polygons = table.write(format::POLYGONS, &mut |output| {
-            let start = output.used();
-            let mut given = faces.iter_mut().take(face_count);
-            given.try_for_each(|face| face.write_polygons(extras.polygons, start, output))?;
-            if self.options.bond_touching {
-                let stored = (info, &(|piece| staged.record(piece)) as _);
-                face_count = touching::bond(stored, (faces, face_count), parts, start, output)?;
-            }
-            write_anchor_faces(staged, &Ground::new(&self.options, info), start, output)
-        })?;
-        peak = peak.max(face_count * FACE_WORDS + parts.len() + staged.words.len());
-        let faces = bonds::in_order(faces.get_mut(..face_count).ok_or(Full)?);
-        table.write(format::FACES, &mut |output| {
-            let mut triangles = faces.iter().flat_map(BondFace::triangles);
-            triangles.try_for_each(|triangle| output.push(U32::new(triangle)))
-        })?;
-        let anchors =
-            table.write(format::ANCHORS, &mut |out| write_anchors(staged, polygons.start, out))?;
-        let bonds = table.write(format::BONDS, &mut |output| {
-            write_bonds(staged, info, faces, polygons.start, output)
-        })?;
-        share_out_health([bonds.clone(), anchors], table.output);
-        table.write(format::BONDS_BY_HIGHER, &mut |output| write_order(&bonds, faces, output))?;
-        table.write(format::FRAGMENTS, &mut |output| {
-            (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))
-        })?;
-        table.write(format::LEVELS, &mut |output| {
-            extras.chunks.iter().try_for_each(|&chunk| output.push(U32::new(chunk)))
-        })?;
-        table.write(format::STRENGTH, &mut |output| {
-            self.options.strengths(count).try_for_each(|pascals| output.push(F32::new(pascals)))
-        })?;
-        table.write(format::NAMES, &mut |output| {
-            (&mut extras.names).try_for_each(|name| {
-                output.push(U32::new(name.len() as u32))?;
-                output.extend(name.as_bytes())
-            })
-        })?;
-        write_header(output);
-        // Only a number at the very edge of its range, which rounding took past it, can fail here.
-        let asset = Asset::open(self.output.into_written());
-        let asset =
-            asset.map_err(|_| Fault::Invalid("model", "one well within ±1e9: rescale it"))?;
-        Ok((asset, bytes_for_words(peak)))
+        while !self.step(&mut extras)? {}
+        let bytes = self.output.into_written();
+        debug_assert_eq!(Asset::open(bytes).err(), None);
+        Ok((Asset::open_trusted(bytes).map_err(|_| Fault::Output)?, bytes_for_words(self.peak)))
     }
-}
 
-/// The output, and how many of its sections are in the table.
-struct Table<'t, 'a> {
-    output: &'t mut Output<'a>,
-    count: usize,
-}
+    /// Tells whether nothing is left to do.
+    #[inline(never)]
+    pub fn step(&mut self, extras: &mut Extras<'_, '_>) -> Result<bool, Fault> {
+        self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
+        let Progress { stage, done, has_loose_parts, .. } = self.progress;
+        // How many items the stage has, how many make a step, and what comes next.
+        let (items, batch, next) = match stage {
+            Stage::Adding => (1, 1, Stage::Parting),
+            Stage::Parting => (self.hulls, BATCH, Stage::Hulls),
+            Stage::Hulls => (self.count, BATCH, Stage::Polygons),
+            Stage::Polygons => (1, 1, Stage::Touching),
+            Stage::Touching => {
+                (if has_loose_parts { self.count } else { 0 }, 1, Stage::AnchorFaces)
+            }
+            Stage::AnchorFaces => (self.count, BATCH, Stage::Faces),
+            Stage::Faces => (1, 1, Stage::Bonds),
+            Stage::Bonds => (self.count, BATCH, Stage::Tables),
+            Stage::Tables => (1, 1, Stage::Checksum),
+            Stage::Checksum => (self.output.used() as u32, CHECKED_BYTES, Stage::Done),
+            Stage::Done => return Ok(true),
+        };
+        let end = items.min(done.saturating_add(batch));
+        let outcome = match stage {
+            Stage::Adding | Stage::Parting => self.part_hulls(done..end),
+            Stage::Checksum => self.add_to_checksum(done as usize..end as usize),
+            _ => self.write(done..end, extras),
+        };
+        outcome.inspect_err(|&fault| self.fault = Some(fault))?;
+        (self.progress.stage, self.progress.done) =
+            if end == items { (next, 0) } else { (stage, end) };
+        Ok(self.progress.stage == Stage::Done)
+    }
 
-impl Table<'_, '_> {
-    fn note(&mut self, tag: format::Tag, range: Range<usize>) {
-        let is_optional = format::OPTIONAL.contains(&tag);
-        self.output.items(size_of::<Header>() + self.count * size_of::<Section>(), 1).fill(
-            Section {
-                tag,
-                flags: U32::new(if is_optional { 0 } else { Section::REQUIRED }),
-                offset: U32::new(range.start as u32),
-                length: U32::new(range.len() as u32),
-            },
+    /// The first step puts the faces and the hulls in order.
+    #[inline(never)]
+    fn part_hulls(&mut self, range: Range<u32>) -> Result<(), Fault> {
+        let (stride, is_first) = (self.stride(), self.progress.is_adding());
+        let (front, words) = split_back(self.words, self.hulls as usize * stride)?;
+        if is_first {
+            self.faces = bonds::in_order(view_mut(front).get_mut(..self.faces).ok_or(Full)?).len();
+        }
+        let (arena, mut staged) =
+            (&mut Arena::new(front), Staged { words, stride, count: self.count });
+        // The same words are taken each time, so the extents last from step to step.
+        let (faces, extents) =
+            (arena.take::<BondFace>(self.faces)?, arena.take(self.hulls as usize)?);
+        if is_first {
+            staged.put_in_order(arena)?;
+            hull::sweep((staged.words, stride), extents);
+        } else {
+            let how =
+                (self.options.budget.vertices, &(|from, to| bonds::way(faces, from, to)) as _);
+            hull::part(
+                (staged.words, stride),
+                extents,
+                range.start as usize..range.end as usize,
+                how,
+                arena,
+            )?;
+        }
+        self.peak = self.peak.max(arena.peak() + staged.words.len());
+        if is_first { self.describe() } else { Ok(()) }
+    }
+
+    /// Fills in the sections before the meshes.
+    #[inline(never)]
+    fn describe(&mut self) -> Result<(), Fault> {
+        let (bounds, output) = (self.totals.bounds.ok_or(NO_FRAGMENTS)?, &mut self.output);
+        // No group can have more inertia than this.
+        require(
+            (self.totals.mass * bounds.size().length_squared()).is_finite(),
+            "density",
+            TOO_HEAVY,
+        )?;
+        // Rounding may take a hull or a centroid a little beyond the box.
+        let is_in_range = in_range(bounds.min * 1.0001) && in_range(bounds.max * 1.0001);
+        require(is_in_range, "model", "one well within ±1e9: rescale it")?;
+        self.info = Info { min: store(bounds.min), max: store(bounds.max), ..self.info };
+        output.items(INFO_START, 1).fill(self.info);
+        output
+            .items(CUTTING_START, 1)
+            .fill(self.options.interior.stored(self.options.budget.vertices));
+
+        let has_whole = self.volume.is_some_and(|whole| self.totals.volume > 0.999 * whole);
+        let table = &mut self.progress.table;
+        table.note(format::INFO, INFO_START..CUTTING_START, output);
+        table.note(format::CUTTING, CUTTING_START..WHOLE_START, output);
+        table.note(
+            format::WHOLE,
+            WHOLE_START..if has_whole { MESHES_START } else { WHOLE_START },
+            output,
         );
-        self.count += 1;
+        table.start = MESHES_START;
+        table.close(format::MESHES, output).map(drop)
+    }
+
+    /// Appends what the stage has for these pieces.
+    #[inline(never)]
+    fn write(&mut self, pieces: Range<u32>, extras: &mut Extras<'_, '_>) -> Result<(), Fault> {
+        let (stride, count) = (self.stride(), self.count);
+        let Self { output, info, options, progress, .. } = self;
+        let (front, words) = split_back(self.words, self.hulls as usize * stride)?;
+        let (room, parts) = split_back(front, count as usize)?;
+        let (room, staged) = (view_mut::<BondFace>(room), &mut Staged { words, stride, count });
+        let faces = room.get_mut(..self.faces).ok_or(Full)?;
+        let (table, cursor) = (&mut progress.table, &mut progress.cursor);
+        match progress.stage {
+            Stage::Hulls => sections::write_hulls(staged, (pieces, cursor), table.start, output)?,
+            Stage::Polygons => {
+                table.close(format::HULLS, output)?;
+                progress.polygons = table.start;
+                for face in faces.iter_mut() {
+                    face.write_polygons(extras.polygons, table.start, output)?;
+                }
+                progress.has_loose_parts =
+                    options.bond_touching && touching::find_parts(faces, parts);
+            }
+            Stage::Touching => {
+                let stored = (&*info, &(|piece| staged.record(piece)) as _);
+                self.faces = touching::bond(
+                    stored,
+                    (room, self.faces),
+                    (parts, pieces),
+                    table.start,
+                    output,
+                )?;
+            }
+            Stage::AnchorFaces => {
+                let ground = Ground::new(options, info);
+                sections::write_anchor_faces(staged, pieces, &ground, table.start, output)?;
+            }
+            Stage::Faces => {
+                table.close(format::POLYGONS, output)?;
+                self.faces = bonds::in_order(faces).len();
+                for face in faces.iter().take(self.faces) {
+                    output.extend(face.triangles().map(U32::new))?;
+                }
+                progress.anchors = table.close(format::FACES, output)?.end;
+                sections::write_anchors(staged, progress.polygons, output)?;
+                table.close(format::ANCHORS, output)?;
+            }
+            Stage::Bonds => sections::write_bonds(
+                staged,
+                (pieces, cursor),
+                info,
+                faces,
+                progress.polygons,
+                output,
+            )?,
+            _ => {
+                let bonds = table.close(format::BONDS, output)?;
+                sections::share_out_health([bonds.clone(), progress.anchors..bonds.start], output);
+                sections::write_order(&bonds, faces, output)?;
+                table.close(format::BONDS_BY_HIGHER, output)?;
+                (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))?;
+                table.close(format::FRAGMENTS, output)?;
+                output.extend(extras.chunks.iter().map(|&chunk| U32::new(chunk)))?;
+                table.close(format::LEVELS, output)?;
+                options.strengths(count).try_for_each(|pascals| output.push(F32::new(pascals)))?;
+                table.close(format::STRENGTH, output)?;
+                for name in &mut extras.names {
+                    output.push(U32::new(name.len() as u32))?;
+                    output.extend(name.bytes())?;
+                }
+                table.close(format::NAMES, output)?;
+                write_header(0, output);
+            }
+        }
+        self.peak = self.peak.max(self.faces * FACE_WORDS + parts.len() + staged.words.len());
+        Ok(())
     }
 
     #[inline(never)]
-    fn write(
-        &mut self,
-        tag: format::Tag,
-        contents: &mut dyn FnMut(&mut Output<'_>) -> Result<(), Fault>,
-    ) -> Result<Range<usize>, Fault> {
-        let start = self.output.used();
-        contents(self.output)?;
-        let range = start..self.output.used();
-        self.note(tag, range.clone());
-        self.output.align().map(|()| range)
+    fn add_to_checksum(&mut self, range: Range<usize>) -> Result<(), Fault> {
+        let covered = range.start.max(Header::CHECKED_FROM)..range.end;
+        let bytes = self.output.written().get(covered).ok_or(Fault::Output)?;
+        self.progress.checksum = format::checksum_on(self.progress.checksum, bytes);
+        write_header(self.progress.checksum, &mut self.output);
+        Ok(())
     }
 }
 
-fn write_header(output: &mut Output<'_>) {
+/// The table of sections.
+#[derive(Debug, Default)]
+struct Table {
+    count: usize,
+    /// Where the section that is being written starts.
+    start: usize,
+}
+
+impl Table {
+    #[inline(never)]
+    fn note(&mut self, tag: format::Tag, range: Range<usize>, output: &mut Output<'_>) {
+        let is_optional = format::OPTIONAL.contains(&tag);
+        output.items(size_of::<Header>() + self.count * size_of::<Section>(), 1).fill(Section {
+            tag,
+            flags: U32::new(if is_optional { 0 } else { Section::REQUIRED }),
+            offset: U32::new(range.start as u32),
+            length: U32::new(range.len() as u32),
+        });
+        self.count += 1;
+    }
+
+    /// Ends the section that is being written, and tells where it lies.
+    #[inline(never)]
+    fn close(&mut self, tag: format::Tag, output: &mut Output<'_>) -> Result<Range<usize>, Fault> {
+        let range = self.start..output.used();
+        self.note(tag, range.clone(), output);
+        output.align()?;
+        self.start = output.used();
+        Ok(range)
+    }
+}
+
+fn write_header(checksum: u32, output: &mut Output<'_>) {
     let header = Header {
         magic: format::MAGIC,
         version: U32::new(format::VERSION),
         length: U32::new(output.used() as u32),
-        checksum: U32::new(0),
+        checksum: U32::new(checksum),
         section_count: U32::new(SECTION_COUNT as u32),
     };
     output.items(0, 1).fill(header);
-    let checksum = U32::new(format::checksum(output.written()));
-    output.items(0, 1).fill(Header { checksum, ..header });
-}
-
-/// Gives each record the radius of its mesh as stored, and returns the box around them all and
-/// their volume.
-fn measure_meshes(
-    staged: &mut Staged<'_>,
-    info: &Info,
-    written: &[u8],
-) -> Result<(Aabb, f32), Fault> {
-    let first = load(staged.record(0)?.centre);
-    let (mut bounds, mut mass, mut volume) = (Aabb::new(first, first), 0.0, 0.0);
-    for piece in 0..staged.count {
-        let record = staged.record_mut(piece)?;
-        let mesh = stored_mesh(info, record, written).ok_or(Fault::Output)?;
-        let points = (0..mesh.vertex_count()).filter_map(|vertex| mesh.position(vertex));
-        bounds = points.clone().fold(bounds, Aabb::including);
-        record.radius = F32::new(radius_about(load(record.centre), points.map(Vec3::from)));
-        mass += record.mass.get();
-        volume += record.volume.get();
-    }
-    // No group can have more inertia than this.
-    require((mass * bounds.size().length_squared()).is_finite(), "density", TOO_HEAVY)?;
-    Ok((bounds, volume))
-}
-
-fn write_hulls(staged: &mut Staged<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
-    let (start, mut entry) = (output.used(), staged.count);
-    let flag =
-        |hull: hull::Hull<'_>| if hull.may_overlap() { FragmentRecord::HULL_OVERLAPS } else { 0 };
-    for piece in 0..staged.count {
-        let (shape, offset, first) = (staged.hull(piece), output.used() - start, entry);
-        write_hull(shape, output)?;
-        while let inner = staged.hull(entry)
-            && (inner.role(), inner.shape()) == (Role::Inner, piece)
-        {
-            let vertex_count = U16::new(inner.vertices().len() as u16);
-            output.push(HullHead { vertex_count, flags: U16::new(flag(inner) as u16) })?;
-            write_hull(inner, output)?;
-            entry += 1;
-        }
-        let (vertices, triangles) = (shape.vertices().len(), shape.triangles().len());
-        let flags = flag(shape) | (entry - first) << FragmentRecord::HULLS_SHIFT;
-        let record = staged.record_mut(piece)?;
-        record.hull_offset = U32::new(offset as u32);
-        record.hull_vertex_count = U16::new(vertices as u16);
-        record.hull_triangle_count = U16::new(triangles as u16);
-        record.flags = U32::new(record.flags.get() | flags);
-    }
-    Ok(())
-}
-
-fn write_hull(hull: hull::Hull<'_>, output: &mut Output<'_>) -> Result<(), Fault> {
-    hull.vertices().iter().try_for_each(|vertex| output.push(vertex.map(F32::new)))?;
-    hull.triangles().try_for_each(|triangle| output.push(triangle))?;
-    output.align()
-}
-
-/// Until the bonds are written, a record's span of them is that of its anchor's face.
-fn write_anchor_faces(
-    staged: &mut Staged<'_>,
-    ground: &Ground<'_>,
-    polygons: usize,
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
-    for piece in 0..staged.count {
-        let (record, first) = (staged.record_mut(piece)?, ((output.used() - polygons) / 4) as u32);
-        record.bonds = Span::new(first, ground.write_face(record, output)?);
-    }
-    Ok(())
-}
-
-fn write_anchors(
-    staged: &mut Staged<'_>,
-    polygons: usize,
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
-    for piece in 0..staged.count {
-        let record = staged.record_mut(piece)?;
-        let (first, count) = (record.bonds.first.get(), record.bonds.count.get());
-        if let Some(words @ [_, ..]) =
-            output.words(polygons + 4 * first as usize).get(..count as usize)
-        {
-            let face = Span::new(BondRecord::IN_POLYGONS + first, count);
-            output.push(anchors::record(piece, record, face, words))?;
-            record.flags = U32::new(record.flags.get() | FragmentRecord::ANCHORED);
-        }
-    }
-    Ok(())
-}
-
-fn write_bonds(
-    staged: &mut Staged<'_>,
-    info: &Info,
-    mut faces: &[BondFace],
-    polygons: usize,
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
-    let (mut count, mut first_triangle) = (0, 0);
-    for low in 0..staged.count {
-        let (first_bond, mut reach) = (count, 0.0);
-        while let Some(pair @ [_, high]) =
-            faces.first().map(BondFace::fragments).filter(|pair| pair[0] == low)
-        {
-            let lower = staged.record(low)?;
-            let centres @ [centre, other] = [load(lower.centre), load(staged.record(high)?.centre)];
-            let run = faces.iter().take_while(|face| face.fragments() == pair).count();
-            let own = faces.split_off(..run).unwrap_or_default();
-            let mesh = stored_mesh(info, lower, output.written()).ok_or(Fault::Output)?;
-            let bond =
-                bonds::record(own, (&mesh, output.words(polygons)), centres, &mut first_triangle);
-            output.push(bond)?;
-            reach = larger(reach, radius_about(centre, [load(bond.centroid), other].into_iter()));
-            count += 1;
-        }
-        let record = staged.record_mut(low)?;
-        record.bonds = Span::new(first_bond, count - first_bond);
-        record.reach = F32::new(larger(reach, record.radius.get()));
-    }
-    Ok(())
-}
-
-/// The unit of strength is the mean area of the bonds, or with none that of the anchors.
-fn share_out_health(sections: [Range<usize>; 2], output: &mut Output<'_>) {
-    let mut mean_area = None;
-    for section in sections.into_iter().filter(|section| !section.is_empty()) {
-        let bonds =
-            output.items::<BondRecord>(section.start, section.len() / size_of::<BondRecord>());
-        let total: f64 = bonds.iter().map(|bond| f64::from(bond.area.get())).sum();
-        let unit = *mean_area.get_or_insert((total / bonds.len() as f64) as f32);
-        bonds
-            .iter_mut()
-            .for_each(|bond| bond.health = BondRecord::health_of(bond.area.get(), unit));
-    }
-}
-
-/// The faces have served, and lend their room to the sort.
-fn write_order(
-    bonds: &Range<usize>,
-    faces: &mut [BondFace],
-    output: &mut Output<'_>,
-) -> Result<(), Fault> {
-    let bonds = output.items::<BondRecord>(bonds.start, bonds.len() / size_of::<BondRecord>());
-    let room = view_mut::<[u32; 2]>(bytemuck::try_cast_slice_mut(faces).unwrap_or_default());
-    let keys = room.get_mut(..bonds.len()).ok_or(Full)?;
-    for ((key, bond), index) in keys.iter_mut().zip(bonds).zip(0..) {
-        *key = [bond.fragments[1].get(), index];
-    }
-    sort::by_key(keys, |&[higher, index]| u64::from(higher) << 32 | u64::from(index));
-    keys.iter().try_for_each(|&[_, index]| output.push(U32::new(index)))
 }

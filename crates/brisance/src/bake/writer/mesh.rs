@@ -14,7 +14,10 @@ use crate::{Interior, Vertex};
 
 /// The most scratch words for each triangle: its entry, and the table.
 pub(super) const SCRATCH_WORDS: usize = 3 + 8;
-const MAX_STRIDE: usize = size_of::<Vertex>();
+/// And those for any mesh.
+pub(super) const FIXED_WORDS: usize = 3 * RECENT + size_of::<Vertex>() / 4;
+/// How many corners of the current patch are remembered, so as not to be encoded again.
+const RECENT: usize = 32;
 const EMPTY: u32 = u32::MAX;
 
 /// Appends the mesh, and describes it in `record`. The cut triangles come last, in their order.
@@ -40,27 +43,37 @@ pub(super) fn write(
     }
     record.part_count = U32::new(write_parts(entries, output)?);
 
+    let (encoded, recent) = (arena.take(layout.stride() / 4)?, arena.filled(RECENT, [EMPTY; 3])?);
     let table = arena.filled((4 * count).checked_next_power_of_two().ok_or(Full)?, EMPTY)?;
-    let mut vertices = Vertices { table, start: output.used(), count: 0 };
+    let mut vertices = Vertices { table, encoded, start: output.used(), count: 0 };
     let interior = Some(interior).filter(|_| layout.attributes().count() > 1);
+    let (mut last_patch, mut run) = (None, 0);
     // Each entry is replaced by the triangle's three indices.
     for entry in entries.iter_mut() {
-        let (triangle, mut indices, mut outcome) = (*entry, entry.iter_mut(), Ok(()));
-        each_vertex(source, triangle, interior, &mut |vertex| match vertices
-            .add(vertex, info, &uv_ranges, output)
-        {
-            Ok(index) => indices.next().into_iter().for_each(|place| *place = index),
-            Err(fault) => outcome = outcome.and(Err(fault)),
+        let (triangle, (places, patch)) = (*entry, source.places(*entry, interior.is_some()));
+        run += u32::from(last_patch.replace(patch) != Some(patch));
+        for (index, &place) in entry.iter_mut().zip(&places) {
+            let [known_run, known_place, known] = recent.at(place % RECENT as u32);
+            *index = if known_run == run && known_place == place { known } else { EMPTY };
+        }
+        let (mut corners, mut outcome) = (entry.iter_mut().zip(&places), Ok(()));
+        each_vertex(source, triangle, interior, &mut |vertex| {
+            if let Some((index @ &mut EMPTY, &place)) = corners.next() {
+                match vertices.add(vertex, info, &uv_ranges, output) {
+                    Ok(added) => *index = added,
+                    Err(fault) => outcome = outcome.and(Err(fault)),
+                }
+                recent.set(place % RECENT as u32, [run, place, *index]);
+            }
         });
         outcome?;
     }
 
     record.vertex_count = U32::new(vertices.count);
-    for &triangle in entries.iter() {
-        match format::index_size(vertices.count) {
-            2 => output.push(triangle.map(|index| U16::new(index as u16)))?,
-            _ => output.push(triangle.map(U32::new))?,
-        }
+    let indices = entries.as_flattened().iter();
+    match format::index_size(vertices.count) {
+        2 => output.extend(indices.map(|&index| U16::new(index as u16)))?,
+        _ => output.extend(indices.map(|&index| U32::new(index)))?,
     }
     output.align()
 }
@@ -82,7 +95,11 @@ fn each_vertex(
 // stack while a fragment works out its vertices, which is the deepest call of a bake.
 #[inline(never)]
 fn each_bare_vertex(source: &dyn Source, entry: Entry, visit: &mut dyn FnMut(&Vertex)) {
-    source.corners(entry).into_iter().flatten().for_each(|position| visit(&Vertex::at(position)));
+    let mut vertex = Vertex::at([0.0; 3]);
+    for &position in source.corners(entry).iter().flatten() {
+        vertex.move_to(position);
+        visit(&vertex);
+    }
 }
 
 #[inline(never)]
@@ -129,12 +146,14 @@ fn write_parts(mut order: &[Entry], output: &mut Output<'_>) -> Result<u32, Faul
 /// The vertices written so far, in a hash table that is never more than three quarters full.
 struct Vertices<'a> {
     table: &'a mut [u32],
+    /// Room for one.
+    encoded: &'a mut [u32],
     start: usize,
     count: u32,
 }
 
 impl Vertices<'_> {
-    /// The index of the vertex at `corner`.
+    /// The index of the vertex at `corner`, which is appended if it is new.
     #[inline(never)]
     fn add(
         &mut self,
@@ -143,30 +162,23 @@ impl Vertices<'_> {
         uv_ranges: &[UvRange],
         output: &mut Output<'_>,
     ) -> Result<u32, Fault> {
-        let mut buffer = [0; MAX_STRIDE];
-        let bytes = buffer.get_mut(..Layout::of(info).stride()).unwrap_or_default();
-        vertex::encode(corner, info, uv_ranges, bytes)?;
-        self.share(bytes, output)
-    }
-
-    /// The index of the vertex with these bytes, which is appended if it is new.
-    fn share(&mut self, bytes: &[u8], output: &mut Output<'_>) -> Result<u32, Fault> {
-        let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let mut place = words.fold(0u32, |hash, word| {
-            let mixed = (hash ^ word ^ word >> 16).wrapping_mul(0x9e37_79b1);
-            mixed ^ mixed >> 15
-        });
+        vertex::encode(corner, info, uv_ranges, self.encoded)?;
+        let words = &*self.encoded;
+        let hash = words
+            .iter()
+            .fold(0u32, |hash, word| (hash.rotate_left(13) ^ word).wrapping_mul(0x9e37_79b1));
+        let mut place = (hash ^ hash >> 15).wrapping_mul(0x9e37_79b1).rotate_left(16);
         loop {
             place &= self.table.count() - 1;
             let index = self.table.at(place);
             if index == EMPTY {
-                output.extend(bytes)?;
+                output.extend(words.iter().map(|&word| U32::new(word)))?;
                 self.table.set(place, self.count);
                 self.count += 1;
                 return Ok(self.count - 1);
             }
-            let known = output.written().get(self.start + index as usize * bytes.len()..);
-            if known.is_some_and(|known| known.starts_with(bytes)) {
+            let known = output.words(self.start + index as usize * 4 * words.len());
+            if known.iter().zip(words).all(|(known, &word)| known.get() == word) {
                 return Ok(index);
             }
             place += 1;

@@ -10,6 +10,7 @@ mod bonds;
 mod finish;
 mod mesh;
 mod output;
+mod sections;
 mod source;
 mod touching;
 mod vertex;
@@ -20,15 +21,17 @@ use brisance_body::format::{
     self, Cutting, FragmentRecord, Header, Info, Section, in_range, store,
 };
 use brisance_body::{self as body, Layout, Mesh};
-use brisance_math::{Aabb, MassProperties, Vec3};
+use brisance_math::MassProperties;
 use bytemuck::Zeroable;
 
-use super::Options;
 use super::hull::{self, Fitted, Shape};
-use crate::{Error, Graph, Piece, Solid};
+use super::{Options, mass};
+use crate::{Error, Fragment, Graph, Piece, Solid};
 pub(super) use bonds::BondFace;
 pub(super) use finish::Extras;
+use finish::Progress;
 use output::Output;
+use sections::Totals;
 
 const SECTION_COUNT: usize = 14;
 const INFO_START: usize = size_of::<Header>() + SECTION_COUNT * size_of::<Section>();
@@ -91,6 +94,8 @@ pub(super) struct Writer<'a, 'w> {
     hulls: u32,
     faces: usize,
     peak: usize,
+    totals: Totals,
+    progress: Progress,
     /// Kept, so that an asset with a piece missing cannot be finished.
     fault: Option<Fault>,
 }
@@ -126,6 +131,8 @@ impl<'a, 'w> Writer<'a, 'w> {
             hulls: 0,
             faces: 0,
             peak: 0,
+            totals: Totals::default(),
+            progress: Progress::default(),
             fault: None,
         };
         if volume.is_some() {
@@ -146,6 +153,7 @@ impl<'a, 'w> Writer<'a, 'w> {
     /// All the faces, of which the last `count` are new and are for the caller to set.
     pub fn grow_faces(&mut self, count: usize) -> Result<&mut [BondFace], Fault> {
         self.fault.map_or(Ok(()), Err)?;
+        require(self.progress.is_adding(), "baker", "one that has not begun to finish")?;
         self.faces += count;
         let (faces, staged) = (self.faces * FACE_WORDS, self.hulls as usize * self.stride());
         self.peak = self.peak.max(faces + staged);
@@ -165,9 +173,10 @@ impl<'a, 'w> Writer<'a, 'w> {
         let cell = piece.fragment(0).map_or(0, |first| first.cell());
         self.fault.map_or(Ok(()), Err)?;
         let (place, budget, stride) = (self.count, self.options.budget, self.stride());
+        let only = piece.fragment(0).filter(|_| piece.fragment(1).is_none());
         let fitted = hull::fit((&(*piece).into(), place), budget, (self.free_words(), stride));
-        let added =
-            fitted.and_then(|hulls| self.store(piece, cell, hulls, &|| piece.mass_properties()));
+        let added = fitted
+            .and_then(|hulls| self.store(piece, cell, hulls, (only, &|| piece.mass_properties())));
         added.inspect_err(|&fault| self.fault = Some(fault))
     }
 
@@ -187,7 +196,7 @@ impl<'a, 'w> Writer<'a, 'w> {
             fragment,
             fragment.cell(),
             Fitted { peak: fitted.peak + copied, ..fitted },
-            &mass,
+            (None, &mass),
         )
     }
 
@@ -205,7 +214,7 @@ impl<'a, 'w> Writer<'a, 'w> {
         source: &dyn source::Source,
         cell: u32,
         Fitted { bounds, hulls, peak }: Fitted,
-        mass: &dyn Fn() -> MassProperties,
+        (only, exact): (Option<&Fragment<'_>>, &dyn Fn() -> MassProperties),
     ) -> Result<u32, Fault> {
         let (options, stride) = (&self.options, self.stride());
         self.peak = self.peak.max(self.faces * FACE_WORDS + peak + self.hulls as usize * stride);
@@ -222,8 +231,11 @@ impl<'a, 'w> Writer<'a, 'w> {
         let substance = options.substance(self.count);
         record.flags = U32::new(substance.flags());
         let density = substance.density.unwrap_or(options.density);
-        weigh(mass, &bounds, hull::Hull::read(slot), density, record)?;
+        if !only.is_some_and(|fragment| mass::weigh_stout(fragment, density, record)) {
+            mass::weigh(exact, &bounds, hull::Hull::read(slot), density, record)?;
+        }
         mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
+        self.totals.add(record, &self.info, self.output.written())?;
         self.peak = self.peak.max(arena.peak() + staged_words);
         self.count += 1;
         Ok(self.count - 1)
@@ -260,7 +272,8 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
     }
     let [hulls, scratch] = options.budget.room_for(graph.pieces().map(Shape::from));
     let entries = hulls.saturating_mul(hull::slot_words(limit) + RECORD_WORDS);
-    let rest = faces * FACE_WORDS + count + mesh::SCRATCH_WORDS * (most_triangles + 1);
+    let rest =
+        faces * FACE_WORDS + count + mesh::FIXED_WORDS + mesh::SCRATCH_WORDS * (most_triangles + 1);
     [
         hulls.saturating_mul(18 * limit as usize).saturating_add(output),
         bytes_for_words(entries.saturating_add(scratch).saturating_add(rest)),
@@ -274,35 +287,6 @@ pub(super) fn split_back(
 ) -> Result<(&mut [u32], &mut [u32]), Full> {
     words.split_at_mut_checked(words.len().checked_sub(count).ok_or(Full)?).ok_or(Full)
 }
-
-#[inline(never)]
-fn weigh(
-    mass: &dyn Fn() -> MassProperties,
-    bounds: &Aabb,
-    hull: hull::Hull<'_>,
-    density: f32,
-    record: &mut FragmentRecord,
-) -> Result<(), Fault> {
-    let mut mass = mass();
-    let centre = |mass: &MassProperties| Vec3::from(mass.centroid()).cast::<f32>();
-    // Rounding can leave a sliver no volume, and no physics engine takes a body without mass.
-    if !(mass.volume() > 0.0 && bounds.contains(centre(&mass))) {
-        mass = MassProperties::of_triangles(hull.faces());
-    }
-    // Flushed, as a thread that flushes subnormal numbers to zero would do.
-    let narrow =
-        |value: f64| if value.abs() < f32::MIN_POSITIVE.into() { 0.0 } else { value as f32 };
-    let weighed = |value: f64| F32::new(narrow(value * f64::from(density)));
-    let [[xx, xy, zx], [_, yy, yz], [_, _, zz]] = mass.inertia();
-    record.centre = store(centre(&mass));
-    record.volume = F32::new(narrow(mass.volume()));
-    record.mass = weighed(mass.volume());
-    record.inertia = [xx, yy, zz, xy, yz, zx].map(weighed);
-    let finite = record.inertia.iter().chain([&record.mass]).all(|value| value.get().is_finite());
-    require(finite, "density", TOO_HEAVY)
-}
-
-const TOO_HEAVY: &str = "one low enough for this model's inertia to fit an f32";
 
 /// A fragment's mesh as it was written. `written` is the output from its start.
 fn stored_mesh<'m>(info: &'m Info, record: &FragmentRecord, written: &'m [u8]) -> Option<Mesh<'m>> {

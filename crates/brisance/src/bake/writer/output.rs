@@ -30,24 +30,32 @@ impl<'a> Output<'a> {
         self.bytes.get_mut(..self.used).unwrap_or_default()
     }
 
-    /// Appends `count` zeros, and lends them.
-    pub(super) fn skip(&mut self, count: usize) -> Result<&mut [u8], Fault> {
-        let end = self.used.saturating_add(count);
+    /// Appends `count` items, which hold whatever the buffer held, and lends them.
+    #[inline(always)]
+    pub(super) fn append<T: Pod>(&mut self, count: usize) -> Result<&mut [T], Fault> {
+        let end = self.used.saturating_add(count.saturating_mul(size_of::<T>()));
         let added = self.bytes.get_mut(self.used..end).ok_or(Fault::Output)?;
         require(u32::try_from(end).is_ok(), "asset", "under 4 GiB: use fewer triangles")?;
-        added.fill(0);
         self.used = end;
-        Ok(added)
+        Ok(bytemuck::try_cast_slice_mut(added).unwrap_or_default())
     }
 
-    pub(super) fn extend(&mut self, bytes: &[u8]) -> Result<(), Fault> {
-        self.skip(bytes.len())?.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte);
+    /// Appends `count` zeros.
+    pub(super) fn skip(&mut self, count: usize) -> Result<(), Fault> {
+        self.append::<u8>(count).map(|added| added.fill(0))
+    }
+
+    /// The items are made of little-endian numbers.
+    pub(super) fn extend<T: Pod>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = T>,
+    ) -> Result<(), Fault> {
+        self.append(items.len())?.iter_mut().zip(items).for_each(|(place, item)| *place = item);
         Ok(())
     }
 
-    /// `value` is made of little-endian numbers.
     pub(super) fn push<T: Pod>(&mut self, value: T) -> Result<(), Fault> {
-        self.extend(bytemuck::try_cast_slice(core::slice::from_ref(&value)).unwrap_or_default())
+        self.append(1).map(|added| added.fill(value))
     }
 
     pub(super) fn push_polygon(&mut self, polygon: &Polygon) -> Result<(), Fault> {
@@ -61,7 +69,7 @@ impl<'a> Output<'a> {
     }
 
     pub(super) fn align(&mut self) -> Result<(), Fault> {
-        self.skip(self.used.wrapping_neg() % 4).map(|_| ())
+        self.skip(self.used.wrapping_neg() % 4)
     }
 
     /// `count` items that were written from `start` on.

@@ -15,6 +15,12 @@ pub(super) trait Source {
 
     fn corners(&self, entry: Entry) -> Option<[[f32; 3]; 3]>;
 
+    /// A number for each of a triangle's corners, and the patch that it is part of. Within a patch,
+    /// corners with one number have one position, and with `looks` all else too.
+    fn places(&self, [_, first, second]: Entry, _looks: bool) -> ([u32; 3], [u32; 2]) {
+        ([0, 1, 2], [first, second])
+    }
+
     /// Tells `visit` of a triangle's corners, with their attributes.
     fn each_vertex(&self, entry: Entry, interior: &Interior, visit: &mut dyn FnMut(&Vertex));
 }
@@ -40,6 +46,16 @@ impl Source for Piece<'_> {
         Some(fragment.corners(fragment.triangles().at(triangle)))
     }
 
+    fn places(&self, [_, number, triangle]: Entry, looks: bool) -> ([u32; 3], [u32; 2]) {
+        let Some(fragment) = self.fragment(number & !CUT) else { return Default::default() };
+        let patch = match (looks, fragment.is_rough()) {
+            (false, _) => [number & !CUT, 0],
+            (true, false) => [number, fragment.island.sources.at(triangle)],
+            (true, true) => [number, triangle],
+        };
+        (fragment.triangles().at(triangle), patch)
+    }
+
     fn each_vertex(&self, entry: Entry, interior: &Interior, visit: &mut dyn FnMut(&Vertex)) {
         let [_, fragment, triangle] = entry;
         if let Some(fragment) = self.fragment(fragment & !CUT) {
@@ -60,9 +76,8 @@ impl Source for Solid<'_> {
 
     fn each_vertex(&self, entry: Entry, _: &Interior, visit: &mut dyn FnMut(&Vertex)) {
         let Some(surface) = SurfaceTriangle::of(self, entry[2]) else { return };
-        for point in surface.points {
-            visit(&vertex::on_surface(surface.grid.position(point), &surface, self.attributes()));
-        }
+        let corners = surface.points.map(|point| surface.grid.position(point));
+        vertex::each_on_surface(&corners, &surface, self.attributes(), visit);
     }
 }
 

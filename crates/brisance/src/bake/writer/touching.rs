@@ -3,6 +3,8 @@
 //! No cut joins those. Fragments that no chain of bonds connects are tried in pairs, and their face is
 //! where the surface of one lies over that of the other, facing it and within reach.
 
+use core::ops::Range;
+
 use brisance_arena::{Full, Slots, sets};
 use brisance_body::Mesh;
 use brisance_body::format::{FragmentRecord, Info, area_of, load};
@@ -16,27 +18,26 @@ use crate::Bond;
 /// The reach, as a share of the diagonal of the solid's box.
 const NEARNESS: f32 = 1e-3;
 
+/// Gives each fragment the number of its part, and tells whether there are several.
+#[inline(never)]
+pub(super) fn find_parts(faces: &[BondFace], parts: &mut [u32]) -> bool {
+    sets::separate(parts);
+    faces.iter().map(BondFace::fragments).for_each(|[a, b]| _ = sets::join(parts, a, b));
+    sets::number(parts) > 1
+}
+
 /// Appends the faces' polygons to the section that began at `start`, and the faces to the first
-/// `count` of `faces`. Returns how many there then are. `parts` has a word for each fragment.
+/// `count` of `faces`. Returns how many there then are. Their lower fragments are among `lows`.
 #[inline(never)]
 pub(super) fn bond<'r>(
     (info, records): (&Info, &dyn Fn(u32) -> Result<&'r FragmentRecord, Full>),
     (faces, mut count): (&mut [BondFace], usize),
-    parts: &mut [u32],
+    (parts, lows): (&[u32], Range<u32>),
     start: usize,
     output: &mut Output<'_>,
 ) -> Result<usize, Fault> {
-    sets::separate(parts);
-    faces
-        .iter()
-        .take(count)
-        .map(BondFace::fragments)
-        .for_each(|[a, b]| _ = sets::join(parts, a, b));
-    if sets::number(parts) < 2 {
-        return Ok(count);
-    }
     let reach = NEARNESS * (load(info.max) - load(info.min)).length();
-    for low in 0..parts.count() {
+    for low in lows {
         for high in (low + 1..parts.count()).filter(|&high| parts.at(high) != parts.at(low)) {
             let (own, other, first) = (records(low)?, records(high)?, output.used());
             if is_near(own, other, reach) {

@@ -1,15 +1,21 @@
 //! Encodes a vertex.
 
 use brisance_arena::le::F32;
+use brisance_body::Layout;
 use brisance_body::format::{Info, UvRange};
-use brisance_body::{Attribute, Layout};
 
 use super::super::Options;
 use super::{Fault, require};
 use crate::{Attributes, Vertex};
 
-/// The least value and the step of each component of a compact attribute.
-type Grid<'a> = (&'a [F32], &'a [F32]);
+/// How a compact attribute is stored in 16 bits a component.
+#[derive(Clone, Copy)]
+enum Code<'a> {
+    /// The least value and the step of each component.
+    Grid(&'a [F32], &'a [F32]),
+    Unsigned,
+    Signed,
+}
 
 /// The asset's layout word, for a solid with these attributes.
 pub(super) fn layout(attributes: Attributes, options: &Options<'_>) -> u32 {
@@ -22,51 +28,65 @@ pub(super) fn layout(attributes: Attributes, options: &Options<'_>) -> u32 {
     flag(options.compact, Info::COMPACT) | flag(!options.positions_only, looks)
 }
 
-/// Writes `corner` to `vertex`, which is zeroed and as long as the layout's stride.
+/// Writes `corner` to `words`, which are as long as the layout's stride.
+#[inline(never)]
 pub(super) fn encode(
     corner: &Vertex,
     info: &Info,
     uv_ranges: &[UvRange],
-    vertex: &mut [u8],
+    mut words: &mut [u32],
 ) -> Result<(), Fault> {
-    let layout = Layout::of(info);
-    for attribute in layout.attributes() {
-        let uv;
-        let (values, grid): (&[f32], Option<Grid<'_>>) = match attribute {
-            Attribute::Position => (&corner.position(), Some((&info.origin, &info.step))),
-            Attribute::Normal => (&corner.normal(), None),
-            Attribute::Colour => (&corner.colour(), None),
-            Attribute::Tangent => (&corner.tangent(), None),
-            Attribute::Uv(set) => {
-                uv = corner.uv(set as usize);
-                (&uv, uv_ranges.get(set as usize).map(|range| (&range.min[..], &range.step[..])))
-            }
-            _ => continue,
-        };
-        let modest = values.iter().all(|value| value.abs() <= 1e30);
-        require(modest, "vertex attribute", "numbers between -1e30 and 1e30")?;
-        let place =
-            layout.offset(attribute).and_then(|at| vertex.get_mut(at..)).unwrap_or_default();
-        if !layout.is_compact() {
-            for (bytes, value) in place.as_chunks_mut().0.iter_mut().zip(values) {
-                // Adding zero turns −0 into 0, so that equal vertices have equal bytes.
-                *bytes = (value + 0.0).to_le_bytes();
-            }
-            continue;
-        }
-        for (axis, (bytes, value)) in place.as_chunks_mut().0.iter_mut().zip(values).enumerate() {
-            let along = |numbers: &[F32]| numbers.get(axis).map_or(0.0, |number| number.get());
-            // The casts saturate, and take the NaN of a range of no width to zero.
-            *bytes = match grid {
-                Some((min, step)) => {
-                    (((value - along(min)) / along(step) + 0.5) as u16).to_le_bytes()
-                }
-                None if attribute == Attribute::Colour => {
-                    ((value * 65535.0 + 0.5) as u16).to_le_bytes()
-                }
-                None => (libm::roundf(value * 32767.0) as i16).to_le_bytes(),
-            };
-        }
+    let (layout, mut is_modest) = (Layout::of(info), true);
+    let mut put = |values: &[f32], code: Code<'_>| {
+        let length = if layout.is_compact() { values.len().div_ceil(2) } else { values.len() };
+        let places = words.split_off_mut(..length).unwrap_or_default();
+        is_modest &=
+            if layout.is_compact() { compact(values, code, places) } else { whole(values, places) };
+    };
+    let has = |flag| info.layout.get() & flag != 0;
+    put(&corner.position(), Code::Grid(&info.origin, &info.step));
+    if has(Info::NORMALS) {
+        put(&corner.normal(), Code::Signed);
     }
-    Ok(())
+    if has(Info::COLOURS) {
+        put(&corner.colour(), Code::Unsigned);
+    }
+    if has(Info::TANGENTS) {
+        put(&corner.tangent(), Code::Signed);
+    }
+    for (set, range) in uv_ranges.iter().enumerate().take(layout.uv_sets() as usize) {
+        put(&corner.uv(set), Code::Grid(&range.min, &range.step));
+    }
+    require(is_modest, "vertex attribute", "numbers between -1e30 and 1e30")
+}
+
+const MOST: f32 = 1e30;
+
+/// This and `compact` tell whether the values are in range.
+#[inline(always)]
+fn whole(values: &[f32], words: &mut [u32]) -> bool {
+    let mut is_modest = true;
+    for (word, value) in words.iter_mut().zip(values) {
+        // Adding zero turns −0 into 0, so that equal vertices have equal bytes.
+        *word = (value + 0.0).to_bits();
+        is_modest &= value.abs() <= MOST;
+    }
+    is_modest
+}
+
+#[inline(never)]
+fn compact(values: &[f32], code: Code<'_>, words: &mut [u32]) -> bool {
+    let half = |axis: usize| {
+        let along = |numbers: &[F32]| numbers.get(axis).map_or(0.0, |number| number.get());
+        // The casts saturate, and take the NaN of a range of no width to zero.
+        u32::from(values.get(axis).map_or(0, |value| match code {
+            Code::Grid(min, step) => ((value - along(min)) / along(step) + 0.5) as u16,
+            Code::Unsigned => (value * 65535.0 + 0.5) as u16,
+            Code::Signed => (libm::roundf(value * 32767.0) as i16).cast_unsigned(),
+        }))
+    };
+    for (index, word) in words.iter_mut().enumerate() {
+        *word = half(2 * index) | half(2 * index + 1) << 16;
+    }
+    values.iter().all(|value| value.abs() <= MOST)
 }

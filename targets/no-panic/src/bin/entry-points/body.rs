@@ -21,6 +21,7 @@ pub fn link() {
     keep!(Mesh::vertex_count, Mesh::triangle_count, Mesh::triangle, Mesh::corners, Mesh::position);
     keep!(Mesh::normal, Mesh::colour, Mesh::tangent, Mesh::uv, Mesh::layout, Mesh::vertex_bytes);
     keep!(Mesh::index_bytes, Mesh::index_size, Mesh::position_grid, Mesh::uv_grid);
+    keep!(Asset::open_trusted, format::checksum_on);
     keep!(Mesh::read, format::checksum, format::index_size, format::load, format::store);
     keep!(format::in_range, Span::new);
     drain!(Mesh::triangles, Mesh::parts);

@@ -43,6 +43,7 @@ pub fn link() {
     keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
     keep!(Report::parts, Report::fallback, Report::workspace_bytes);
     keep!(Baker::new, Baker::add, Baker::finish, Baker::finish_named);
+    keep!(Baker::step, Baker::step_named, Vertex::move_to);
     keep!(bake::graph, bake::graph_bytes, bake::hulls_bytes, Hull::vertices, Hull::may_overlap);
     bake::hulls(any(), any(), any()).into_iter().flatten().for_each(use_up);
     keep!(Options::max_hulls, Shape::new, <Shape as From<Piece>>::from, Hull::shape);
