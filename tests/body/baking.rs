@@ -7,7 +7,7 @@ use brisance_host::job::{Job, Subject};
 use brisance_host::model::{Model, Surface};
 use brisance_host::repair::Repair;
 use brisance_tests::Shape;
-use brisance_tests::bodies::{bake, bake_within, body, prepare, sites, strike};
+use brisance_tests::bodies::{bake, bake_within, body, prepare, sites, strike, wide};
 
 #[test]
 fn an_asset_has_the_fragments_and_bonds_of_the_fracture() {
@@ -24,6 +24,18 @@ fn an_asset_has_the_fragments_and_bonds_of_the_fracture() {
         for (baked, fragment) in asset.fragments().zip(cut.fragments()) {
             assert_eq!(baked.cell(), fragment.cell());
             assert_eq!(baked.mass().volume(), fragment.mass_properties().volume() as f32);
+            let (mass, exact) = (baked.mass(), fragment.mass_properties());
+            let off = (wide(mass.centroid()) - exact.centroid().into()).length();
+            let radius = f64::from(baked.radius());
+            assert!(off < 1e-5 * radius + 5e-7, "{off}");
+            for (found, exact) in
+                mass.inertia().as_flattened().iter().zip(exact.inertia().as_flattened())
+            {
+                assert!(
+                    (f64::from(*found) - exact).abs()
+                        < 1e-5 * f64::from(mass.mass()) * radius * radius
+                );
+            }
             assert_eq!(baked.mesh().triangle_count() as usize, fragment.triangles().len());
             assert!(fragment.positions().iter().all(|&at| asset.bounds().contains(at)));
         }
@@ -114,6 +126,45 @@ fn the_reported_sizes_are_enough_and_no_fewer_bytes_are() {
         within([bytes.len(), size]),
         Err(Error::BakerWorkspaceTooSmall { .. })
     )));
+}
+
+#[test]
+fn finishing_in_steps_gives_the_same_asset() {
+    // Concave, anchored, and in two parts that only lie against each other.
+    let solid = Shape::comb().and(Shape::cuboid([0.0, 0.0, 1.0], [2.0, 0.5, 2.0])).solid();
+    let (sites, options) =
+        (sites(&solid, 30, 1), Options::new().anchor_below(0.0).material_names(&["oak"]));
+    let (cut, whole) = (Cutter::new().cut(&solid, &sites).unwrap(), bake(&solid, &sites, options));
+    let (mut output, mut workspace) = (vec![0xa5; 1 << 20], vec![0xa5; 1 << 20]);
+    for most_steps in [1, 7, usize::MAX] {
+        let mut baker = Baker::new(&solid, &options, &mut output, &mut workspace).unwrap();
+        cut.fragments().for_each(|fragment| _ = baker.add(&fragment).unwrap());
+        let steps = (0..most_steps).take_while(|_| !baker.step().unwrap()).count();
+        assert!(steps >= most_steps.min(40), "{steps}");
+        assert!(baker.finish().unwrap().asset().as_bytes() == whole.as_bytes());
+    }
+
+    let (mut fragments, mut baker) =
+        (cut.fragments(), Baker::new(&solid, &options, &mut output, &mut workspace).unwrap());
+    assert!(baker.step().is_err());
+    baker.add(&fragments.next().unwrap()).unwrap();
+    assert_eq!(baker.step(), Ok(false));
+    assert!(matches!(baker.add(&fragments.next().unwrap()), Err(Error::InvalidArgument { .. })));
+    assert_eq!(baker.finish().unwrap().asset().fragment_count(), 1);
+}
+
+#[test]
+fn a_trusted_asset_is_read_alike_without_its_checksum() {
+    let asset = Shape::ring().baked(9, 1, Options::new().anchor_below(0.0));
+    let mut bytes = asset.as_bytes().to_vec();
+    bytes[16] ^= 1;
+    assert!(
+        Asset::open(&bytes).is_err() && Asset::open_trusted(&bytes[..bytes.len() - 1]).is_err()
+    );
+    let trusted = Asset::open_trusted(bytes.leak()).unwrap();
+    let hit = Hit::sphere([1.5, 0.5, 0.5], 1.0).damage(9.0);
+    let fallen = strike(&mut body(asset), hit);
+    assert!(!fallen.is_empty() && strike(&mut body(trusted), hit) == fallen);
 }
 
 #[test]

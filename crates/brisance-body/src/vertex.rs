@@ -144,7 +144,8 @@ impl Interior {
                 offset + axis.dot(position.into()) * self.repeats_per_unit
             };
             let uv = [along(right, self.offset[0]), along(down, self.offset[1])];
-            (vertex.position, vertex.uvs) = (position, [uv; Vertex::UV_SETS]);
+            vertex.position = position;
+            vertex.uvs.fill(uv);
             visit(&vertex);
         }
     }

@@ -145,7 +145,11 @@ static void a_concave_fragment_has_several_hulls(void) {
         OK(brisance_fracture_next(&fracture, &fragment, NULL));
         OK(brisance_baker_begin(&baker, &solid, &options, output, 9999, scratch, 9999, NULL));
         OK(brisance_baker_add(&baker, &fragment, NULL));
+        CHECK(brisance_baker_step(&baker, NULL) == BRISANCE_WORKING);
+        while (brisance_baker_step(&baker, NULL) == BRISANCE_WORKING) continue;
+        CHECK(brisance_baker_step(&baker, NULL) == BRISANCE_DONE);
         OK(brisance_baker_finish(&baker, &asset, NULL, NULL));
+        OK(brisance_asset_open_trusted(&asset, output, sizeof output, NULL));
         OK(brisance_asset_hull_count(&asset, 0, &count));
         CHECK(count == expected && brisance_asset_nth_hull(&asset, 0, count, &hull) < 0);
         int tips = 0;

@@ -6,8 +6,8 @@ use brisance_arena::{Arena, Full, Slots, Stack};
 use brisance_math::{Vec3, exact};
 use bytemuck::{Pod, Zeroable, cast};
 
-/// Steps of a grid. No two points of one hull are 2^20 apart on an axis, so a normal is below 2^41
-/// and a volume below 2^63.
+/// Steps of a grid, within ±2^25. No two points of one hull are 2^20 apart on an axis, so a normal
+/// is below 2^41 and a volume below 2^63.
 pub(super) type Point = [i32; 3];
 
 /// A point that adds less than this share of the volume is rounding, or not worth a vertex.
@@ -195,8 +195,8 @@ impl Surface<'_> {
         let mut volume = 0.0;
         rim.truncate(0);
         for face in self.faces.get_mut(..self.used).unwrap_or_default() {
-            let height = face.plane.height(apex);
-            if height <= 0 || !face.is_live() {
+            let height = if face.is_live() { face.plane.height(apex) } else { 0 };
+            if height <= 0 {
                 continue;
             }
             let [a, b, c, _] = face.corners;
@@ -233,12 +233,18 @@ impl Surface<'_> {
             ]);
             *face = Face { plane, corners: [from, to, apex, 1] };
             (self.count, self.used) = (self.count + 1, self.used.max(index + 1));
-            for candidate in candidates.iter_mut() {
-                let height = plane.height(candidate.point);
-                if height > 0 && magnitude(height) > candidate.gain {
-                    (candidate.face, candidate.gain) = (index as u32, magnitude(height));
-                }
-            }
+            offer(&face.plane, index as u32, candidates);
+        }
+    }
+}
+
+// Out of line, so that a 32-bit core has the registers for the plane.
+#[inline(never)]
+fn offer(plane: &Plane, face: u32, candidates: &mut [Candidate]) {
+    for candidate in candidates {
+        let height = plane.height(candidate.point);
+        if height > 0 && magnitude(height) > candidate.gain {
+            (candidate.face, candidate.gain) = (face, magnitude(height));
         }
     }
 }

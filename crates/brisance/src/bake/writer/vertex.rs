@@ -36,37 +36,37 @@ pub(super) fn encode(
     uv_ranges: &[UvRange],
     mut words: &mut [u32],
 ) -> Result<(), Fault> {
-    let (layout, mut is_modest) = (Layout::of(info), true);
-    let mut put = |values: &[f32], code: Code<'_>| {
-        let length = if layout.is_compact() { values.len().div_ceil(2) } else { values.len() };
-        let places = words.split_off_mut(..length).unwrap_or_default();
-        is_modest &=
-            if layout.is_compact() { compact(values, code, places) } else { whole(values, places) };
-    };
+    let (layout, words) = (Layout::of(info), &mut words);
     let has = |flag| info.layout.get() & flag != 0;
-    put(&corner.position(), Code::Grid(&info.origin, &info.step));
-    if has(Info::NORMALS) {
-        put(&corner.normal(), Code::Signed);
-    }
-    if has(Info::COLOURS) {
-        put(&corner.colour(), Code::Unsigned);
-    }
-    if has(Info::TANGENTS) {
-        put(&corner.tangent(), Code::Signed);
-    }
+    let mut is_modest =
+        put(corner.position(), (layout, Code::Grid(&info.origin, &info.step)), words);
+    is_modest &= !has(Info::NORMALS) || put(corner.normal(), (layout, Code::Signed), words);
+    is_modest &= !has(Info::COLOURS) || put(corner.colour(), (layout, Code::Unsigned), words);
+    is_modest &= !has(Info::TANGENTS) || put(corner.tangent(), (layout, Code::Signed), words);
     for (set, range) in uv_ranges.iter().enumerate().take(layout.uv_sets() as usize) {
-        put(&corner.uv(set), Code::Grid(&range.min, &range.step));
+        is_modest &= put(corner.uv(set), (layout, Code::Grid(&range.min, &range.step)), words);
     }
     require(is_modest, "vertex attribute", "numbers between -1e30 and 1e30")
 }
 
 const MOST: f32 = 1e30;
 
-/// This and `compact` tell whether the values are in range.
+/// Splits an attribute's words off the front, and fills them. Tells whether its values are in range.
 #[inline(always)]
-fn whole(values: &[f32], words: &mut [u32]) -> bool {
+fn put<const N: usize>(
+    values: [f32; N],
+    (layout, code): (Layout, Code<'_>),
+    words: &mut &mut [u32],
+) -> bool {
+    if layout.is_compact() {
+        return compact(&values, code, words.split_off_mut(..N.div_ceil(2)).unwrap_or_default());
+    }
+    let Some((own, rest)) = core::mem::take(words).split_first_chunk_mut::<N>() else {
+        return false;
+    };
+    *words = rest;
     let mut is_modest = true;
-    for (word, value) in words.iter_mut().zip(values) {
+    for (word, value) in own.iter_mut().zip(&values) {
         // Adding zero turns −0 into 0, so that equal vertices have equal bytes.
         *word = (value + 0.0).to_bits();
         is_modest &= value.abs() <= MOST;
