@@ -161,18 +161,20 @@ pub(super) fn grow<'a>(
     // A closed surface of n vertices has 2n − 4 faces, and a new vertex adds at most two.
     while surface.count < surface.faces.len() && surface.vertices.len() < most_vertices {
         candidates = keep_outside(candidates);
-        let Some(apex) = best(candidates, |at| at.gain) else { break };
-        if apex.gain < volume * LEAST_GAIN {
+        let next = |candidates: &[Candidate]| {
+            best(candidates, |at| at.gain).filter(|at| at.gain >= volume * LEAST_GAIN)
+        };
+        // One that has kept its face may gain more over a later one, so all get a last chance.
+        let Some(apex) = next(candidates).or_else(|| {
+            surface.offer_all(candidates);
+            next(candidates)
+        }) else {
             break;
-        }
+        };
         volume += surface.open_towards(apex.point, &mut horizon)?;
-        for candidate in candidates.iter_mut() {
-            if !surface.faces.get(candidate.face as usize).is_some_and(Face::is_live) {
-                (candidate.face, candidate.gain) = (NO_FACE, 0.0);
-            }
-        }
+        let orphans = surface.orphans(candidates);
         surface.vertices.push(apex.point)?;
-        surface.add_fan(&horizon, surface.vertices.len() as u16 - 1, candidates);
+        surface.add_fan(&horizon, surface.vertices.len() as u16 - 1, orphans);
     }
     Ok(surface)
 }
@@ -195,8 +197,8 @@ impl Surface<'_> {
         let mut volume = 0.0;
         rim.truncate(0);
         for face in self.faces.get_mut(..self.used).unwrap_or_default() {
-            let height = if face.is_live() { face.plane.height(apex) } else { 0 };
-            if height <= 0 {
+            let height = face.plane.height(apex);
+            if height <= 0 || !face.is_live() {
                 continue;
             }
             let [a, b, c, _] = face.corners;
@@ -217,7 +219,25 @@ impl Surface<'_> {
         Ok(volume)
     }
 
-    /// Adds a face from each edge to `apex`, and gives each candidate the one that it gains most over.
+    /// Moves to the front, and gives, the candidates whose faces have been removed.
+    fn orphans<'c>(&self, candidates: &'c mut [Candidate]) -> &'c mut [Candidate] {
+        let mut count = 0;
+        for index in 0..candidates.count() {
+            if !self.faces.get(candidates.at(index).face as usize).is_some_and(Face::is_live) {
+                candidates.update(index, |orphan| (orphan.face, orphan.gain) = (NO_FACE, 0.0));
+                candidates.exchange(count, index);
+                count += 1;
+            }
+        }
+        candidates.get_mut(..count as usize).unwrap_or_default()
+    }
+
+    fn offer_all(&self, candidates: &mut [Candidate]) {
+        let faces = self.faces.iter().take(self.used).zip(0..).filter(|(face, _)| face.is_live());
+        faces.for_each(|(face, index)| offer(&face.plane, index, candidates));
+    }
+
+    /// Adds a face from each edge to `apex`, and offers it to the candidates.
     #[inline(never)]
     fn add_fan(&mut self, edges: &[[u16; 2]], apex: u16, candidates: &mut [Candidate]) {
         let (mut index, vertices) = (0, &*self.vertices);
@@ -238,8 +258,8 @@ impl Surface<'_> {
     }
 }
 
-// Out of line, so that a 32-bit core has the registers for the plane.
-#[inline(never)]
+/// Gives the face to each candidate that gains more over it than over its own.
+#[inline]
 fn offer(plane: &Plane, face: u32, candidates: &mut [Candidate]) {
     for candidate in candidates {
         let height = plane.height(candidate.point);

@@ -56,9 +56,6 @@ pub(super) fn write(
             let [known_run, known_place, known] = recent.at(place % RECENT as u32);
             *index = if known_run == run && known_place == place { known } else { EMPTY };
         }
-        if entry.iter().all(|&index| index != EMPTY) {
-            continue;
-        }
         let (mut corners, mut outcome) = (entry.iter_mut().zip(&places), Ok(()));
         each_vertex(source, triangle, interior, &mut |vertex| {
             if let Some((index @ &mut EMPTY, &place)) = corners.next() {
