@@ -101,11 +101,14 @@ impl<'a> Lump<'a> {
     #[inline(never)]
     pub(super) fn is_near(&self, point: Vec3, reach: f32) -> bool {
         let scale = 1.0 / reach;
-        self.faces().any(|[a, b, c]| {
-            let [a, b, c] = [(a - point) * scale, (b - point) * scale, (c - point) * scale];
-            let off_box = a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3::ZERO);
-            off_box.length_squared() < 1.0 && meets_unit_ball([a, b, c])
-        })
+        let is_within = |&at: &[f32; 3]| ((Vec3::from(at) - point) * scale).length_squared() < 1.0;
+        // The vertices settle most cases for far less.
+        self.positions.iter().any(is_within)
+            || self.faces().any(|[a, b, c]| {
+                let [a, b, c] = [(a - point) * scale, (b - point) * scale, (c - point) * scale];
+                let off_box = a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3::ZERO);
+                off_box.length_squared() < 1.0 && meets_unit_ball([a, b, c])
+            })
     }
 
     /// The planes of the flat cell that a rough fragment strays from. Others need none.
