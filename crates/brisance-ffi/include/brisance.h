@@ -991,6 +991,10 @@ BrisanceStatus brisance_baker_add(struct BrisanceBaker *baker,
                                   const struct BrisanceFragment *fragment,
                                   struct BrisanceError *error);
 
+// Does a small part of `brisance_baker_finish`. It gives BRISANCE_WORKING, or BRISANCE_DONE once
+// that call has next to nothing left to do. No fragment can be added afterwards.
+BrisanceStatus brisance_baker_step(struct BrisanceBaker *baker, struct BrisanceError *error);
+
 // Completes the asset at the start of the output and opens it, which ends the baker and frees its
 // workspace. `workspace_bytes` may be null, or receives the least that would have done. A baker
 // that is not open leaves `asset` as it was.
@@ -1018,6 +1022,13 @@ BrisanceStatus brisance_asset_open(struct BrisanceAsset *asset,
                                    const void *bytes,
                                    size_t byte_count,
                                    struct BrisanceError *error);
+
+// As `brisance_asset_open` in a small part of the time, for bytes that are known to be whole, such as
+// those in the program's own flash. Damaged contents give wrong results, and indices out of range.
+BrisanceStatus brisance_asset_open_trusted(struct BrisanceAsset *asset,
+                                           const void *bytes,
+                                           size_t byte_count,
+                                           struct BrisanceError *error);
 
 // Describes an asset.
 BrisanceStatus brisance_asset_info(const struct BrisanceAsset *asset,

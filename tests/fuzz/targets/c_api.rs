@@ -116,7 +116,8 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
         if c.byte().is_multiple_of(2) { brisance_fracture_next } else { brisance_fracture_step };
     for _ in 0..32 {
         if advance(c.spoil(&mut job), c.spoil(&mut fragment), c.out()) == BRISANCE_OK {
-            brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
+            brisance_baker_step(c.spoil(&mut baker), c.out());
+    brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
             brisance_fragment_contact(c.spoil(&mut fragment), c.whole(0), c.out());
             brisance_fragment_triangle(
                 c.spoil(&mut fragment),

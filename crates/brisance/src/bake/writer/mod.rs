@@ -231,7 +231,9 @@ impl<'a, 'w> Writer<'a, 'w> {
         let substance = options.substance(self.count);
         record.flags = U32::new(substance.flags());
         let density = substance.density.unwrap_or(options.density);
-        if !only.is_some_and(|fragment| mass::weigh_stout(fragment, density, record)) {
+        // The sums of a hollow shape cancel, and to divide it has cost far more than `f64` does.
+        let solid = only.filter(|_| hulls == 1);
+        if !solid.is_some_and(|fragment| mass::weigh_stout(fragment, density, record)) {
             mass::weigh(exact, &bounds, hull::Hull::read(slot), density, record)?;
         }
         mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
