@@ -19,7 +19,18 @@ pub(super) fn weigh(
     density: f32,
     record: &mut FragmentRecord,
 ) -> Result<(), Fault> {
-    let mut mass = mass();
+    fill(mass(), bounds, hull, density, record)
+}
+
+// Out of line, so that its locals are off the stack while the mesh is summed.
+#[inline(never)]
+fn fill(
+    mut mass: MassProperties,
+    bounds: &Aabb,
+    hull: Hull<'_>,
+    density: f32,
+    record: &mut FragmentRecord,
+) -> Result<(), Fault> {
     let centre = |mass: &MassProperties| Vec3::from(mass.centroid()).cast::<f32>();
     // Rounding can leave a sliver no volume, and no physics engine takes a body without mass.
     if !(mass.volume() > 0.0 && bounds.contains(centre(&mass))) {
