@@ -13,6 +13,7 @@ pub fn link() {
     keep!(Solid::attributes, Solid::triangle_count, Solid::triangle, Solid::contains);
     keep!(Solid::checksum, SurfaceTriangle::of, Error::buffer_too_small, Error::invalid_argument);
     keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
+    keep!(Plan::memo_bytes);
     keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
     keep!(Attributes::has_normals, Attributes::has_tangents, Attributes::has_colours);
     keep!(Attributes::uv_sets, Attributes::has_materials);
@@ -54,6 +55,7 @@ pub fn link() {
     keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
     keep!(Report::parts, Report::fallback, Report::workspace_bytes);
     keep!(Baker::new, Baker::add, Baker::finish, Baker::finish_named);
+    keep!(Baker::step, Baker::step_named, Vertex::move_to);
     keep!(bake::graph, bake::graph_bytes, bake::hulls_bytes, Hull::vertices, Hull::may_overlap);
     bake::hulls(any(), any(), any()).into_iter().flatten().for_each(use_up);
     keep!(Options::max_hulls, Shape::new, <Shape as From<Piece>>::from, Hull::shape);
