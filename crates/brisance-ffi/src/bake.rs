@@ -13,7 +13,9 @@ use crate::handle::{self, Handle};
 use crate::options::{self, Options};
 use crate::pointer::{apart, many, many_mut, optional_result, span};
 use crate::solid::BrisanceSolid;
-use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
+use crate::status::{
+    BRISANCE_DONE, BRISANCE_WORKING, BrisanceError, BrisanceStatus, Failure, explain,
+};
 use crate::triangle::BrisanceInterior;
 
 /// How to bake.
@@ -123,6 +125,15 @@ pub(crate) unsafe fn read_options(
     Ok((level.into_iter().fold(options, bake::Options::anchor_below), boxes))
 }
 
+pub(crate) unsafe fn read_texts(
+    from: &BrisanceBakeOptions,
+) -> Result<&'static [BrisanceText], Failure> {
+    match from.material_name_count {
+        0 => Ok(&[]),
+        count => many(from.material_names, count as usize, "material_names"),
+    }
+}
+
 pub(crate) unsafe fn read_name(from: &BrisanceText) -> Result<&'static str, Failure> {
     let bytes = many(from.text.cast(), from.length, "material_names")?;
     str::from_utf8(bytes).map_err(|_| Failure::invalid("material_names", "UTF-8"))
@@ -146,10 +157,7 @@ pub unsafe extern "C" fn brisance_baker_begin(
         handle::open(baker, |own| {
             let (solid, from) = (handle::copy(solid)?, options::read(options, "options")?);
             let (options, boxes) = read_options(&from)?;
-            let names = match from.material_name_count {
-                0 => &[],
-                count => many(from.material_names, count as usize, "material_names")?,
-            };
+            let names = read_texts(&from)?;
             let mut others = [own, span(solid.as_bytes()), span(boxes), span(names), 0..0];
             let output = many_mut(output.cast(), output_bytes, "output", &others)?;
             others[4] = span(output);
@@ -181,6 +189,25 @@ pub unsafe extern "C" fn brisance_baker_add(
         apart(&bake.workspace, "workspace", &in_use)?;
         Ok(bake.baker.add(&fragment).map(drop)?)
     })
+}
+
+/// Does a small part of `brisance_baker_finish`. It gives BRISANCE_WORKING, or BRISANCE_DONE once
+/// that call has next to nothing left to do. No fragment can be added afterwards.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_baker_step(
+    baker: *mut BrisanceBaker,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    let mut progress = BRISANCE_WORKING;
+    let status = explain(error, || {
+        let Bake { baker, names, .. } = handle::get_mut(baker)?;
+        let mut names = names.iter().map(|name| read_name(name).unwrap_or_default());
+        if baker.step_named(&mut names)? {
+            progress = BRISANCE_DONE;
+        }
+        Ok(())
+    });
+    if status < 0 { status } else { progress }
 }
 
 /// Completes the asset at the start of the output and opens it, which ends the baker and frees its

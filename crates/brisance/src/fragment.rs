@@ -196,16 +196,14 @@ impl<'a> Fragment<'a> {
             });
         } else {
             let surface = self.surface_triangle(triangle)?;
-            for &position in &corners {
-                visit(&vertex::on_surface(position, &surface, self.solid.attributes()));
-            }
+            vertex::each_on_surface(&corners, &surface, self.solid.attributes(), visit);
         }
         Some(())
     }
 
     /// What no other fragment has: its cell, and its first patch or with none its first triangle.
     pub(crate) fn mark(&self) -> [u32; 3] {
-        match self.contacts().first() {
+        match self.contacts().first().filter(|contact| contact.patch() != u32::MAX) {
             Some(contact) => [self.cell, contact.neighbour(), contact.patch()],
             None => [self.cell, u32::MAX, self.island.sources.first().copied().unwrap_or_default()],
         }
@@ -230,7 +228,8 @@ impl<'a> Fragment<'a> {
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
-        triangle.map(|vertex| self.positions().at(vertex))
+        let ([a, b, c], positions) = (triangle, self.positions());
+        [positions.at(a), positions.at(b), positions.at(c)]
     }
 
     pub(crate) fn contact(&self, triangle: usize) -> Option<&'a Contact> {

@@ -20,7 +20,7 @@ use crate::model::{Model, Point, narrow};
 
 /// The widest seam that is closed, as a share of the model's size. Compression leaves them near
 /// 1e-4.
-const SEAM: f64 = 1e-3;
+pub const SEAM: f64 = 1e-3;
 /// How far the surface may move, as a share of the model's size: a little over a sheet's thickness.
 const DEPTH: f64 = 1.1 * SHEET_THICKNESS;
 /// Shells that are thinner than this many tolerances are specks.
@@ -31,6 +31,7 @@ pub struct Rebuild<'a> {
     pub grid: &'a Grid,
     pub budget: &'a Budget,
     pub account: &'a mut Account,
+    pub fills_vessels: bool,
 }
 
 impl Rebuild<'_> {
@@ -51,6 +52,10 @@ impl Rebuild<'_> {
 
         let mut scene = Scene::new(&soup, &openings, &covers, &is_pressed, scale, budget)?;
         scene.labels = label::labels(&scene);
+        if self.fills_vessels {
+            let vessels = scene.labels.iter_mut().filter(|label| **label == Label::Vessel);
+            vessels.for_each(|label| *label = Label::Solid);
+        }
         boundary::fill_small_voids(&scene.walls, &mut scene.labels);
         budget.check()?;
         let thickness = self.account.thickness.map(|thickness| thickness / self.grid.step);
