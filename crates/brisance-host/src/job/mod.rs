@@ -1,7 +1,7 @@
 //! From a model to pieces: the pipeline behind `brisance fracture`.
 //!
 //! A [`Subject`] is a model that has been repaired and prepared. A [`Job`] cuts it at some sites,
-//! makes their [`Graph`], with bonds between parts that only come near each other, and merges its
+//! makes their [`Graph`](brisance::Graph), with bonds between parts that only come near each other, and merges its
 //! specks. It gives [`Pieces`], which [`write`](crate::write), [`preview`](crate::preview) and
 //! [`bake`](crate::bake) take.
 //!
