@@ -1,9 +1,9 @@
 //! From a model to pieces: the pipeline behind `brisance fracture`.
 //!
 //! A [`Subject`] is a model that has been repaired and prepared. A [`Job`] cuts it at some sites,
-//! makes their [`Graph`](brisance::Graph), with bonds between parts that only come near each other, and merges its
-//! specks. It gives [`Pieces`], which [`write`](crate::write), [`preview`](crate::preview) and
-//! [`bake`](crate::bake) take.
+//! makes their [`Graph`](brisance::Graph), with bonds between parts that only come near each other,
+//! and merges its specks. It gives [`Pieces`], which [`write`](crate::write),
+//! [`preview`](crate::preview) and [`bake`](crate::bake) take.
 //!
 //! [`Cracks`] make a [`Plan`] of sites that suit each [`Part`] and what it is [made of](crate::makeup).
 //!
