@@ -40,6 +40,8 @@ pub use options::Rough;
 use overlap::Overlap;
 use sites::{Lister, Sites};
 
+type Cut = fn(&Planner, &Plan<'_>, u32, &mut [u8], &mut Arena<'_>) -> Result<Islands, Full>;
+
 /// What a rough fracture adds to its plan.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Planner {
@@ -47,7 +49,7 @@ pub(crate) struct Planner {
     noise: Noise,
     pub lister: Lister,
     pub advance: fn(&mut Lister, &Dual<'_>, usize, &mut Arena<'_>) -> Result<bool, Full>,
-    pub cut: fn(&Self, &Plan<'_>, u32, &mut [u8], &mut Arena<'_>) -> Result<Islands, Full>,
+    pub cut: Cut,
     pub contains: fn(&Solid<'_>, [f32; 3]) -> bool,
 }
 
