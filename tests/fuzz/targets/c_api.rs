@@ -117,7 +117,7 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
     for _ in 0..32 {
         if advance(c.spoil(&mut job), c.spoil(&mut fragment), c.out()) == BRISANCE_OK {
             brisance_baker_step(c.spoil(&mut baker), c.out());
-    brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
+            brisance_fragment_mass_properties(c.spoil(&mut fragment), c.out());
             brisance_fragment_contact(c.spoil(&mut fragment), c.whole(0), c.out());
             brisance_fragment_triangle(
                 c.spoil(&mut fragment),

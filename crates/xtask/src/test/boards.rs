@@ -32,7 +32,7 @@ pub const FRACTURES: [Fracture; 4] = [
 
 const ROUGH: Fracture =
     Fracture { name: "rough cube × 24", shape: shapes::cube, cells: 24, kib: 128 };
-const ROUGH_BOARD: &str = "mps2-an386";
+const M4_BOARD: &str = "mps2-an386";
 
 impl Fracture {
     /// `None` if the board is too small.
@@ -86,7 +86,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
                 broken.push(format!("{name} takes {taken} bytes of stack, not under {limit}"));
             }
         }
-        if board.name == ROUGH_BOARD {
+        if board.name == M4_BOARD {
             let rough = Fracturer::build_for(&board, true)?;
             let measured = ROUGH.measure(&board, &rough)?.context("the board is too small")?;
             counts.insert(ROUGH.name.to_owned(), measured.work);
@@ -103,6 +103,10 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         pins.instructions.insert(name.clone(), counts);
     }
     Ok((pins, broken))
+}
+
+pub fn one_agrees() -> Result<()> {
+    on_board(&Board::named(M4_BOARD)?, &on_host()?).map(drop)
 }
 
 pub fn agree_within_limits() -> Result<()> {

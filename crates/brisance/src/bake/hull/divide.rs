@@ -95,7 +95,8 @@ fn search(facets: &[Facet]) -> Option<(Wall, f32)> {
     for facet in facets {
         passed += facet.hollow;
         if passed > stride {
-            passed %= stride;
+            // Not `%`, whose routine brings the unwinder's data into the C library.
+            passed -= stride * libm::floorf(passed / stride);
             let [a, b, c] = facet.corners();
             let normal = (b - a).cross(c - a).normalized().unwrap_or_default();
             consider(a, normal);

@@ -12,7 +12,8 @@ pub fn link() {
     drain!(Asset::fragments, Asset::bonds, Asset::material_names);
     keep!(Bond::index, Bond::fragments, Bond::area, Bond::centroid, Bond::normal, Bond::strength);
     keep!(Fragment::index, Fragment::cell, Fragment::is_anchored, Fragment::mass, Fragment::radius);
-    keep!(Fragment::mesh, Fragment::hull);
+    keep!(Fragment::mesh, Fragment::hull, Fragment::is_unbreakable, Fragment::cut_material);
+    keep!(Asset::strength_of, Vertex::move_to);
     keep!(Hull::may_overlap);
     drain!(Fragment::hulls, Hull::vertices, Hull::triangles);
     keep!(Layout::is_compact, Layout::uv_sets, Layout::stride, Layout::offset, Layout::of);

@@ -13,7 +13,10 @@ pub fn link() {
     keep!(Solid::attributes, Solid::triangle_count, Solid::triangle, Solid::contains);
     keep!(Solid::checksum, SurfaceTriangle::of, Error::buffer_too_small, Error::invalid_argument);
     keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
-    keep!(Plan::memo_bytes);
+    keep!(Plan::memo_bytes, Contact::with_cells_from, Options::substances);
+    keep!(Pattern::masonry, Pattern::scatter_with_substitutes);
+    keep!(Graph::of_parts, Graph::merge_pairs, Graph::owners);
+    Graph::merge(any(), any::<&[[u32; 2]]>().iter().copied());
     keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
     keep!(Attributes::has_normals, Attributes::has_tangents, Attributes::has_colours);
     keep!(Attributes::uv_sets, Attributes::has_materials);

@@ -25,6 +25,7 @@ pub fn link() {
     keep!(Builder::advance, Builder::kept_words, Builder::peak_words, Builder::site_grid);
     keep!(Builder::dual, Dual::site_count, Dual::tetrahedron_count, Dual::site, Dual::corners);
     keep!(Dual::centre, Bisector::value, Polyhedron::new, Polyhedron::turn, Polyhedron::twin);
+    keep!(Dual::neighbour_count, Dual::shift);
     drain!(Dual::spatial_order);
     Polyhedron::ring(any(), any()).for_each(use_up);
     keep!(Delaunay::new, Delaunay::workspace_bytes);
