@@ -22,11 +22,18 @@ pub(super) fn fill(
         let substitutes = fill_with_doubles(space, random, sites);
         return Filled { sites: substitutes, substitutes };
     };
-    let mut halves = wall.inside(counts).peekable();
+    // By hand, since `Peekable::next_if` has a path to a panic.
+    let mut halves = wall.inside(counts);
+    let mut coming = halves.next();
     for pair in sites.as_chunks_mut::<2>().0 {
-        let Some(first) = halves.next() else { break };
-        let second = halves.next_if(|&next| brick_at(next) == brick_at(first)).unwrap_or(first);
-        *pair = [first, second].map(|half| wall.point(counts, middle(half)).into());
+        let Some(first) = coming else { break };
+        coming = halves.next();
+        let second = coming.filter(|&next| brick_at(next) == brick_at(first));
+        if second.is_some() {
+            coming = halves.next();
+        }
+        *pair =
+            [first, second.unwrap_or(first)].map(|half| wall.point(counts, middle(half)).into());
     }
     (2 * bricks as usize).into()
 }
