@@ -16,6 +16,7 @@ SECTIONS {
     *libgcc.a:*(.text*)
     /* Where the cutter spends most of its time. */
     *(.text.*brisance_math*exact* .text.*brisance_math*ratio* .text.*brisance_delaunay*)
+    *(.text.*brisance_math*multiply* .text.*brisance_math*coarse*)
     *(.text.*brisance_clip*cell*polygon* .text.*brisance_clip*outcode* .text.*Solid*points*)
     . = ALIGN(4);
     _fast_end = .;

@@ -35,18 +35,19 @@ pub fn join(parents: &mut [u32], a: u32, b: u32) -> bool {
 /// Unites the sets of a triangle's corners.
 #[inline]
 pub fn join_three(parents: &mut [u32], a: u32, b: u32, c: u32) {
-    // Nearly always each corner hangs from one root already, or is a root with a higher number.
-    let (above_a, above_b, above_c) = (parents.at(a), parents.at(b), parents.at(c));
-    let lowest = above_a.min(above_b).min(above_c);
-    let is_ready = |corner: u32, above: u32| (above == lowest) | (above == corner);
-    let lowest = if is_ready(a, above_a) & is_ready(b, above_b) & is_ready(c, above_c) {
-        lowest
-    } else {
-        join_far(parents, a, b, c)
+    let (i, j, k) = (a as usize, b as usize, c as usize);
+    let (Some(&above_a), Some(&above_b), Some(&above_c)) =
+        (parents.get(i), parents.get(j), parents.get(k))
+    else {
+        return;
     };
-    parents.set(a, lowest);
-    parents.set(b, lowest);
-    parents.set(c, lowest);
+    // Nearly always each corner hangs from one root already, or is a root with a higher number.
+    let mut lowest = above_a.min(above_b).min(above_c);
+    let is_ready = |corner: u32, above: u32| (above == lowest) | (above == corner);
+    if !(is_ready(a, above_a) & is_ready(b, above_b) & is_ready(c, above_c)) {
+        lowest = join_far(parents, a, b, c);
+    }
+    (parents[i], parents[j], parents[k]) = (lowest, lowest, lowest);
 }
 
 #[inline(never)]

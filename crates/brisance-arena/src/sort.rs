@@ -24,10 +24,14 @@ pub fn by<T: Copy + Zeroable>(items: &mut [T], less: impl Fn(&T, &T) -> bool) {
     };
     if count <= 16 {
         for mut place in 1..count {
-            while is_less(items, place, place.wrapping_sub(1)) {
-                items.exchange(place, place - 1);
+            let item = items.at(place);
+            while let Some(&before) = items.get(place.wrapping_sub(1) as usize)
+                && less(&item, &before)
+            {
+                items.set(place, before);
                 place -= 1;
             }
+            items.set(place, item);
         }
         return;
     }

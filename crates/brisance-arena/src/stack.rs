@@ -34,6 +34,15 @@ impl<'a, T: Copy> Stack<'a, T> {
         Ok(())
     }
 
+    /// Appends `count` items that hold whatever the room held, and gives them.
+    #[inline]
+    pub fn grow(&mut self, count: usize) -> Result<&mut [T], Full> {
+        let items = self.room.get_mut(self.len..).and_then(|rest| rest.get_mut(..count));
+        let items = items.ok_or(Full)?;
+        self.len += count;
+        Ok(items)
+    }
+
     /// Appends an item if it is wanted. A desktop makes it either way, which is cheaper than a branch
     /// that it cannot predict.
     #[inline(always)]

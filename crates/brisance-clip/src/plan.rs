@@ -16,8 +16,8 @@ const CENTRES_A_SITE: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub struct Planner {
     diagram: Builder,
-    /// Set once the diagram is whole.
-    planes: Option<[Span; 3]>,
+    has_diagram: bool,
+    planes: [Span; 3],
     centres: Span,
     centres_done: usize,
     float_gap: i32,
@@ -53,33 +53,41 @@ impl Planner {
     #[inline(always)]
     fn of_diagram(solid: &Solid<'_>, diagram: Builder) -> Self {
         let (centres, float_gap) = (Span::default(), solid.float_gap());
-        Self { diagram, planes: None, centres, centres_done: 0, float_gap, peak: 0, rough: None }
+        let (has_diagram, planes) = (false, Default::default());
+        Self {
+            diagram,
+            has_diagram,
+            planes,
+            centres,
+            centres_done: 0,
+            float_gap,
+            peak: 0,
+            rough: None,
+        }
     }
 
     /// Does about as much work as inserting `sites` sites, and tells whether the plan is whole.
     /// It must not be called again after an error.
     #[inline(never)]
     pub fn advance(&mut self, sites: usize, words: &mut [u32]) -> Result<bool, Error> {
-        if self.planes.is_none()
-            && !self.diagram.advance(sites, words).map_err(Error::of_diagram)?
-        {
+        let had_diagram = self.has_diagram;
+        if !had_diagram && !self.diagram.advance(sites, words).map_err(Error::of_diagram)? {
             return Ok(false);
         }
+        self.has_diagram = true;
         let kept = self.diagram.kept_words();
         let (front, rest) = words.split_at_mut_checked(kept).ok_or(Full)?;
         let dual = self.diagram.dual(front);
         if let Some(rough) = &mut self.rough {
             let mut arena = Arena::after(kept, rest);
-            self.planes = Some([Span::default(); 3]);
             let is_whole = (rough.advance)(&mut rough.lister, &dual, sites, &mut arena)?;
             self.peak = self.peak.max(arena.peak());
             return Ok(is_whole);
         }
         let count = dual.tetrahedron_count() as usize;
-        if self.planes.is_none() {
+        if !had_diagram {
             let mut arena = Arena::after(kept, rest);
-            self.planes =
-                Some(snap::list_planes(&dual, self.diagram.site_grid().shift, &mut arena)?);
+            self.planes = snap::list_planes(&dual, &mut arena)?;
             self.centres = Span::new::<Point>(arena.used(), count);
             self.peak = arena.peak().max(self.centres.end());
             return Ok(false);
@@ -88,8 +96,7 @@ impl Planner {
             rest.get_mut(self.centres.start() - kept..self.centres.end() - kept).ok_or(Full)?;
         let centres = centres.as_chunks_mut::<3>().0.iter_mut().zip(0..).skip(self.centres_done);
         for (centre, tetrahedron) in centres.take(sites.saturating_mul(CENTRES_A_SITE)) {
-            let [x, y, z] =
-                dual.corners(tetrahedron).map_or([0; 3], |corners| dual.centre(corners));
+            let [x, y, z] = dual.centre(dual.corners(tetrahedron));
             *centre = [x as u32, y as u32, z as u32];
             self.centres_done += 1;
         }
@@ -130,7 +137,7 @@ impl Planner {
     /// The whole plan.
     #[inline(never)]
     pub fn plan<'a>(&'a self, solid: &'a Solid<'a>, words: &'a [u32]) -> Plan<'a> {
-        let planes = self.planes.unwrap_or_default().map(|span| span.of(words));
+        let planes = self.planes.map(|span| span.of(words));
         let float_gap = self.float_gap;
         // Coarser sites than 8 steps would move the surface further than it is promised to stray.
         let tolerance = (1 << self.diagram.site_grid().shift.clamp(2, 3)).max(2 * float_gap);

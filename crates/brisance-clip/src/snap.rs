@@ -42,13 +42,13 @@ impl Snap<'_> {
 
 /// Lists the bisectors of neighbouring sites that share two coordinates. Scattered sites have none.
 #[inline(never)]
-pub fn list_planes(dual: &Dual<'_>, shift: u32, arena: &mut Arena<'_>) -> Result<[Span; 3], Full> {
+pub fn list_planes(dual: &Dual<'_>, arena: &mut Arena<'_>) -> Result<[Span; 3], Full> {
     let (start, sites) = (arena.used(), dual.site_count());
     let (mut spans, mut kept) = ([Span::default(); 3], 0);
     arena.scope(|arena| {
         // Each site has at most one such neighbour above it on each axis.
         let planes = arena.filled(3 * sites as usize, NONE)?;
-        for corners in (0..dual.tetrahedron_count()).filter_map(|index| dual.corners(index)) {
+        for corners in (0..dual.tetrahedron_count()).map(|index| dual.corners(index)) {
             let mut rest = if may_be_aligned(dual, corners) { corners.as_slice() } else { &[] };
             while let [one, others @ ..] = rest {
                 rest = others;
@@ -60,7 +60,7 @@ pub fn list_planes(dual: &Dual<'_>, shift: u32, arena: &mut Arena<'_>) -> Result
                         (true, true, false) => 2,
                         _ => continue,
                     };
-                    let (p, q, shift) = (p.at(axis), q.at(axis), (shift - 1) % 16);
+                    let (p, q, shift) = (p.at(axis), q.at(axis), (dual.shift() - 1) % 16);
                     if (p + q).abs() <= Grid::REACH >> shift {
                         planes.set(
                             axis * sites + if p < q { *one } else { other },
@@ -85,12 +85,10 @@ pub fn list_planes(dual: &Dual<'_>, shift: u32, arena: &mut Arena<'_>) -> Result
     Ok(spans)
 }
 
-/// A quick test on a desktop: two sites that share two coordinates share x or y.
+/// A quick test: two sites that share two coordinates share x or y.
 #[inline(always)]
-fn may_be_aligned(dual: &Dual<'_>, corners: [u32; 4]) -> bool {
-    let repeats = |axis| {
-        let [a, b, c, d] = corners.map(|site| dual.site(site).at(axis));
-        (a == b) | (a == c) | (a == d) | (b == c) | (b == d) | (c == d)
-    };
-    cfg!(small) || repeats(0) || repeats(1)
+fn may_be_aligned(dual: &Dual<'_>, [a, b, c, d]: [u32; 4]) -> bool {
+    let repeats = |a, b, c, d| a == b || a == c || a == d || b == c || b == d || c == d;
+    let (a, b, c, d) = (dual.site(a), dual.site(b), dual.site(c), dual.site(d));
+    repeats(a[0], b[0], c[0], d[0]) || repeats(a[1], b[1], c[1], d[1])
 }

@@ -2,34 +2,16 @@
 //! The tetrahedra whose circumspheres hold the point are its cavity. They are removed, and each
 //! face of the cavity's boundary is joined to the point.
 
-use core::hint::select_unpredictable;
-
-use brisance_arena::{Arena, Full, Slots, sort, view_mut, words_of};
+use brisance_arena::{Arena, Full, IS_SMALL, Slots, sort, view_mut, words_of};
 use brisance_math::exact::Point;
-use bytemuck::{Pod, Zeroable};
 
 use crate::conflict::NewPoint;
+use crate::rings::{self, Triangle, Wedge};
 use crate::tetrahedron::{IN_CAVITY, INFINITE, LINK, SEEN, Tetrahedron};
 
 const WORDS: usize = words_of::<Tetrahedron>();
 /// Leaves a link two bits for the face and two for marks.
 const MAX_TETRAHEDRA: usize = 1 << 28;
-
-/// A face of the cavity, which a new tetrahedron will join to the new point.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct BoundaryFace {
-    points: [u32; 3],
-    beyond: u32,
-}
-
-/// An edge of the cavity, and the new face on it that waits for its twin.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed(4))]
-struct OpenEdge {
-    ends: u64,
-    face: u32,
-}
 
 /// A tetrahedralization between insertions. The tetrahedra stand without gaps at the front of the
 /// words that every call is given; the rest is scratch.
@@ -53,9 +35,9 @@ impl Builder {
         tetrahedra.set(0, first);
         for (slot, face) in boundary.iter_mut().zip(0..) {
             let [a, b, c] = first.face(face);
-            *slot = BoundaryFace { points: [a, c, b], beyond: face };
+            set_face(slot, [a, c, b], face);
         }
-        fill(tetrahedra, INFINITE, boundary, &[1, 2, 3, 4], &mut arena)?;
+        fill(tetrahedra, (INFINITE, points.len()), boundary, &[1, 2, 3, 4], &mut arena)?;
         Ok(Self { count: 5, newest: 0, peak: arena.peak() })
     }
 
@@ -79,7 +61,7 @@ impl Builder {
         let (tetrahedra, scratch) = words.split_at_mut_checked(old_end).ok_or(Full)?;
         let (tetrahedra, new_point) = (view_mut(tetrahedra), NewPoint::new(index, points));
         let first = new_point.locate(tetrahedra, self.newest);
-        let removed = find_cavity(tetrahedra, &new_point, first, scratch)?;
+        let removed = find_cavity(tetrahedra, &new_point, first, scratch).ok_or(Full)?;
 
         // A cavity has at most two faces a tetrahedron and two more. Scratch stands past the room
         // for that many new tetrahedra, which also holds all that the search listed.
@@ -92,18 +74,17 @@ impl Builder {
         let (boundary, slots) = (arena.take(most_faces + 1)?, arena.take::<u32>(most_faces)?);
         let (tetrahedra, cavity) = front.split_at_mut_checked(old_end).ok_or(Full)?;
         let cavity = cavity.get(..removed).unwrap_or_default();
-        let boundary = list_boundary(view_mut(tetrahedra), cavity, boundary);
-        for (slot, place) in slots.iter_mut().zip(0usize..) {
-            let fresh = (self.count + place).wrapping_sub(removed) as u32;
-            *slot = cavity.get(place).copied().unwrap_or(fresh);
-        }
+        let boundary = list_boundary(view_mut(tetrahedra), cavity, boundary).ok_or(Full)?;
+        let (reused, fresh) = slots.split_at_mut_checked(removed).ok_or(Full)?;
+        reused.iter_mut().zip(cavity).for_each(|(slot, &index)| *slot = index);
+        fresh.iter_mut().zip(self.count as u32..).for_each(|(slot, index)| *slot = index);
         let tetrahedra = view_mut(front);
-        fill(tetrahedra, index, boundary, slots, &mut arena)?;
-        self.peak = self.peak.max(arena.peak());
         if removed > 0 {
+            fill(tetrahedra, (index, points.len()), boundary, slots, &mut arena)?;
             self.newest = slots.at(0);
             self.count += boundary.len().saturating_sub(removed);
         }
+        self.peak = self.peak.max(arena.peak());
         if let Some(spare @ [_, ..]) = slots.get_mut(boundary.len()..removed) {
             self.close_gaps(tetrahedra, spare);
         }
@@ -137,7 +118,7 @@ fn link(tetrahedra: &mut [Tetrahedron], face: u32, beyond: u32) {
 }
 
 /// Marks the destroyed tetrahedra, lists them at the front of `list`, and counts them.
-/// The rest of the list is a queue of those yet to be tried.
+/// The rest of the list is a queue of those yet to be tried. `None` if the list is too short.
 ///
 /// Which way a neighbour goes is a toss of a coin, so these loops count instead of branching.
 #[inline(never)]
@@ -146,92 +127,85 @@ fn find_cavity(
     new_point: &NewPoint<'_>,
     first: u32,
     list: &mut [u32],
-) -> Result<usize, Full> {
-    *list.first_mut().ok_or(Full)? = first;
+) -> Option<usize> {
+    *list.first_mut()? = first;
     let (mut removed, mut tried, mut seen) = (0, 0, 1);
     while tried < seen {
         let earlier = removed;
         for place in tried..seen {
-            let candidate = list.at(place);
-            list.set(removed, candidate);
-            removed += u32::from(new_point.conflicts_with(tetrahedra, candidate));
+            let candidate = *list.get(place)?;
+            *list.get_mut(removed)? = candidate;
+            removed += usize::from(new_point.conflicts_with(tetrahedra, candidate)?);
         }
         tried = seen;
         for place in earlier..removed {
-            let index = list.at(place);
-            tetrahedra.update(index, |tetrahedron| tetrahedron.beyond[0] |= SEEN | IN_CAVITY);
-            for beyond in tetrahedra.at(index).beyond {
-                let neighbour = (beyond & LINK) / 4;
-                *list.get_mut(seen as usize).ok_or(Full)? = neighbour;
-                tetrahedra.update(neighbour, |tetrahedron| {
-                    seen += u32::from(tetrahedron.beyond[0] & SEEN == 0);
-                    tetrahedron.beyond[0] |= SEEN;
-                });
+            let links = &mut tetrahedra.get_mut(*list.get(place)? as usize)?.beyond;
+            let beyond = *links;
+            links[0] |= SEEN | IN_CAVITY;
+            for link in beyond {
+                let neighbour = (link & LINK) / 4;
+                let marks = &mut tetrahedra.get_mut(neighbour as usize)?.beyond[0];
+                *list.get_mut(seen)? = neighbour;
+                seen += usize::from(*marks & SEEN == 0);
+                *marks |= SEEN;
             }
         }
     }
-    Ok(removed as usize)
+    Some(removed)
+}
+
+/// Makes a face of the cavity. Its spare word is the link to the tetrahedron beyond it.
+#[inline(always)]
+fn set_face(face: &mut Triangle, [a, b, c]: [u32; 3], beyond: u32) {
+    (face[0].ring, face[1].ring, face[2].ring, face[3].ring) = (a, b, c, beyond);
 }
 
 /// Lists the faces between the cavity and the rest, and takes the marks off the rest.
+#[inline(never)]
 fn list_boundary<'a>(
     tetrahedra: &mut [Tetrahedron],
     cavity: &[u32],
-    boundary: &'a mut [BoundaryFace],
-) -> &'a [BoundaryFace] {
+    boundary: &'a mut [Triangle],
+) -> Option<&'a mut [Triangle]> {
     let mut count = 0;
     for &index in cavity {
-        for face in 0..4 {
-            let Some(removed) = tetrahedra.get(index as usize) else { break };
-            let beyond = removed.beyond.at(face) & LINK;
-            boundary.set(count, BoundaryFace { points: removed.face(face), beyond });
-            tetrahedra.update(beyond / 4, |neighbour| {
-                count += u32::from(neighbour.beyond[0] & IN_CAVITY == 0);
-                neighbour.beyond[0] &= !SEEN;
-            });
+        let removed = *tetrahedra.get(index as usize)?;
+        for (link, face) in removed.beyond.into_iter().zip(0..) {
+            let marks = &mut tetrahedra.get_mut((link & LINK) as usize / 4)?.beyond[0];
+            let is_boundary = *marks & IN_CAVITY == 0;
+            *marks &= !SEEN;
+            if is_boundary || !IS_SMALL {
+                set_face(boundary.get_mut(count)?, removed.face(face), link & LINK);
+            }
+            count += usize::from(is_boundary);
         }
     }
-    boundary.get(..count as usize).unwrap_or_default()
+    boundary.get_mut(..count)
 }
 
-/// Joins each boundary face to `apex` by a tetrahedron in the next of `slots`, and links these to
-/// each other across the boundary's edges.
+/// Joins each boundary face to `apex`, one of so many `points`, by a tetrahedron in the next of
+/// `slots`, and links these to each other across the boundary's edges.
 #[inline(never)]
 fn fill(
     tetrahedra: &mut [Tetrahedron],
-    apex: u32,
-    boundary: &[BoundaryFace],
+    (apex, points): (u32, usize),
+    boundary: &mut [Triangle],
     slots: &[u32],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    // A hash table of the boundary's edges, under a third full.
-    let edges = arena.take::<OpenEdge>(5 * boundary.len())?;
-    // Field by field, since a device copies a packed item through `memcpy`.
-    edges.iter_mut().for_each(|edge| (edge.ends, edge.face) = (u64::MAX, 0));
-    let size = edges.count();
-    for (&BoundaryFace { points: [a, b, c], beyond }, &tetrahedron) in boundary.iter().zip(slots) {
-        tetrahedra
-            .set(tetrahedron, Tetrahedron { corners: [apex, a, b, c], beyond: [beyond, 0, 0, 0] });
-        link(tetrahedra, beyond, 4 * tetrahedron);
-        for (from, to, face) in [(b, c, 1), (c, a, 2), (a, b, 3)] {
-            let (low, high, face) = (from.min(to), from.max(to), 4 * tetrahedron + face);
-            let ends = u64::from(low) << 32 | u64::from(high);
-            let hash = low.wrapping_mul(0x9E37_79B9) ^ high.wrapping_mul(0x85EB_CA6B);
-            // Scales the hash to the table, without a division.
-            let mut slot = ((u64::from(hash) * u64::from(size)) >> 32) as u32;
-            while let Some(edge) = edges.get_mut(slot as usize) {
-                // "It is this edge, or empty (all ones)" as one branch, which is easy to predict.
-                if (edge.ends ^ ends).min(!edge.ends) == 0 {
-                    // The first face on an edge is linked to itself until its twin comes.
-                    let twin = select_unpredictable(edge.ends == u64::MAX, face, edge.face);
-                    *edge = OpenEdge { ends, face };
-                    link(tetrahedra, face, twin);
-                    link(tetrahedra, twin, face);
-                    break;
-                }
-                slot = if slot + 1 == size { 0 } else { slot + 1 };
-            }
-        }
+    for ([a, b, c, _], &slot) in boundary.iter().zip(slots) {
+        // In this order, face `k + 1` is on the edge that begins wedge `k`.
+        tetrahedra.get_mut(slot as usize).ok_or(Full)?.corners = [apex, c.ring, a.ring, b.ring];
+    }
+    rings::connect(boundary, points, arena)?;
+    let face = |wedge: &Wedge| match slots.get(wedge.next as usize / 4) {
+        Some(slot) => Ok(4 * slot + wedge.next % 4 + 1),
+        None => Err(Full),
+    };
+    for ([a, b, c, beyond], &slot) in boundary.iter().zip(slots) {
+        let new = tetrahedra.get_mut(slot as usize).ok_or(Full)?;
+        new.beyond = [beyond.ring, face(b)?, face(c)?, face(a)?];
+        link(tetrahedra, beyond.ring, 4 * slot);
     }
     Ok(())
 }

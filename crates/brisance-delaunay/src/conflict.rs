@@ -44,10 +44,22 @@ impl<'a> NewPoint<'a> {
         here
     }
 
-    /// Whether the tetrahedron's circumsphere holds the point.
+    /// Whether the tetrahedron's circumsphere holds the point, if there is such a tetrahedron.
     #[inline(always)]
-    pub fn conflicts_with(&self, tetrahedra: &[Tetrahedron], index: u32) -> bool {
-        let Some(mut tetrahedron) = tetrahedra.get(index as usize) else { return false };
+    pub fn conflicts_with(&self, tetrahedra: &[Tetrahedron], index: u32) -> Option<bool> {
+        let tetrahedron = tetrahedra.get(index as usize)?;
+        match exact::plainly_in_sphere(self.points, tetrahedron.corners, self.point) {
+            None => Some(self.exactly_conflicts_with(tetrahedra, tetrahedron)),
+            plainly => plainly,
+        }
+    }
+
+    #[inline(never)]
+    fn exactly_conflicts_with<'t>(
+        &self,
+        tetrahedra: &'t [Tetrahedron],
+        mut tetrahedron: &'t Tetrahedron,
+    ) -> bool {
         if let Some(corner) = tetrahedron.infinite_corner() {
             // Its sphere is the space beyond the hull's face, and in that face's plane the circle
             // that the sphere of the tetrahedron behind it has there.

@@ -23,6 +23,7 @@
 mod builder;
 mod conflict;
 mod order;
+pub mod rings;
 mod tetrahedron;
 
 use brisance_arena::{Arena, Full, Slots, bytes_for_words, view, words_in};
@@ -31,7 +32,7 @@ pub use brisance_math::{Aabb, Grid};
 
 pub use builder::Builder;
 pub use order::sort_for_insertion;
-pub use tetrahedron::{FACES, Tetrahedron};
+pub use tetrahedron::Tetrahedron;
 
 /// The most points that one tetrahedralization takes.
 pub const MAX_POINTS: usize = 1 << 24;

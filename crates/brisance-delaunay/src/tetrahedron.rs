@@ -13,9 +13,6 @@ pub const IN_CAVITY: u32 = 1 << 31;
 /// The rest of a link.
 pub const LINK: u32 = SEEN - 1;
 
-/// The corners of the face opposite each corner, anticlockwise seen from outside.
-pub const FACES: [[u8; 3]; 4] = [[1, 2, 3], [0, 3, 2], [0, 1, 3], [0, 2, 1]];
-
 /// Four points of positive orientation. Face `k` is opposite corner `k`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -28,17 +25,11 @@ pub struct Tetrahedron {
 
 impl Tetrahedron {
     /// The points of a face, anticlockwise seen from outside.
-    pub fn face(&self, face: u32) -> [u32; 3] {
-        let [a, b, c] = FACES.at(face % 4);
-        let corner = |slot: u8| self.corners.at(u32::from(slot) % 4);
-        [corner(a), corner(b), corner(c)]
-    }
-
-    /// Which corner is `point`, given that one is.
     #[inline(always)]
-    pub fn corner_of(&self, point: u32) -> u32 {
-        let [_, b, c, d] = self.corners;
-        u32::from(b == point) + 2 * u32::from(c == point) + 3 * u32::from(d == point)
+    pub fn face(&self, face: u32) -> [u32; 3] {
+        // Each of these swaps two pairs of corners, and so keeps the orientation.
+        let corner = |swap: u32| self.corners.at((face ^ swap) % 4);
+        [corner(1), corner(2), corner(3)]
     }
 
     /// Which corner is at infinity, if any.
@@ -46,6 +37,6 @@ impl Tetrahedron {
     pub fn infinite_corner(&self) -> Option<u32> {
         let [a, b, c, d] = self.corners;
         // Only `INFINITE` has the top bit set.
-        ((a | b | c | d) >> 31 != 0).then(|| self.corner_of(INFINITE))
+        ((a | b | c | d) >> 31 != 0).then(|| (b >> 31) + 2 * (c >> 31) + 3 * (d >> 31))
     }
 }

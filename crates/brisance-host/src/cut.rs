@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Rough, Solid};
 use brisance_arena::{Arena, Full, Span, bytes_for_words, prefetch, sort};
-use brisance_clip::{Island, Plan, Planner};
+use brisance_clip::{Island, Islands, Plan, Planner};
 use rayon::prelude::*;
 
 use crate::workspace::Workspace;
@@ -98,10 +98,11 @@ impl<'a> Cutter<'a> {
         };
         let threads = threads.min(sites.len());
         let plan = planner.plan(solid, shared.words());
-        let mut cells = Vec::with_capacity(sites.len());
-        plan.dual.spatial_order().for_each(|cell| cells.push(cell));
+        let mut cells: Vec<_> = (0..sites.len() as u32).collect();
+        cells.sort_by_cached_key(|&cell| plan.dual.spatial_rank(cell));
         let work = Work {
             plan,
+            is_lost: &|cell, islands| planner.is_lost(solid, sites[cell as usize], islands),
             cells,
             batch: (sites.len() / (64 * threads)).clamp(1, 256),
             expected_words: (16 * solid.triangle_count() + 600 * sites.len()) / threads,
@@ -118,17 +119,9 @@ impl<'a> Cutter<'a> {
         let cell_words = stores.iter().map(|store| store.peak_words).max().unwrap_or(0);
         let words = planner.peak_words().max(planner.kept_words() + cell_words);
         let order = in_order_of_cells(&stores, sites.len());
-        let is_rough = !self.rough.is_flat();
-        let mut is_empty = vec![is_rough; sites.len()];
-        stores
-            .iter()
-            .flat_map(|store| &store.entries)
-            .for_each(|it| is_empty[it.cell as usize] = false);
-        let lost =
-            sites.iter().zip(is_empty).filter(|&(&site, empty)| empty && solid.contains(site));
         Ok(Kept {
-            lost_cells: lost.count(),
-            is_rough,
+            lost_cells: stores.iter().map(|store| store.lost_cells).sum(),
+            is_rough: !self.rough.is_flat(),
             sites: sites.iter().map(|&site| planner.rounded(site)).collect(),
             workspace_bytes: bytes_for_words(words),
             order,
@@ -146,6 +139,7 @@ impl std::fmt::Debug for Cutter<'_> {
 /// What the threads share.
 struct Work<'a> {
     plan: Plan<'a>,
+    is_lost: &'a (dyn Fn(u32, &Islands) -> bool + Sync),
     /// Near cells are cut together, so that they find their tetrahedra and triangles in the cache.
     cells: Vec<u32>,
     batch: usize,
@@ -183,6 +177,7 @@ impl Work<'_> {
                     let mut arena = Arena::new(words);
                     Ok((self.plan.cut(cell, &mut memo, &mut arena)?, arena.peak()))
                 })?;
+                store.lost_cells += usize::from((self.is_lost)(cell, &islands));
                 store.peak_words = store.peak_words.max(peak);
                 (0..islands.count())
                     .filter_map(|index| islands.get(index, scratch.words()))
@@ -202,6 +197,7 @@ struct Store {
     entries: Vec<Entry>,
     contacts_upwards: usize,
     peak_words: usize,
+    lost_cells: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -18,10 +18,12 @@
 use core::cmp::Ordering;
 
 use crate::Vec3;
+pub use crate::multiply::wide;
+use crate::multiply::{mixed, product, words};
 use crate::ratio::Guess;
 
-/// Floats in software are slower than the integers that they would spare.
-const HAS_FPU: bool = !cfg!(small)
+/// Whether floats are worth trying first. In software they are slower than the integers that they would spare.
+pub const HAS_FPU: bool = !cfg!(small)
     || cfg!(target_abi = "eabihf")
     || cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
 
@@ -35,18 +37,6 @@ pub const LIMIT: i32 = 1 << 24;
 #[inline(always)]
 pub fn difference(a: Point, b: Point) -> Point {
     [a[0].wrapping_sub(b[0]), a[1].wrapping_sub(b[1]), a[2].wrapping_sub(b[2])]
-}
-
-#[inline(always)]
-fn product(a: i32, b: i32) -> i64 {
-    i64::from(a) * i64::from(b)
-}
-
-/// The full product.
-#[cfg_attr(not(small), inline)]
-#[cfg_attr(small, inline(never))]
-pub fn wide(a: i64, b: i64) -> i128 {
-    i128::from(a) * i128::from(b)
 }
 
 /// The scalar product: under 2^52 for differences.
@@ -77,12 +67,12 @@ pub fn normal([a, b, c]: [Point; 3]) -> [i64; 3] {
 #[cfg_attr(small, inline(never))]
 pub fn triple(a: [i64; 3], b: Point) -> i128 {
     if !cfg!(small) {
-        return wide(a[0], b[0].into()) + wide(a[1], b[1].into()) + wide(a[2], b[2].into());
+        return mixed(a[0], b[0]) + mixed(a[1], b[1]) + mixed(a[2], b[2]);
     }
     // Six products of 32 bits, where the plain way takes a 32-bit core twenty or more.
-    let (high, low) =
-        (a.map(|value| (value >> 26) as i32), a.map(|value| value as i32 & ((1 << 26) - 1)));
-    (i128::from(dot(high, b)) << 26) + i128::from(dot(low, b))
+    let (x, y, z) = (words(a[0]), words(a[1]), words(a[2]));
+    let low = dot([x.1, y.1, z.1], b);
+    i128::from(dot([x.0, y.0, z.0], b) + (low >> 32)) << 32 | i128::from(low as u32)
 }
 
 /// The sign of the tetrahedron's volume: greater if the first three corners run anticlockwise seen
@@ -98,8 +88,25 @@ pub fn orientation([a, b, c, d]: [Point; 4]) -> Ordering {
 pub fn insphere([a, b, c, d]: [Point; 4], point: Point) -> Ordering {
     let (a, b) = (difference(a, point), difference(b, point));
     let (c, d) = (difference(c, point), difference(d, point));
-    let estimate = if HAS_FPU { estimate_insphere(a, b, c, d) } else { None };
+    let estimate = match () {
+        () if HAS_FPU => estimate_insphere(a, b, c, d),
+        () if cfg!(short_multiply) => crate::coarse::insphere(&[a, b, c, d]),
+        () => None,
+    };
     estimate.unwrap_or_else(|| exact_insphere(&[a, b, c, d]))
+}
+
+/// Whether [`insphere`] is greater for these four of `points`, if a desktop's vector instructions
+/// can tell at once. It is `None` for an index that is out of range, and always on a device.
+#[inline(always)]
+pub fn plainly_in_sphere(points: &[Point], corners: [u32; 4], point: Point) -> Option<bool> {
+    #[cfg(not(small))]
+    return crate::lanes::is_in_sphere(points, corners, point);
+    #[cfg(small)]
+    {
+        let _ = (points, corners, point);
+        None
+    }
 }
 
 /// The sign of [`exact_insphere`] if floats leave no doubt of it.
@@ -125,14 +132,22 @@ fn estimate_insphere(a: Point, b: Point, c: Point, d: Point) -> Option<Ordering>
 
 /// The corners are relative to the point.
 #[inline(never)]
-fn exact_insphere(corners: &[Point; 4]) -> Ordering {
+pub(crate) fn exact_insphere(&[a, b, c, d]: &[Point; 4]) -> Ordering {
     // The sum is a 5 × 5 determinant with columns 1, x, y, z and |p|² − 1.5 LIMIT². One with entries
     // in ±1 is at most 48, so this is at most 72 × 2^120 < 2^127, though its terms may wrap.
-    let (mut sum, [mut a, mut b, mut c, mut d]) = (0i128, *corners);
-    for _ in corners {
-        sum = triple(cross(b, c), d).wrapping_mul(dot(a, a).into()).wrapping_sub(sum);
-        (a, b, c, d) = (b, c, d, a);
-    }
-    // Subtracting the sum each time alternates the signs, and leaves the whole negated.
-    0.cmp(&sum)
+    half_insphere([a, b], [c, d]).wrapping_add(half_insphere([c, d], [a, b])).cmp(&0)
+}
+
+/// The terms that have the squared length of `a` or of `b`.
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn half_insphere([a, b]: [Point; 2], [c, d]: [Point; 2]) -> i128 {
+    let across = cross(c, d);
+    let term = |lifted: Point, other: Point| {
+        // The triple product is under 2^78, and so is taken in two parts.
+        let (volume, lift) = (triple(across, other), dot(lifted, lifted));
+        let (high, low) = ((volume >> 62) as i32, volume as i64 & ((1 << 62) - 1));
+        (mixed(lift, high) << 62).wrapping_add(wide(lift, low))
+    };
+    term(a, b).wrapping_sub(term(b, a))
 }

@@ -1,6 +1,6 @@
 //! The integer grid on which decisions are exact.
 
-use crate::exact::Point;
+use crate::exact::{HAS_FPU, Point};
 use crate::{Aabb, Scalar, Vec3};
 
 /// A cubic grid whose step is a power of two.
@@ -95,8 +95,17 @@ impl Grid {
     /// The `f32` nearest to a grid point that is within 2^24 steps of the origin.
     #[inline]
     pub fn position(&self, [x, y, z]: Point) -> [f32; 3] {
-        let along = |steps: i32, origin: f32| origin + steps as f32 * self.step();
-        [along(x, self.origin[0]), along(y, self.origin[1]), along(z, self.origin[2])]
+        let [to_x, to_y, to_z] = self.origin;
+        [to_x + self.length(x), to_y + self.length(y), to_z + self.length(z)]
+    }
+
+    #[inline(always)]
+    fn length(&self, steps: i32) -> f32 {
+        if HAS_FPU || steps == 0 {
+            return steps as f32 * self.step();
+        }
+        // The same product, at a fraction of its cost in software.
+        f32::from_bits((steps as f32).to_bits().wrapping_add_signed(self.exponent << 23))
     }
 
     /// The grid point at [`Grid::position`], which far from the model's origin is a coarser one.

@@ -131,6 +131,19 @@ impl Node {
         Some([lower, Self::at(self.start + (1 << lower.level), lower.level, self.leaves)?])
     }
 
+    /// The `index`th of the runs of 2^`level` leaves that it falls into, if it has so many.
+    #[inline]
+    pub fn part(self, level: u32, index: u32) -> Option<Self> {
+        let start = self.start + (index << level);
+        Self::at(start, level, self.leaves).filter(|_| index < 1 << (self.level - level))
+    }
+
+    /// Whether it has all the leaves that its level allows.
+    #[inline]
+    pub fn is_full(self) -> bool {
+        self.start + (1 << self.level) <= self.leaves
+    }
+
     /// The largest node that begins where this one ends.
     #[cfg_attr(not(small), inline)]
     #[cfg_attr(small, inline(never))]

@@ -2,8 +2,8 @@
 //!
 //! [`Vec3`], [`Plane`] and [`Aabb`] are the vocabulary. [`distance`] finds where lines, rays,
 //! segments and points come closest, and [`MassProperties`] weighs a closed mesh. A [`Grid`] turns
-//! floats into integers, on which the predicates of [`exact`] never err. [`ratio`] rounds
-//! rational points back to it, and [`kd`] sorts its points in space.
+//! floats into integers, on which the predicates of [`exact`] never err. [`ratio`] and [`meet`]
+//! round rational points back to it, and [`kd`] sorts its points in space.
 //!
 //! With the `mint` feature, a [`Vec3`] converts to and from `mint`'s vectors and points.
 //!
@@ -12,13 +12,18 @@
 #![forbid(unsafe_code)]
 
 mod aabb;
+mod coarse;
 pub mod distance;
 pub mod exact;
 mod grid;
 pub mod kd;
+#[cfg(not(small))]
+mod lanes;
 mod mass;
+pub mod meet;
 #[cfg(feature = "mint")]
 mod mint;
+pub mod multiply;
 mod plane;
 mod polygon;
 pub mod random;

@@ -17,4 +17,10 @@ pub fn decide() {
     if cfg!(feature = "small") || !is_64_bit {
         println!("cargo::rustc-cfg=small");
     }
+    // Thumb-1 has no instruction for the upper half of a product.
+    println!("cargo::rustc-check-cfg=cfg(short_multiply)");
+    let target = std::env::var("TARGET").unwrap_or_default();
+    if ["thumbv4", "thumbv5", "thumbv6", "thumbv8m.base"].iter().any(|it| target.starts_with(it)) {
+        println!("cargo::rustc-cfg=short_multiply");
+    }
 }

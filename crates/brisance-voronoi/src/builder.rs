@@ -1,11 +1,11 @@
 //! Builds a diagram a few sites at a time.
 
-use brisance_arena::{Arena, Slots, Span, Stack, view, view_mut};
+use brisance_arena::{Arena, Indices, Slots, Span, Stack, sort, view};
 use brisance_delaunay::{self as delaunay, Tetrahedron};
 use brisance_math::exact::{LIMIT, Point};
 use brisance_math::{Aabb, Grid, Scalar};
 
-use crate::dual::{Dual, Star};
+use crate::dual::Dual;
 use crate::sites::SiteGrid;
 use crate::{Error, MAX_SITES};
 
@@ -19,13 +19,16 @@ const GHOSTS: [Point; 4] = [
 ];
 
 /// A diagram between steps. The words that every call is given hold, in order: the rounded sites
-/// and the ghosts, a `Star` a site, and the tetrahedra. Until the last site is in, the order of
-/// insertion stands in place of the stars.
+/// and the ghosts, the order of insertion, and the tetrahedra. Once the last site is in, the lists
+/// of a [`Dual`] take the place of those two.
 #[derive(Clone, Copy, Debug)]
 pub struct Builder {
     site_grid: SiteGrid,
     points: Span,
     stars: Span,
+    /// Of the whole diagram: how many tetrahedra, and the words of its lists.
+    tetrahedra: u32,
+    lists: Span,
     kept: usize,
     inserted: usize,
     delaunay: delaunay::Builder,
@@ -45,7 +48,7 @@ impl Builder {
         }
         let mut arena = Arena::new(words);
         let points = arena.filled::<Point>(sites.len() + GHOSTS.len(), [0; 3])?;
-        let stars = Span::new::<Star>(arena.used(), sites.len());
+        let stars = Span::new::<u32>(arena.used(), sites.len());
         let mut order = Stack::new(arena.take::<u32>(stars.end() - arena.used())?);
         let site_grid = SiteGrid::new(sites, bounds, grid, &mut order)?;
         for &index in order.iter() {
@@ -61,6 +64,8 @@ impl Builder {
             site_grid,
             points: Span::new::<Point>(0, points.len()),
             stars,
+            tetrahedra: 0,
+            lists: Span::default(),
             kept: order.len(),
             inserted: 0,
             delaunay: delaunay::Builder::new(ghosts, points, arena.into_free())?,
@@ -81,27 +86,51 @@ impl Builder {
         if self.inserted < self.kept {
             return Ok(false);
         }
-        let stars = view_mut::<Star>(stars);
-        stars.fill(Star { tetrahedron: 0, size: 0 });
-        for (each, index) in
-            view::<Tetrahedron>(tetrahedra).iter().take(self.delaunay.len()).zip(0..)
-        {
-            for site in each.corners {
-                if let Some(star) = stars.get_mut(site as usize) {
-                    *star = Star { tetrahedron: index, size: star.size + 1 };
-                }
-            }
-        }
+        self.list_stars(stars, tetrahedra);
         Ok(true)
     }
 
-    fn tetrahedra(&self) -> Span {
-        Span::new::<Tetrahedron>(self.stars.end(), self.delaunay.len())
+    /// Keeps the corners of the finite tetrahedra, and lists each site's where the links were.
+    #[inline(never)]
+    fn list_stars(&mut self, star_ends: &mut [u32], words: &mut [u32]) {
+        star_ends.fill(0);
+        let quads = words.as_chunks_mut::<4>().0;
+        for index in 0..self.delaunay.len() as u32 {
+            let corners = quads.at(2 * index);
+            if (Tetrahedron { corners, beyond: [0; 4] }).infinite_corner().is_none() {
+                quads.set(self.tetrahedra, corners);
+                self.tetrahedra += 1;
+                for site in corners {
+                    star_ends.get_mut(site as usize).into_iter().for_each(|size| *size += 1);
+                }
+            }
+        }
+        let corner_count = 4 * self.tetrahedra as usize;
+        let mut length = corner_count + sort::counts_to_starts(star_ends) as usize;
+        let lists = words.get_mut(..length).unwrap_or_default();
+        let (corners, stars) = lists.split_at_mut_checked(corner_count).unwrap_or_default();
+        for (&site, corner) in corners.iter().zip(0..) {
+            if let Some(end) = star_ends.get_mut(site as usize) {
+                stars.set(*end, corner);
+                *end += 1;
+            }
+        }
+        if self.is_narrow() {
+            Indices::narrow(lists);
+            length = length.div_ceil(2);
+        }
+        self.lists = Span::new::<u32>(self.stars.end(), length);
+    }
+
+    /// Whether every site and every corner has a number of 16 bits.
+    fn is_narrow(&self) -> bool {
+        let points = self.stars.end() - self.stars.start() + GHOSTS.len();
+        points.max(4 * self.tetrahedra as usize) <= 1 << 16
     }
 
     /// The words that the diagram keeps.
     pub fn kept_words(&self) -> usize {
-        self.tetrahedra().end()
+        self.lists.end()
     }
 
     /// The most words that were ever in use.
@@ -119,8 +148,9 @@ impl Builder {
         Dual {
             shift: self.site_grid.shift,
             points: self.points.of(words),
-            stars: self.stars.of(words),
-            tetrahedra: self.tetrahedra().of(words),
+            star_ends: self.stars.of(words),
+            tetrahedra: self.tetrahedra,
+            lists: Indices::new(self.lists.of(words), self.is_narrow()),
         }
     }
 }

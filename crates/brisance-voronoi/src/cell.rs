@@ -115,9 +115,9 @@ impl<'a> Cell<'a> {
         let (grid, dual) = (diagram.site_grid.grid, &diagram.dual);
         let area = Aabb::new(grid.steps_to(within.min.into()), grid.steps_to(within.max.into()));
         let shape = Polyhedron::new(dual, site, arena)?;
-        let centres = arena.take::<Place>(shape.corners.len())?;
-        for (centre, &corner) in centres.iter_mut().zip(shape.corners) {
-            *centre = Place(dual.float_centre(dual.tetrahedra.at(corner).corners).into());
+        let centres = arena.take::<Place>(shape.corner_count())?;
+        for (centre, tetrahedron) in centres.iter_mut().zip(shape.tetrahedra()) {
+            *centre = Place(dual.float_centre(dual.corners(tetrahedron)).into());
         }
         let empty = Self { grid, outlines: &[], places: &[], volume: 0.0 };
         let Some(reach) = Aabb::around(centres.iter().map(|centre| centre.get())) else {
@@ -154,7 +154,7 @@ impl<'a> Cell<'a> {
             {
                 let start = places.count();
                 for side in shape.ring(face.first_side) {
-                    let centre = centres.at(side / 3);
+                    let centre = centres.at(side / 4);
                     *walls |= if reached == 0 { 0 } else { walls_reached(&area, centre.get()) };
                     places.push(centre)?;
                 }

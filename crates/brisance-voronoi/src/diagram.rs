@@ -50,7 +50,7 @@ impl<'a> Diagram<'a> {
     /// The rounded sites in units of the grid, as `brisance_delaunay` takes them. A site outside
     /// the box that was dropped for owning none of it reads as the origin.
     pub fn grid_sites(&self) -> &'a [[i32; 3]] {
-        self.dual.points.get(..self.dual.stars.len()).unwrap_or_default()
+        self.dual.points.get(..self.dual.star_ends.len()).unwrap_or_default()
     }
 
     /// The part of a site's cell that lies both in `within` and in the diagram's own box.

@@ -1,53 +1,60 @@
 //! The Delaunay tetrahedra that cells are read from, and their circumcentres: the Voronoi vertices.
 
-use brisance_arena::Slots;
-use brisance_delaunay::Tetrahedron;
-use brisance_math::exact::{self, Point, wide};
-use brisance_math::{Vec3, ratio};
-use bytemuck::{Pod, Zeroable};
+use core::ops::Range;
 
-/// The tetrahedra around a site: one of them, and how many. A dropped or repeated site has none.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Star {
-    pub tetrahedron: u32,
-    pub size: u32,
-}
+use brisance_arena::{Indices, Slots};
+use brisance_delaunay::rings::ring_count;
+use brisance_math::exact::{self, Point};
+use brisance_math::{Vec3, meet, ratio};
 
 /// The tetrahedralization that the cells are read from.
+///
+/// Corner `k` of tetrahedron `t` is number `4 * t + k`. A site's *star* is the corners that it
+/// stands at, in rising order. A dropped or repeated site has none.
 #[derive(Clone, Copy, Debug)]
 pub struct Dual<'a> {
     pub(crate) shift: u32,
     pub(crate) points: &'a [Point],
-    pub(crate) stars: &'a [Star],
-    pub(crate) tetrahedra: &'a [Tetrahedron],
+    pub(crate) tetrahedra: u32,
+    /// The site at each corner, and then each star.
+    pub(crate) lists: Indices<'a>,
+    /// Counted from the first star.
+    pub(crate) star_ends: &'a [u32],
 }
 
 impl<'a> Dual<'a> {
     /// As [`crate::Diagram::spatial_order`]. Tetrahedra are made in spatial order.
     pub fn spatial_order(&self) -> impl Iterator<Item = u32> + use<'a> {
-        let Self { stars, tetrahedra, .. } = *self;
-        tetrahedra.iter().zip(0..).flat_map(move |(tetrahedron, index)| {
-            let starts_here = move |site: &u32| {
-                stars.get(*site as usize).is_some_and(|star| star.tetrahedron == index)
-            };
-            tetrahedron.corners.into_iter().filter(starts_here)
+        let dual = *self;
+        (0..4 * dual.tetrahedra).filter_map(move |corner| {
+            let site = dual.lists.at(corner);
+            (dual.spatial_rank(site)? == corner).then_some(site)
         })
+    }
+
+    /// A number by which to sort the sites into that order. It is `None` if the site has no cell.
+    #[inline]
+    pub fn spatial_rank(&self, site: u32) -> Option<u32> {
+        self.star(site).next().map(|first| self.lists.at(first))
+    }
+
+    /// Where a site's star is in the lists.
+    #[inline]
+    pub(crate) fn star(&self, site: u32) -> Range<u32> {
+        let end = |site: u32| self.star_ends.get(site as usize).copied().unwrap_or(0);
+        4 * self.tetrahedra + end(site.wrapping_sub(1))..4 * self.tetrahedra + end(site)
     }
 
     /// The number of sites, ghosts aside.
     #[inline]
     pub fn site_count(&self) -> u32 {
-        self.stars.count()
+        self.star_ends.count()
     }
 
     /// How many faces a site's cell has, those with ghosts too. A dropped or repeated site has none.
     pub fn neighbour_count(&self, site: u32) -> u32 {
-        // By Euler's formula.
-        self.stars
-            .get(site as usize)
-            .filter(|star| star.size > 0)
-            .map_or(0, |star| star.size / 2 + 2)
+        let star = self.star(site);
+        if star.is_empty() { 0 } else { ring_count(star.len()) as u32 }
     }
 
     /// A unit is 2 to this power steps: from 1 to 13.
@@ -59,7 +66,7 @@ impl<'a> Dual<'a> {
     /// The number of tetrahedra.
     #[inline]
     pub fn tetrahedron_count(&self) -> u32 {
-        self.tetrahedra.count()
+        self.tetrahedra
     }
 
     /// A site or a ghost, in units.
@@ -68,11 +75,12 @@ impl<'a> Dual<'a> {
         self.points.at(index)
     }
 
-    /// The corners of a tetrahedron, unless it is outside the ghosts.
-    #[inline]
-    pub fn corners(&self, tetrahedron: u32) -> Option<[u32; 4]> {
-        let tetrahedron = self.tetrahedra.get(tetrahedron as usize)?;
-        tetrahedron.infinite_corner().is_none().then_some(tetrahedron.corners)
+    /// The sites at the corners of a tetrahedron.
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
+    pub fn corners(&self, tetrahedron: u32) -> [u32; 4] {
+        let (lists, first) = (&self.lists, 4 * tetrahedron);
+        [lists.at(first), lists.at(first + 1), lists.at(first + 2), lists.at(first + 3)]
     }
 
     /// The first corner, and the edges from there to the others.
@@ -95,7 +103,7 @@ impl<'a> Dual<'a> {
             // The `% 16` changes nothing, and spares a device the code for longer shifts.
             let weight = exact::dot(edge, far) << ((self.shift - 1) % 16);
             for (sum, &along) in numerators.iter_mut().zip(&exact::cross(second, third)) {
-                *sum += wide(weight, along);
+                *sum += exact::wide(weight, along);
             }
             (edge, second, third) = (second, third, edge);
         }
@@ -108,21 +116,27 @@ impl<'a> Dual<'a> {
             let (numerators, denominator) = self.exact_centre(corners);
             ratio::round(numerators, denominator)
         };
-        if !cfg!(small)
-            && let Some(estimate) = self.estimate_centre(corners)
-            && estimate.max_abs() < f64::from(exact::LIMIT)
-        {
-            // In 65,536ths of a step, raised by a half, with room for the error on either side.
-            let fine = estimate.to_array().map(|steps| (steps * 65536.0) as i64 + 32768);
-            let doubt = 1 << (self.shift % 16);
-            // Both ends of that range round to the same step.
-            if fine.iter().all(|fine| (fine - doubt) >> 16 == (fine + doubt) >> 16) {
-                let centre = fine.map(|fine| (fine >> 16) as i32);
-                debug_assert_eq!(centre, exact());
-                return centre;
-            }
-        }
-        exact()
+        let estimate = self.estimate_rounded(corners);
+        debug_assert!(estimate.is_none_or(|centre| centre == exact()));
+        estimate.unwrap_or_else(exact)
+    }
+
+    /// The same, if floats leave no doubt of it.
+    #[inline(always)]
+    fn estimate_rounded(&self, corners: [u32; 4]) -> Option<Point> {
+        // With coarser units, a site could be out of the reach of `meet`.
+        (exact::HAS_FPU && self.shift <= 4).then_some(())?;
+        let (origin, [a, b, c]) = self.frame(corners);
+        let level = |edge: Point| -(exact::dot(edge, edge) << ((self.shift - 1) % 4));
+        let levels = [level(a), level(b), level(c)];
+        let normals = [meet::direction(a), meet::direction(b), meet::direction(c)];
+        let [x, y, z] = meet::rounded(normals, levels, |offset| {
+            let value = |edge: Point, level: i64| exact::dot(edge, offset) + level;
+            Some([value(a, levels[0]), value(b, levels[1]), value(c, levels[2])])
+        })?;
+        let bound = ratio::BOUND;
+        let place = |units: i32, offset: i32| ((units << self.shift) + offset).clamp(-bound, bound);
+        Some([place(origin[0], x), place(origin[1], y), place(origin[2], z)])
     }
 
     /// The circumcentre in steps, to within 2^-18 of a unit, if floats can give that.

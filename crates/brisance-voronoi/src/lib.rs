@@ -35,7 +35,7 @@ pub use builder::Builder;
 pub use cell::{Cell, Face};
 pub use diagram::Diagram;
 pub use dual::Dual;
-pub use polyhedron::{Bisector, Polyhedron, Side};
+pub use polyhedron::{Bisector, Polyhedron};
 pub use sites::SiteGrid;
 
 /// The most sites that one diagram takes.

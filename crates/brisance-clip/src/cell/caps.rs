@@ -26,6 +26,8 @@ pub struct Patch {
     pub face: u32,
     /// Its place among the face's patches, the same in both cells.
     pub number: u32,
+    /// In a flat cell, until its triangles are regrouped.
+    pub first_triangle: u32,
 }
 
 /// The most triangles and patches that the caps of a cell can come to.
@@ -35,7 +37,8 @@ pub fn most(survey: &Survey<'_>, corner_vertices: usize) -> (usize, usize) {
         .saturating_mul(3)
         .saturating_add((survey.segment_count + survey.crossings) as usize);
     // A hole has three segments or more, and its bridge adds two triangles.
-    let bridges: u32 = survey.segments.iter().map(|segments| segments / 3).sum();
+    let has_holes = survey.segments.iter().filter(|&&segments| segments >= 3);
+    let bridges: u32 = has_holes.map(|segments| segments / 3).sum();
     (edges.saturating_add(2 * bridges as usize), edges / 3)
 }
 
@@ -50,9 +53,12 @@ struct Writer<'a, 'b> {
 }
 
 impl Sink for Writer<'_, '_> {
+    #[inline(always)]
     fn begin_patch(&mut self) -> Result<(), Full> {
         self.source = CUT | self.draft.patches.count();
-        self.draft.patches.push(self.next)?;
+        self.draft
+            .patches
+            .push(Patch { first_triangle: self.draft.triangles.count(), ..self.next })?;
         self.next.number += 1;
         Ok(())
     }
@@ -63,6 +69,7 @@ impl Sink for Writer<'_, '_> {
         self.next.number = 0;
     }
 
+    #[inline(always)]
     fn triangle(&mut self, a: u32, b: u32, c: u32) -> Result<(), Full> {
         self.draft.add_triangle(if self.is_turned { [a, c, b] } else { [a, b, c] }, self.source)
     }
@@ -86,7 +93,7 @@ pub fn close(
         let writer = &mut Writer {
             earlier: draft.triangles.len(),
             draft,
-            next: Patch { face, number: 0 },
+            next: Patch { face, number: 0, first_triangle: 0 },
             source: CUT,
             is_turned: false,
         };
@@ -101,16 +108,17 @@ pub fn close(
 
 /// A face that no triangle touches is convex, and its fan is the same from either side.
 fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -> Result<(), Full> {
-    let (sides, winding) = (edges.shape.sides, edges.windings.at(first / 3));
+    let (shape, winding) = (edges.shape, edges.windings.at(first / 4));
     writer.is_turned = winding < 0;
     for layer in 0..winding.unsigned_abs() {
         writer.begin_patch()?;
         let (vertex, second) =
-            (|side: u32| edges.first_layers.at(side / 3) + layer, sides.at(first).next);
-        let (apex, mut last, mut side) = (vertex(first), vertex(second), sides.at(second).next);
+            (|side: u32| edges.first_layers.at(side / 4) + layer, shape.next(first));
+        let (apex, mut last, mut side) = (vertex(first), vertex(second), shape.next(second));
         while side != first {
-            writer.triangle(apex, last, vertex(side))?;
-            (last, side) = (vertex(side), sides.at(side).next);
+            let next = vertex(side);
+            writer.triangle(apex, last, next)?;
+            (last, side) = (next, shape.next(side));
         }
     }
     Ok(())
@@ -140,7 +148,7 @@ impl Tracer<'_, '_> {
             links.set(from, to);
         }
         for side in shape.ring(bisector.first_side) {
-            self.edges.stretches(side, &mut self.open, &mut |stretch| {
+            self.edges.stretches(side, &mut self.open, |stretch| {
                 let [from, to] = directed(stretch);
                 links.set(from, to | STRETCH);
                 count += 1;
@@ -151,7 +159,7 @@ impl Tracer<'_, '_> {
         let (u, v) = if is_higher { (v % 3, u % 3) } else { (u % 3, v % 3) };
         let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
         let starts = segments.iter().map(|&segment| directed(segment)[0]);
-        for first in starts.chain(self.edges.layers(bisector.first_side / 3)) {
+        for first in starts.chain(self.edges.layers(bisector.first_side / 4)) {
             let (mut vertex, mut kinds, mut apex) = (first, 0, 0);
             while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
                 let point = writer.draft.points.at(vertex);

@@ -1,12 +1,15 @@
 //! Measures where an island touches its neighbours.
 
-use brisance_arena::Slots;
-use brisance_math::exact::Point;
-use brisance_math::{Grid, Vec3, ratio};
+use brisance_arena::{Slots, sort};
+use brisance_math::exact::{self, Point};
+use brisance_math::multiply::{mixed, product, wrapping};
+use brisance_math::{Grid, Scalar};
 use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
-use super::{CUT, Draft, Ends, plane_axes};
+use super::islands::Volume;
+use super::{CUT, Draft, Ends};
+use crate::solid::tree::Bounds;
 
 /// A connected patch of cut triangles that a fragment shares with one fragment of another cell.
 ///
@@ -77,88 +80,125 @@ impl Contact {
         self.normal
     }
 
-    /// Measures the patch at the front of `sources`, and gives it the source `name`.
-    /// Tells how many triangles it has.
+    /// The contact of a patch in `bisector`, whose normal is longest along the axis `main`.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    fn measure(
-        &mut self,
-        grid: &Grid,
-        bisector: &Bisector,
-        (triangles, points): (&[[u32; 3]], &[Point]),
-        (sources, name): (&mut [u32], u32),
-    ) -> usize {
-        // Areas are projected along the main axis, where they are exact.
-        let [u, v] = plane_axes(bisector.normal);
-        let (u, v) = (u.min(2), v.min(2));
-        let (base, patch) = (points.at(triangles.at(0)[0]), sources.at(0));
-        let thrice = [3 * base.at(u), 3 * base.at(v)];
-        let (mut twice_area, mut moment, mut mass, mut count) = (0i64, [0.0; 2], 0.0, 0);
-        for (source, &[a, b, c]) in sources.iter_mut().zip(triangles) {
-            if *source != patch {
-                break;
-            }
-            let (Some(a), Some(b), Some(c)) =
-                (points.get(a as usize), points.get(b as usize), points.get(c as usize))
-            else {
-                break;
-            };
-            let (a, b, c) = ([a.at(u), a.at(v)], [b.at(u), b.at(v)], [c.at(u), c.at(v)]);
-            (*source, count) = (name, count + 1);
-            let area = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
-                - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
-            twice_area = twice_area.wrapping_add(area);
-            // Turned triangles are left out of the centre, which they could throw anywhere.
-            let weight = ratio::to_f32(area.max(0));
-            moment[0] += (a[0] + b[0] + c[0] - thrice[0]) as f32 * weight;
-            moment[1] += (a[1] + b[1] + c[1] - thrice[1]) as f32 * weight;
-            mass += weight;
+    fn of_sums(grid: &Grid, bisector: &Bisector, main: usize, sums: &Sums, patch: u32) -> Self {
+        let [x, y, z] = bisector.normal;
+        let (step, per_run) = (grid.step(), 1.0 / bisector.normal[main.min(2)].abs() as f32);
+        let mut slopes = [x as f32 * per_run, y as f32 * per_run, z as f32 * per_run];
+        // Exactly, so that a normal along an axis is exact.
+        slopes[main.min(2)] = 1f32.copysign(slopes[main.min(2)]);
+        let [x, y, z] = slopes;
+        let stretch = Scalar::sqrt(x * x + y * y + z * z);
+        let (shrink, share) = (1.0 / stretch, step / (3 * sums.mass) as f32);
+        let mut centroid = grid.position(sums.base);
+        for ((value, moment), base) in centroid.iter_mut().zip(sums.moment).zip(sums.base) {
+            *value += moment.wrapping_sub(wrapping(sums.mass, 3 * base)) as f32 * share;
         }
-        let ([x, y, z], main, step) = (bisector.normal, (3 - u - v).min(2), grid.step());
-        let (normal, share) =
-            ([x as f32, y as f32, z as f32], step / if mass > 0.0 { 3.0 * mass } else { 1.0 });
-        let (along_u, along_v) = (moment[0] * share, moment[1] * share);
-        let along_main = -(normal.at(u) * along_u + normal.at(v) * along_v) / normal.at(main);
-        self.centroid = grid.position(base);
-        self.centroid.update(u, |value| *value += along_u);
-        self.centroid.update(v, |value| *value += along_v);
-        self.centroid.update(main, |value| *value += along_main);
-        let length = Vec3::from(normal).length();
-        self.normal = [normal[0] / length, normal[1] / length, normal[2] / length];
-        self.area = ratio::to_f32(twice_area.clamp(0, 1 << 56)) / self.normal.at(main).abs()
-            * (0.5 * step * step);
-        self.neighbour = bisector.neighbour;
-        count
+        let area = sums.twice_area.max(0) as f32 * stretch * (0.5 * step * step);
+        Self::new(bisector.neighbour, patch, area, centroid, [x * shrink, y * shrink, z * shrink])
     }
 }
 
-/// Makes a contact of each patch that has triangles left, and points their sources at it.
+/// A patch as it is seen along its main axis, where its area is exact.
+#[derive(Default)]
+struct Sums {
+    twice_area: i64,
+    /// The triangles' weights, and thrice their moments, which may wrap.
+    mass: i64,
+    moment: [i64; 3],
+    /// One of its vertices.
+    base: Point,
+}
+
+impl Sums {
+    /// A weight is an area without its lowest `shift` bits. The patch's normal has the sign of
+    /// `run` along the axis `main`.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        (triangles, points): (&[[u32; 3]], &[Point]),
+        (main, run): (usize, i32),
+        shift: u32,
+        volume: &mut Volume,
+    ) -> Option<()> {
+        let flip = i64::from(run >> 31);
+        for &[a, b, c] in triangles {
+            let (a, b, c) =
+                (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
+            let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
+            let thrice = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
+            let area = (normal[main.min(2)] ^ flip) - flip;
+            // Turned triangles count for next to nothing in the centre, which they could throw anywhere.
+            let weight = ((area >> (shift % 32)) as i32).max(1);
+            let [x, y, z] = self.moment;
+            let add = |moment: i64, thrice: i32| moment.wrapping_add(product(thrice, weight));
+            self.moment = [add(x, thrice[0]), add(y, thrice[1]), add(z, thrice[2])];
+            self.twice_area = self.twice_area.wrapping_add(area);
+            self.mass += i64::from(weight);
+            volume.six_volumes += mixed(normal[2], thrice[2]);
+            if area == 0 {
+                volume.check_edges(a, b, c);
+            }
+        }
+        self.base = *points.get(triangles.first()?[0] as usize)?;
+        Some(())
+    }
+}
+
+/// Makes the contact of each patch, and gives what the caps add to the volume.
+/// The box holds the whole mesh.
 #[inline(never)]
 pub fn measure(
     grid: &Grid,
-    shape: &Polyhedron<'_>,
-    draft: &mut Draft<'_>,
-    islands: &mut [Ends],
+    (shape, [low, high]): (&Polyhedron<'_>, Bounds),
+    draft: &Draft<'_>,
     contacts: &mut [Contact],
+) -> Volume {
+    // Twice an area is under the square of the longest side, and a weight may have 31 bits.
+    let [x, y, z] = exact::difference(high, low);
+    let shift = (2 * (32 - (x | y | z).leading_zeros())).saturating_sub(31);
+    let (mut rest, points, mut volume) = (&*draft.triangles, &*draft.points, Volume::default());
+    for (contact, patch) in contacts.iter_mut().zip(&*draft.patches).rev() {
+        let Some(bisector) = shape.faces.get(patch.face as usize) else { break };
+        let Some((earlier, own)) = rest.split_at_checked(patch.first_triangle as usize) else {
+            break;
+        };
+        let (main, mut sums) = (main_axis(bisector.normal), Sums::default());
+        sums.add((own, points), (main, bisector.normal[main]), shift, &mut volume);
+        (*contact, rest) = (Contact::of_sums(grid, bisector, main, &sums, patch.number), earlier);
+    }
+    volume.triangles = draft.triangles.len() - rest.len();
+    volume
+}
+
+/// The axis along which `normal` is longest.
+#[inline(always)]
+fn main_axis([x, y, z]: Point) -> usize {
+    let (x, y, z) = (x.abs(), y.abs(), z.abs());
+    usize::from(x < y.max(z)) << usize::from(y < z)
+}
+
+/// Once triangles have been moved or dropped, lists the contacts of the patches that are left,
+/// island by island, and points their sources at them.
+#[inline(never)]
+pub fn regroup(
+    sources: &mut [u32],
+    islands: &mut [Ends],
+    of_patches: &[Contact],
+    kept: &mut [Contact],
 ) {
-    let (mut first_vertex, mut triangle, mut count) = (0, 0, 0);
+    let (mut start, mut count) = (0, 0);
     for ends in islands {
-        let (points, first_contact) = (draft.points.get(first_vertex..).unwrap_or_default(), count);
-        let sources = draft.sources.get_mut(..ends.triangles as usize).unwrap_or_default();
-        while sources.get(triangle).is_some_and(|source| source & CUT == 0) {
-            triangle += 1;
+        let (own, mut name) =
+            (sources.get_mut(start..ends.triangles as usize).unwrap_or_default(), CUT);
+        for patch in sort::runs(own, |&source| source) {
+            let Some(contact) = of_patches.get((patch.at(0) ^ CUT) as usize) else { continue };
+            kept.set(count, *contact);
+            patch.fill(name);
+            (name, count) = (name + 1, count + 1);
         }
-        while let Some(rest @ [_, ..]) = sources.get_mut(triangle..)
-            && let Some(patch) = draft.patches.get((rest.at(0) ^ CUT) as usize)
-            && let Some(bisector) = shape.faces.get(patch.face as usize)
-            && let Some(triangles) = draft.triangles.get(triangle..)
-            && let Some(contact) = contacts.get_mut(count as usize)
-        {
-            let name = CUT | (count - first_contact);
-            contact.patch = patch.number;
-            triangle += contact.measure(grid, bisector, (triangles, points), (rest, name)).max(1);
-            count += 1;
-        }
-        (first_vertex, ends.contacts) = (ends.vertices as usize, count);
+        (start, ends.contacts) = (ends.triangles as usize, count);
     }
 }

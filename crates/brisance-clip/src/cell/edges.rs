@@ -33,17 +33,10 @@ impl Crossing {
         vertex: u32,
         point: Point,
     ) -> Self {
-        let along = direction
-            .iter()
-            .zip(point)
-            .map(|(direction, value)| direction.signum() as i32 * value)
-            .sum::<i32>();
+        let term = |axis: usize| direction[axis].signum() as i32 * point[axis];
+        let along = term(0) + term(1) + term(2);
         let twin = shape.twin(leaving);
-        let (side, rise) = if shape.corners.at(leaving / 3) < shape.corners.at(twin / 3) {
-            (leaving, -1)
-        } else {
-            (twin, 1)
-        };
+        let (side, rise) = if leaving < twin { (leaving, -1) } else { (twin, 1) };
         Self { side, progress: -rise * along, vertex, rise }
     }
 }
@@ -54,30 +47,34 @@ pub struct Edges<'a> {
     /// Each corner's vertex in its first layer. Those of its other layers follow.
     pub first_layers: &'a [u32],
     crossings: &'a [Crossing],
-    /// For each side, where the crossings of its edge begin, or [`NONE`].
+    /// For each side, where the crossings of its edge begin, or else past them all.
     first_crossings: &'a [u32],
     /// The most layers that can be open at once along an edge.
     pub most_layers: usize,
 }
 
 impl<'a> Edges<'a> {
-    /// Orders the crossings, and makes the corners' vertices.
+    /// Orders the crossings, and makes the corners' vertices. `spare` has a word for each side.
     #[inline(never)]
     pub fn new<'m: 'a>(
         plan: &Plan<'_>,
         shape: &'a Polyhedron<'a>,
         windings: &'a [i32],
         crossings: &'a mut [Crossing],
+        spare: &'a mut [i32],
         points: &mut Stack<'_, Point>,
         arena: &mut Arena<'m>,
     ) -> Result<Self, Full> {
-        let (first_layers, mut deepest) = (arena.take::<u32>(shape.corners.len())?, 0);
-        for ((first, &corner), winding) in first_layers.iter_mut().zip(shape.corners).zip(windings)
+        let (first_layers, mut deepest) = (arena.take::<u32>(shape.corner_count())?, 0);
+        for ((first, corner), winding) in
+            first_layers.iter_mut().zip(shape.tetrahedra()).zip(windings)
         {
             *first = points.count();
             // An OR is at least the largest.
             deepest |= winding.unsigned_abs();
-            (0..winding.unsigned_abs()).try_for_each(|_| points.push(plan.centres.at(corner)))?;
+            for _ in 0..winding.unsigned_abs() {
+                points.push(plan.centres.at(corner))?;
+            }
         }
         // Vertices are numbered in the order of their triangles, in every cell.
         sort::by(crossings, |a, b| match (a.side != b.side, a.progress != b.progress) {
@@ -85,13 +82,18 @@ impl<'a> Edges<'a> {
             (_, true) => a.progress < b.progress,
             _ => a.vertex < b.vertex,
         });
-        let first_crossings = arena.filled(shape.sides.len(), NONE)?;
+        let first_crossings: &mut [u32] = bytemuck::try_cast_slice_mut(spare).unwrap_or_default();
+        if !crossings.is_empty() {
+            first_crossings.fill(NONE);
+        }
         let mut start = 0;
         for on_edge in sort::runs(crossings, |crossing| crossing.side) {
             let side = on_edge.at(0).side;
             first_crossings.set(side, start);
             first_crossings.set(shape.twin(side), start);
-            settle_ties(on_edge, windings.at(side / 3));
+            if on_edge.len() > 1 {
+                settle_ties(on_edge, windings.at(side / 4));
+            }
             start += on_edge.count();
         }
         let most_layers = deepest as usize + crossings.len();
@@ -107,24 +109,50 @@ impl<'a> Edges<'a> {
 
     /// Calls `link` with the first and last vertex of each stretch of `side`, in the direction of
     /// the cap on its left. `open` is scratch.
+    #[inline(always)]
     pub fn stretches(
         &self,
         side: u32,
         open: &mut Stack<'_, u32>,
+        mut link: impl FnMut(Segment),
+    ) -> Result<(), Full> {
+        let crossings = self.crossings.get(self.first_crossings.at(side) as usize..);
+        let (winding, end) = (self.windings.at(side / 4), self.shape.next(side) / 4);
+        // Nearly every side has one layer at most, and leaves or enters it once at most.
+        let corner = |corner| self.first_layers.at(corner);
+        match (crossings.unwrap_or_default(), winding) {
+            ([], 0) => {}
+            ([], 1) => link([corner(side / 4), corner(end)]),
+            ([only, rest @ ..], 0 | 1)
+                if winding + self.windings.at(end) == 1
+                    && rest.first().is_none_or(|next| next.side != only.side) =>
+            {
+                link(if winding == 1 {
+                    [corner(side / 4), only.vertex]
+                } else {
+                    [only.vertex, corner(end)]
+                });
+            }
+            (crossings, _) => return self.layered_stretches(side, crossings, open, &mut link),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn layered_stretches(
+        &self,
+        side: u32,
+        crossings: &[Crossing],
+        open: &mut Stack<'_, u32>,
         link: &mut dyn FnMut(Segment),
     ) -> Result<(), Full> {
-        let crossings =
-            self.crossings.get(self.first_crossings.at(side) as usize..).unwrap_or_default();
         let along = crossings.first().map_or(side, |crossing| crossing.side);
-        let mut winding = self.windings.at(along / 3);
-        if winding == 0 && crossings.is_empty() {
-            return Ok(());
-        }
+        let mut winding = self.windings.at(along / 4);
         let mut link = |from, to, winding: i32| {
             link(if (along == side) == (winding > 0) { [from, to] } else { [to, from] })
         };
         open.truncate(0);
-        self.layers(along / 3).try_for_each(|vertex| open.push(vertex))?;
+        self.layers(along / 4).try_for_each(|vertex| open.push(vertex))?;
         for crossing in crossings.iter().take_while(|crossing| crossing.side == along) {
             if winding * crossing.rise >= 0 {
                 open.push(crossing.vertex)?;
@@ -133,7 +161,7 @@ impl<'a> Edges<'a> {
             }
             winding += crossing.rise;
         }
-        let first = self.first_layers.at(self.shape.sides.at(along).next / 3);
+        let first = self.first_layers.at(self.shape.next(along) / 4);
         open.iter().zip(first..).for_each(|(&from, to)| link(from, to, winding));
         Ok(())
     }

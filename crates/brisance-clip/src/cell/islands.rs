@@ -28,32 +28,67 @@ struct Shell {
     island: u32,
 }
 
-/// Groups the mesh by island, each numbering its own vertices. `bounds` hold the whole mesh.
-/// At most `whole_layers` shells have none of the solid's surface.
+/// What the last triangles of a mesh add to its volume.
+#[derive(Default)]
+pub struct Volume {
+    pub triangles: usize,
+    pub six_volumes: i128,
+    has_null_edges: bool,
+}
+
+impl Volume {
+    /// Adds the triangles before those.
+    #[inline(never)]
+    fn add_the_rest(&mut self, points: &[Point], triangles: &[[u32; 3]]) -> Option<()> {
+        let mut total = self.six_volumes;
+        for &[a, b, c] in triangles.get(..triangles.len().checked_sub(self.triangles)?)? {
+            let (a, b, c) =
+                (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
+            let part = six_volumes([*a, *b, *c]);
+            total += part;
+            // A triangle with an edge of no length adds no volume.
+            if part == 0 {
+                self.check_edges(a, b, c);
+            }
+        }
+        self.six_volumes = total;
+        Some(())
+    }
+
+    /// Notes whether a triangle has an edge of no length.
+    #[cold]
+    #[inline(never)]
+    pub fn check_edges(&mut self, a: &Point, b: &Point, c: &Point) {
+        self.has_null_edges |= is_same(a, b) || is_same(b, c) || is_same(c, a);
+    }
+}
+
+/// Groups the mesh by island, each numbering its own vertices, and tells whether that moved anything.
+/// `bounds` hold the whole mesh. At most `whole_layers` shells have none of the solid's surface.
 /// The last thing that it takes from the arena is the result.
 #[inline(never)]
 pub fn separate<'a>(
     plan: &Plan<'_>,
-    bounds: Bounds,
-    whole_layers: u32,
+    (bounds, whole_layers): (Bounds, u32),
+    mut volume: Volume,
     draft: &mut Draft<'_>,
     arena: &mut Arena<'a>,
-) -> Result<&'a mut [Ends], Full> {
+) -> Result<(&'a mut [Ends], bool), Full> {
     let shell_of = arena.take::<u32>(draft.points.len())?;
     let shells = find_shells(draft, whole_layers, shell_of);
-    let (total, has_null_edges) = signed_volume(&draft.points, &draft.triangles);
+    volume.add_the_rest(&draft.points, &draft.triangles);
+    let Volume { six_volumes: total, has_null_edges, .. } = volume;
     let triangles = draft.triangles.count();
     // No triangle is larger than the square of the box's diagonal.
     let size = exact::difference(bounds[1], bounds[0]);
     let is_thick = total
         > exact::wide(exact::dot(size, size), 4 * i64::from(triangles) * i64::from(plan.float_gap));
     if shells == 1 && is_thick && !has_null_edges {
-        return arena.filled(
-            1,
-            Ends { vertices: draft.points.count(), triangles, contacts: 0, six_volumes: total },
-        );
+        let (vertices, contacts) = (draft.points.count(), draft.patches.count());
+        let only = Ends { vertices, triangles, contacts, six_volumes: total };
+        return Ok((arena.filled(1, only)?, false));
     }
-    regroup(plan, draft, shell_of, shells, has_null_edges, arena)
+    Ok((regroup(plan, draft, shell_of, shells, has_null_edges, arena)?, true))
 }
 
 /// Numbers each vertex by its shell, and counts the shells.
@@ -74,30 +109,6 @@ fn find_shells(draft: &Draft<'_>, whole_layers: u32, shell_of: &mut [u32]) -> u3
 #[inline(never)]
 fn join_corners(triangles: &[[u32; 3]], parents: &mut [u32]) {
     triangles.iter().for_each(|&[a, b, c]| sets::join_three(parents, a, b, c));
-}
-
-/// Six times the volume, and whether any edge has no length.
-#[inline(never)]
-fn signed_volume(points: &[Point], triangles: &[[u32; 3]]) -> (i128, bool) {
-    let (mut total, mut has_null_edges) = (0, false);
-    for &[a, b, c] in triangles {
-        let Some(first) = points.get(a as usize) else { break };
-        let Some(second) = points.get(b as usize) else { break };
-        let Some(third) = points.get(c as usize) else { break };
-        let part = six_volumes([*first, *second, *third]);
-        total += part;
-        // A triangle with an edge of no length adds no volume.
-        if part == 0 {
-            has_null_edges |= has_null_edge(first, second, third);
-        }
-    }
-    (total, has_null_edges)
-}
-
-#[cold]
-#[inline(never)]
-fn has_null_edge(a: &Point, b: &Point, c: &Point) -> bool {
-    is_same(a, b) || is_same(b, c) || is_same(c, a)
 }
 
 /// As `==`, without a branch or a call to `memcmp`.

@@ -1,191 +1,219 @@
-//! Tries a point or a box against all of a cell's faces at once, in the 16-bit lanes of a
-//! desktop's vector instructions. It answers only where rounding leaves no doubt.
+//! A desktop's search of the box tree. It goes down three levels at a time, and tries those eight
+//! boxes against one face after another, in 16-bit vector lanes. It settles a face only where
+//! rounding leaves no doubt.
 //!
 //! Normals are cut to 14 bits and places to 15, and each product keeps its upper half. Along each
 //! axis those three cuts lose under 1/2, 1/4 and 1, and the plane's offset loses under 1.
 
-use brisance_math::exact::{self, Point};
+use core::ops::Range;
+
+use brisance_arena::le::{I16, U32};
+use brisance_math::exact::Point;
+use brisance_math::kd::Node;
 use brisance_voronoi::Bisector;
-use wide::i16x16 as Row;
+use bytemuck::{Pod, Zeroable};
+use wide::i16x8 as Row;
 
-use super::outcodes::{Classifier, Plain, THE_REST};
+use super::leaf::Planes;
+use super::outcodes::{Outcodes, Plain, Searcher, THE_REST, members};
 use super::polygon::Placing;
-use crate::Solid;
 use crate::solid::format::CoarseBox;
-use crate::solid::tree::{Bounds, Cull};
+use crate::solid::tree::LEAF;
 
-const WIDTH: usize = 16;
 /// A solid with fewer triangles does not repay setting the lanes up.
 const FINE_SOLID: usize = 128;
+/// Three levels each, for the most leaves that a solid has.
+const DEPTH: usize = 9;
 
-/// A value is from 3 under its estimate to 7 over it.
-const DOUBT: (i16, i16) = (3, 7);
-/// A box's radius is under 4 over its estimate, and under 1 more once it is grown by a unit for
-/// the snap.
-const RADIUS_DOUBT: i16 = 5;
+/// A value is from 3 under its estimate to 7 over it. A box's radius is under 4 over its estimate,
+/// and under 1 more once it is grown by a unit for the snap.
+const DOUBT: (i16, i16) = (3 + 5, 7 + 5);
 
-/// The first 31 faces.
 pub struct Lanes<'a> {
     /// For what is in doubt.
-    plain: &'a Plain<'a>,
-    /// Points are measured from here, in units of 2^`shift` steps.
-    centre: Point,
-    shift: u32,
+    plain: Plain<'a>,
+    planes: Planes,
+    /// The first 31.
+    faces: [Face; 32],
     /// A box round all that matters, in the tree's units.
-    near: Bounds,
-    first: Group,
-    second: Option<Group>,
+    near: [[Row; 3]; 2],
+    path: [Branch; DEPTH],
+    depth: usize,
 }
 
-struct Group {
-    normals: [Row; 3],
-    magnitudes: [Row; 3],
-    for_points: Levels,
-    for_boxes: Levels,
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Face {
+    normal: [i16; 3],
+    /// An estimate over this is outside, and one under the floor inside.
+    ceiling: i16,
+    floor: i16,
+    /// Its bit in the lower half of a set of faces, and in the upper.
+    bits: [i16; 2],
+    unused: i16,
 }
 
-struct Levels {
-    /// An estimate over this is outside.
-    ceilings: Row,
-    /// An estimate under this is inside.
-    floors: Row,
-}
-
-/// Sets of faces, as bits. Bits that stand for no face mean nothing.
-struct Verdict {
-    outside: u32,
-    inside: u32,
+/// A node on the path from the root.
+#[derive(Clone, Copy, Zeroable)]
+struct Branch {
+    node: Node,
+    /// The level of its eight parts, and a bit for each that is still to be entered.
+    level: u32,
+    waiting: u32,
+    /// Its open tests, and the two halves of those that each part has settled.
+    tests: u32,
+    settled: [[i16; 8]; 2],
 }
 
 impl<'a> Lanes<'a> {
-    /// `None` if they would not pay, or if vertices may be snapped further than they allow for.
+    /// Whether they would pay, and vertices are snapped no further than they allow for.
     #[inline(always)]
-    pub fn new(solid: &Solid<'_>, faces: &[Bisector], plain: &'a Plain<'a>) -> Option<Self> {
-        if solid.triangle_count() < FINE_SOLID || plain.margin > 1 << CoarseBox::SHIFT {
-            return None;
-        }
-        let centre = middle(plain.near);
-        let shift = bits(exact::difference(plain.near[1], centre)).saturating_sub(13);
-        let mut groups = faces.chunks(WIDTH).map(|faces| Group::new(faces, centre, shift));
-        let near = plain.near.map(|corner| scaled(corner, CoarseBox::SHIFT));
-        Some(Self { plain, centre, shift, near, first: groups.next()?, second: groups.next() })
+    pub fn suit(plain: &Plain<'_>) -> bool {
+        plain.plan.solid.triangle_count() >= FINE_SOLID && plain.margin <= 1 << CoarseBox::SHIFT
     }
-}
 
-impl Classifier for Lanes<'_> {
     #[inline(always)]
-    fn outside(&self, point: Point, tests: u32) -> u32 {
-        let place @ [x, y, z] = scaled(exact::difference(point, self.centre), self.shift);
-        let mut verdict = Verdict { outside: 0, inside: 0 };
-        // Whether all three fit 16 bits.
-        if ((x + 0x8000) | (y + 0x8000) | (z + 0x8000)) as u32 <= 0xFFFF {
-            verdict = self.first.of_point(place);
-            if let Some(second) = &self.second {
-                verdict.append(second.of_point(place));
-            }
+    pub fn new(plain: Plain<'a>) -> Self {
+        let mut faces = [Face::zeroed(); 32];
+        for ((face, bisector), index) in faces.iter_mut().zip(plain.shape.faces).zip(0..) {
+            *face = Face::new(bisector, index);
         }
-        let settled = (verdict.outside | verdict.inside) & !(1 << THE_REST);
-        let outside = tests & verdict.outside | self.plain.outside(point, tests & !settled);
-        debug_assert_eq!(outside, self.plain.outside(point, tests));
-        outside
-    }
-}
-
-impl Cull for Lanes<'_> {
-    #[inline(always)]
-    fn cull(&self, coarse: &CoarseBox, tests: u32) -> Option<u32> {
-        let (bounds @ [low, high], [least, most]) = (coarse.coarse(), self.near);
-        let (centre, [a, b, c], [d, e, f]) =
-            (middle(bounds), exact::difference(high, least), exact::difference(most, low));
-        let half = exact::difference(high, centre);
-        let mut verdict = self.first.of_box(centre, half);
-        if let Some(second) = &self.second {
-            verdict.append(second.of_box(centre, half));
+        let coarse = |steps: i32| (steps >> CoarseBox::SHIFT).clamp(-0x7FFF, 0x7FFF) as i16;
+        let near = plain.near.map(|corner| corner.map(|steps| Row::splat(coarse(steps))));
+        let (planes, path) = (Planes::new(&plain), Zeroable::zeroed());
+        let mut lanes = Self { plain, planes, faces, near, path, depth: 0 };
+        let leaves = (lanes.plain.plan.solid.triangle_count() as u32).div_ceil(LEAF);
+        if let Some(root) = Node::root(leaves) {
+            lanes.enter(root, lanes.plain.all_faces);
         }
-        let faces = tests & !(1 << THE_REST);
-        // All ones if any of the six is negative, so that the boxes do not overlap.
-        let is_apart = ((a | b | c | d | e | f) >> 31) as u32;
-        debug_assert!(self.plain.is_wholly(coarse, verdict.outside & faces, Placing::Outside));
-        debug_assert!(self.plain.is_wholly(coarse, verdict.inside & faces, Placing::Inside));
-        (verdict.outside & faces | is_apart == 0).then_some(tests & !(verdict.inside & faces))
+        lanes
     }
-}
 
-impl Group {
+    /// Tries the parts of an inner node, and puts it on the path.
     #[inline(never)]
-    fn new(faces: &[Bisector], centre: Point, shift: u32) -> Self {
-        let mut rows = [[0; WIDTH]; 5];
-        for (lane, face) in (0..WIDTH).zip(faces) {
-            let length = bits(face.normal);
-            let [x, y, z] = face.normal.map(|along| (i64::from(along) << 14 >> length) as i16);
-            // No estimate comes near these bounds.
-            let level = |value: i64, shift: u32| {
-                (-(value >> ((length + shift + 2) % 64))).clamp(-30_000, 30_000) as i16
-            };
-            let levels =
-                (level(face.value(centre), shift), level(face.at_origin, CoarseBox::SHIFT));
-            for (row, value) in rows.iter_mut().zip([x, y, z, levels.0, levels.1]) {
-                row[lane] = value;
+    fn enter(&mut self, node: Node, tests: u32) -> Option<()> {
+        let level = node.level().checked_sub(1)? / 3 * 3;
+        let (boxes, waiting) = self.parts(node, level)?;
+        let rows = boxes.map(|&bounds| {
+            let [a, b, c, d, e, f] = bytemuck::cast::<_, [I16; 6]>(bounds).map(I16::get);
+            Row::from_array([a, b, c, d, e, f, 0, 0])
+        });
+        let [x, y, z, high_x, high_y, high_z, ..] = Row::transpose(rows);
+        let (mut centre, mut half, mut is_out) = ([x, y, z], [high_x, high_y, high_z], Row::ZERO);
+        for axis in 0..3 {
+            let (low, high) = (centre[axis], half[axis]);
+            is_out |= low.simd_gt(self.near[1][axis]) | self.near[0][axis].simd_gt(high);
+            // The mean rounded down, without a sum that could overflow.
+            centre[axis] = (low & high) + ((low ^ high) >> 1u32);
+            half[axis] = high - centre[axis];
+        }
+        let mut settled = [Row::ZERO; 2];
+        for face in members(tests) {
+            let face = &self.faces[face as usize % 32];
+            let (mut value, mut radius) = (Row::ZERO, Row::ZERO);
+            for axis in 0..3 {
+                let along = Row::splat(face.normal[axis]);
+                value += along.mul_keep_high(centre[axis]);
+                radius += along.abs().mul_keep_high(half[axis]);
             }
+            is_out |= (value - radius).simd_gt(Row::splat(face.ceiling));
+            let is_inside = Row::splat(face.floor).simd_gt(value + radius);
+            settled[0] |= is_inside & Row::splat(face.bits[0]);
+            settled[1] |= is_inside & Row::splat(face.bits[1]);
         }
-        let [x, y, z, for_points, for_boxes] = rows.map(Row::from_array);
-        let levels = |levels: Row, doubt: i16| Levels {
-            ceilings: levels + Row::splat(DOUBT.0 + doubt),
-            floors: levels - Row::splat(DOUBT.1 + doubt),
+        let branch = Branch {
+            node,
+            level,
+            waiting: waiting & !is_out.to_bitmask(),
+            tests,
+            settled: settled.map(Row::to_array),
         };
-        Self {
-            normals: [x, y, z],
-            magnitudes: [x.abs(), y.abs(), z.abs()],
-            for_points: levels(for_points, 0),
-            for_boxes: levels(for_boxes, RADIUS_DOUBT),
+        debug_assert!(members(waiting).all(|part| self.is_right(
+            &branch,
+            part,
+            boxes[part as usize]
+        )));
+        *self.path.get_mut(self.depth)? = branch;
+        self.depth += 1;
+        Some(())
+    }
+
+    /// The boxes of a node's parts at `level`, and a bit for each that is there.
+    #[inline(always)]
+    fn parts(&self, node: Node, level: u32) -> Option<([&'a CoarseBox; 8], u32)> {
+        let all = self.plain.plan.solid.sections.boxes;
+        let first = node.part(level, 0)?.slot() as usize;
+        let (mut boxes, mut present) = ([all.get(first)?; 8], 0);
+        if node.is_full() && node.level() == level + 3 {
+            for (slot, index) in boxes.iter_mut().zip(0usize..) {
+                *slot = all.get(first + (index << (level + 1)))?;
+            }
+            return Some((boxes, 0xFF));
+        }
+        for (slot, index) in boxes.iter_mut().zip(0..) {
+            let Some(part) = node.part(level, index) else { break };
+            (*slot, present) = (all.get(part.slot() as usize)?, present | 1 << index);
+        }
+        Some((boxes, present))
+    }
+
+    /// Whether the exact way agrees on what was settled for a part.
+    fn is_right(&self, branch: &Branch, part: u32, bounds: &CoarseBox) -> bool {
+        let settled = branch.tests ^ branch.open(part);
+        self.plain.faces_with(bounds, Placing::Inside) & settled == settled
+            && (branch.waiting >> part & 1 != 0 || self.plain.misses(bounds))
+    }
+}
+
+impl Searcher for Lanes<'_> {
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<(Range<u32>, u32)> {
+        loop {
+            let branch = self.path.get_mut(self.depth.checked_sub(1)?)?;
+            if branch.waiting == 0 {
+                self.depth -= 1;
+                continue;
+            }
+            let index = branch.waiting.trailing_zeros();
+            branch.waiting &= branch.waiting - 1;
+            let (part, tests) = (branch.node.part(branch.level, index)?, branch.open(index));
+            if tests == 0 || part.level() == 0 {
+                let (leaves, triangles) =
+                    (part.leaves(), self.plain.plan.solid.triangle_count() as u32);
+                return Some((leaves.start * LEAF..triangles.min(leaves.end * LEAF), tests));
+            }
+            self.enter(part, tests)?;
         }
     }
 
     #[inline(always)]
-    fn of_point(&self, place: Point) -> Verdict {
-        let values = dot(&self.normals, place);
-        self.for_points.judge(values, values)
-    }
-
-    #[inline(always)]
-    fn of_box(&self, centre: Point, half: Point) -> Verdict {
-        let (values, radius) = (dot(&self.normals, centre), dot(&self.magnitudes, half));
-        self.for_boxes.judge(values - radius, values + radius)
-    }
-}
-
-impl Levels {
-    #[inline(always)]
-    fn judge(&self, least: Row, most: Row) -> Verdict {
-        Verdict {
-            outside: least.simd_gt(self.ceilings).to_bitmask(),
-            inside: self.floors.simd_gt(most).to_bitmask(),
+    fn outcodes(&mut self, leaf: &[[U32; 3]], tests: u32) -> Outcodes {
+        match self.planes.outcodes(&self.plain, leaf, tests) {
+            Some(outcodes) => outcodes,
+            None => self.plain.outcodes(leaf, tests),
         }
     }
 }
 
-impl Verdict {
+impl Branch {
     #[inline(always)]
-    fn append(&mut self, second: Self) {
-        self.outside |= second.outside << WIDTH;
-        self.inside |= second.inside << WIDTH;
+    fn open(&self, part: u32) -> u32 {
+        let half = |half: usize| u32::from(self.settled[half][part as usize % 8] as u16);
+        self.tests & !(half(0) | half(1) << 16)
     }
 }
 
-#[inline(always)]
-fn dot(rows: &[Row; 3], [x, y, z]: Point) -> Row {
-    let upper = |row: Row, along: i32| row.mul_keep_high(Row::splat(along as i16));
-    upper(rows[0], x) + upper(rows[1], y) + upper(rows[2], z)
-}
-
-#[inline(always)]
-fn middle([low, high]: Bounds) -> Point {
-    scaled([low[0] + high[0], low[1] + high[1], low[2] + high[2]], 1)
-}
-
-#[inline(always)]
-fn scaled([x, y, z]: Point, shift: u32) -> Point {
-    [x >> shift, y >> shift, z >> shift]
+impl Face {
+    #[inline(always)]
+    fn new(face: &Bisector, index: u32) -> Self {
+        let (length, bit) = (bits(face.normal), 1u32 << index & !(1 << THE_REST));
+        let normal = face.normal.map(|along| (i64::from(along) << 14 >> length) as i16);
+        // No estimate comes near these bounds.
+        let level = -(face.at_origin >> ((length + CoarseBox::SHIFT + 2) % 64));
+        let level = level.clamp(-30_000, 30_000) as i16;
+        let bits = [bit as i16, (bit >> 16) as i16];
+        Self { normal, ceiling: level + DOUBT.0, floor: level - DOUBT.1, bits, unused: 0 }
+    }
 }
 
 /// The bits in the largest magnitude.

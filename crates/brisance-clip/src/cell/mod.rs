@@ -5,7 +5,7 @@
 //! 2. `winding` finds which of the cell's corners are inside the solid.
 //! 3. `surface` makes the vertices and outer triangles.
 //! 4. `edges` finds the stretches of the cell's edges that are inside, and `caps` closes the cuts.
-//! 5. `islands` tidies and splits the result, and `contacts` measures its cuts.
+//! 5. `contacts` measures the cuts, and `islands` tidies and splits the result.
 
 mod caps;
 mod contacts;
@@ -13,7 +13,10 @@ mod edges;
 mod islands;
 #[cfg(not(small))]
 mod lanes;
+#[cfg(not(small))]
+mod leaf;
 mod outcodes;
+mod own;
 mod polygon;
 mod search;
 mod surface;
@@ -33,6 +36,7 @@ use crate::solid::tree;
 use crate::{Solid, solid};
 pub(crate) use caps::Patch;
 pub use contacts::Contact;
+pub(crate) use islands::Volume;
 
 /// Set on the source of a cut triangle. The other bits number its patch while the cell is cut,
 /// and then its contact within the island. Any other source is one of the solid's triangles.
@@ -73,14 +77,14 @@ impl<'a> Draft<'a> {
     pub fn separate<'e>(
         &mut self,
         plan: &Plan<'_>,
-        bounds: tree::Bounds,
-        whole_layers: u32,
+        limits: (tree::Bounds, u32),
+        volume: Volume,
         islands: &mut Islands,
         arena: &mut Arena<'e>,
-    ) -> Result<&'e mut [Ends], Full> {
-        let ends = islands::separate(plan, bounds, whole_layers, self, arena)?;
+    ) -> Result<(&'e mut [Ends], bool), Full> {
+        let (ends, has_moved) = islands::separate(plan, limits, volume, self, arena)?;
         islands.ends = Span::new::<Ends>(arena.used() - size_of_val(ends) / 4, ends.len());
-        Ok(ends)
+        Ok((ends, has_moved))
     }
 
     /// Overwrites each grid point by the bits of its `f32` position, which saves a second array.
@@ -88,7 +92,7 @@ impl<'a> Draft<'a> {
     #[inline(always)]
     pub fn leave_grid(&mut self, grid: &Grid) {
         for point in self.points.iter_mut() {
-            *point = grid.position(*point).map(|value| value.to_bits().cast_signed());
+            *point = bytemuck::cast(grid.position(*point));
         }
     }
 
@@ -182,7 +186,8 @@ impl Islands {
 impl Plan<'_> {
     /// The size of the memo that [`Plan::cut`] can use.
     pub fn memo_bytes(&self) -> usize {
-        self.rough.map_or(self.dual.tetrahedron_count() as usize, |_| crate::rough::MEMO_BYTES)
+        let flat = self.dual.tetrahedron_count() as usize + 2 * self.solid.sections.vertices.len();
+        self.rough.map_or(flat, |_| crate::rough::MEMO_BYTES)
     }
 
     /// Cuts the cell of `site` into `arena`. The result depends only on the solid and the sites.
@@ -200,41 +205,58 @@ impl Plan<'_> {
     fn cut_flat(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
         let mut islands = Islands::default();
         let shape = Polyhedron::new(&self.dual, site, arena)?;
-        if shape.corners.is_empty() {
+        if shape.faces.is_empty() {
             return Ok(islands);
         }
+        // A byte for each tetrahedron's winding number, and then the table of vertices.
+        let is_whole = !cfg!(small) && memo.len() >= self.memo_bytes();
+        let parts = memo.split_at_mut_checked(self.dual.tetrahedron_count() as usize);
+        let (memo, table) = parts.filter(|_| is_whole).unwrap_or_default();
         let bounds = self.cell_bounds(&shape);
         let mut survey = search::survey(self, &shape, bounds, arena)?;
-        let windings = winding::at_corners(self, &shape, &survey, memo, arena)?;
-        let layers = windings
-            .iter()
-            .fold(0usize, |sum, winding| sum.saturating_add(winding.unsigned_abs() as usize));
+        let windings = winding::at_corners(self, (&shape, bounds), &survey, memo, arena)?;
+        let layers = windings.iter().map(|winding| u64::from(winding.unsigned_abs())).sum::<u64>();
+        let layers = usize::try_from(layers).map_err(|_| Full)?;
         if survey.triangles == 0 && layers == 0 {
             return Ok(islands);
         }
 
         let (cap_triangles, patches) = caps::most(&survey, layers);
-        let vertices = layers.saturating_add((survey.shared_vertices + survey.crossings) as usize);
+        let outer_vertices = survey.own_vertices + survey.edge_points + survey.crossings;
+        let vertices = layers.saturating_add(outer_vertices as usize);
         let triangles = cap_triangles.saturating_add(survey.triangles as usize);
         let draft = &mut Draft::new([vertices, triangles, patches], &mut islands, arena)?;
-        draft.outer_vertices = survey.shared_vertices + survey.crossings;
+        draft.outer_vertices = outer_vertices;
         draft.outer_triangles = survey.triangles as usize;
         arena.scope(|arena| {
             let segments = arena.take(survey.segment_count as usize)?;
             let crossings = arena.take(survey.crossings as usize)?;
             arena.scope(|arena| {
-                surface::build(self, &shape, &mut survey, draft, segments, crossings, arena)
+                surface::build(
+                    self,
+                    &shape,
+                    &mut survey,
+                    draft,
+                    (segments, crossings),
+                    table,
+                    arena,
+                )
             })?;
-            let edges =
-                edges::Edges::new(self, &shape, windings, crossings, &mut draft.points, arena)?;
+            let (spare, points) = (&mut *survey.rises, &mut draft.points);
+            let edges = edges::Edges::new(self, &shape, windings, crossings, spare, points, arena)?;
             caps::close(&edges, segments, survey.segments, draft, arena)
         })?;
 
+        let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
+        let caps = contacts::measure(&self.solid.grid, (&shape, bounds), draft, contacts);
         let whole_layers =
             windings.iter().fold(u32::MAX, |least, each| each.unsigned_abs().min(least));
-        let ends = draft.separate(self, bounds, whole_layers, &mut islands, arena)?;
-        let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
-        contacts::measure(&self.solid.grid, &shape, draft, ends, contacts);
+        let (ends, has_moved) =
+            draft.separate(self, (bounds, whole_layers), caps, &mut islands, arena)?;
+        if has_moved {
+            let kept = arena.take_at(contacts.len(), &mut islands.contacts)?;
+            contacts::regroup(draft.sources, ends, contacts, kept);
+        }
         draft.leave_grid(&self.solid.grid);
         Ok(islands)
     }
@@ -242,30 +264,17 @@ impl Plan<'_> {
     /// A box round all that the cell has of the solid.
     #[inline(never)]
     fn cell_bounds(&self, shape: &Polyhedron<'_>) -> tree::Bounds {
-        let [low, high] = tree::grown(
-            tree::around(shape.corners.iter().map(|&corner| self.centres.at(corner))),
-            1,
-        );
+        let [mut low, mut high] = tree::EMPTY;
+        for [x, y, z] in shape.tetrahedra().map(|tetrahedron| self.centres.at(tetrahedron)) {
+            low = [low[0].min(x), low[1].min(y), low[2].min(z)];
+            high = [high[0].max(x), high[1].max(y), high[2].max(z)];
+        }
+        let [low, high] = tree::grown([low, high], 1);
         let [least, most] = self.extent;
         [
             [low[0].max(least[0]), low[1].max(least[1]), low[2].max(least[2])],
             [high[0].min(most[0]), high[1].min(most[1]), high[2].min(most[2])],
         ]
-    }
-
-    /// Whether a triangle's box meets `bounds`.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
-    fn triangle_meets(&self, triangle: u32, [low, high]: tree::Bounds) -> bool {
-        let [a, b, c] = self.points(triangle);
-        // Negative if all three corners are beyond the same wall: on sign bits, `&` is "all are
-        // negative" and `|` is "any is".
-        let beyond = |axis| {
-            let (a, b, c, low, high) =
-                (a.at(axis), b.at(axis), c.at(axis), low.at(axis), high.at(axis));
-            (a - low) & (b - low) & (c - low) | (high - a) & (high - b) & (high - c)
-        };
-        (0..3).fold(0, |signs, axis| signs | beyond(axis)) >= 0
     }
 
     /// Where one of the solid's vertices stands for this fracture.

@@ -10,7 +10,7 @@
 //! wj − wi. Where a determinant is zero, the lowest site whose weight changes it decides. That is
 //! the rule of the tetrahedralization, so all cells agree with it and with each other.
 
-use brisance_arena::{Arena, Full, NONE, Slots};
+use brisance_arena::{Arena, Full, NONE, Slots, words_of};
 use brisance_math::exact::{self, Point, wide};
 use brisance_math::ratio;
 use brisance_voronoi::Bisector;
@@ -72,6 +72,7 @@ pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
 }
 
 /// The bisector's values at a triangle's corners.
+#[inline(always)]
 pub fn values(bisector: &Bisector, [a, b, c]: &[Point; 3]) -> [i64; 3] {
     [bisector.value(*a), bisector.value(*b), bisector.value(*c)]
 }
@@ -128,6 +129,11 @@ pub struct Polygon<'a> {
 }
 
 impl<'a> Polygon<'a> {
+    /// What [`Polygon::new`] takes.
+    pub fn words(bisectors: usize) -> usize {
+        (bisectors + EDGES as usize) * (words_of::<Line>() + 2 * words_of::<Vertex>())
+    }
+
     pub fn new(site: u32, bisectors: usize, arena: &mut Arena<'a>) -> Result<Self, Full> {
         let most = bisectors + EDGES as usize;
         let lines = arena.take::<Line>(most)?;
@@ -155,7 +161,8 @@ impl<'a> Polygon<'a> {
     }
 
     /// Tries a bisector, and keeps it if it passes through the triangle.
-    #[inline(never)]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     pub fn offer(&mut self, bisector: &Bisector, face: u32, points: &[Point; 3]) -> Placing {
         let values = values(bisector, points);
         let least_outside = least_outside(bisector, self.site);
@@ -185,60 +192,14 @@ impl<'a> Polygon<'a> {
         *first = [corner(0, [ONE, 0, 0]), corner(1, [0, ONE, 0]), corner(2, [0, 0, ONE])];
         self.count = 3;
         for line in EDGES..self.line_count {
-            self.lines.update(line, |line| {
-                let [a, b, c] = line.values;
-                // The bits that the largest leaves unused. `x ^ x >> 63` is |x|, or one under.
-                let spare_bits =
-                    ((a ^ a >> 63) | (b ^ b >> 63) | (c ^ c >> 63) | 1).leading_zeros() - 1;
-                let rough = |value: i64| (value << (spare_bits % 64) >> (63 - ROUGH_BITS)) as i32;
-                line.rough = [rough(a), rough(b), rough(c)];
-            });
-            self.clip_by(line);
+            self.lines.update(line, |line| line.rough = roughly(line.values));
+            let ring = self.vertices.get(..self.count as usize).unwrap_or_default();
+            self.count = clip_by(self.lines, (line, self.site), ring, self.spare).unwrap_or(0);
+            core::mem::swap(&mut self.vertices, &mut self.spare);
             if self.count == 0 {
                 return;
             }
         }
-    }
-
-    #[inline(always)]
-    fn clip_by(&mut self, line: u32) {
-        let (lines, vertices) =
-            (&*self.lines, self.vertices.get(..self.count as usize).unwrap_or_default());
-        let (Some(cutter), Some(last)) = (lines.get(line as usize), vertices.last()) else {
-            return;
-        };
-        // The vertices that are outside are a run round the ring.
-        let (mut before, mut was_outside, mut outside, mut first_inside) = (last.line, false, 0, 0);
-        for (vertex, index) in vertices.iter().zip(0..) {
-            let is_outside = is_outside(lines, before, vertex, cutter, self.site);
-            first_inside = if was_outside && !is_outside { index } else { first_inside };
-            (before, was_outside, outside) =
-                (vertex.line, is_outside, outside + u32::from(is_outside));
-        }
-        let inside = self.count - outside;
-        if outside == 0 || inside == 0 {
-            self.count = inside;
-            return;
-        }
-        let wrap = |index: u32| if index >= self.count { index - self.count } else { index };
-        for offset in 0..inside {
-            self.spare.set(offset, vertices.at(wrap(first_inside + offset)));
-        }
-        let (leaving, entering) =
-            (self.spare.at(inside - 1).line, vertices.at(wrap(first_inside + self.count - 1)).line);
-        for (before, after, slot) in [(leaving, line, inside), (line, entering, inside + 1)] {
-            let (Some(first), Some(second)) =
-                (lines.get(before as usize), lines.get(after as usize))
-            else {
-                return;
-            };
-            let [x, y, z] = exact::cross(first.rough, second.rough);
-            let place =
-                [(x >> ROUGH_BITS) as i32, (y >> ROUGH_BITS) as i32, (z >> ROUGH_BITS) as i32];
-            self.spare.set(slot, Vertex { line: after, place });
-        }
-        core::mem::swap(&mut self.vertices, &mut self.spare);
-        self.count = inside + 2;
     }
 
     /// How many vertices are left.
@@ -276,10 +237,62 @@ impl<'a> Polygon<'a> {
     }
 }
 
+/// The values, scaled alike to [`ROUGH_BITS`].
 #[inline(always)]
-fn is_outside(lines: &[Line], before: u32, vertex: &Vertex, cutter: &Line, site: u32) -> bool {
-    let rough = exact::dot(vertex.place, cutter.rough);
-    if !(-ROUGH_ERROR..ROUGH_ERROR).contains(&rough) {
+fn roughly([a, b, c]: [i64; 3]) -> [i32; 3] {
+    // `x ^ x >> 63` is |x|, or one under.
+    let bits = 64 - ((a ^ a >> 63) | (b ^ b >> 63) | (c ^ c >> 63)).leading_zeros();
+    let Some(excess) = bits.checked_sub(ROUGH_BITS) else {
+        let spare = (ROUGH_BITS - bits) % 32;
+        return [(a as i32) << spare, (b as i32) << spare, (c as i32) << spare];
+    };
+    [(a >> (excess % 32)) as i32, (b >> (excess % 32)) as i32, (c >> (excess % 32)) as i32]
+}
+
+/// Writes to `kept` what is left of `ring` inside a line of the cell of `site`, and counts that.
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn clip_by(
+    lines: &[Line],
+    (line, site): (u32, u32),
+    ring: &[Vertex],
+    kept: &mut [Vertex],
+) -> Option<u32> {
+    let (cutter, (last, rest)) = (lines.get(line as usize)?, ring.split_last()?);
+    let rough = cutter.rough;
+    let mut was_outside = is_outside(lines, rest.last()?.line, last, (cutter, rough), site);
+    let (mut before, mut count) = (last.line, 0);
+    for vertex in ring {
+        let is_outside = is_outside(lines, before, vertex, (cutter, rough), site);
+        if is_outside != was_outside {
+            // The polygon turns on to the cutter as it leaves, and off it as it comes back.
+            let [x, y, z] = exact::cross(lines.get(before as usize)?.rough, rough);
+            let [x, y, z] =
+                [(x >> ROUGH_BITS) as i32, (y >> ROUGH_BITS) as i32, (z >> ROUGH_BITS) as i32];
+            // Inverting negates, to within the same error.
+            let (after, flip) = if is_outside { (line, 0) } else { (before, -1) };
+            *kept.get_mut(count)? = Vertex { line: after, place: [x ^ flip, y ^ flip, z ^ flip] };
+            count += 1;
+        }
+        if let Some(slot) = kept.get_mut(count).filter(|_| !(cfg!(small) && is_outside)) {
+            (*slot, count) = (*vertex, count + usize::from(!is_outside));
+        }
+        (before, was_outside) = (vertex.line, is_outside);
+    }
+    Some(count as u32)
+}
+
+#[inline(always)]
+fn is_outside(
+    lines: &[Line],
+    before: u32,
+    vertex: &Vertex,
+    (cutter, rough): (&Line, [i32; 3]),
+    site: u32,
+) -> bool {
+    // In units of the error.
+    let rough = (exact::dot(vertex.place, rough) >> ROUGH_ERROR.ilog2()) as i32;
+    if !(-1..1).contains(&rough) {
         return rough > 0;
     }
     match (lines.get(before as usize), lines.get(vertex.line as usize)) {

@@ -6,16 +6,16 @@
 
 use core::hint::select_unpredictable;
 
-use brisance_arena::le::U32;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
 use brisance_math::exact::wide;
 use brisance_voronoi::Polyhedron;
 
-use super::outcodes::{Classifier, Plain, THE_REST, members};
+#[cfg(not(small))]
+use super::lanes::Lanes;
+use super::outcodes::{Plain, RECENT, Searcher, THE_REST, members};
 use super::polygon::{Placing, Polygon, after};
-use super::survey::{Survey, first_use};
+use super::survey::Survey;
 use crate::plan::Plan;
-use crate::solid::format::FIRST_USE;
 use crate::solid::tree::Bounds;
 
 /// Surveys the cell, all of whose part of the solid lies in `bounds`.
@@ -27,104 +27,77 @@ pub fn survey<'a>(
     arena: &mut Arena<'a>,
 ) -> Result<Survey<'a>, Full> {
     let mut survey = Survey {
-        rises: arena.filled(shape.sides.len(), 0)?,
+        rises: arena.filled(4 * shape.corner_count(), 0)?,
         segments: arena.filled(shape.faces.len(), 0)?,
         ..Survey::default()
     };
-    let mut polygon = Polygon::new(shape.site, shape.faces.len(), arena)?;
-    let recent = arena.filled(2 * RECENT as usize, NONE)?.as_chunks_mut().0;
-    survey.records = arena.collect(|records| {
-        let cell = (plan, shape, bounds);
-        let plain = Plain::new(shape, bounds, plan.snap.tolerance);
-        #[cfg(not(small))]
-        if let Some(lanes) = &super::lanes::Lanes::new(plan.solid, shape.faces, &plain) {
-            return search(&mut survey, cell, lanes, recent, &mut polygon, records);
-        }
-        search(&mut survey, cell, &plain, recent, &mut polygon, records)
+    let mut length = 0;
+    arena.lend(|words| {
+        // The scratch stands at the far end, so that it can be given back.
+        let scratch = Polygon::words(shape.faces.len()) + 2 * RECENT;
+        let front = words.len().checked_sub(scratch).ok_or(Full)?;
+        let (front, back) = words.split_at_mut_checked(front).ok_or(Full)?;
+        let (records, back) = (&mut Stack::new(front), &mut Arena::new(back));
+        let polygon = &mut Polygon::new(shape.site, shape.faces.len(), back)?;
+        let recent = back.filled(RECENT, [NONE; 2])?.first_chunk_mut().ok_or(Full)?;
+        let plain = Plain::new(plan, shape, bounds, recent);
+        match () {
+            #[cfg(not(small))]
+            () if Lanes::suit(&plain) => {
+                search(&mut survey, (plan, shape), &mut Lanes::new(plain), polygon, records)
+            }
+            () => {
+                let tree = plan.solid.search(plain.all_faces);
+                search(&mut survey, (plan, shape), &mut (plain, tree), polygon, records)
+            }
+        }?;
+        length = records.len();
+        Ok(length + scratch)
     })?;
+    survey.records = arena.take(length)?;
     Ok(survey)
 }
 
 #[cfg_attr(not(small), inline(never))]
 fn search(
     survey: &mut Survey<'_>,
-    (plan, shape, bounds): (&Plan<'_>, &Polyhedron<'_>, Bounds),
-    classifier: &impl Classifier,
-    recent: &mut [[u32; 2]],
+    (plan, shape): (&Plan<'_>, &Polyhedron<'_>),
+    searcher: &mut impl Searcher,
     polygon: &mut Polygon<'_>,
     records: &mut Stack<'_, u32>,
 ) -> Result<(), Full> {
-    let recent = recent.first_chunk_mut::<{ RECENT as usize }>().ok_or(Full)?;
-    // A bit for each face.
-    let all = u32::MAX >> 32u32.saturating_sub(shape.faces.count()).min(31);
-    let mut search = plan.solid.search(all);
-    let (mut whole, mut first_uses) = (0, 0);
-    while let Some((run, tests)) = search.next(classifier) {
-        for triangle in run {
-            let stored = plan.solid.sections.corners.at(triangle);
-            if tests != 0 {
-                if (tests == all || tests >= 1 << THE_REST)
-                    && !plan.triangle_meets(triangle, bounds)
-                {
-                    continue;
-                }
-                let [a, b, c] = stored;
-                let outside @ [a, b, c] = [
-                    outcode(recent, a, plan, classifier, tests),
-                    outcode(recent, b, plan, classifier, tests),
-                    outcode(recent, c, plan, classifier, tests),
-                ];
-                // All three are outside one face. The shift drops the bit for the rest.
-                if (a & b & c) << 1 != 0 {
-                    continue;
-                }
-                if a | b | c != 0 {
-                    let face = match a | b | c {
-                        faces if faces >> THE_REST != 0 => None,
-                        faces if faces.is_power_of_two() => Some(faces.trailing_zeros()),
-                        _ if a != 0 && b != 0 && c != 0 => None,
-                        _ => only_cutter(plan, shape, triangle, outside),
-                    };
-                    if let Some(face) = face {
-                        survey.add_trimmed(triangle, stored, face, outside, records)?;
-                    } else {
-                        clip(plan, shape, triangle, a | b | c, polygon);
-                        survey.add_polygon(plan, shape, triangle, polygon, records)?;
-                    }
-                    continue;
-                }
+    while let Some((run, tests)) = searcher.next_run() {
+        let stored = plan.solid.sections.corners.get(run.start as usize..run.end as usize);
+        let stored = stored.unwrap_or_default();
+        if tests == 0 {
+            survey.add_whole(run.start, stored, records)?;
+            continue;
+        }
+        let outcodes = searcher.outcodes(stored, tests);
+        for ((stored, &outside @ [a, b, c]), triangle) in stored.iter().zip(&outcodes).zip(run) {
+            // All three are outside one face. The shift drops the bit for the rest.
+            if (a & b & c) << 1 != 0 {
+                continue;
             }
-            records.push(triangle)?;
-            whole += 1;
-            first_uses += first_use(stored[0]) + first_use(stored[1]) + first_use(stored[2]);
+            let face = match a | b | c {
+                0 => {
+                    survey.add_whole(triangle, core::slice::from_ref(stored), records)?;
+                    continue;
+                }
+                faces if faces >> THE_REST != 0 => None,
+                faces if faces & (faces - 1) == 0 => Some(faces.trailing_zeros()),
+                _ if a != 0 && b != 0 && c != 0 => None,
+                _ => only_cutter(plan, shape, triangle, outside),
+            };
+            if let Some(face) = face {
+                survey.add_trimmed(triangle, *stored, face, outside, records)?;
+            } else {
+                clip(plan, shape, triangle, a | b | c, polygon);
+                survey.add_polygon(plan, shape, triangle, polygon, records)?;
+            }
         }
     }
-    survey.triangles += whole;
-    survey.shared_vertices += first_uses;
     Ok(())
-}
-
-/// How many vertices are remembered, each with the faces that it is outside. Their numbers are in
-/// spatial order, so a few do.
-const RECENT: u32 = 64;
-
-/// The faces that a corner is outside. It is inside all but `tests`, so the answer holds for later
-/// triangles too.
-#[cfg_attr(not(small), inline(always))]
-#[cfg_attr(small, inline(never))]
-fn outcode(
-    recent: &mut [[u32; 2]; RECENT as usize],
-    corner: U32,
-    plan: &Plan<'_>,
-    classifier: &impl Classifier,
-    tests: u32,
-) -> u32 {
-    let vertex = corner.get() & !FIRST_USE;
-    let Some(entry) = recent.get_mut((vertex % RECENT) as usize) else { return 0 };
-    if entry[0] != vertex {
-        *entry = [vertex, classifier.outside(plan.point(vertex), tests)];
-    }
-    entry[1]
 }
 
 /// The face through which both of a triangle's edges plainly leave the cell, if there is one.

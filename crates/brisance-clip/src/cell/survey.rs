@@ -71,8 +71,8 @@ impl Trimmed {
 
 #[derive(Default)]
 pub struct Survey<'a> {
-    /// The triangles in rising order. A clipped one is followed by a [`Trimmed`], or by a count
-    /// and that many names.
+    /// The triangles in rising order. A run of whole ones is its first and its end. A clipped one
+    /// is followed by a [`Trimmed`], or by a count and that many names.
     pub records: &'a [u32],
     /// For each side of the cell, how much the winding number rises along it.
     pub rises: &'a mut [i32],
@@ -80,9 +80,12 @@ pub struct Survey<'a> {
     pub segments: &'a mut [u32],
     pub segment_count: u32,
     pub triangles: u32,
-    /// The vertices that several polygons have: the solid's own, and those on its edges.
-    pub shared_vertices: u32,
+    /// The solid's vertices in the cell, and the points where its edges pass through faces.
+    pub own_vertices: u32,
+    pub edge_points: u32,
     pub crossings: u32,
+    /// Where the run ends that is the last record.
+    pub run_end: Option<u32>,
 }
 
 /// One if this is the first corner in the solid that uses its vertex, and otherwise zero.
@@ -92,6 +95,27 @@ pub fn first_use(corner: U32) -> u32 {
 }
 
 impl Survey<'_> {
+    /// Triangles that are wholly in the cell. Runs that meet are one, however they were found.
+    #[inline(always)]
+    pub fn add_whole(
+        &mut self,
+        first: u32,
+        stored: &[[U32; 3]],
+        records: &mut Stack<'_, u32>,
+    ) -> Result<(), Full> {
+        for &[a, b, c] in stored {
+            self.own_vertices += first_use(a) + first_use(b) + first_use(c);
+        }
+        self.triangles += stored.count();
+        let end = first + stored.count();
+        if self.run_end.replace(end) == Some(first) {
+            records.last_mut().into_iter().for_each(|last| *last = end);
+            return Ok(());
+        }
+        records.push(first)?;
+        records.push(end)
+    }
+
     /// Some corners, but not all, are outside `face`, which alone cuts the triangle.
     #[inline(always)]
     pub fn add_trimmed(
@@ -109,8 +133,8 @@ impl Survey<'_> {
         let entering = (b & !c) + 2 * (c & !a);
         // It counts the point where it leaves, and the inside corners that it is first to use.
         let is_new = |corner: U32, outside: u32| first_use(corner) & !outside;
-        self.shared_vertices +=
-            1 + is_new(stored[0], a) + is_new(stored[1], b) + is_new(stored[2], c);
+        self.edge_points += 1;
+        self.own_vertices += is_new(stored[0], a) + is_new(stored[1], b) + is_new(stored[2], c);
         self.triangles += 3 - (a + b + c);
         self.segments.update(face, |count| *count += 1);
         self.segment_count += 1;
@@ -136,20 +160,19 @@ impl Survey<'_> {
                 // Each vertex is counted by one of its polygons: its first, or the one that leaves.
                 (None, None) => {
                     let corners = plan.solid.sections.corners.as_flattened();
-                    self.shared_vertices += first_use(corners.at(3 * triangle + after));
+                    self.own_vertices += first_use(corners.at(3 * triangle + after));
                     ClipVertex::Corner(after)
                 }
                 (None, Some(face)) => {
-                    self.shared_vertices += 1;
+                    self.edge_points += 1;
                     ClipVertex::Edge { edge: before, face, leaves: true }
                 }
                 (Some(face), None) => ClipVertex::Edge { edge: after, face, leaves: false },
                 (Some(face), Some(other)) => {
                     // The polygon turns left, so the side of `face` runs with the triangle's normal.
                     let mut ring = shape.ring(shape.faces.at(face).first_side);
-                    let side = ring
-                        .find(|&side| shape.sides.at(shape.twin(side)).face == other)
-                        .unwrap_or(u32::MAX);
+                    let side = ring.find(|&side| shape.face(shape.twin(side)) == other);
+                    let side = side.unwrap_or(u32::MAX);
                     self.rises.update(side, |rise| *rise -= 1);
                     self.rises.update(shape.twin(side), |rise| *rise += 1);
                     self.crossings += 1;

@@ -29,7 +29,7 @@ mod sites;
 use brisance_arena::{Arena, Full, Slots, Span, view};
 use brisance_voronoi::{Builder, Dual};
 
-use crate::cell::{Contact, Islands};
+use crate::cell::{Contact, Islands, Volume};
 use crate::{Error, Plan, Solid};
 use border::Border;
 pub(crate) use border::MEMO_BYTES;
@@ -89,7 +89,8 @@ impl Planner {
             &mut Overlap::new(solid, lattice, &border, arena)?.draft(&mut islands, arena)?;
         patches::find(draft, arena)?;
         // Any number of shells may be clear of the surface.
-        let ends = draft.separate(plan, solid.extent, 2, &mut islands, arena)?;
+        let (ends, _) =
+            draft.separate(plan, (solid.extent, 2), Volume::default(), &mut islands, arena)?;
         let (gauge, start) =
             (patches::Gauge { grid: &solid.grid, lattice, sites, site }, arena.used());
         let contacts = arena.collect(|contacts| gauge.measure(draft, ends, contacts))?;

@@ -37,7 +37,8 @@ pub fn find<'a>(draft: &mut Draft<'a>, arena: &mut Arena<'a>) -> Result<(), Full
             let face = *source ^ CUT;
             if patch == patches.count() {
                 let earlier = patches.last().filter(|last| last.face == face);
-                patches.push(Patch { face, number: earlier.map_or(0, |last| last.number + 1) })?;
+                let number = earlier.map_or(0, |last| last.number + 1);
+                patches.push(Patch { face, number, first_triangle: NONE })?;
             }
             places.update(patch, |size| *size += 1);
             *source = CUT | patch;

@@ -8,6 +8,7 @@ mod validate;
 use brisance_arena::Slots;
 use brisance_arena::le::F32;
 use brisance_math::exact::Point;
+use brisance_math::multiply::{mixed, product};
 use brisance_math::{Aabb, Grid, ratio};
 
 use crate::{Attributes, Error, Mesh};
@@ -201,12 +202,10 @@ impl core::fmt::Debug for Solid<'_> {
 }
 
 /// What a triangle adds to six times the volume of a closed mesh: the prism between it and z = 0.
-#[cfg_attr(not(small), inline)]
-#[cfg_attr(small, inline(never))]
+#[inline(always)]
 pub(crate) fn six_volumes([a, b, c]: [Point; 3]) -> i128 {
-    let projected_area = i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
-        - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0]);
-    i128::from(projected_area) * i128::from(a[2] + b[2] + c[2])
+    let projected_area = product(b[0] - a[0], c[1] - a[1]) - product(b[1] - a[1], c[0] - a[0]);
+    mixed(projected_area, a[2] + b[2] + c[2])
 }
 
 /// A volume in the model's units.

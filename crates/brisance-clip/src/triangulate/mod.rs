@@ -12,6 +12,7 @@ pub mod flip;
 mod index;
 
 use brisance_arena::{Arena, Full, Slots, Stack, sets};
+use brisance_math::multiply::product;
 use bytemuck::{Pod, Zeroable};
 
 use index::Index;
@@ -58,8 +59,7 @@ struct Node {
 #[cfg_attr(not(small), inline)]
 #[cfg_attr(small, inline(never))]
 pub fn area(a: Flat, b: Flat, c: Flat) -> i64 {
-    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
-        - i64::from(b[1] - a[1]) * i64::from(c[0] - a[0])
+    product(b[0] - a[0], c[1] - a[1]) - product(b[1] - a[1], c[0] - a[0])
 }
 
 /// The longer of the two extents: the length, or up to 30% under it.
@@ -71,14 +71,14 @@ fn length(a: Flat, b: Flat) -> i32 {
 /// Twice the area of a triangle this high on a base this long.
 #[inline(always)]
 fn strip(height: i32, length: i32) -> i64 {
-    i64::from(height) * i64::from(length)
+    product(height, length)
 }
 
 /// Whether the way from `a` through `b` to `c` turns left by more than rounding could make it.
 fn turns_clearly_left(a: Flat, b: Flat, c: Flat) -> bool {
     let area = area(a, b, c);
     // No length reaches 2^25, so most corners pass at once.
-    area > strip(MARGIN, 1 << 26) || area > strip(MARGIN, length(a, b) + length(b, c))
+    area > i64::from(MARGIN) << 26 || area > strip(MARGIN, length(a, b) + length(b, c))
 }
 
 /// The loops of one plane, as they are gathered.

@@ -3,7 +3,7 @@
 use brisance::math::distance::{self, Approach, Linear};
 use brisance::math::kd::Node;
 use brisance::math::*;
-use brisance_delaunay::{Delaunay, Tetrahedron, sort_for_insertion};
+use brisance_delaunay::{Delaunay, Tetrahedron, rings, sort_for_insertion};
 use brisance_voronoi::{Bisector, Builder, Cell, Diagram, Dual, Face, Polyhedron, SiteGrid};
 use no_panic::{any, drain, keep, use_up};
 
@@ -17,14 +17,26 @@ pub fn link() {
     keep!(ratio::to_f64, ratio::to_f32, ratio::times, ratio::round, ratio::between);
     keep!(Node::count, Node::root, Node::bottom_up, Node::slot, Node::leaves, Node::first_child);
     keep!(Node::children, Node::next, Node::parent_level, Node::level);
-    keep!(Tetrahedron::face, Tetrahedron::corner_of, Tetrahedron::infinite_corner);
+    keep!(Tetrahedron::face, Tetrahedron::infinite_corner);
     {
         use brisance_delaunay::Builder;
         keep!(sort_for_insertion, Builder::new, Builder::len, Builder::peak_words, Builder::insert);
     }
     keep!(Builder::advance, Builder::kept_words, Builder::peak_words, Builder::site_grid);
     keep!(Builder::dual, Dual::site_count, Dual::tetrahedron_count, Dual::site, Dual::corners);
-    keep!(Dual::centre, Bisector::value, Polyhedron::new, Polyhedron::turn, Polyhedron::twin);
+    keep!(Dual::centre, Bisector::value, Polyhedron::new, Polyhedron::face, Polyhedron::twin);
+    keep!(
+        Polyhedron::next,
+        Polyhedron::corner_count,
+        Dual::spatial_rank,
+        Node::part,
+        Node::is_full
+    );
+    keep!(rings::connect, rings::ring_count, rings::turn, exact::plainly_in_sphere);
+    keep!(multiply::product, multiply::mixed, multiply::wrapping, multiply::words);
+    keep!(meet::direction, meet::long_direction);
+    use_up(meet::rounded(any(), any(), |_| any()));
+    drain!(Polyhedron::tetrahedra);
     keep!(Dual::neighbour_count, Dual::shift);
     drain!(Dual::spatial_order);
     Polyhedron::ring(any(), any()).for_each(use_up);

@@ -15,6 +15,7 @@ pub fn link() {
     use_up(Arena::scope(any(), |arena| arena.used()));
     keep!(Stack::<T>::new, Stack::<T>::count, Stack::<T>::push, Stack::<T>::pop, Stack::<T>::peak);
     keep!(Stack::<T>::truncate, Stack::<T>::into_slice, Map::new, Map::get_or_insert);
+    keep!(Stack::<T>::grow, Indices::narrow, Indices::new, Indices::at);
     use_up(Stack::push_if(any(), any(), any::<T>));
     keep!(<[T]>::at, <[T]>::set, <[T]>::exchange);
     keep!(sets::separate, sets::root, sets::join, sets::join_three, sets::number);
