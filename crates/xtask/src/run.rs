@@ -1,11 +1,11 @@
-//! `cargo xtask run`: one fracture on an emulated board or console.
+//! `cargo xtask run`: one fracture or bake on an emulated board or console.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::board::{Board, Fracturer};
-use crate::shapes::{load, scatter};
+use crate::board::{Board, Fracturer, Task};
+use crate::shapes::load;
 
 /// Options of `cargo xtask run`.
 #[derive(clap::Args)]
@@ -26,6 +26,9 @@ pub struct Args {
     /// Make the cuts rough, as `--rough 1` does
     #[arg(long)]
     rough: bool,
+    /// Count all from the solid to a body that can be hit: scattering, cutting, baking and opening
+    #[arg(long, conflicts_with = "rough")]
+    bake: bool,
     /// Also show where the instructions and the flash go (Arm boards)
     #[arg(long)]
     profile: bool,
@@ -38,12 +41,16 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!((1..=most).contains(&args.cells), "give from 1 to {most} cells on {}", board.name);
     let subject = load(&args.model)?;
     let solid = subject.solid();
-    let sites = scatter(&solid, args.cells, args.seed)?;
-    let fracturer = Fracturer::build_for(&board, args.rough)?;
-    let (measured, log) = fracturer.run(&solid, &sites)?;
+    let task = match args {
+        Args { bake: true, .. } => Task::Baked,
+        Args { rough: true, .. } => Task::Rough,
+        _ => Task::Flat,
+    };
+    let fracturer = Fracturer::build(&board, task)?;
+    let (measured, log) = fracturer.run(&solid, args.cells, args.seed)?;
     print!("{log}");
     if args.profile {
-        fracturer.profile(&solid, &sites)?;
+        fracturer.profile(&solid, args.cells, args.seed)?;
     }
     println!("{}", measured.to_json(&board));
     Ok(())

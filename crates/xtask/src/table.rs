@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::board::{Board, Fracturer, Measured};
+use crate::board::{Board, Fracturer, Measured, Task};
 use crate::docs::{grouped, update_table};
 use crate::test::boards::FRACTURES;
 use crate::test::consoles::box_in_sixteen;
@@ -15,7 +15,7 @@ pub fn run() -> Result<()> {
 fn boards() -> Result<()> {
     let mut rows = Vec::new();
     for board in Board::all()? {
-        let fracturer = Fracturer::build(&board)?;
+        let fracturer = Fracturer::build(&board, Task::Flat)?;
         let mut name = format!("`{}`, {}, {} KiB", board.name, board.core, board.ram.kib);
         for fracture in &FRACTURES {
             let Some(cost) = fracture.measure(&board, &fracturer)? else { continue };
@@ -31,7 +31,7 @@ fn boards() -> Result<()> {
 fn consoles() -> Result<()> {
     let mut rows = Vec::new();
     for console in Board::consoles()? {
-        let cost = box_in_sixteen(&Fracturer::build(&console)?, 1)?;
+        let cost = box_in_sixteen(&Fracturer::build(&console, Task::Flat)?, 1)?;
         rows.push(format!("| `{}`, {} | {} |", console.name, console.core, figures(&cost)));
     }
     let heading = "| console | cycles | largest step | workspace | stack | image |\n\

@@ -3,7 +3,10 @@
 //! The input is a little-endian `u32` count of sites, the sites in our byte order, and the solid.
 #![no_std]
 
-use brisance::{Digest, Error, Fracture, Solid, Step};
+mod bake;
+
+pub use bake::bake;
+use brisance::{Digest, Error, Fracture, Fragment, Solid, Step};
 
 #[derive(Default)]
 struct Tally {
@@ -22,6 +25,16 @@ impl Tally {
         self.work += taken;
         self.largest_step = self.largest_step.max(taken);
         result
+    }
+
+    fn log(&self) {
+        defmt::info!(
+            "{=istr}={=u64} steps={=u32} largest_step={=u64}",
+            board::unit(),
+            self.work,
+            self.steps,
+            self.largest_step
+        );
     }
 }
 
@@ -48,22 +61,29 @@ pub fn fracture(board: board::Board, new: impl Begin<'static>) -> Result<(), Err
     );
 
     let mut tally = Tally::default();
-    let mut begun = begin(new, solid, sites, board.memory, &mut tally);
+    cut(new, (solid, sites), board.memory, &mut tally, |_, _| Ok(()))?;
+    tally.log();
+    Ok(())
+}
+
+/// Gives each fragment to `take`, and logs the result.
+#[inline(always)]
+fn cut<'a>(
+    new: impl Begin<'a>,
+    (solid, sites): (&'a [u8], &'a [[f32; 3]]),
+    workspace: &'a mut [u8],
+    tally: &mut Tally,
+    mut take: impl FnMut(&Fragment<'_>, &mut Tally) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut begun = begin(new, solid, sites, workspace, tally);
     // Borrowed where it lies: moving it out would put a second copy on the stack.
     let fracture = begun.as_mut().map_err(|error| *error)?;
-    while advance(fracture, &mut tally)? {}
+    while advance(fracture, tally, &mut take)? {}
     defmt::info!(
         "fragments={=u32} digest={=u64:016x} workspace_bytes={=usize}",
         tally.fragments,
         tally.digest.value(),
         fracture.workspace_bytes()
-    );
-    defmt::info!(
-        "{=istr}={=u64} steps={=u32} largest_step={=u64}",
-        board::unit(),
-        tally.work,
-        tally.steps,
-        tally.largest_step
     );
     Ok(())
 }
@@ -82,11 +102,16 @@ fn begin<'a>(
 }
 
 /// Says whether there is more to do.
-fn advance(fracture: &mut Fracture<'_>, tally: &mut Tally) -> Result<bool, Error> {
+fn advance(
+    fracture: &mut Fracture<'_>,
+    tally: &mut Tally,
+    take: &mut impl FnMut(&Fragment<'_>, &mut Tally) -> Result<(), Error>,
+) -> Result<bool, Error> {
     let step = tally.count(|| fracture.step())?;
     if let Step::Fragment(fragment) = &step {
         tally.digest.add(fragment);
         tally.fragments += 1;
+        take(fragment, tally)?;
     }
     Ok(!matches!(step, Step::Done))
 }

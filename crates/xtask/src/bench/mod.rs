@@ -8,8 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::board::{Board, Fracturer};
-use crate::shapes::scatter;
+use crate::board::{Board, Fracturer, Task};
 use rows::{BOARD_ROWS, BoardRow, RACES, Race, SCALINGS, SEED, Scaling};
 use worker::{Job, Program, Timing, Workers};
 
@@ -130,9 +129,9 @@ fn scaling(row: &Scaling, workers: &mut Workers) -> Result<()> {
 fn on_board(row: &BoardRow) -> Result<()> {
     let mut buffer = Vec::new();
     let solid = row.model.shape()?.prepare(&mut buffer)?;
-    let sites = scatter(&solid, row.cells, SEED)?;
+    let task = if row.is_rough { Task::Rough } else { Task::Flat };
     let (cost, _) =
-        Fracturer::build_for(&Board::named(row.board)?, row.is_rough)?.run(&solid, &sites)?;
+        Fracturer::build(&Board::named(row.board)?, task)?.run(&solid, row.cells, SEED)?;
     let limit = row.limit.map(|(instructions, kib)| {
         let met = cost.work <= instructions && cost.workspace_bytes <= kib * 1024;
         format!("{} M, {kib} KiB{}", instructions as f64 / 1e6, verdict(met))

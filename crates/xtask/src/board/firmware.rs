@@ -66,6 +66,13 @@ impl Firmware {
         Ok(stored.filter(|&(offset, _)| offset > 0).map(|(_, size)| size).sum())
     }
 
+    /// The RAM that the stack and the statics leave.
+    pub fn free_ram_bytes(&self) -> Result<u64> {
+        let file = object::File::parse(&*self.elf)?;
+        let start = file.symbol_by_name("__sheap").context("the image has no `__sheap`")?;
+        Ok(self.board.ram.end() - start.address())
+    }
+
     pub fn is_little_endian(&self) -> Result<bool> {
         Ok(object::File::parse(&*self.elf)?.is_little_endian())
     }

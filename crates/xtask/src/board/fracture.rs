@@ -1,18 +1,21 @@
-//! One fracture on a board, checked against the host's.
+//! One fracture or bake on a board, checked against the host's.
 
 use anyhow::{Result, ensure};
-use brisance::{Rough, Solid};
+use brisance::bake::{Baker, Options};
+use brisance::body::Body;
+use brisance::{Fracture, Rough, Solid};
 use brisance_host::cut::Cutter;
 use serde_json::{Value, json};
 
 use super::{Board, Firmware, Log};
+use crate::shapes::scatter;
 
 /// What a fracture cost on a board.
 pub struct Measured {
     pub digest: String,
     pub fragments: u64,
     pub workspace_bytes: u64,
-    /// In the board's unit, and of the fracture alone: not of opening, scattering or hashing.
+    /// In the board's unit, and of the [`Task`] alone: not of opening the solid or hashing.
     pub work: u64,
     pub steps: u64,
     pub largest_step: u64,
@@ -20,11 +23,18 @@ pub struct Measured {
     /// The image without the model.
     pub flash_bytes: u64,
     pub solid_bytes: u64,
+    pub baked: Option<Baked>,
+}
+
+/// What a bake takes beside the cut's workspace.
+pub struct Baked {
+    pub asset_bytes: u64,
+    pub workspace_bytes: u64,
 }
 
 impl Measured {
     pub fn to_json(&self, board: &Board) -> Value {
-        json!({
+        let mut json = json!({
             "board": board.name,
             "digest": self.digest,
             "fragments": self.fragments,
@@ -35,37 +45,67 @@ impl Measured {
             "stack_bytes": self.stack_bytes,
             "flash_bytes": self.flash_bytes,
             "solid_bytes": self.solid_bytes,
-        })
+        });
+        if let Some(baked) = &self.baked {
+            json["asset_bytes"] = baked.asset_bytes.into();
+            json["baker_workspace_bytes"] = baked.workspace_bytes.into();
+        }
+        json
     }
 }
 
-/// The firmware that only fractures.
+/// What a board is to do with a solid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Flat,
+    /// Cuts of the natural roughness.
+    Rough,
+    /// Scatter, cut flat, bake with the default options, open, and make a body.
+    Baked,
+}
+
+/// The firmware that does one task and nothing else.
 pub struct Fracturer {
     board: Board,
     firmware: Firmware,
-    rough: Rough,
+    task: Task,
+}
+
+/// A firmware's input, and what the host makes of it.
+struct Expected {
+    input: Vec<u8>,
+    /// What the firmware must log.
+    figures: Vec<(&'static str, String)>,
+    ram_bytes: usize,
 }
 
 impl Fracturer {
-    pub fn build(board: &Board) -> Result<Self> {
-        Self::build_for(board, false)
-    }
-
-    /// The same, or with cuts of the natural roughness.
-    pub fn build_for(board: &Board, is_rough: bool) -> Result<Self> {
-        let (binary, amount) = if is_rough { ("rough", 1.0) } else { ("fracture", 0.0) };
+    pub fn build(board: &Board, task: Task) -> Result<Self> {
+        let binary = match task {
+            Task::Flat => "fracture",
+            Task::Rough => "rough",
+            Task::Baked => "bake",
+        };
         let firmware = Firmware::build(board, "firmware", binary)?;
         ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
-        Ok(Self { board: board.clone(), firmware, rough: Rough::new(amount) })
+        Ok(Self { board: board.clone(), firmware, task })
     }
 
-    /// Fails unless the board's digest and byte count are the host's. Also gives the log.
-    pub fn run(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<(Measured, Log)> {
-        let host = Cutter::new().rough(self.rough).cut(solid, sites)?;
-        let (digest, needed) = (host.digest().to_string(), host.workspace_bytes() as u64);
-        let log = self.firmware.run_quietly(&self.input(solid, sites)?).map_err(|error| {
-            error.context(format!("this fracture needs a workspace of {needed} bytes"))
-        })?;
+    /// Works on uniform sites. Fails unless the board's results and byte counts are the host's.
+    /// Also gives the log.
+    pub fn run(&self, solid: &Solid<'_>, cells: usize, seed: u64) -> Result<(Measured, Log)> {
+        let Expected { input, figures, .. } = self.expect(solid, cells, seed)?;
+        let log = self.firmware.run_quietly(&input)?;
+        for (key, value) in figures {
+            let name = &self.board.name;
+            ensure!(log.text(key)? == value, "{log}{name} disagrees with the host's {key}={value}");
+        }
+        let baked = || {
+            anyhow::Ok(Baked {
+                asset_bytes: log.number("asset_bytes")?,
+                workspace_bytes: log.number("baker_workspace_bytes")?,
+            })
+        };
         let measured = Measured {
             digest: log.text("digest")?.to_owned(),
             fragments: log.number("fragments")?,
@@ -76,12 +116,8 @@ impl Fracturer {
             stack_bytes: log.number("stack_bytes")?,
             flash_bytes: self.firmware.flash_bytes()?,
             solid_bytes: solid.as_bytes().len() as u64,
+            baked: (self.task == Task::Baked).then(baked).transpose()?,
         };
-        ensure!(
-            (&measured.digest, measured.workspace_bytes) == (&digest, needed),
-            "{log}{} disagrees with the host, which has digest={digest} workspace_bytes={needed}",
-            self.board.name
-        );
         Ok((measured, log))
     }
 
@@ -90,16 +126,71 @@ impl Fracturer {
     }
 
     /// Prints where the instructions and the flash go.
-    pub fn profile(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<()> {
-        super::profile::print(&self.firmware, &self.input(solid, sites)?)
+    pub fn profile(&self, solid: &Solid<'_>, cells: usize, seed: u64) -> Result<()> {
+        super::profile::print(&self.firmware, &self.expect(solid, cells, seed)?.input)
     }
 
-    fn input(&self, solid: &Solid<'_>, sites: &[[f32; 3]]) -> Result<Vec<u8>> {
+    /// Does the task on the host. Fails if the board has no room for it.
+    fn expect(&self, solid: &Solid<'_>, cells: usize, seed: u64) -> Result<Expected> {
+        let sites = scatter(solid, cells, seed)?;
+        let rough = Rough::new(if self.task == Task::Rough { 1.0 } else { 0.0 });
+        let cut = Cutter::new().rough(rough).cut(solid, &sites)?;
+        let cutting_bytes = cut.workspace_bytes();
+        let mut expected = match self.task {
+            Task::Baked => bake(solid, (&sites, cells, seed), cutting_bytes)?,
+            _ => {
+                Expected { input: self.stored(&sites)?, figures: vec![], ram_bytes: cutting_bytes }
+            }
+        };
+        expected.input.extend(solid.as_bytes());
+        expected.figures.push(("digest", cut.digest().to_string()));
+        expected.figures.push(("workspace_bytes", cutting_bytes.to_string()));
+        let (needed, free) = (expected.ram_bytes, self.firmware.free_ram_bytes()?);
+        ensure!(
+            needed as u64 <= free,
+            "this needs {needed} bytes of RAM, and {} has {free} beside its stack: take fewer \
+             cells, a smaller model or a larger board",
+            self.board.name
+        );
+        Ok(expected)
+    }
+
+    fn stored(&self, sites: &[[f32; 3]]) -> Result<Vec<u8>> {
         let is_little_endian = self.firmware.is_little_endian()?;
         let bytes = if is_little_endian { f32::to_le_bytes } else { f32::to_be_bytes };
         let mut input = (sites.len() as u32).to_le_bytes().to_vec();
         input.extend(sites.as_flattened().iter().copied().flat_map(bytes));
-        input.extend(solid.as_bytes());
         Ok(input)
     }
+}
+
+/// Bakes as the firmware does, which is given no byte more than this takes.
+fn bake(
+    solid: &Solid<'_>,
+    (sites, cells, seed): (&[[f32; 3]], usize, u64),
+    cutting_bytes: usize,
+) -> Result<Expected> {
+    // Far more than any board has. Only the pages that are touched take memory.
+    let [mut output, mut baking] = [(); 2].map(|()| vec![0; 1 << 29]);
+    let mut cutting = vec![0; cutting_bytes];
+    let mut fracture = Fracture::new(solid, sites, &mut cutting)?;
+    let mut baker = Baker::new(solid, &Options::new(), &mut output, &mut baking)?;
+    while let Some(fragment) = fracture.next_fragment()? {
+        baker.add(&fragment)?;
+    }
+    let baked = baker.finish()?;
+    let (asset, baking_bytes) = (baked.asset(), baked.workspace_bytes());
+    let asset_bytes = asset.as_bytes().len();
+    let counts = [cells, asset_bytes, baking_bytes].map(|count| (count as u32).to_le_bytes());
+    // The body takes over the cut's workspace.
+    let shared = cutting_bytes.max(Body::state_bytes(&asset));
+    Ok(Expected {
+        input: [counts.as_flattened(), &seed.to_le_bytes()].concat(),
+        figures: vec![
+            ("asset_bytes", asset_bytes.to_string()),
+            ("asset_checksum", asset.checksum().to_string()),
+            ("baker_workspace_bytes", baking_bytes.to_string()),
+        ],
+        ram_bytes: cells * size_of::<[f32; 3]>() + asset_bytes + baking_bytes + shared,
+    })
 }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use console::Console;
 pub use console::play;
 pub use firmware::Firmware;
-pub use fracture::{Fracturer, Measured};
+pub use fracture::{Fracturer, Measured, Task};
 pub use log::Log;
 use qemu::Qemu;
 

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use brisance::estimate;
 
 use super::suite::{on_board, on_host};
-use crate::board::{Board, Firmware, Fracturer, Measured};
+use crate::board::{Board, Firmware, Fracturer, Measured, Task};
 use crate::pins::{Outcome, Pins};
-use crate::shapes::{self, Shape, scatter};
+use crate::shapes::{self, Shape};
 
 /// For the whole of the firmware that only fractures.
 const STACK_LIMIT: u64 = estimate::STACK_BYTES as u64;
@@ -32,6 +32,8 @@ pub const FRACTURES: [Fracture; 4] = [
 
 const ROUGH: Fracture =
     Fracture { name: "rough cube × 24", shape: shapes::cube, cells: 24, kib: 128 };
+const BAKED: Fracture =
+    Fracture { name: "baked cube × 32", shape: shapes::cube, cells: 32, kib: 128 };
 const M4_BOARD: &str = "mps2-an386";
 
 impl Fracture {
@@ -42,7 +44,7 @@ impl Fracture {
         }
         let mut buffer = Vec::new();
         let solid = (self.shape)().prepare(&mut buffer)?;
-        let (measured, log) = fracturer.run(&solid, &scatter(&solid, self.cells, 1)?)?;
+        let (measured, log) = fracturer.run(&solid, self.cells, 1)?;
         eprint!("{log}");
         ensure!(measured.fragments >= self.cells as u64, "some cells gave no fragment");
         Ok(Some(measured))
@@ -69,7 +71,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
         println!("-- {name}");
         let (mut counts, suite_stack) =
             on_board(&board, &host).with_context(|| format!("on {name}"))?;
-        let (fracturer, mut stack) = (Fracturer::build(&board)?, 0);
+        let (fracturer, mut stack) = (Fracturer::build(&board, Task::Flat)?, 0);
         for fracture in &FRACTURES {
             let Some(measured) = fracture.measure(&board, &fracturer)? else { continue };
             stack = stack.max(measured.stack_bytes);
@@ -87,7 +89,7 @@ fn survey() -> Result<(Pins, Vec<String>)> {
             }
         }
         if board.name == M4_BOARD {
-            let rough = Fracturer::build_for(&board, true)?;
+            let rough = Fracturer::build(&board, Task::Rough)?;
             let measured = ROUGH.measure(&board, &rough)?.context("the board is too small")?;
             counts.insert(ROUGH.name.to_owned(), measured.work);
             for (what, taken, limit) in [
@@ -99,6 +101,10 @@ fn survey() -> Result<(Pins, Vec<String>)> {
                     broken.push(format!("rough cuts take {taken} bytes of {what}, over {limit}"));
                 }
             }
+            let baker = Fracturer::build(&board, Task::Baked)?;
+            let measured = BAKED.measure(&board, &baker)?.context("the board is too small")?;
+            counts.insert(BAKED.name.to_owned(), measured.work);
+            counts.insert(format!("{}, largest step", BAKED.name), measured.largest_step);
         }
         pins.instructions.insert(name.clone(), counts);
     }

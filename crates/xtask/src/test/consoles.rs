@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::c::is_sealed;
 use super::suite::{on_board, on_host};
-use crate::board::{Board, Firmware, Fracturer, Measured};
+use crate::board::{Board, Firmware, Fracturer, Measured, Task};
 use crate::setup::{cargo_for_console, cmake_for_console, require};
-use crate::shapes::{cuboid, scatter};
+use crate::shapes::cuboid;
 use crate::shell::{Run, root, scratch};
 
 /// For [`box_in_sixteen`] on the Game Boy Advance, with each of [`SEEDS`].
@@ -19,7 +19,7 @@ const SEEDS: [u64; 4] = [0, 1, 2, 3];
 pub fn box_in_sixteen(fracturer: &Fracturer, seed: u64) -> Result<Measured> {
     let mut buffer = Vec::new();
     let solid = cuboid([0.0; 3], [3.0, 2.0, 1.0]).prepare(&mut buffer)?;
-    Ok(fracturer.run(&solid, &scatter(&solid, 16, seed)?)?.0)
+    Ok(fracturer.run(&solid, 16, seed)?.0)
 }
 
 pub fn agree_with_the_host() -> Result<()> {
@@ -31,7 +31,7 @@ pub fn agree_with_the_host() -> Result<()> {
         // Nothing faults when a console's stack overflows.
         ensure!(stack < console.stack, "{name} used all of its stack");
 
-        let fracturer = Fracturer::build(&console)?;
+        let fracturer = Fracturer::build(&console, Task::Flat)?;
         let is_gba = name == "gba";
         for &seed in if is_gba { &SEEDS } else { &SEEDS[..1] } {
             let Measured { work: cycles, largest_step, .. } = box_in_sixteen(&fracturer, seed)?;
