@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use brisance_arena::le::U32;
-use brisance_arena::{NONE, sets};
+use brisance_arena::{NONE, Slots, sets};
 use brisance_math::exact::{self, Point};
 use brisance_voronoi::{Bisector, Polyhedron};
 
