@@ -81,11 +81,13 @@ pub fn close(
     edges: &Edges<'_>,
     segments: &[Segment],
     segment_ends: &[u32],
+    own_vertices: u32,
     draft: &mut Draft<'_>,
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    let links = arena.filled(if segments.is_empty() { 0 } else { draft.points.len() }, NONE)?;
-    let mut tracer = Tracer { edges, links, open: arena.stack(edges.most_layers)? };
+    let linked = if segments.is_empty() { 0 } else { draft.points.count() - own_vertices };
+    let links = arena.filled(linked as usize, NONE)?;
+    let mut tracer = Tracer { edges, links, own_vertices, open: arena.stack(edges.most_layers)? };
     let mut start = 0;
     for ((bisector, &end), face) in edges.shape.faces.iter().zip(segment_ends).zip(0..) {
         let segments = segments.get(start..end as usize).unwrap_or_default();
@@ -128,6 +130,8 @@ struct Tracer<'a, 'b> {
     edges: &'a Edges<'a>,
     /// For each vertex on the face's loops, the next; otherwise [`NONE`].
     links: &'b mut [u32],
+    /// The solid's own vertices come first, and have no links.
+    own_vertices: u32,
     open: Stack<'b, u32>,
 }
 
@@ -140,28 +144,28 @@ impl Tracer<'_, '_> {
         writer: &mut Writer<'_, '_>,
         arena: &mut Arena<'_>,
     ) -> Result<(), Full> {
-        let (shape, links) = (self.edges.shape, &mut *self.links);
+        let (shape, links, own) = (self.edges.shape, &mut *self.links, self.own_vertices);
         let (is_higher, mut count) = (shape.site > bisector.neighbour, segments.len());
         let directed = |[from, to]: Segment| if is_higher { [to, from] } else { [from, to] };
         for &segment in segments {
             let [from, to] = directed(segment);
-            links.set(from, to);
+            links.set(from - own, to);
         }
         for side in shape.ring(bisector.first_side) {
             self.edges.stretches(side, &mut self.open, |stretch| {
                 let [from, to] = directed(stretch);
-                links.set(from, to | STRETCH);
+                links.set(from - own, to | STRETCH);
                 count += 1;
             })?;
         }
 
         let [u, v] = plane_axes(bisector.normal);
-        let (u, v) = if is_higher { (v % 3, u % 3) } else { (u % 3, v % 3) };
+        let (u, v) = if is_higher { (v.min(2), u.min(2)) } else { (u.min(2), v.min(2)) };
         let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
         let starts = segments.iter().map(|&segment| directed(segment)[0]);
         for first in starts.chain(self.edges.layers(bisector.first_side / 4)) {
             let (mut vertex, mut kinds, mut apex) = (first, 0, 0);
-            while let Some(link) = links.get_mut(vertex as usize).filter(|link| **link != NONE) {
+            while let Some(link) = links.get_mut((vertex - own) as usize).filter(|link| **link != NONE) {
                 let point = writer.draft.points.at(vertex);
                 loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
                 // The apex is where the first stretch ends: a corner of the cell, if the loop has one.

@@ -7,7 +7,7 @@ use brisance_math::{Grid, Scalar};
 use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
-use super::islands::Volume;
+use super::islands::{Volume, has_null_edge};
 use super::{CUT, Draft, Ends};
 use crate::solid::tree::Bounds;
 
@@ -81,69 +81,60 @@ impl Contact {
     }
 
     /// The contact of a patch in `bisector`, whose normal is longest along the axis `main`.
+    /// `base` is one of its vertices.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    fn of_sums(grid: &Grid, bisector: &Bisector, main: usize, sums: &Sums, patch: u32) -> Self {
-        let [x, y, z] = bisector.normal;
-        let (step, per_run) = (grid.step(), 1.0 / bisector.normal[main.min(2)].abs() as f32);
+    fn of_sums(grid: &Grid, (bisector, main): (&Bisector, usize), (sums, base): (&Sums, Point), patch: u32) -> Self {
+        let ([x, y, z], run) = (bisector.normal, bisector.normal[main.min(2)]);
+        let (step, per_run) = (grid.step(), 1.0 / run.abs() as f32);
         let mut slopes = [x as f32 * per_run, y as f32 * per_run, z as f32 * per_run];
         // Exactly, so that a normal along an axis is exact.
         slopes[main.min(2)] = 1f32.copysign(slopes[main.min(2)]);
         let [x, y, z] = slopes;
         let stretch = Scalar::sqrt(x * x + y * y + z * z);
         let (shrink, share) = (1.0 / stretch, step / (3 * sums.mass) as f32);
-        let mut centroid = grid.position(sums.base);
-        for ((value, moment), base) in centroid.iter_mut().zip(sums.moment).zip(sums.base) {
+        let mut centroid = grid.position(base);
+        for ((value, moment), base) in centroid.iter_mut().zip(sums.moment).zip(base) {
             *value += moment.wrapping_sub(wrapping(sums.mass, 3 * base)) as f32 * share;
         }
-        let area = sums.twice_area.max(0) as f32 * stretch * (0.5 * step * step);
+        let twice_area = wrapping(sums.twice_area, run.signum());
+        let area = twice_area.max(0) as f32 * stretch * (0.5 * step * step);
         Self::new(bisector.neighbour, patch, area, centroid, [x * shrink, y * shrink, z * shrink])
     }
 }
 
-/// A patch as it is seen along its main axis, where its area is exact.
-#[derive(Default)]
+/// Sums over the triangles of a patch.
 struct Sums {
+    /// As it is seen along its main axis, where it is exact.
     twice_area: i64,
     /// The triangles' weights, and thrice their moments, which may wrap.
     mass: i64,
     moment: [i64; 3],
-    /// One of its vertices.
-    base: Point,
+    six_volumes: i128,
+    /// Whether a triangle has next to no area.
+    has_sliver: bool,
 }
 
 impl Sums {
-    /// A weight is an area without its lowest `shift` bits. The patch's normal has the sign of
-    /// `run` along the axis `main`.
+    /// A weight is an area without its lowest `shift` bits.
     #[inline(never)]
-    fn add(
-        &mut self,
-        (triangles, points): (&[[u32; 3]], &[Point]),
-        (main, run): (usize, i32),
-        shift: u32,
-        volume: &mut Volume,
-    ) -> Option<()> {
-        let flip = i64::from(run >> 31);
+    fn new(triangles: &[[u32; 3]], points: &[Point], main: usize, shift: u32) -> Option<Self> {
+        let (mut twice_area, mut mass, mut moment, mut six_volumes) = (0i64, 0, [0i64; 3], 0);
+        let mut has_sliver = false;
         for &[a, b, c] in triangles {
-            let (a, b, c) =
-                (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
-            let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
+            let (a, b, c) = (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
             let thrice = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
-            let area = (normal[main.min(2)] ^ flip) - flip;
-            // Turned triangles count for next to nothing in the centre, which they could throw anywhere.
-            let weight = ((area >> (shift % 32)) as i32).max(1);
-            let [x, y, z] = self.moment;
-            let add = |moment: i64, thrice: i32| moment.wrapping_add(product(thrice, weight));
-            self.moment = [add(x, thrice[0]), add(y, thrice[1]), add(z, thrice[2])];
-            self.twice_area = self.twice_area.wrapping_add(area);
-            self.mass += i64::from(weight);
-            volume.six_volumes += mixed(normal[2], thrice[2]);
-            if area == 0 {
-                volume.check_edges(a, b, c);
-            }
+            let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
+            six_volumes += mixed(normal[2], thrice[2]);
+            let area = normal[main.min(2)];
+            twice_area = twice_area.wrapping_add(area);
+            // No weight is negative, or a turned triangle could throw the centre anywhere.
+            let weight = ((area >> (shift % 32)) as i32).abs() | 1;
+            let add = |axis: usize| moment[axis].wrapping_add(product(thrice[axis], weight));
+            (moment, mass) = ([add(0), add(1), add(2)], mass + i64::from(weight));
+            has_sliver |= weight == 1;
         }
-        self.base = *points.get(triangles.first()?[0] as usize)?;
-        Some(())
+        Some(Self { twice_area, mass, moment, six_volumes, has_sliver })
     }
 }
 
@@ -156,18 +147,25 @@ pub fn measure(
     draft: &Draft<'_>,
     contacts: &mut [Contact],
 ) -> Volume {
-    // Twice an area is under the square of the longest side, and a weight may have 31 bits.
+    // Twice an area is under the square of the longest side, and a weight may have 30 bits.
     let [x, y, z] = exact::difference(high, low);
-    let shift = (2 * (32 - (x | y | z).leading_zeros())).saturating_sub(31);
+    let shift = (2 * (32 - (x | y | z).leading_zeros())).saturating_sub(30);
     let (mut rest, points, mut volume) = (&*draft.triangles, &*draft.points, Volume::default());
     for (contact, patch) in contacts.iter_mut().zip(&*draft.patches).rev() {
         let Some(bisector) = shape.faces.get(patch.face as usize) else { break };
         let Some((earlier, own)) = rest.split_at_checked(patch.first_triangle as usize) else {
             break;
         };
-        let (main, mut sums) = (main_axis(bisector.normal), Sums::default());
-        sums.add((own, points), (main, bisector.normal[main]), shift, &mut volume);
-        (*contact, rest) = (Contact::of_sums(grid, bisector, main, &sums, patch.number), earlier);
+        let main = main_axis(bisector.normal);
+        let Some(sums) = Sums::new(own, points, main, shift) else { break };
+        volume.six_volumes += sums.six_volumes;
+        if sums.has_sliver {
+            let mut corners = own.iter().map(|&triangle| draft.corners(triangle));
+            volume.has_null_edges |= corners.any(|[a, b, c]| has_null_edge(&a, &b, &c));
+        }
+        let base = points.at(own.at(0)[0]);
+        *contact = Contact::of_sums(grid, (bisector, main), (&sums, base), patch.number);
+        rest = earlier;
     }
     volume.triangles = draft.triangles.len() - rest.len();
     volume

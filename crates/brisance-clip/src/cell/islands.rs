@@ -33,7 +33,7 @@ struct Shell {
 pub struct Volume {
     pub triangles: usize,
     pub six_volumes: i128,
-    has_null_edges: bool,
+    pub has_null_edges: bool,
 }
 
 impl Volume {
@@ -48,19 +48,19 @@ impl Volume {
             total += part;
             // A triangle with an edge of no length adds no volume.
             if part == 0 {
-                self.check_edges(a, b, c);
+                self.has_null_edges |= has_null_edge(a, b, c);
             }
         }
         self.six_volumes = total;
         Some(())
     }
 
-    /// Notes whether a triangle has an edge of no length.
-    #[cold]
-    #[inline(never)]
-    pub fn check_edges(&mut self, a: &Point, b: &Point, c: &Point) {
-        self.has_null_edges |= is_same(a, b) || is_same(b, c) || is_same(c, a);
-    }
+}
+
+#[cold]
+#[inline(never)]
+pub fn has_null_edge(a: &Point, b: &Point, c: &Point) -> bool {
+    is_same(a, b) || is_same(b, c) || is_same(c, a)
 }
 
 /// Groups the mesh by island, each numbering its own vertices, and tells whether that moved anything.

@@ -244,7 +244,7 @@ impl Plan<'_> {
             })?;
             let (spare, points) = (&mut *survey.rises, &mut draft.points);
             let edges = edges::Edges::new(self, &shape, windings, crossings, spare, points, arena)?;
-            caps::close(&edges, segments, survey.segments, draft, arena)
+            caps::close(&edges, segments, survey.segments, survey.own_vertices, draft, arena)
         })?;
 
         let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
