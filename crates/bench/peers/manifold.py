@@ -26,13 +26,13 @@ T = TypeVar("T")
 
 
 def best_seconds(work: Callable[[], T]) -> tuple[float, T]:
-    """The least processor time of repeats that fill a quarter of a second."""
+    """The least processor time of repeats that fill a quarter of a second, or of one run."""
     best, end = float("inf"), time.process_time() + 0.25
     while True:
         start = time.process_time()
         result = work()
         best = min(best, time.process_time() - start)
-        if time.process_time() > end:
+        if time.process_time() > end or "once" in sys.argv[3:]:
             return best, result
         del result
 

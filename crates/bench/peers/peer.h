@@ -18,12 +18,12 @@ inline std::vector<Point> read_sites(const std::string &folder) {
     return sites;
 }
 
-// The least processor time of repeats that fill a quarter of a second.
+// The least processor time of repeats that fill a quarter of a second, or of one run.
 template <class Reset, class Work>
-double best_seconds(Reset reset, Work work) {
+double best_seconds(Reset reset, Work work, bool is_once = false) {
     const auto now = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
     double best = 1e300;
-    for (const double end = now() + 0.25; best == 1e300 || now() < end;) {
+    for (const double end = now() + 0.25; best == 1e300 || (!is_once && now() < end);) {
         reset();
         const double start = now();
         work();

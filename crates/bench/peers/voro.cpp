@@ -5,7 +5,7 @@
 
 #include "peer.h"
 
-int main(int, char **argv) {
+int main(int argc, char **argv) {
     const std::vector<Point> sites = read_sites(argv[2]);
     std::vector<double> volumes(sites.size());
     // The grid that Voro++ recommends for itself.
@@ -21,6 +21,6 @@ int main(int, char **argv) {
         for (bool more = loop.start(); more; more = loop.inc()) {
             if (box.compute_cell(cell, loop)) volumes[loop.pid()] = cell.volume();
         }
-    });
+    }, argc > 3 && std::string(argv[3]) == "once");
     report(seconds, volumes);
 }

@@ -5,7 +5,7 @@
 //! quarter of a second, and prints JSON with the best `seconds` and the `volumes` that it found,
 //! which are compared with the others'. Ours adds the `bytes` of memory that the task needs.
 //!
-//! With a third argument, `once`, ours does not repeat the task.
+//! With a third argument, `once`, ours, Manifold and Voro++ do not repeat the task.
 //!
 //! Times on one thread are processor times, on which other programs have little effect.
 

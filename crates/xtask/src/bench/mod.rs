@@ -1,5 +1,8 @@
-//! `cargo xtask bench`: Brisance and its peers in turn, on the same inputs.
+//! `cargo xtask bench`: Brisance and its peers in turn, on the same inputs. It fails if a row
+//! misses its figure.
 
+mod command;
+mod devices;
 mod plot;
 mod rows;
 mod worker;
@@ -8,8 +11,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::board::{Board, Fracturer, Task};
-use rows::{BOARD_ROWS, BoardRow, RACES, Race, SCALINGS, SEED, Scaling};
+use devices::{BOARD_ROWS, WALL};
+use rows::{RACES, Race, SCALINGS, Scaling};
 use worker::{Job, Program, Timing, Workers};
 
 /// Options of `cargo xtask bench`.
@@ -18,7 +21,7 @@ use worker::{Job, Program, Timing, Workers};
 pub struct Args {
     /// Run only the rows whose names hold one of these, in either case
     filters: Vec<String>,
-    /// How often each contender takes its turn. Its best time counts
+    /// How often each contender takes its turn. Its best time counts. Single runs get twice as many
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Draw the ratios to the peers as SVG
@@ -35,20 +38,24 @@ pub fn run(args: &Args) -> Result<()> {
     let scalings: Vec<_> = SCALINGS.iter().filter(|row| chosen(row.name)).collect();
     let boards: Vec<_> = BOARD_ROWS.iter().filter(|row| chosen(row.name)).collect();
     let names = RACES.iter().map(|row| row.name).chain(SCALINGS.iter().map(|row| row.name));
-    let names: Vec<_> = names.chain(BOARD_ROWS.iter().map(|row| row.name)).collect();
+    let names: Vec<_> = names.chain(BOARD_ROWS.iter().map(|row| row.name)).chain([WALL]).collect();
     ensure!(names.iter().any(|name| chosen(name)), "no row matches:\n{}", names.join("\n"));
 
-    let mut workers = Workers::new(args.rounds);
+    let (workers, verdicts) = (&mut Workers::new(args.rounds), &mut Verdicts::default());
     heading(&races, "work | Brisance, ms | against | its ms | ratio | must reach | goal");
-    let bars = races.iter().map(|row| race(row, &mut workers)).collect::<Result<Vec<_>>>()?;
+    let bars = races.iter().map(|row| race(row, workers, verdicts)).collect::<Result<Vec<_>>>()?;
     heading(&scalings, "ten times the | ms | ratio | workspace, bytes | ratio | at most");
-    scalings.iter().try_for_each(|row| scaling(row, &mut workers))?;
-    heading(&boards, "board and work | instructions | workspace, bytes | stack | flash | at most");
-    boards.iter().try_for_each(|row| on_board(row))?;
+    scalings.iter().try_for_each(|row| scaling(row, workers, verdicts))?;
+    heading(&boards, devices::BOARD_COLUMNS);
+    boards.iter().try_for_each(|row| devices::on_board(row, verdicts))?;
+    if chosen(WALL) {
+        heading(&[WALL], devices::WALL_COLUMNS);
+        devices::wall_asset(verdicts);
+    }
     if let Some(path) = &args.plot {
         std::fs::write(path, plot::svg(&bars.into_iter().flatten().collect::<Vec<_>>()))?;
     }
-    Ok(())
+    verdicts.all_met()
 }
 
 fn heading<T>(rows: &[T], columns: &str) {
@@ -57,8 +64,21 @@ fn heading<T>(rows: &[T], columns: &str) {
     }
 }
 
-fn verdict(met: bool) -> &'static str {
-    if met { "" } else { " (missed)" }
+/// The rows that missed their figures.
+#[derive(Default)]
+struct Verdicts(Vec<&'static str>);
+
+impl Verdicts {
+    /// Gives what to print after the figure.
+    fn add(&mut self, row: &'static str, is_met: bool) -> &'static str {
+        self.0.extend((!is_met).then_some(row));
+        if is_met { "" } else { " (missed)" }
+    }
+
+    fn all_met(&self) -> Result<()> {
+        ensure!(self.0.is_empty(), "these rows missed their figures:\n{}", self.0.join("\n"));
+        Ok(())
+    }
 }
 
 /// Milliseconds to three figures or more.
@@ -67,7 +87,7 @@ fn ms(timing: &Timing) -> String {
     format!("{ms:.*}", (2.0 - ms.log10().floor()).clamp(0.0, 4.0) as usize)
 }
 
-fn race(row: &Race, workers: &mut Workers) -> Result<Option<plot::Bar>> {
+fn race(row: &Race, workers: &mut Workers, verdicts: &mut Verdicts) -> Result<Option<plot::Bar>> {
     let folder = row.input.write()?;
     let jobs: Vec<_> = [row.ours].iter().chain(row.rivals).map(|&job| (job, &*folder)).collect();
     let mut timings = workers.best_in_turn(&jobs)?;
@@ -89,8 +109,8 @@ fn race(row: &Race, workers: &mut Workers) -> Result<Option<plot::Bar>> {
         rival.label,
         ms(best),
         others.collect::<String>(),
-        row.must_reach,
-        verdict(ratio >= row.must_reach),
+        row.must_reach.map(|least| least.to_string()).unwrap_or_default(),
+        verdicts.add(row.name, row.must_reach.is_none_or(|least| ratio >= least)),
         row.goal.map(|goal| goal.to_string()).unwrap_or_default(),
     );
     let bar = plot::Bar { work: row.name, rival: rival.label, ratio };
@@ -109,7 +129,7 @@ fn agree(work: &str, ours: &Timing, rival: &Job, theirs: &Timing) -> Result<()> 
     Ok(())
 }
 
-fn scaling(row: &Scaling, workers: &mut Workers) -> Result<()> {
+fn scaling(row: &Scaling, workers: &mut Workers, verdicts: &mut Verdicts) -> Result<()> {
     let (small, large) = (row.small.write()?, row.large.write()?);
     let [small, large] = &workers.best_afresh(row.job, [&small, &large])?;
     let (time, memory) = (large.seconds / small.seconds, large.bytes as f64 / small.bytes as f64);
@@ -121,31 +141,18 @@ fn scaling(row: &Scaling, workers: &mut Workers) -> Result<()> {
         small.bytes,
         large.bytes,
         row.at_most,
-        verdict(time.max(memory) <= row.at_most)
+        verdicts.add(row.name, time.max(memory) <= row.at_most)
     );
     Ok(())
 }
 
-fn on_board(row: &BoardRow) -> Result<()> {
-    let mut buffer = Vec::new();
-    let solid = row.model.shape()?.prepare(&mut buffer)?;
-    let task = if row.is_rough { Task::Rough } else { Task::Flat };
-    let (cost, _) =
-        Fracturer::build(&Board::named(row.board)?, task)?.run(&solid, row.cells, SEED)?;
-    let limit = row.limit.map(|(instructions, kib)| {
-        let met = cost.work <= instructions && cost.workspace_bytes <= kib * 1024;
-        format!("{} M, {kib} KiB{}", instructions as f64 / 1e6, verdict(met))
-    });
-    println!(
-        "| {} | {} | {} | {} | {} | {} |",
-        row.name,
-        cost.work,
-        cost.workspace_bytes,
-        cost.stack_bytes,
-        cost.flash_bytes,
-        limit.unwrap_or_default()
-    );
-    Ok(())
+#[test]
+fn a_missed_row_fails_the_run_by_name() {
+    let mut verdicts = Verdicts::default();
+    assert_eq!(verdicts.add("cube", true), "");
+    assert!(verdicts.all_met().is_ok());
+    assert_eq!(verdicts.add("torus", false), " (missed)");
+    assert!(verdicts.all_met().is_err_and(|error| error.to_string().ends_with(":\ntorus")));
 }
 
 #[test]

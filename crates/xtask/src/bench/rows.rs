@@ -1,7 +1,7 @@
 //! What is measured, and what it has to reach.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use brisance::bake::Options;
@@ -10,6 +10,7 @@ use brisance_tests::bodies::bake_within;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use super::command::WHOLE;
 use super::worker::{Job, Program};
 use crate::shapes::{self, Shape, scatter};
 use crate::shell::scratch;
@@ -34,6 +35,17 @@ impl Model {
             Torus(around, across) => shapes::torus(around, across),
             Honeycomb(cavities) => shapes::honeycomb(cavities),
         })
+    }
+
+    /// As an OFF file: the one that it came in, if any.
+    fn write(self, shape: &Shape, path: &Path) -> Result<()> {
+        if let Cgal(name) = self {
+            return Ok(fs::write(path, fs::read(shapes::cgal_mesh(name)?)?)?);
+        }
+        let head = format!("OFF\n{} {} 0\n", shape.positions.len(), shape.triangles.len());
+        let vertices = shape.positions.iter().map(|[x, y, z]| format!("{x} {y} {z}\n"));
+        let faces = shape.triangles.iter().map(|[a, b, c]| format!("3 {a} {b} {c}\n"));
+        Ok(fs::write(path, head + &vertices.chain(faces).collect::<String>())?)
     }
 }
 
@@ -77,6 +89,9 @@ impl Input {
                 (Shape::default(), (0..count).map(|_| [next(), next(), next()]).collect())
             }
         };
+        if let Scattered(model, _) = self {
+            model.write(&shape, &folder.join("model.off"))?;
+        }
         let positions = shape.positions.as_flattened().iter().flat_map(|x| x.to_le_bytes());
         let triangles = shape.triangles.as_flattened().iter().flat_map(|x| x.to_le_bytes());
         let sites = sites.as_flattened().iter().flat_map(|&x| f64::from(x).to_le_bytes());
@@ -109,7 +124,7 @@ pub struct Race {
     pub input: Input,
     pub ours: Job,
     pub rivals: &'static [Job],
-    pub must_reach: f64,
+    pub must_reach: Option<f64>,
     pub goal: Option<f64>,
 }
 
@@ -120,22 +135,46 @@ const fn race(
     must_reach: f64,
     goal: Option<f64>,
 ) -> Race {
-    Race { name, input, ours: ours(task), rivals, must_reach, goal }
+    Race { name, input, ours: ours(task), rivals, must_reach: Some(must_reach), goal }
+}
+
+/// The command against a peer, each on its first run in a process. `figures` are the
+/// one that it must reach and the goal.
+const fn first(
+    name: &'static str,
+    (model, cells): (Model, usize),
+    (task, rivals): (&'static str, &'static [Job]),
+    figures: Option<[f64; 2]>,
+) -> Race {
+    let ours = Job { program: Program::Command, ..ours(task) };
+    let (must_reach, goal) = match figures {
+        Some([must_reach, goal]) => (Some(must_reach), Some(goal)),
+        None => (None, None),
+    };
+    Race { name, input: Scattered(model, cells), ours, rivals, must_reach, goal }
 }
 
 const ARMADILLO: Model = Cgal("armadillo");
-const ELEPHANT: Model = Cgal("elephant");
+pub const ELEPHANT: Model = Cgal("elephant");
 /// The task whose cells are not the peer's, though their sum is.
 pub const ROUGH: &str = "rough";
-const FRACTURE: (&str, &[Job]) = ("fracture", MANIFOLD);
+const BUNNY: Model = Cgal("bunny00");
+const CUT: (&str, &[Job]) = ("cut", MANIFOLD);
+const TO_GLB: (&str, &[Job]) = (WHOLE, MANIFOLD);
 
 #[rustfmt::skip]
 pub const RACES: &[Race] = &[
-    race("cube × 100", Scattered(Cube, 100), FRACTURE, 20.0, Some(50.0)),
-    race("cube × 1,000", Scattered(Cube, 1000), FRACTURE, 20.0, Some(50.0)),
-    race("elephant × 100", Scattered(ELEPHANT, 100), FRACTURE, 40.0, Some(100.0)),
-    race("armadillo × 100", Scattered(ARMADILLO, 100), FRACTURE, 60.0, Some(100.0)),
-    race("bunny00 × 1,000", Scattered(Cgal("bunny00"), 1000), FRACTURE, 35.0, Some(100.0)),
+    first("cube × 100", (Cube, 100), CUT, Some([25.0, 50.0])),
+    first("cube × 1,000", (Cube, 1000), CUT, Some([25.0, 50.0])),
+    first("cube × 100, beside its cells alone", (Cube, 100), ("cut", VORO), None),
+    first("cube × 1,000, beside its cells alone", (Cube, 1000), ("cut", VORO), Some([2.0, 4.0])),
+    first("elephant × 100", (ELEPHANT, 100), CUT, Some([50.0, 100.0])),
+    first("armadillo × 100", (ARMADILLO, 100), CUT, Some([90.0, 150.0])),
+    first("bunny00 × 1,000", (BUNNY, 1000), CUT, Some([65.0, 100.0])),
+    first("cube × 1,000, file to GLB", (Cube, 1000), (WHOLE, VORO), None),
+    first("elephant × 100, file to GLB", (ELEPHANT, 100), TO_GLB, None),
+    first("armadillo × 100, file to GLB", (ARMADILLO, 100), TO_GLB, Some([8.0, 20.0])),
+    first("bunny00 × 1,000, file to GLB", (BUNNY, 1000), TO_GLB, None),
     Race { ours: PACKAGE, ..race("elephant × 100 in three.js, under Node", Scattered(ELEPHANT, 100), ("", PINATA), 10.0, None) },
     race("rough elephant × 100, beside a flat cut", Scattered(ELEPHANT, 100), (ROUGH, MANIFOLD), 1.0, None),
     race("prepare armadillo", Scattered(ARMADILLO, 1), ("prepare", LOAD), 1.0, None),
@@ -171,24 +210,4 @@ pub const SCALINGS: &[Scaling] = &[
     scaling("triangles: 20,000 to 200,000, prepared", "prepare", COARSE, FINE),
     scaling("holes in one cap: 400 to 4,000", "fracture", Halved(Honeycomb(400)), Halved(Honeycomb(4000))),
     Scaling { at_most: 25.0, ..scaling("fragments under load: 1,000 to 10,000", "stress", Cantilever(1000), Cantilever(10_000)) },
-];
-
-/// A fracture on an emulated board.
-pub struct BoardRow {
-    pub name: &'static str,
-    pub board: &'static str,
-    pub model: Model,
-    pub cells: usize,
-    pub is_rough: bool,
-    /// Instructions, and KiB of workspace.
-    pub limit: Option<(u64, u64)>,
-}
-
-#[rustfmt::skip]
-pub const BOARD_ROWS: &[BoardRow] = &[
-    BoardRow { name: "Cortex-M4, cube × 32", board: "mps2-an386", model: Cube, cells: 32, is_rough: false, limit: Some((3_500_000, 16)) },
-    BoardRow { name: "Cortex-M4, elephant × 100", board: "mps2-an386", model: ELEPHANT, cells: 100, is_rough: false, limit: Some((35_000_000, 64)) },
-    BoardRow { name: "Cortex-M4, rough cube × 24", board: "mps2-an386", model: Cube, cells: 24, is_rough: true, limit: Some((200_000_000, 96)) },
-    BoardRow { name: "Cortex-M0, cube × 32", board: "roomy-m0", model: Cube, cells: 32, is_rough: false, limit: None },
-    BoardRow { name: "Cortex-M0, elephant × 100", board: "roomy-m0", model: ELEPHANT, cells: 100, is_rough: false, limit: None },
 ];

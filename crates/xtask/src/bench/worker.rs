@@ -13,6 +13,8 @@ use crate::web;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Program {
     Brisance,
+    /// Our command.
+    Command,
     Manifold,
     Cgal,
     Voro,
@@ -51,16 +53,19 @@ impl Workers {
     /// The best time of each job on its folder. They take turns, so that a busy spell on the
     /// machine falls on all of them, and a quiet one too.
     pub fn best_in_turn(&mut self, jobs: &[(Job, &Path)]) -> Result<Vec<Timing>> {
-        let first = jobs.iter().map(|&(job, folder)| self.time(job, folder));
+        // Beside the command, which cannot repeat its work, no peer does.
+        let is_once = jobs.iter().any(|(job, _)| job.program == Program::Command);
+        let (more, turns): (&[&str], _) = if is_once { (&["once"], 2) } else { (&[], 1) };
+        let first = jobs.iter().map(|&(job, folder)| self.run(job, folder, more));
         let mut best = first.collect::<Result<Vec<_>>>()?;
-        for _ in 1..self.rounds {
+        for _ in 1..turns * self.rounds {
             for (index, &(job, folder)) in jobs.iter().enumerate() {
                 // A peer's method that takes over twice its other's time will not catch up.
                 let outclassed = jobs.iter().zip(&best).any(|((other, _), timing)| {
                     other.program == job.program && 2.0 * timing.seconds < best[index].seconds
                 });
                 if job.program == Program::Brisance || !outclassed {
-                    best[index].seconds = best[index].seconds.min(self.time(job, folder)?.seconds);
+                    best[index].seconds = best[index].seconds.min(self.run(job, folder, more)?.seconds);
                 }
             }
         }
@@ -80,15 +85,14 @@ impl Workers {
         Ok(best)
     }
 
-    fn time(&mut self, job: Job, folder: &Path) -> Result<Timing> {
-        self.run(job, folder, &[])
-    }
-
     fn run(&mut self, job: Job, folder: &Path, more: &[&str]) -> Result<Timing> {
         let words = match self.built.entry(job.program) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(slot) => slot.insert(build(job.program)?),
         };
+        if job.program == Program::Command {
+            return super::command::time(&words[0], job.task, folder);
+        }
         let output = Command::new(&words[0])
             .args(&words[1..])
             .arg(job.task)
@@ -110,6 +114,9 @@ fn build(program: Program) -> Result<Vec<PathBuf>> {
                 &mut command("cargo build --quiet --release --package bench --bin bench"),
                 &[],
             )?]
+        }
+        Program::Command => {
+            vec![artefact(&mut command("cargo build --quiet --release --bin brisance"), &[])?]
         }
         Program::Manifold => {
             vec![python("peers", &peer("requirements.txt"))?.join("python"), peer("manifold.py")]
