@@ -3,7 +3,7 @@
 //! Bricks are meant to part exactly along a model's faces. Far from the origin, or with coarse
 //! sites, the two can be rounded further apart than the inset makes up for.
 
-use brisance_arena::{Arena, Full, NONE, Slots, Span, sort};
+use brisance_arena::{Arena, Full, Map, NONE, Slots, Span, sort};
 use brisance_math::Grid;
 use brisance_math::exact::Point;
 use brisance_voronoi::Dual;
@@ -45,6 +45,9 @@ impl Snap<'_> {
 pub fn list_planes(dual: &Dual<'_>, arena: &mut Arena<'_>) -> Result<[Span; 3], Full> {
     let (start, sites) = (arena.used(), dual.site_count());
     let (mut spans, mut kept) = ([Span::default(); 3], 0);
+    if !arena.scope(|arena| may_any_be_aligned(dual, arena))? {
+        return Ok(spans);
+    }
     arena.scope(|arena| {
         // Each site has at most one such neighbour above it on each axis.
         let planes = arena.filled(3 * sites as usize, NONE)?;
@@ -83,6 +86,20 @@ pub fn list_planes(dual: &Dual<'_>, arena: &mut Arena<'_>) -> Result<[Span; 3], 
     })?;
     arena.take::<u32>(kept as usize)?;
     Ok(spans)
+}
+
+/// Whether two sites have the same hash of two coordinates.
+fn may_any_be_aligned(dual: &Dual<'_>, arena: &mut Arena<'_>) -> Result<bool, Full> {
+    let mut pairs = Map::new(arena, 3 * dual.site_count())?;
+    let mut sites = (0..dual.site_count()).filter(|&site| dual.neighbour_count(site) > 0);
+    Ok(sites.any(|site| {
+        let [x, y, z] = dual.site(site).map(i32::cast_unsigned);
+        let mut is_taken = |a: u32, b: u32, axis: u32| {
+            let key = a.wrapping_mul(0x85EB_CA6B).wrapping_add(b).wrapping_add(axis << 26) >> 1;
+            pairs.get_or_insert(key, site) != site
+        };
+        is_taken(y, z, 0) || is_taken(z, x, 1) || is_taken(x, y, 2)
+    }))
 }
 
 /// A quick test: two sites that share two coordinates share x or y.

@@ -197,7 +197,7 @@ fn fill(
         // In this order, face `k + 1` is on the edge that begins wedge `k`.
         tetrahedra.get_mut(slot as usize).ok_or(Full)?.corners = [apex, c.ring, a.ring, b.ring];
     }
-    rings::connect(boundary, points, arena)?;
+    rings::connect(boundary, Some(points), arena)?;
     let face = |wedge: &Wedge| match slots.get(wedge.next as usize / 4) {
         Some(slot) => Ok(4 * slot + wedge.next % 4 + 1),
         None => Err(Full),

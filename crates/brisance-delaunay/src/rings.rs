@@ -1,7 +1,7 @@
 //! Connects loose triangles that close up round a point. They are the boundary of a new point's
 //! cavity, or the far faces of the tetrahedra round a site, whose dual is that site's cell.
 
-use brisance_arena::{Arena, Full, IS_SMALL, NONE, Slots};
+use brisance_arena::{Arena, Full, IS_SMALL, Map, NONE, Slots};
 use bytemuck::{Pod, Zeroable};
 
 use crate::tetrahedron::INFINITE;
@@ -40,22 +40,24 @@ pub fn ring_count(triangles: usize) -> usize {
 }
 
 /// Links the wedges at each point into a ring, and lists the rings in the order of their first
-/// wedges. Each index is under `points`, or that of the point at infinity.
+/// wedges. It is faster with a word of scratch for each of all the `points`, if their number is given.
 #[inline(never)]
 pub fn connect<'a>(
     triangles: &mut [Triangle],
-    points: usize,
+    points: Option<usize>,
     arena: &mut Arena<'a>,
 ) -> Result<&'a [Ring], Full> {
     let count = ring_count(triangles.len());
     let rings = arena.take(count + 1)?;
-    arena.scope(|arena| {
+    arena.scope(|arena| match points {
         // Only the entries in use are touched, so the time does not grow with `points`.
-        let by_point = arena.take::<u32>(points + 2)?;
-        number_points(triangles, by_point, rings).ok_or(Full)?;
+        Some(points) => number_points(triangles, arena.take(points + 2)?, rings).ok_or(Full),
+        None => number_by_hash(triangles, Map::new(arena, count as u32)?, rings).ok_or(Full),
+    })?;
+    arena.scope(|arena| {
         match arena.take::<[u8; EDGES]>(1)? {
             [by_edge] if count <= FEW as usize => link_few(triangles, by_edge),
-            _ => link_many(triangles, arena.filled(count, NONE)?, by_point),
+            _ => link_many(triangles, arena.filled(count, NONE)?, arena.take(count)?),
         }
         Ok(())
     })?;
@@ -85,6 +87,23 @@ fn number_points(
         count = number(b, first + 1, entry(numbers, b)?, rings, count)?;
         count = number(c, first + 2, entry(numbers, c)?, rings, count)?;
         first += 4;
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn number_by_hash(
+    triangles: &mut [Triangle],
+    mut numbers: Map<'_>,
+    rings: &mut [Ring],
+) -> Option<()> {
+    let mut count = 0;
+    for ([wedges @ .., _], triangle) in triangles.iter_mut().zip(0..) {
+        for (wedge, first) in wedges.iter_mut().zip(4 * triangle..) {
+            *rings.get_mut(count as usize)? = Ring { point: wedge.ring, first };
+            wedge.ring = numbers.get_or_insert(wedge.ring, count);
+            count += u32::from(wedge.ring == count);
+        }
     }
     Some(())
 }

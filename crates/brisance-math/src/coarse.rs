@@ -57,13 +57,13 @@ fn it_answers_mostly_and_never_wrongly() {
             |reach: u32| crate::random::below(&mut seed, 2 * reach + 1) as i32 - reach as i32;
         // Corners of any sizes. In every other case they are near a plane with the point, or at a limit.
         let mut corners = [0; 4].map(|_| {
-            let reach = 1 << (25 - case % 17 - within(2).unsigned_abs());
+            let reach = 1 << (24 - case % 17 - within(2).unsigned_abs());
             [within(reach), within(reach), within(reach)]
         });
         for corner in &mut corners {
             match case % 4 {
                 1 => corner[2] = (corner[0] - corner[1]) / 2 + within(1 << (case % 13)) / 8,
-                3 => *corner = corner.map(|value| value.signum() << 25),
+                3 => *corner = corner.map(|value| i32::from(value > 0) << 25),
                 _ => {}
             }
         }

@@ -7,6 +7,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::dual::Dual;
 
+/// Beyond this, a cell's scratch does not grow with the diagram.
+const FEW_POINTS: usize = 2048;
+
 /// A face's plane. [`Bisector::value`] is negative on the cell's side.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, packed(4))]
@@ -61,7 +64,8 @@ impl<'a> Polyhedron<'a> {
             (c.ring, own.ring) = (lists.at(corner ^ 3), corner / 4);
         }
         arena.scope(|arena| {
-            let rings = rings::connect(corners, dual.points.len(), arena)?;
+            let points = Some(dual.points.len()).filter(|&points| points <= FEW_POINTS);
+            let rings = rings::connect(corners, points, arena)?;
             let own = dual.site(site);
             for (face, ring) in faces.iter_mut().zip(rings) {
                 let other = dual.site(ring.point);

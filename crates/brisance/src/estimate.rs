@@ -47,7 +47,9 @@ pub fn workspace_bytes(solid: &Solid<'_>, sites: usize) -> usize {
     // stand for the spread of the diagram's size, and for the outline of the cuts.
     let sites = sites.max(1) as f32;
     let triangles = triangles_in_the_fullest_cell(solid, sites);
-    let diagram = 315.0 * sites + 470.0 * libm::sqrtf(sites);
+    // Up to here, a diagram's indices are nearly sure to have 16 bits.
+    let a_site = if sites <= 2000.0 { 232.0 } else { 315.0 };
+    let diagram = a_site * (sites + 1.5 * libm::sqrtf(sites));
     let cell = 4400.0 + 46.0 * triangles + 410.0 * libm::sqrtf(triangles);
     (diagram + cell) as usize
 }

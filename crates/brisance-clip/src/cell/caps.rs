@@ -165,7 +165,9 @@ impl Tracer<'_, '_> {
         let starts = segments.iter().map(|&segment| directed(segment)[0]);
         for first in starts.chain(self.edges.layers(bisector.first_side / 4)) {
             let (mut vertex, mut kinds, mut apex) = (first, 0, 0);
-            while let Some(link) = links.get_mut((vertex - own) as usize).filter(|link| **link != NONE) {
+            while let Some(link) =
+                links.get_mut((vertex - own) as usize).filter(|link| **link != NONE)
+            {
                 let point = writer.draft.points.at(vertex);
                 loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
                 // The apex is where the first stretch ends: a corner of the cell, if the loop has one.

@@ -84,7 +84,12 @@ impl Contact {
     /// `base` is one of its vertices.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    fn of_sums(grid: &Grid, (bisector, main): (&Bisector, usize), (sums, base): (&Sums, Point), patch: u32) -> Self {
+    fn of_sums(
+        grid: &Grid,
+        (bisector, main): (&Bisector, usize),
+        (sums, base): (&Sums, Point),
+        patch: u32,
+    ) -> Self {
         let ([x, y, z], run) = (bisector.normal, bisector.normal[main.min(2)]);
         let (step, per_run) = (grid.step(), 1.0 / run.abs() as f32);
         let mut slopes = [x as f32 * per_run, y as f32 * per_run, z as f32 * per_run];
@@ -117,12 +122,14 @@ struct Sums {
 
 impl Sums {
     /// A weight is an area without its lowest `shift` bits.
-    #[inline(never)]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     fn new(triangles: &[[u32; 3]], points: &[Point], main: usize, shift: u32) -> Option<Self> {
         let (mut twice_area, mut mass, mut moment, mut six_volumes) = (0i64, 0, [0i64; 3], 0);
         let mut has_sliver = false;
         for &[a, b, c] in triangles {
-            let (a, b, c) = (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
+            let (a, b, c) =
+                (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
             let thrice = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
             let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
             six_volumes += mixed(normal[2], thrice[2]);

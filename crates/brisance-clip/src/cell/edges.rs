@@ -10,6 +10,7 @@ use brisance_voronoi::Polyhedron;
 use bytemuck::{Pod, Zeroable};
 
 use super::surface::Segment;
+use super::winding::Windings;
 use crate::plan::Plan;
 
 /// Where a triangle crosses an edge of the cell. Three cells have that edge; so that they agree,
@@ -59,22 +60,24 @@ impl<'a> Edges<'a> {
     pub fn new<'m: 'a>(
         plan: &Plan<'_>,
         shape: &'a Polyhedron<'a>,
-        windings: &'a [i32],
+        &Windings { at_corners: windings, most, layers, .. }: &Windings<'a>,
         crossings: &'a mut [Crossing],
         spare: &'a mut [i32],
         points: &mut Stack<'_, Point>,
         arena: &mut Arena<'m>,
     ) -> Result<Self, Full> {
-        let (first_layers, mut deepest) = (arena.take::<u32>(shape.corner_count())?, 0);
+        let (first_layers, start) = (arena.take::<u32>(shape.corner_count())?, points.count());
+        let (vertices, mut count) = (points.grow(layers)?, 0);
         for ((first, corner), winding) in
             first_layers.iter_mut().zip(shape.tetrahedra()).zip(windings)
         {
-            *first = points.count();
-            // An OR is at least the largest.
-            deepest |= winding.unsigned_abs();
-            for _ in 0..winding.unsigned_abs() {
-                points.push(plan.centres.at(corner))?;
+            let (centre, end) = (plan.centres.at(corner), count + winding.unsigned_abs() as usize);
+            // The first layer is written either way, which is cheaper than a branch.
+            vertices.get_mut(count).into_iter().for_each(|vertex| *vertex = centre);
+            if most > 1 {
+                vertices.get_mut(count..end).unwrap_or_default().fill(centre);
             }
+            (*first, count) = (start + count as u32, end);
         }
         // Vertices are numbered in the order of their triangles, in every cell.
         sort::by(crossings, |a, b| match (a.side != b.side, a.progress != b.progress) {
@@ -96,7 +99,7 @@ impl<'a> Edges<'a> {
             }
             start += on_edge.count();
         }
-        let most_layers = deepest as usize + crossings.len();
+        let most_layers = most as usize + crossings.len();
         Ok(Self { shape, windings, first_layers, crossings, first_crossings, most_layers })
     }
 

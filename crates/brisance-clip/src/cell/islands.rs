@@ -54,7 +54,6 @@ impl Volume {
         self.six_volumes = total;
         Some(())
     }
-
 }
 
 #[cold]

@@ -6,7 +6,8 @@ use brisance_arena::le::{I32, U32};
 use wide::{f32x4, i32x4};
 
 use super::outcodes::{Outcodes, Plain, THE_REST, members};
-use crate::solid::format::FIRST_USE;
+use crate::solid::format::{FIRST_USE, Vertex};
+use crate::solid::tree::Bounds;
 
 /// With u = 2^-24, the terms of a value sum to at most 2^23 and are off by 6 u, and an offset that
 /// is small enough to matter is under 2^24 and off by 3 u. That is 6 steps in all.
@@ -32,11 +33,7 @@ impl Planes {
     pub fn outcodes(&self, plain: &Plain<'_>, leaf: &[[U32; 3]], tests: u32) -> Option<Outcodes> {
         let (leaf, vertices) = (leaf.first_chunk::<4>()?, plain.plan.solid.sections.vertices);
         let place = |corner: U32| {
-            let vertex = vertices.get((corner.get() & !FIRST_USE) as usize)?;
-            Some(
-                i32x4::from_array(bytemuck::cast::<_, [I32; 4]>(*vertex).map(I32::get))
-                    .round_float(),
-            )
+            Some(lanes_of(vertices.get((corner.get() & !FIRST_USE) as usize)?).round_float())
         };
         let mut corners = [[f32x4::ZERO; 4]; 3];
         for (rows, k) in corners.iter_mut().zip(0..3) {
@@ -60,4 +57,20 @@ impl Planes {
         debug_assert_eq!(outcodes, leaf.map(|corners| corners.map(exact)));
         Some(outcodes)
     }
+}
+
+/// Whether a triangle's box meets another.
+#[inline(always)]
+pub fn meets(corners: [&Vertex; 3], bounds: &Bounds) -> bool {
+    let [a, b, c] = corners.map(lanes_of);
+    let [low, high] = bounds.map(|[x, y, z]| i32x4::from_array([x, y, z, 0]));
+    let is_below = low.simd_gt(a) & low.simd_gt(b) & low.simd_gt(c);
+    let is_above = a.simd_gt(high) & b.simd_gt(high) & c.simd_gt(high);
+    (is_below | is_above).to_bitmask() & 0b111 == 0
+}
+
+/// Its point, and a fourth lane that means nothing.
+#[inline(always)]
+fn lanes_of(vertex: &Vertex) -> i32x4 {
+    i32x4::from_array(bytemuck::cast::<_, [I32; 4]>(*vertex).map(I32::get))
 }

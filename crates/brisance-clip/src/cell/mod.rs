@@ -215,8 +215,7 @@ impl Plan<'_> {
         let bounds = self.cell_bounds(&shape);
         let mut survey = search::survey(self, &shape, bounds, arena)?;
         let windings = winding::at_corners(self, (&shape, bounds), &survey, memo, arena)?;
-        let layers = windings.iter().map(|winding| u64::from(winding.unsigned_abs())).sum::<u64>();
-        let layers = usize::try_from(layers).map_err(|_| Full)?;
+        let layers = windings.layers;
         if survey.triangles == 0 && layers == 0 {
             return Ok(islands);
         }
@@ -243,16 +242,15 @@ impl Plan<'_> {
                 )
             })?;
             let (spare, points) = (&mut *survey.rises, &mut draft.points);
-            let edges = edges::Edges::new(self, &shape, windings, crossings, spare, points, arena)?;
+            let edges =
+                edges::Edges::new(self, &shape, &windings, crossings, spare, points, arena)?;
             caps::close(&edges, segments, survey.segments, survey.own_vertices, draft, arena)
         })?;
 
         let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
         let caps = contacts::measure(&self.solid.grid, (&shape, bounds), draft, contacts);
-        let whole_layers =
-            windings.iter().fold(u32::MAX, |least, each| each.unsigned_abs().min(least));
         let (ends, has_moved) =
-            draft.separate(self, (bounds, whole_layers), caps, &mut islands, arena)?;
+            draft.separate(self, (bounds, windings.least), caps, &mut islands, arena)?;
         if has_moved {
             let kept = arena.take_at(contacts.len(), &mut islands.contacts)?;
             contacts::regroup(draft.sources, ends, contacts, kept);

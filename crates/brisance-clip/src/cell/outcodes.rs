@@ -7,6 +7,8 @@ use brisance_arena::{NONE, Slots, sets};
 use brisance_math::exact::{self, Point};
 use brisance_voronoi::{Bisector, Polyhedron};
 
+#[cfg(not(small))]
+use super::leaf::meets;
 use super::polygon::{Placing, least_outside};
 use crate::plan::Plan;
 use crate::solid::format::{CoarseBox, FIRST_USE};
@@ -101,17 +103,10 @@ impl<'a> Plain<'a> {
     /// Whether a triangle's box meets the one round all that matters.
     #[inline(always)]
     fn is_near(&self, [a, b, c]: [U32; 3]) -> bool {
-        let (vertices, [low, high]) = (self.plan.solid.sections.vertices, &self.near);
+        let vertices = self.plan.solid.sections.vertices;
         let vertex = |corner: U32| vertices.get((corner.get() & !FIRST_USE) as usize);
         let (Some(a), Some(b), Some(c)) = (vertex(a), vertex(b), vertex(c)) else { return false };
-        // Negative if all three corners are beyond the same wall: on sign bits, `&` is "all are
-        // negative" and `|` is "any is".
-        let beyond = |axis: usize| {
-            let (a, b, c) = (a.point()[axis], b.point()[axis], c.point()[axis]);
-            let (low, high) = (low[axis], high[axis]);
-            (a - low) & (b - low) & (c - low) | (high - a) & (high - b) & (high - c)
-        };
-        beyond(0) >= 0 && beyond(1) >= 0 && beyond(2) >= 0
+        meets([a, b, c], &self.near)
     }
 
     /// Those of `tests` that a corner is outside. It is inside all others, so the answer holds for
@@ -204,6 +199,20 @@ impl Plain<'_> {
         }
         outcodes
     }
+}
+
+/// Whether a triangle's box meets another.
+#[cfg(small)]
+#[inline(always)]
+fn meets([a, b, c]: [&crate::solid::format::Vertex; 3], [low, high]: &Bounds) -> bool {
+    // Negative if all three corners are beyond the same wall: on sign bits, `&` is "all are
+    // negative" and `|` is "any is".
+    let beyond = |axis: usize| {
+        let (a, b, c) = (a.point()[axis], b.point()[axis], c.point()[axis]);
+        let (low, high) = (low[axis], high[axis]);
+        (a - low) & (b - low) & (c - low) | (high - a) & (high - b) & (high - c)
+    };
+    beyond(0) >= 0 && beyond(1) >= 0 && beyond(2) >= 0
 }
 
 #[inline(always)]

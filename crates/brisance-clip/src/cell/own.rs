@@ -32,7 +32,8 @@ impl<'a, 'b> OwnVertices<'a, 'b> {
         arena: &mut Arena<'m>,
     ) -> Result<Self, Full> {
         // Taken in any case, so that the need is the same without a table.
-        let words = arena.take::<u32>(points.len().checked_next_power_of_two().ok_or(Full)?.div_ceil(2))?;
+        let words =
+            arena.take::<u32>(points.len().checked_next_power_of_two().ok_or(Full)?.div_ceil(2))?;
         let is_sure = !cfg!(small) && !table.is_empty() && points.len() <= 1 << 16;
         let bytes =
             if is_sure { table } else { bytemuck::try_cast_slice_mut(words).map_err(|_| Full)? };

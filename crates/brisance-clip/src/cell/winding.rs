@@ -12,6 +12,14 @@ use super::survey::Survey;
 use crate::plan::Plan;
 use crate::solid::tree::{self, Bounds};
 
+pub struct Windings<'a> {
+    pub at_corners: &'a [i32],
+    /// The least and the greatest of their magnitudes, and the sum of those.
+    pub least: u32,
+    pub most: u32,
+    pub layers: usize,
+}
+
 /// Finds the winding number at one corner, and carries it along the edges to the rest.
 /// The box is the cell's, cut down to the solid's.
 #[inline(never)]
@@ -21,7 +29,7 @@ pub fn at_corners<'a>(
     survey: &Survey<'_>,
     memo: &mut [u8],
     arena: &mut Arena<'a>,
-) -> Result<&'a [i32], Full> {
+) -> Result<Windings<'a>, Full> {
     // Past the solid's box there is no need to look.
     let is_outside = |corner: u32| !tree::overlap(plan.extent, [plan.centres.at(corner); 2]);
     let reaches =
@@ -55,7 +63,15 @@ pub fn at_corners<'a>(
             }
         }
     }
-    Ok(windings)
+    let (mut least, mut most) = (winding.unsigned_abs(), winding.unsigned_abs());
+    let mut layers = u64::from(least) * windings.len() as u64;
+    if !is_level {
+        layers = 0;
+        for depth in windings.iter().map(|winding| winding.unsigned_abs()) {
+            (least, most, layers) = (least.min(depth), most.max(depth), layers + u64::from(depth));
+        }
+    }
+    Ok(Windings { at_corners: windings, least, most, layers: layers.try_into().map_err(|_| Full)? })
 }
 
 const UNREACHED: i32 = i32::MIN;

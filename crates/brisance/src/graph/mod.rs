@@ -233,16 +233,20 @@ impl<'a> Graph<'a> {
     /// Works out each piece's fragments and faces from the owners.
     fn list_pieces(&mut self) {
         let (faces, owners) = (self.faces, &*self.owners);
-        let pair = |face: u32| between_pieces(&faces.at(face), owners).fragments;
-        self.members.fill(&|fragment| Some(owners.at(fragment)));
-        self.upward_faces.fill(&|face| {
-            let [lower, higher] = faces.at(face).is_bond().then(|| pair(face))?;
+        let pair = |face: u32| {
+            let ends = faces.get(face as usize).map_or([0; 2], |face| face.bond.fragments);
+            let (first, second) = (owners.at(ends[0]), owners.at(ends[1]));
+            [first.min(second), first.max(second)]
+        };
+        self.members.fill(|fragment| Some(owners.at(fragment)));
+        self.upward_faces.fill(|face| {
+            let [lower, higher] = faces.get(face as usize)?.is_bond().then(|| pair(face))?;
             (lower != higher).then_some(lower)
         });
         for piece in 0..self.piece_count {
             let range = self.upward_faces.range(piece);
             let listed = self.upward_faces.items.get_mut(range).unwrap_or_default();
-            sort::by_key(listed, |&face| (pair(face)[1], face));
+            sort::by_key(listed, |&face| u64::from(pair(face)[1]) << 32 | u64::from(face));
         }
     }
 }
@@ -273,8 +277,8 @@ struct Lists<'a> {
 
 impl Lists<'_> {
     /// Puts each index that there is room for in the list of its piece, by a counting sort.
-    fn fill(&mut self, piece_of: &dyn Fn(u32) -> Option<u32>) {
-        let listed = (0..self.items.count()).filter_map(|item| Some((item, piece_of(item)?)));
+    fn fill(&mut self, piece_of: impl Fn(u32) -> Option<u32> + Copy) {
+        let listed = (0..self.items.count()).filter_map(move |item| Some((item, piece_of(item)?)));
         self.ends.fill(0);
         listed.clone().for_each(|(_, piece)| self.ends.update(piece, |count| *count += 1));
         sort::counts_to_starts(self.ends);

@@ -29,7 +29,13 @@ pub struct BoardRow {
     limit: Limit,
 }
 
-const fn row(name: &'static str, board: &'static str, input: (Model, usize), task: Task, limit: Limit) -> BoardRow {
+const fn row(
+    name: &'static str,
+    board: &'static str,
+    input: (Model, usize),
+    task: Task,
+    limit: Limit,
+) -> BoardRow {
     BoardRow { name, board, input, task, limit }
 }
 
@@ -50,13 +56,13 @@ pub const BOARD_ROWS: &[BoardRow] = &[
     row("Game Boy Advance, cube × 32 even sites", "gba", CUBE, Task::Scattered("even"), Limit::Scattering(5.0)),
 ];
 
-pub const BOARD_COLUMNS: &str =
-    "board and work | instructions or cycles | largest step | workspace, bytes | stack | flash | at most";
+pub const BOARD_COLUMNS: &str = "board and work | instructions or cycles | largest step | workspace, bytes | stack | flash | at most";
 
 pub fn on_board(row: &BoardRow, verdicts: &mut Verdicts) -> Result<()> {
     let ((model, cells), mut buffer) = (row.input, Vec::new());
     let solid = model.shape()?.prepare(&mut buffer)?;
-    let (cost, _) = Fracturer::build(&Board::named(row.board)?, row.task)?.run(&solid, cells, SEED)?;
+    let (cost, _) =
+        Fracturer::build(&Board::named(row.board)?, row.task)?.run(&solid, cells, SEED)?;
     let millions = cost.work as f64 / 1e6;
     let (limit, is_met) = match row.limit {
         Limit::Cut(most, kib) => {
@@ -93,6 +99,7 @@ pub fn wall_asset(verdicts: &mut Verdicts) {
     let bytes = |options: Options<'_>| {
         Shape::block([4.0, 3.0, 0.25]).baked(100, SEED, options.anchor_below(0.0)).as_bytes().len()
     };
-    let (usual, least) = (bytes(Options::new()), bytes(Options::new().compact(true).positions_only(true)));
+    let (usual, least) =
+        (bytes(Options::new()), bytes(Options::new().compact(true).positions_only(true)));
     println!("| {WALL} | {usual} | {least} | {MOST}{} |", verdicts.add(WALL, least <= MOST));
 }

@@ -65,7 +65,8 @@ impl Workers {
                     other.program == job.program && 2.0 * timing.seconds < best[index].seconds
                 });
                 if job.program == Program::Brisance || !outclassed {
-                    best[index].seconds = best[index].seconds.min(self.run(job, folder, more)?.seconds);
+                    best[index].seconds =
+                        best[index].seconds.min(self.run(job, folder, more)?.seconds);
                 }
             }
         }
