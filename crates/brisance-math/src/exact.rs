@@ -20,8 +20,9 @@ use core::cmp::Ordering;
 use crate::Vec3;
 use crate::ratio::Guess;
 
+/// Whether the target has floats in hardware.
 /// Floats in software are slower than the integers that they would spare.
-const HAS_FPU: bool = !cfg!(small)
+pub const HAS_FPU: bool = !cfg!(small)
     || cfg!(target_abi = "eabihf")
     || cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
 

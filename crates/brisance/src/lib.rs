@@ -47,4 +47,4 @@ pub use digest::Digest;
 pub use fracture::{Fracture, Step};
 pub use fragment::{Fragment, Source};
 pub use graph::{Bond, Bonds, Graph, Piece};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, Scatter};

@@ -153,6 +153,21 @@ impl<'a> Solid<'a> {
             && self.winding(rounded) > 0
     }
 
+    /// What [`Solid::contains`] says of every point of a box, if the surface stays clear of it.
+    /// `None` if the surface passes through it or near it, or if it is empty or not finite.
+    pub fn contains_throughout(&self, bounds: &Aabb) -> Option<bool> {
+        if !(bounds.min.is_finite() && bounds.max.is_finite() && bounds.overlaps(bounds)) {
+            return None;
+        }
+        // All beyond the solid's box is outside, so one step of that stands for the rest.
+        let [low, high] = tree::grown(self.extent, 1);
+        let rounded = [bounds.min, bounds.max].map(|corner| {
+            let point = self.grid.round(corner.to_array());
+            [0, 1, 2].map(|axis| point.at(axis).max(low.at(axis)).min(high.at(axis)))
+        });
+        (!self.may_meet(rounded)).then(|| self.winding(rounded[0]) > 0)
+    }
+
     /// A triangle's vertices.
     #[inline(always)]
     pub(crate) fn vertices(&self, triangle: u32) -> [u32; 3] {

@@ -4,10 +4,16 @@
 
 use brisance_arena::Slots;
 use brisance_math::Vec3;
+use brisance_math::exact::HAS_FPU;
 
-use super::random::{Random, Spread};
-use super::sample::Sampler;
+use super::budget::{Resumable, once};
+use super::occupancy::{Boxes, Occupancy};
+use super::random::Random;
+use super::ruler::{Floats, Integers, Ruler};
+use super::sample::{Sampler, Search, stretched};
+use super::scatter::Progress;
 use super::space::Space;
+use super::spread::Spread;
 use super::tree::Tree;
 
 /// Samples for each site between one ordering of the tree and the next.
@@ -17,29 +23,75 @@ const MOST_ROUNDS: u32 = 32;
 /// The most of rounds times sites. With no round at all, the sites are still well spread.
 const EFFORT: u32 = 800_000;
 
-pub(super) fn fill(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-    let mut sampler = Sampler { spread: Some(Spread::new(random)), ..Sampler::new(space) };
-    let count = sampler.fill(random, sites);
+#[derive(Default)]
+pub(super) struct Relaxation {
+    spread: Option<Spread>,
+    boxes: Boxes,
+    count: Option<usize>,
+    rounds_done: u32,
+    round: Option<(Tree, Search)>,
+}
+
+pub(super) fn fill(
+    space: &Space<'_>,
+    random: &mut Random,
+    Progress { filling, relaxation, .. }: &mut Progress,
+    sites: &mut [[f32; 3]],
+) -> Resumable<usize> {
+    let Relaxation { spread, boxes, count, rounds_done, round } = relaxation;
+    let spread = spread.get_or_insert_with(|| Spread::new(random));
+    let occupancy = Occupancy::new(space, boxes);
+    let size = space.bounds.size();
+    let mut sampler = Sampler {
+        cover: &|bounds, share| bounds.min + stretched(share, size),
+        admit: &|_, point| occupancy.contains(point).then_some(point),
+        source: Some(&mut || spread.point()),
+        ..Sampler::new(space)
+    };
+    let count = once(count, || sampler.fill(random, filling, sites))?;
     if count < sites.len() {
-        return count;
+        return Ok(count);
     }
     let rounds = EFFORT.checked_div(sites.count()).unwrap_or(0).min(MOST_ROUNDS);
-    for round in (0..rounds).rev() {
-        let tree = Tree::arrange(space.bounds.size(), sites);
-        // Long strides first, to cover ground, and short ones last, to settle.
-        let stride = 0.03 + 0.25 * round as f32 / rounds as f32;
+    while *rounds_done < rounds {
         let samples = sites.count().saturating_mul(SAMPLES_A_ROUND);
-        sampler.visit(random, samples, &mut |sample| {
-            let nearest = tree.nearest(sites, sample);
-            let site = Vec3::from(sites.at(nearest.index));
-            let moved = site + (sample - site) * stride;
-            if space.contains(moved) {
-                sites.set(nearest.index, moved.into());
-            } else if nearest.second_squared > tree.nearest(sites, site).second_squared {
-                // In a curved wall the middle is outside: jump instead, if that gains room.
-                sites.set(nearest.index, sample.into());
+        let (tree, search) = round.get_or_insert_with(|| (Tree::new(size), Search::new(samples)));
+        tree.arrange(sites, &space.budget)?;
+        // Long strides first, to cover ground, and short ones last, to settle.
+        let stride = 0.03 + 0.25 * (rounds - 1 - *rounds_done) as f32 / rounds as f32;
+        while let Some(sample) = sampler.next(random, search)? {
+            space.budget.charge(8);
+            let pull = Pull { occupancy: &occupancy, tree, sample, stride };
+            if HAS_FPU || pull.apply::<Integers>(sites).is_none() {
+                pull.apply::<Floats>(sites);
             }
-        });
+        }
+        *round = None;
+        *rounds_done += 1;
     }
-    count
+    Ok(count)
+}
+
+/// What one sample does to the site that is nearest to it.
+struct Pull<'a> {
+    occupancy: &'a Occupancy<'a>,
+    tree: &'a Tree,
+    sample: Vec3,
+    stride: f32,
+}
+
+impl Pull<'_> {
+    /// Changes nothing if the ruler cannot tell.
+    fn apply<R: Ruler>(&self, sites: &mut [[f32; 3]]) -> Option<()> {
+        let nearest = self.tree.nearest::<R>(sites, self.sample)?;
+        let site = Vec3::from(sites.at(nearest.index));
+        let moved = site + (self.sample - site) * self.stride;
+        if self.occupancy.contains(moved) {
+            sites.set(nearest.index, moved.into());
+        } else if R::is_less(self.tree.nearest::<R>(sites, site)?.second, nearest.second)? {
+            // In a curved wall the middle is outside: jump instead, if that gains room.
+            sites.set(nearest.index, self.sample.into());
+        }
+        Some(())
+    }
 }

@@ -3,9 +3,11 @@
 use brisance_math::Vec3;
 use libm::sqrtf;
 
+use super::budget::{Resumable, once};
 use super::frame::Frame;
 use super::random::Random;
-use super::sample::{self, Sampler, within};
+use super::sample::{Filling, Sampler, within};
+use super::scatter::Progress;
 use super::space::Space;
 use super::{Filled, Pattern, limit};
 
@@ -13,18 +15,21 @@ pub(super) fn planar(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
+    progress: &mut Progress,
     sites: &mut [[f32; 3]],
-) -> Filled {
-    Section::new(pattern, space, random).fill(random, sites).into()
+) -> Resumable<Filled> {
+    let section = Section::new(pattern, space, random, progress)?;
+    section.fill(random, &mut progress.filling, sites).map(Filled::from)
 }
 
 pub(super) fn radial(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
+    progress: &mut Progress,
     sites: &mut [[f32; 3]],
-) -> Filled {
-    let section = Section::new(pattern, space, random);
+) -> Resumable<Filled> {
+    let section = Section::new(pattern, space, random, progress)?;
     let bounds = section.frame.bounds;
     let centre = section.frame.measure(space.point(pattern.point)).max(bounds.min).min(bounds.max);
     let corner = Vec3 { z: 0.0, ..(centre - bounds.min).max(bounds.max - centre) }.length();
@@ -37,17 +42,43 @@ pub(super) fn radial(
     };
     // Rings are added until enough of their sites are inside. The rest, if any, go anywhere.
     let fewest_rings = wanted / web.spokes as f32;
-    let (mut rings, mut filled) = ((fewest_rings as u32).max(1), 0);
-    for _ in 0..12 {
-        filled = web.fill(&section, rings, &mut random.clone(), sites);
-        if filled == sites.len() || rings as f32 > 8.0 * fewest_rings {
-            break;
+    let Weaving { rings, tries, pass, filled } = &mut progress.weaving;
+    let rings = rings.get_or_insert((fewest_rings as u32).max(1));
+    let filled = once(filled, || {
+        loop {
+            let begun = pass.get_or_insert_with(|| Pass::new(random.clone()));
+            let filled = web.fill(&section, *rings, begun, sites)?;
+            *pass = None;
+            *tries += 1;
+            if filled == sites.len() || *rings as f32 > 8.0 * fewest_rings || *tries == 12 {
+                return Ok(filled);
+            }
+            let growth = limit(wanted / filled as f32, 1.0, 2.0);
+            *rings = ((*rings as f32 * growth) as u32).saturating_add(1);
         }
-        let growth = limit(wanted / filled as f32, 1.0, 2.0);
-        rings = ((rings as f32 * growth) as u32).saturating_add(1);
-    }
-    let substitutes = section.fill(random, sites.get_mut(filled..).unwrap_or_default());
-    Filled { sites: filled + substitutes, substitutes }
+    })?;
+    let rest = sites.get_mut(filled..).unwrap_or_default();
+    let substitutes = section.fill(random, &mut progress.filling, rest)?;
+    Ok(Filled { sites: filled + substitutes, substitutes })
+}
+
+/// The search for enough rings.
+#[derive(Default)]
+pub(super) struct Weaving {
+    rings: Option<u32>,
+    tries: u32,
+    pass: Option<Pass>,
+    filled: Option<usize>,
+}
+
+/// The search for the depth of a [`Section`], by how many points of the solid are over or under it.
+#[derive(Default)]
+pub(super) struct Probing {
+    probes: [[f32; 3]; 24],
+    count: Option<usize>,
+    tried: usize,
+    /// A depth and its score.
+    best: Option<(f32, usize)>,
 }
 
 /// A plane through the slab.
@@ -59,37 +90,69 @@ struct Section<'a> {
 
 impl<'a> Section<'a> {
     /// The middle plane, unless another runs through clearly more of the solid.
-    fn new(pattern: &Pattern, space: &'a Space<'a>, random: &mut Random) -> Self {
-        let frame = Frame::new(space, pattern.normal);
-        let mut probes = [[0.0; 3]; 24];
-        let count = sample::uniform(space, random, &mut probes);
+    fn new(
+        pattern: &Pattern,
+        space: &'a Space<'a>,
+        random: &mut Random,
+        Progress { framing, probing, filling, .. }: &mut Progress,
+    ) -> Resumable<Self> {
+        let frame = framing.frame(space, pattern.normal)?;
+        let Probing { probes, count, tried, best } = probing;
+        let count = once(count, || Sampler::new(space).fill(random, filling, probes))?;
         let probes = || probes.iter().take(count).map(|&probe| frame.measure(probe.into()));
         let reached = |depth: f32| {
-            probes().filter(|&at| space.contains(frame.point(Vec3 { z: depth, ..at }))).count()
+            space.budget.ask(1)?;
+            Ok(probes().filter(|&at| space.contains(frame.point(Vec3 { z: depth, ..at }))).count())
         };
-        let mut depth = frame.bounds.centre().z;
-        let mut best = reached(depth);
-        best += best / 4;
-        for probe in probes() {
-            if best >= count {
+        let (mut depth, mut most) = once(best, || {
+            let middle = frame.bounds.centre().z;
+            reached(middle).map(|score| (middle, score + score / 4))
+        })?;
+        for probe in probes().skip(*tried) {
+            if most >= count {
                 break;
             }
-            let score = reached(probe.z);
-            if score > best {
-                (depth, best) = (probe.z, score);
+            let score = reached(probe.z)?;
+            if score > most {
+                (depth, most) = *best.insert((probe.z, score));
             }
+            *tried += 1;
         }
-        Self { space, frame, depth }
+        Ok(Self { space, frame, depth })
     }
 
     fn point(&self, measure: Vec3) -> Vec3 {
         self.frame.point(Vec3 { z: self.depth, ..measure })
     }
 
-    fn fill(&self, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-        let cover = |_: &_, share| self.point(within(&self.frame.bounds, share));
-        let admit = |point| Some(self.point(self.frame.measure(point)));
-        Sampler { cover: &cover, admit: &admit, ..Sampler::new(self.space) }.fill(random, sites)
+    fn fill(
+        &self,
+        random: &mut Random,
+        filling: &mut Option<Filling>,
+        sites: &mut [[f32; 3]],
+    ) -> Resumable<usize> {
+        let cover = &|_: &_, share| self.point(within(&self.frame.bounds, share));
+        let admit = &|space: &Space<'_>, point| space.inside(self.point(self.frame.measure(point)));
+        Sampler { cover, admit, ..Sampler::new(self.space) }.fill(random, filling, sites)
+    }
+}
+
+/// How far [`Web::fill`] has come.
+struct Pass {
+    random: Random,
+    first_turn: f32,
+    /// Every ring draws the same angles: those from the first of these, which the second has reached.
+    angles: [Random; 2],
+    ring: u32,
+    spoke: u32,
+    filled: usize,
+}
+
+impl Pass {
+    fn new(mut random: Random) -> Self {
+        let first_turn = random.share();
+        let angles = Random::new(random.bits().into());
+        Self { random, first_turn, angles: [angles.clone(), angles], ring: 0, spoke: 0, filled: 0 }
     }
 }
 
@@ -106,35 +169,38 @@ impl Web {
         &self,
         section: &Section<'_>,
         rings: u32,
-        random: &mut Random,
+        pass: &mut Pass,
         sites: &mut [[f32; 3]],
-    ) -> usize {
+    ) -> Resumable<usize> {
         let sector = 1.0 / self.spokes as f32;
         // The power 1.5 makes the rings close near the centre and far apart at the rim.
         let radius_of = |ring: f32| {
             let share = (ring + 0.75) / rings as f32;
             self.radius * share * sqrtf(share)
         };
-        let (first_turn, angles) = (random.share(), Random::new(random.bits().into()));
-        let mut filled = 0;
-        for ring in 0..rings {
-            let radius = radius_of(ring as f32);
-            let gap = radius_of(ring as f32 + 0.5) - radius_of(ring as f32 - 0.5);
+        let Pass { random, first_turn, angles: [first_angles, angles], ring, spoke, filled } = pass;
+        while *ring < rings {
+            let radius = radius_of(*ring as f32);
+            let gap = radius_of(*ring as f32 + 0.5) - radius_of(*ring as f32 - 0.5);
             // Straying further than the next spoke is away would bend the crack between them.
             let room = limit(core::f32::consts::TAU * radius * sector, 0.0, gap);
-            let mut angles = angles.clone();
-            for spoke in 0..self.spokes {
-                let turn = (spoke as f32 + first_turn + self.jitter * angles.centred()) * sector;
+            while *spoke < self.spokes {
+                let Some(site) = sites.get_mut(*filled) else { return Ok(*filled) };
+                section.space.budget.ask(4)?;
+                let turn = (*spoke as f32 + *first_turn + self.jitter * angles.centred()) * sector;
                 let distance = radius + 0.6 * self.jitter * room * random.centred();
                 let point = section.point(self.centre + direction(turn) * distance);
-                let Some(site) = sites.get_mut(filled) else { return filled };
                 if section.space.contains(point) {
                     *site = point.into();
-                    filled += 1;
+                    *filled += 1;
                 }
+                *spoke += 1;
             }
+            *angles = first_angles.clone();
+            *spoke = 0;
+            *ring += 1;
         }
-        filled
+        Ok(*filled)
     }
 }
 

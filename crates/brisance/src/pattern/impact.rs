@@ -4,59 +4,90 @@ use brisance_math::distance::{Linear, closest};
 use brisance_math::{Aabb, Vec3};
 use libm::sqrtf;
 
+use super::budget::{Resumable, once};
 use super::random::Random;
-use super::sample::{self, Sampler};
+use super::sample::Sampler;
+use super::scatter::Progress;
 use super::space::{Space, Triangle};
 use super::{Pattern, limit};
 
 /// With the whole solid as one more. Three square roots give the ratio between eight.
 const BALLS: u32 = 8;
 
+#[derive(Default)]
+pub(super) struct Balls {
+    approach: Approach,
+    centre: Option<Vec3>,
+    done: u32,
+    /// That of the next ball, after the first.
+    radius: Option<f32>,
+    filled: usize,
+}
+
+/// The search for the nearest point of the surface.
+#[derive(Default)]
+struct Approach {
+    tried: usize,
+    /// With its squared distance.
+    nearest: Option<(Vec3, f32)>,
+}
+
 pub(super) fn fill(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
+    Progress { filling, balls, .. }: &mut Progress,
     sites: &mut [[f32; 3]],
-) -> usize {
-    let centre = nearest_in_solid(space, space.point(pattern.point));
+) -> Resumable<usize> {
+    let Balls { approach, centre, done, radius, filled } = balls;
+    let centre = once(centre, || approach.nearest_in_solid(space, space.point(pattern.point)))?;
     let reach = (centre - space.bounds.min).max(space.bounds.max - centre).length();
     let finest = pattern.radius.map_or(0.15 * reach, |radius| space.length(radius));
-    let mut radius = limit(finest, 1e-5 * reach, reach);
-    let growth = sqrtf(sqrtf(sqrtf(reach / radius)));
+    let finest = limit(finest, 1e-5 * reach, reach);
+    let growth = sqrtf(sqrtf(sqrtf(reach / finest)));
 
-    let mut filled = 0;
-    for ball in 1..=BALLS {
+    let radius = radius.get_or_insert(finest);
+    while *done < BALLS {
         // What a ball has no room for passes to the next.
-        let end = (sites.len() as f32 * ball as f32 / (BALLS + 1) as f32) as usize;
-        let corner = Vec3::new(radius, radius, radius);
+        let end = (sites.len() as f32 * (*done + 1) as f32 / (BALLS + 1) as f32) as usize;
+        let corner = Vec3::new(*radius, *radius, *radius);
         let (low, high) = (centre - corner, centre + corner);
         let bounds = Aabb::new(low.max(space.bounds.min), high.min(space.bounds.max));
-        let admit = |at: Vec3| ((at - centre).length_squared() <= radius * radius).then_some(at);
-        let share = sites.get_mut(filled..end).unwrap_or_default();
-        filled += Sampler { bounds, admit: &admit, ..Sampler::new(space) }.fill(random, share);
-        radius *= growth;
+        let squared = *radius * *radius;
+        let admit = |space: &Space<'_>, at: Vec3| {
+            ((at - centre).length_squared() <= squared && space.contains(at)).then_some(at)
+        };
+        let share = sites.get_mut(*filled..end).unwrap_or_default();
+        let mut sampler = Sampler { bounds, admit: &admit, ..Sampler::new(space) };
+        *filled += sampler.fill(random, filling, share)?;
+        *radius *= growth;
+        *done += 1;
     }
-    filled + sample::uniform(space, random, sites.get_mut(filled..).unwrap_or_default())
+    let rest = sites.get_mut(*filled..).unwrap_or_default();
+    Ok(*filled + Sampler::new(space).fill(random, filling, rest)?)
 }
 
-fn nearest_in_solid(space: &Space<'_>, point: Vec3) -> Vec3 {
-    if space.contains(point) {
-        return point;
-    }
-    let (mut nearest, mut least) = (point, f32::MAX);
-    for triangle in space.triangles() {
-        let bounds = triangle.bounds();
-        if (point.max(bounds.min).min(bounds.max) - point).length_squared() >= least {
-            continue;
+impl Approach {
+    fn nearest_in_solid(&mut self, space: &Space<'_>, point: Vec3) -> Resumable<Vec3> {
+        if space.contains(point) {
+            return Ok(point);
         }
-        for candidate in feet(&triangle, point) {
-            let squared = (candidate - point).length_squared();
-            if squared < least {
-                (nearest, least) = (candidate, squared);
+        let (nearest, least) = self.nearest.get_or_insert((point, f32::MAX));
+        while let Some(triangle) = space.next_triangle(&mut self.tried)? {
+            let bounds = triangle.bounds();
+            if (point.max(bounds.min).min(bounds.max) - point).length_squared() >= *least {
+                continue;
+            }
+            space.budget.charge(60);
+            for candidate in feet(&triangle, point) {
+                let squared = (candidate - point).length_squared();
+                if squared < *least {
+                    (*nearest, *least) = (candidate, squared);
+                }
             }
         }
+        Ok(*nearest)
     }
-    nearest
 }
 
 /// Points of the triangle, among which is the nearest to `point`.

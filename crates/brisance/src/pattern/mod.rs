@@ -2,29 +2,39 @@
 //!
 //! `space` shows the solid at unit size, `sample` finds points inside it however thin it is, and
 //! each pattern is a few rules on top. Only `+ - * /` and square roots are used, so a seed means
-//! the same on every target.
+//! the same on every target. `scatter` runs a pattern, and `budget` says how each can pause.
 
 mod bricks;
+mod budget;
 mod even;
 mod flat;
 mod frame;
 mod impact;
 mod masonry;
+mod occupancy;
 pub(crate) mod random;
+mod ruler;
 mod sample;
+mod scatter;
 mod space;
+mod spread;
 mod tree;
 
 use brisance_math::Vec3;
 
 use crate::{Error, Solid};
+use budget::Resumable;
 use random::Random;
+use sample::Sampler;
+use scatter::Progress;
+pub use scatter::Scatter;
 use space::Space;
 
 /// Writes sites, in the coordinates of the [`Space`].
-type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut [[f32; 3]]) -> Filled;
+type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut Progress, &mut [[f32; 3]]) -> Resumable<Filled>;
 
 /// How many sites were written, and how many of those follow a simpler pattern.
+#[derive(Clone, Copy)]
 struct Filled {
     sites: usize,
     substitutes: usize,
@@ -73,19 +83,19 @@ pub struct Pattern {
 impl Pattern {
     /// Sites anywhere, each without regard to the others: fragments of mixed sizes. The cheapest.
     pub const fn uniform() -> Self {
-        Self::of(|_, space, random, sites| sample::uniform(space, random, sites).into())
+        Self::of(|_, space, random, progress, sites| Sampler::new(space).fill(random, &mut progress.filling, sites).map(Filled::from))
     }
 
     /// Sites spread apart: fragments of similar sizes.
     pub const fn even() -> Self {
-        Self::of(|_, space, random, sites| even::fill(space, random, sites).into())
+        Self::of(|_, space, random, progress, sites| even::fill(space, random, progress, sites).map(Filled::from))
     }
 
     /// Fine fragments near `point` and coarse ones away from it. A point outside the solid stands
     /// for the nearest point of its surface. It takes [`radius`](Self::radius).
     pub const fn impact(point: [f32; 3]) -> Self {
         let fill: Fill =
-            |pattern, space, random, sites| impact::fill(pattern, space, random, sites).into();
+            |pattern, space, random, progress, sites| impact::fill(pattern, space, random, progress, sites).map(Filled::from);
         Self { point, ..Self::of(fill) }
     }
 
@@ -169,7 +179,7 @@ impl Pattern {
     ///
     /// That is all of them, except for [`bricks`](Self::bricks) and [`masonry`](Self::masonry), and
     /// where the solid or its section is hardly thicker than `f32` can tell. The work is bounded
-    /// for any solid.
+    /// for any solid, and [`Scatter`] spreads it over frames.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] if an option is out of range or not finite, or if no point inside
@@ -188,27 +198,17 @@ impl Pattern {
     ///
     /// # Errors
     /// Those of [`scatter`](Self::scatter).
+    // Out of line, so that its stack is free again for the cut.
+    #[inline(never)]
     pub fn scatter_with_substitutes<'s>(
         &self,
         solid: &Solid<'_>,
         sites: &'s mut [[f32; 3]],
     ) -> Result<(&'s [[f32; 3]], usize), Error> {
-        self.validate()?;
-        require(u32::try_from(sites.len()).is_ok(), "sites", "fewer than 2^32")?;
-        if sites.is_empty() {
-            return Ok((sites, 0));
-        }
-        let space = Space::new(solid);
-        let filled = (self.fill)(self, &space, &mut Random::new(self.seed), sites);
-        require(filled.sites > 0, "solid", "thick enough to hold a site")?;
-        let sites = sites.get_mut(..filled.sites).unwrap_or_default();
-        for site in sites.iter_mut() {
-            *site = space.to_solid((*site).into());
-        }
-        Ok((sites, filled.substitutes))
+        Scatter::new(solid, self, sites).take_sites()
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    fn validate(&self, sites: usize) -> Result<(), Error> {
         let positive = |value: f32| value.is_finite() && value > 0.0;
         let direction = |v: [f32; 3]| Vec3::from(v).is_finite() && v != [0.0; 3];
         require(Vec3::from(self.point).is_finite(), "point", "finite")?;
@@ -217,7 +217,8 @@ impl Pattern {
         require(self.normal.is_none_or(direction), "normal", "finite and not zero")?;
         require(self.proportions.into_iter().all(positive), "proportions", "finite and above 0")?;
         let share = |jitter| (0.0..=1.0).contains(&jitter);
-        require(self.jitter.is_none_or(share), "jitter", "from 0 to 1")
+        require(self.jitter.is_none_or(share), "jitter", "from 0 to 1")?;
+        require(u32::try_from(sites).is_ok(), "sites", "fewer than 2^32")
     }
 }
 

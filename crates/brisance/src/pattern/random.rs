@@ -40,32 +40,8 @@ impl Random {
     }
 }
 
-/// Points of the unit cube that leave no gaps or clumps: Halton's, from a random start.
-pub(super) struct Spread(u32);
-
-impl Spread {
-    pub(super) fn new(random: &mut Random) -> Self {
-        Self(random.below(1 << 16))
-    }
-
-    pub(super) fn point(&mut self) -> Vec3 {
-        self.0 = self.0.wrapping_add(1);
-        Vec3::new(share(self.0.reverse_bits()), mirrored::<3>(self.0), mirrored::<5>(self.0))
-    }
-}
-
-/// The number whose digits after the point are those of `index`, backwards.
-fn mirrored<const BASE: u32>(mut index: u32) -> f32 {
-    let (mut sum, mut place) = (0.0, 1.0);
-    while index > 0 {
-        place *= 1.0 / BASE as f32;
-        sum += place * (index % BASE) as f32;
-        index /= BASE;
-    }
-    sum
-}
-
-fn share(bits: u32) -> f32 {
+/// From 0 up to 1, without it.
+pub(super) fn share(bits: u32) -> f32 {
     (bits >> 8) as f32 * (1.0 / 16_777_216.0)
 }
 

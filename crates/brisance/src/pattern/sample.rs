@@ -6,8 +6,9 @@
 use brisance_arena::Slots;
 use brisance_math::{Aabb, Vec3};
 
+use super::budget::Resumable;
 use super::limit;
-use super::random::{Random, Spread};
+use super::random::Random;
 use super::space::{Space, Triangle};
 
 /// The throws that a hit pays for, and the most that can be saved up.
@@ -16,13 +17,12 @@ const MOST_THROWS: u32 = 1024;
 
 /// The point of `bounds` that matches a point of the unit cube.
 pub(super) fn within(bounds: &Aabb, share: Vec3) -> Vec3 {
-    let size = bounds.size();
-    bounds.min + Vec3::new(size.x * share.x, size.y * share.y, size.z * share.z)
+    bounds.min + stretched(share, bounds.size())
 }
 
-/// Fills `sites` from the whole solid, and returns how many it could.
-pub(super) fn uniform(space: &Space<'_>, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-    Sampler::new(space).fill(random, sites)
+/// A point of the unit cube, with that stretched to `size`.
+pub(super) fn stretched(share: Vec3, size: Vec3) -> Vec3 {
+    Vec3::new(size.x * share.x, size.y * share.y, size.z * share.z)
 }
 
 /// Draws from a region of the solid: all of it, unless its fields are changed.
@@ -32,100 +32,185 @@ pub(super) struct Sampler<'a> {
     pub bounds: Aabb,
     /// Maps the unit cube evenly onto something that covers the region, given that box.
     pub cover: &'a dyn Fn(&Aabb, Vec3) -> Vec3,
-    /// Refuses a point, or moves it into the region.
-    pub admit: &'a dyn Fn(Vec3) -> Option<Vec3>,
-    /// Throws points that keep apart, in place of independent ones.
-    pub spread: Option<Spread>,
+    /// Refuses a point, or gives it or another that is in the region and in the solid.
+    pub admit: &'a dyn Fn(&Space<'_>, Vec3) -> Option<Vec3>,
+    /// Gives points of the unit cube, in place of independent ones.
+    pub source: Option<&'a mut dyn FnMut() -> Vec3>,
+}
+
+/// How far [`Sampler::fill`] has come.
+pub(super) struct Filling {
+    search: Search,
+    chooser: Random,
+    seen: u32,
+}
+
+/// A search for about so many points: more to finish a sweep of the surface, and fewer only if
+/// they are too hard to find.
+pub(super) struct Search {
+    missing: u32,
+    throws: u32,
+    sweep: Sweep,
+}
+
+impl Search {
+    pub(super) fn new(wanted: u32) -> Self {
+        Self { missing: wanted, throws: MOST_THROWS / 4, sweep: Sweep::default() }
+    }
+}
+
+/// The search under the surface: one pass that measures it, and then sweeps that try points.
+#[derive(Default)]
+struct Sweep {
+    measured: usize,
+    area: f64,
+    area_near: f64,
+    /// The rest is set when the surface is measured.
+    has_begun: bool,
+    depth: f32,
+    missing: u32,
+    allowed: u32,
+    tries_per_hit: u32,
+    /// Of this sweep: its tries, those for each unit of area, and the part of one carried over.
+    tries: u32,
+    density: f64,
+    owed: f64,
+    swept: usize,
+    /// The last triangle swept, and the tries that it still gets.
+    triangle: Triangle,
+    outwards: Vec3,
+    own_area: f32,
+    due: u32,
 }
 
 impl<'a> Sampler<'a> {
     pub(super) fn new(space: &'a Space<'a>) -> Self {
-        Self { space, bounds: space.bounds, cover: &within, admit: &Some, spread: None }
+        let admit = &|space: &Space<'_>, point| space.inside(point);
+        Self { space, bounds: space.bounds, cover: &within, admit, source: None }
     }
 
-    /// Fills `sites` from the start, and returns how many it could.
-    pub(super) fn fill(&mut self, random: &mut Random, sites: &mut [[f32; 3]]) -> usize {
-        let (wanted, mut seen) = (sites.count(), 0u32);
-        let mut chooser = Random::new(random.bits().into());
+    /// Fills `sites` from the start, and returns how many it could. It then leaves `filling` empty.
+    pub(super) fn fill(
+        &mut self,
+        random: &mut Random,
+        filling: &mut Option<Filling>,
+        sites: &mut [[f32; 3]],
+    ) -> Resumable<usize> {
+        let wanted = sites.count();
+        let Filling { search, chooser, seen } = filling.get_or_insert_with(|| Filling {
+            search: Search::new(wanted),
+            chooser: Random::new(random.bits().into()),
+            seen: 0,
+        });
         // Reservoir sampling: when more come than fit, each has the same chance to stay.
-        self.visit(random, wanted, &mut |point| {
-            let slot = if seen < wanted { seen } else { chooser.below(seen.saturating_add(1)) };
+        while let Some(point) = self.next(random, search)? {
+            let slot = if *seen < wanted { *seen } else { chooser.below(seen.saturating_add(1)) };
             if let Some(site) = sites.get_mut(slot as usize) {
                 *site = point.into();
             }
-            seen = seen.saturating_add(1);
-        });
-        seen.min(wanted) as usize
+            *seen = seen.saturating_add(1);
+        }
+        let filled = wanted.min(*seen);
+        *filling = None;
+        Ok(filled as usize)
     }
 
-    /// Visits about `wanted` points of the region: more to finish a sweep of the surface, and fewer
-    /// only if they are too hard to find.
-    pub(super) fn visit(&mut self, random: &mut Random, wanted: u32, visit: &mut dyn FnMut(Vec3)) {
-        let (mut missing, mut throws) = (wanted, MOST_THROWS / 4);
-        while missing > 0 && throws > 0 {
-            throws -= 1;
-            let share = self.draw(random);
-            if let Some(point) = self.accept((self.cover)(&self.bounds, share)) {
-                visit(point);
-                missing -= 1;
-                throws = (throws + THROWS_PER_HIT).min(MOST_THROWS);
+    /// The next point of the region, until the search is over.
+    pub(super) fn next(
+        &mut self,
+        random: &mut Random,
+        search: &mut Search,
+    ) -> Resumable<Option<Vec3>> {
+        if search.missing == 0 {
+            return Ok(None);
+        }
+        while search.throws > 0 {
+            let share = self.draw(random)?;
+            search.throws -= 1;
+            if let Some(point) = (self.admit)(self.space, (self.cover)(&self.bounds, share)) {
+                search.missing -= 1;
+                search.throws = (search.throws + THROWS_PER_HIT).min(MOST_THROWS);
+                return Ok(Some(point));
             }
         }
-        if missing > 0 {
-            self.visit_under_surface(random, missing, visit);
+        if !search.sweep.has_begun {
+            self.measure(search.missing, &mut search.sweep)?;
         }
+        self.next_under_surface(random, &mut search.sweep)
     }
 
     /// A point of the unit cube.
-    fn draw(&mut self, random: &mut Random) -> Vec3 {
-        self.spread.as_mut().map_or_else(|| random.point(), Spread::point)
+    fn draw(&mut self, random: &mut Random) -> Resumable<Vec3> {
+        self.space.budget.ask(2)?;
+        Ok(self.source.as_mut().map_or_else(|| random.point(), |source| source()))
     }
 
-    fn accept(&self, point: Vec3) -> Option<Vec3> {
-        (self.admit)(point).filter(|&point| self.space.contains(point))
+    fn is_near(&self, triangle: &Triangle) -> bool {
+        triangle.bounds().overlaps(&self.bounds)
     }
 
-    fn visit_under_surface(
-        &mut self,
-        random: &mut Random,
-        wanted: u32,
-        visit: &mut dyn FnMut(Vec3),
-    ) {
-        let (space, bounds) = (self.space, self.bounds);
-        let is_near = |triangle: &Triangle| triangle.bounds().overlaps(&bounds);
-        let (mut area, mut area_near) = (0.0, 0.0);
-        for triangle in space.triangles() {
+    fn measure(&self, wanted: u32, sweep: &mut Sweep) -> Resumable<()> {
+        while let Some(triangle) = self.space.next_triangle(&mut sweep.measured)? {
             let own = f64::from(triangle.area_vector().length());
-            area += own;
-            area_near += if is_near(&triangle) { own } else { 0.0 };
+            sweep.area += own;
+            sweep.area_near += if self.is_near(&triangle) { own } else { 0.0 };
         }
         // Eight times a sheet's thickness, so that thicker parts get their larger share.
-        let depth = limit(16.0 * space.volume() / area as f32, 0.0, bounds.size().max_abs());
+        let depth = 16.0 * self.space.volume() / sweep.area as f32;
+        sweep.depth = limit(depth, 0.0, self.bounds.size().max_abs());
+        sweep.missing = wanted;
+        sweep.allowed = wanted.saturating_mul(256).saturating_add(1 << 16);
+        sweep.tries_per_hit = 10;
+        // As if a sweep had just ended.
+        sweep.swept = sweep.measured;
+        sweep.has_begun = true;
+        Ok(())
+    }
 
-        let mut missing = wanted;
-        let mut allowed = wanted.saturating_mul(256).saturating_add(1 << 16);
-        let mut tries_per_hit = 10u32;
-        while missing > 0 && allowed > 0 && area_near > 0.0 {
-            let tries = missing.max(8).saturating_mul(tries_per_hit).min(allowed);
-            allowed -= tries;
-            tries_per_hit = tries_per_hit.saturating_mul(2);
-            // One try for each equal share of the area, so that one pass needs no table.
-            let (density, mut owed) = (f64::from(tries) / area_near, f64::from(random.share()));
-            for triangle in space.triangles().filter(is_near) {
-                let outwards = triangle.area_vector();
-                let own = outwards.length();
-                owed += f64::from(own) * density;
-                let due = (owed as u32).min(tries);
-                owed -= f64::from(due);
-                for _ in 0..due {
-                    let Vec3 { x: u, y: v, z: deep } = self.draw(random);
-                    let point = triangle.at(u, v) - outwards * (depth * deep / own);
-                    if let Some(point) = self.accept(point) {
-                        visit(point);
-                        missing = missing.saturating_sub(1);
-                    }
+    fn next_under_surface(
+        &mut self,
+        random: &mut Random,
+        sweep: &mut Sweep,
+    ) -> Resumable<Option<Vec3>> {
+        loop {
+            while sweep.due > 0 {
+                let Vec3 { x: u, y: v, z: deep } = self.draw(random)?;
+                sweep.due -= 1;
+                let above = sweep.outwards * (sweep.depth * deep / sweep.own_area);
+                if let Some(point) = (self.admit)(self.space, sweep.triangle.at(u, v) - above) {
+                    sweep.missing = sweep.missing.saturating_sub(1);
+                    return Ok(Some(point));
                 }
             }
+            match self.space.next_triangle(&mut sweep.swept)? {
+                Some(triangle) if self.is_near(&triangle) => sweep.enter(triangle),
+                Some(_) => {}
+                None if sweep.missing > 0 && sweep.allowed > 0 && sweep.area_near > 0.0 => {
+                    sweep.start_over(random);
+                }
+                None => return Ok(None),
+            }
         }
+    }
+}
+
+impl Sweep {
+    fn start_over(&mut self, random: &mut Random) {
+        self.tries = self.missing.max(8).saturating_mul(self.tries_per_hit).min(self.allowed);
+        self.allowed -= self.tries;
+        self.tries_per_hit = self.tries_per_hit.saturating_mul(2);
+        // One try for each equal share of the area, so that one pass needs no table.
+        self.density = f64::from(self.tries) / self.area_near;
+        self.owed = f64::from(random.share());
+        self.swept = 0;
+    }
+
+    fn enter(&mut self, triangle: Triangle) {
+        self.triangle = triangle;
+        self.outwards = triangle.area_vector();
+        self.own_area = self.outwards.length();
+        self.owed += f64::from(self.own_area) * self.density;
+        self.due = (self.owed as u32).min(self.tries);
+        self.owed -= f64::from(self.due);
     }
 }

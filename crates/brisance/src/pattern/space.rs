@@ -2,22 +2,29 @@
 
 use brisance_math::{Aabb, Vec3};
 
+use super::budget::{Budget, Resumable};
 use crate::Solid;
+
+/// What a test of one point, and the work on one triangle, take of the budget.
+const RAY: u32 = 16;
+const TRIANGLE: u32 = 6;
 
 pub(super) struct Space<'a> {
     solid: &'a Solid<'a>,
     centre: Vec3,
     scale: f32,
     pub(super) bounds: Aabb,
+    /// What is left of this step. Each question about the solid is charged to it.
+    pub(super) budget: Budget,
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(solid: &'a Solid<'a>) -> Self {
+    pub(super) fn new(solid: &'a Solid<'a>, budget: Budget) -> Self {
         let bounds = solid.bounds();
         let half = bounds.max * 0.5 - bounds.min * 0.5;
         let scale = half.max_abs();
         let bounds_here = Aabb::new(-half / scale, half / scale);
-        Self { solid, centre: bounds.centre(), scale, bounds: bounds_here }
+        Self { solid, centre: bounds.centre(), scale, bounds: bounds_here, budget }
     }
 
     pub(super) fn to_solid(&self, point: Vec3) -> [f32; 3] {
@@ -43,17 +50,33 @@ impl<'a> Space<'a> {
 
     /// Exact for the point that [`to_solid`](Self::to_solid) gives.
     pub(super) fn contains(&self, point: Vec3) -> bool {
+        self.budget.charge(RAY);
         self.solid.contains(self.to_solid(point))
     }
 
-    pub(super) fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        (0..self.solid.triangle_count())
-            .filter_map(|index| self.solid.triangle(index))
-            .map(|corners| Triangle(corners.map(|c| (Vec3::from(c) - self.centre) / self.scale)))
+    /// The point, if the solid contains it.
+    pub(super) fn inside(&self, point: Vec3) -> Option<Vec3> {
+        self.contains(point).then_some(point)
+    }
+
+    /// What [`contains`](Self::contains) says of every point of a box, if that is surely the same.
+    pub(super) fn contains_throughout(&self, bounds: &Aabb) -> Option<bool> {
+        self.budget.charge(2 * RAY);
+        // Rounding keeps order, so what is between the corners stays between them.
+        let bounds = Aabb::new(self.to_solid(bounds.min), self.to_solid(bounds.max));
+        self.solid.contains_throughout(&bounds)
+    }
+
+    /// The triangle at `index`, which then moves on, or `None` after the last.
+    pub(super) fn next_triangle(&self, index: &mut usize) -> Resumable<Option<Triangle>> {
+        let Some(corners) = self.solid.triangle(*index) else { return Ok(None) };
+        self.budget.ask(TRIANGLE)?;
+        *index += 1;
+        Ok(Some(Triangle(corners.map(|corner| (Vec3::from(corner) - self.centre) / self.scale))))
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Triangle(pub(super) [Vec3; 3]);
 
 impl Triangle {

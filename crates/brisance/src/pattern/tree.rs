@@ -6,8 +6,11 @@ use brisance_arena::Slots;
 use brisance_math::Vec3;
 use heapless::Vec;
 
-/// More than the depth of a balanced tree of 2^32 sites.
-const DEPTH: usize = 34;
+use super::budget::{Budget, Resumable};
+use super::ruler::Ruler;
+
+/// More than the depth of a tree of 2^20 sites, which is more than are ever relaxed.
+const DEPTH: usize = 20;
 /// A range this short is searched whole.
 const LEAF: u32 = 8;
 
@@ -19,6 +22,10 @@ struct Range {
 }
 
 impl Range {
+    fn of(sites: &[[f32; 3]]) -> Self {
+        Self { start: 0, end: sites.count(), depth: 0 }
+    }
+
     fn middle(self) -> u32 {
         self.start + (self.end - self.start) / 2
     }
@@ -33,72 +40,94 @@ impl Range {
     }
 }
 
-/// The two sites nearest to a point.
-pub(super) struct Nearest {
+/// The site nearest to a point, and the squared distances to that and to the next nearest.
+pub(super) struct Nearest<T> {
     pub index: u32,
-    squared: f32,
-    pub second_squared: f32,
+    first: T,
+    pub second: T,
 }
 
 pub(super) struct Tree {
     axes: [u8; DEPTH],
+    /// The range that is split next. The whole is 1, and the halves of k are 2k and 2k + 1.
+    unsplit: u32,
 }
 
 impl Tree {
-    /// Reorders `sites`, which lie in a box of this size.
-    pub(super) fn arrange(size: Vec3, sites: &mut [[f32; 3]]) -> Self {
+    /// For sites that lie in a box of this size.
+    pub(super) fn new(size: Vec3) -> Self {
         let mut size = size.to_array();
         let axes = [(); DEPTH].map(|()| {
             let longest = (0..3).fold(0, |a, b| if size.at(b) > size.at(a) { b } else { a });
             size.update(longest, |side| *side *= 0.5);
             longest as u8
         });
-        let tree = Self { axes };
-        let mut waiting = Vec::<Range, DEPTH>::new();
-        let _ = waiting.push(Range { start: 0, end: sites.count(), depth: 0 });
-        while let Some(mut range) = waiting.pop() {
-            while !range.is_leaf() {
-                split(sites, range, tree.axis(range));
+        Self { axes, unsplit: 1 }
+    }
+
+    /// Reorders `sites`, once.
+    pub(super) fn arrange(&mut self, sites: &mut [[f32; 3]], budget: &Budget) -> Resumable<()> {
+        while let Some(depth) = self.unsplit.checked_ilog2()
+            && sites.count() >> depth > LEAF
+        {
+            let range = (0..depth).rev().fold(Range::of(sites), |range, bit| {
                 let (low, high) = range.halves();
-                let _ = waiting.push(high);
-                range = low;
+                if self.unsplit >> bit & 1 == 0 { low } else { high }
+            });
+            budget.ask(range.end - range.start)?;
+            if !range.is_leaf() {
+                split(sites, range, self.axis(range));
             }
+            self.unsplit += 1;
         }
-        tree
+        Ok(())
     }
 
     fn axis(&self, range: Range) -> u32 {
         self.axes.at(range.depth).into()
     }
 
-    /// Exact until sites are moved, and nearly so while they have moved little.
-    pub(super) fn nearest(&self, sites: &[[f32; 3]], point: Vec3) -> Nearest {
-        let mut best = Nearest { index: 0, squared: f32::MAX, second_squared: f32::MAX };
-        let offer = |best: &mut Nearest, index: u32| {
-            let squared = (Vec3::from(sites.at(index)) - point).length_squared();
-            if squared < best.squared {
-                *best = Nearest { index, squared, second_squared: best.squared };
-            } else if squared < best.second_squared {
-                best.second_squared = squared;
+    /// Exact until sites are moved, and nearly so while they have moved little. `None` if the
+    /// ruler cannot tell.
+    pub(super) fn nearest<R: Ruler>(
+        &self,
+        sites: &[[f32; 3]],
+        point: Vec3,
+    ) -> Option<Nearest<R::Squared>> {
+        let ruler = R::at(point.into())?;
+        let mut best = Nearest { index: 0, first: R::FAR, second: R::FAR };
+        let offer = |best: &mut Nearest<_>, start: u32, end: u32| {
+            for (index, site) in (start..end).zip(sites.get(start as usize..)?) {
+                let squared = ruler.to_site(site)?;
+                if !R::is_less(squared, best.second)? {
+                    continue;
+                }
+                if R::is_less(squared, best.first)? {
+                    *best = Nearest { index, first: squared, second: best.first };
+                } else {
+                    best.second = squared;
+                }
             }
+            Some(())
         };
-        let mut waiting = Vec::<(Range, f32), DEPTH>::new();
-        let _ = waiting.push((Range { start: 0, end: sites.count(), depth: 0 }, 0.0));
+        let mut waiting = Vec::<(Range, R::Squared), DEPTH>::new();
+        let _ = waiting.push((Range::of(sites), R::ZERO));
         while let Some((mut range, least)) = waiting.pop() {
-            if least >= best.second_squared {
+            if !R::is_less(least, best.second)? {
                 continue;
             }
             while !range.is_leaf() {
-                let (axis, (low, high)) = (self.axis(range), range.halves());
-                offer(&mut best, range.middle());
-                let beyond = point.to_array().at(axis) - sites.at(range.middle()).at(axis);
-                let (near, far) = if beyond < 0.0 { (low, high) } else { (high, low) };
-                let _ = waiting.push((far, beyond * beyond));
+                let middle = range.middle();
+                offer(&mut best, middle, middle + 1)?;
+                let (is_below, squared) = ruler.along(&sites.at(middle), self.axis(range))?;
+                let (low, high) = range.halves();
+                let (near, far) = if is_below { (low, high) } else { (high, low) };
+                let _ = waiting.push((far, squared));
                 range = near;
             }
-            (range.start..range.end).for_each(|index| offer(&mut best, index));
+            offer(&mut best, range.start, range.end)?;
         }
-        best
+        Some(best)
     }
 }
 
@@ -139,28 +168,36 @@ fn split(sites: &mut [[f32; 3]], range: Range, axis: u32) {
 #[cfg(test)]
 mod tests {
     use super::super::random::Random;
+    use super::super::ruler::{Floats, Integers};
     use super::*;
 
     #[test]
     fn agrees_with_trying_every_site() {
         let mut random = Random::new(1);
         let mut all = [[0.0; 3]; 300];
+        let mut answers = 0;
         // Few distinct values make ties.
         for (count, values) in [(1, 9), (2, 9), (9, 2), (10, 1), (77, 4), (300, 3), (300, 9999)] {
             let sites = &mut all[..count];
             sites.fill_with(|| [(); 3].map(|()| random.below(values) as f32 / values as f32));
-            let tree = Tree::arrange(Vec3::new(1.0, 1.0, 1.0), sites);
+            let mut tree = Tree::new(Vec3::new(1.0, 1.0, 1.0));
+            while tree.arrange(sites, &Budget::new(1)).is_err() {}
             for _ in 0..200 {
                 let point = random.point();
                 let mut squares = [f32::MAX; 300];
                 for (square, &site) in squares.iter_mut().zip(sites.iter()) {
                     *square = (Vec3::from(site) - point).length_squared();
                 }
-                let found = tree.nearest(sites, point);
+                let found = tree.nearest::<Floats>(sites, point).unwrap();
                 let own = squares[found.index as usize];
                 squares.sort_unstable_by(f32::total_cmp);
-                assert_eq!([own, found.second_squared], squares[..2]);
+                assert_eq!([own, found.second], squares[..2]);
+                if let Some(rough) = tree.nearest::<Integers>(sites, point) {
+                    assert_eq!(rough.index, found.index);
+                    answers += 1;
+                }
             }
         }
+        assert!(answers > 400, "{answers}");
     }
 }
