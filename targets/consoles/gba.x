@@ -17,6 +17,8 @@ SECTIONS {
     /* Where the cutter spends most of its time. */
     *(.text.*brisance_math*exact* .text.*brisance_math*ratio* .text.*brisance_delaunay*)
     *(.text.*brisance_clip*cell*polygon* .text.*brisance_clip*outcode* .text.*Solid*points*)
+    /* And `Pattern::even`. */
+    *(.text.*pattern*tree*earest* .text.*Occupancy*contains* .text.*pattern*even*fill*closure*)
     . = ALIGN(4);
     _fast_end = .;
   } > FAST AT > FLASH

@@ -1,12 +1,14 @@
 //! Scattering sites.
 
-use brisance::Pattern;
+use brisance::{Pattern, Scatter};
 
-use crate::handle;
+use crate::handle::{self, Handle};
 use crate::options::{self, Options};
-use crate::pointer::{check, many_mut, span};
+use crate::pointer::{check, many_mut, optional_result, span};
 use crate::solid::BrisanceSolid;
-use crate::status::{BrisanceError, BrisanceStatus, Failure, explain};
+use crate::status::{
+    BRISANCE_DONE, BRISANCE_WORKING, BrisanceError, BrisanceStatus, Failure, explain,
+};
 
 /// Fragments of mixed sizes.
 pub const BRISANCE_PATTERN_UNIFORM: u32 = 0;
@@ -51,6 +53,20 @@ impl Options for BrisancePattern {
     fn defaults() -> Self {
         brisance_pattern_default(BRISANCE_PATTERN_UNIFORM)
     }
+}
+
+/// Scattering in progress.
+#[repr(C)]
+pub struct BrisanceScatter {
+    opaque_tag: u64,
+    opaque: [usize; 512],
+}
+
+impl Handle for BrisanceScatter {
+    type Value = Scatter<'static, 'static>;
+    const NAME: &'static str = "scatter";
+    const TAG: [u8; 8] = *b"BrScattr";
+    const IS_PINNED: bool = true;
 }
 
 /// A pattern of this kind, with seed 0.
@@ -128,6 +144,68 @@ pub unsafe extern "C" fn brisance_scatter_with_substitutes(
         let (sites, substituted) = pattern.scatter_with_substitutes(&solid, sites)?;
         site_count.write(sites.len());
         substitutes.write(substituted);
+        Ok(())
+    })
+}
+
+/// Starts what `brisance_scatter` does, so that it can be spread over frames. The sites and the
+/// solid's bytes stay in use until it is finished. The first step checks the pattern's values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_scatter_begin(
+    scatter: *mut BrisanceScatter,
+    solid: *const BrisanceSolid,
+    pattern: *const BrisancePattern,
+    sites: *mut f32,
+    wanted: usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    explain(error, || {
+        handle::open(scatter, |own| {
+            let solid = handle::copy(solid)?;
+            let pattern = read_pattern(&options::read(pattern, "pattern")?)?;
+            let sites = many_mut(sites.cast(), wanted, "sites", &[own, span(solid.as_bytes())])?;
+            Ok(Scatter::new(&solid, &pattern, sites))
+        })
+    })
+}
+
+/// Does a bounded piece of work. It gives BRISANCE_WORKING, or BRISANCE_DONE once
+/// `brisance_scatter_finish` has nothing left to do. The sites mean nothing until then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_scatter_step(
+    scatter: *mut BrisanceScatter,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    let mut progress = BRISANCE_WORKING;
+    let status = explain(error, || {
+        if handle::get_mut(scatter)?.step()? {
+            progress = BRISANCE_DONE;
+        }
+        Ok(())
+    });
+    if status < 0 { status } else { progress }
+}
+
+/// Does what is left, writes the counts of `brisance_scatter_with_substitutes`, and ends the
+/// scattering. `substitutes` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_scatter_finish(
+    scatter: *mut BrisanceScatter,
+    site_count: *mut usize,
+    substitutes: *mut usize,
+    error: *mut BrisanceError,
+) -> BrisanceStatus {
+    explain(error, || {
+        check(site_count, 1, "site_count")?;
+        let substitutes = optional_result(substitutes, "substitutes")?;
+        let job = handle::get_mut(scatter)?;
+        while !job.step()? {}
+        let counts = (job.site_count(), job.substitutes());
+        let _ended = handle::take(scatter)?;
+        if let Some(substitutes) = substitutes {
+            substitutes.write(counts.1);
+        }
+        site_count.write(counts.0);
         Ok(())
     })
 }

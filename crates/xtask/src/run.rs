@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use suite::patterns::NAMES;
 
 use crate::board::{Board, Fracturer, Task};
 use crate::shapes::load;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Count all from the solid to a body that can be hit: scattering, cutting, baking and opening
     #[arg(long, conflicts_with = "rough")]
     bake: bool,
+    /// Also scatter the sites on the board, in this pattern, and count that beside the cut
+    #[arg(long, value_name = "NAME", value_parser = NAMES, conflicts_with_all = ["rough", "bake"])]
+    pattern: Option<String>,
     /// Also show where the instructions and the flash go (Arm boards)
     #[arg(long)]
     profile: bool,
@@ -41,10 +45,11 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!((1..=most).contains(&args.cells), "give from 1 to {most} cells on {}", board.name);
     let subject = load(&args.model)?;
     let solid = subject.solid();
+    let pattern = NAMES.into_iter().find(|&name| args.pattern.as_deref() == Some(name));
     let task = match args {
         Args { bake: true, .. } => Task::Baked,
         Args { rough: true, .. } => Task::Rough,
-        _ => Task::Flat,
+        _ => pattern.map_or(Task::Flat, Task::Scattered),
     };
     let fracturer = Fracturer::build(&board, task)?;
     let (measured, log) = fracturer.run(&solid, args.cells, args.seed)?;

@@ -6,7 +6,7 @@ use brisance::bake::{Baker, Options};
 use brisance::body::{self, Asset, Body};
 use brisance::{Error, Fracture, Pattern, Solid};
 
-use crate::{Tally, cut};
+use crate::{Tally, cut, scatter};
 
 /// Little-endian words: the count of sites, the bytes of the asset and of the baker's workspace,
 /// and the low and the high half of the seed.
@@ -28,7 +28,7 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
     let (output, baking) = (take(asset_bytes as usize)?, take(baking_bytes as usize)?);
 
     let (solid, tally) = (Solid::open(stored)?, &mut Tally::default());
-    let sites = tally.count(|| pattern.scatter(&solid, sites))?;
+    let sites = scatter::in_steps(&solid, &pattern, sites, tally)?;
     let scattering = tally.work;
     let mut baker = tally.count(|| Baker::new(&solid, &Options::new(), output, baking))?;
     let mut adding = tally.work - scattering;

@@ -4,9 +4,11 @@
 #![no_std]
 
 mod bake;
+mod scatter;
 
 pub use bake::bake;
 use brisance::{Digest, Error, Fracture, Fragment, Solid, Step};
+pub use scatter::scatter;
 
 #[derive(Default)]
 struct Tally {

@@ -1,6 +1,5 @@
-//! Cases for patterns, distances and diagrams.
+//! Cases for distances and diagrams.
 
-use brisance::Pattern;
 use brisance::math::Aabb;
 use brisance::math::distance::{Linear, closest};
 use brisance_delaunay::Delaunay;
@@ -9,28 +8,6 @@ use brisance_voronoi::Diagram;
 use crate::cuts::{prepare_box, scatter};
 use crate::hash::Hash;
 use crate::{Failure, Outcome, expect, take};
-
-const IMPACT: [f32; 3] = [1.0, 1.2, 0.1];
-const PATTERNS: [Pattern; 6] = [
-    Pattern::uniform(),
-    Pattern::even(),
-    Pattern::impact(IMPACT),
-    Pattern::radial(IMPACT),
-    Pattern::planar(),
-    Pattern::bricks().jitter(0.3),
-];
-
-pub fn patterns(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
-    let slab = prepare_box([0.0; 3], [3.0, 2.0, 0.25], &mut memory)?;
-    let (room, mut hash) = (take(&mut memory, 20)?, Hash::new());
-    for pattern in &PATTERNS {
-        let sites = pattern.seed(0x1234_5678_9ABC).scatter(&slab, room)?;
-        expect(sites.len() >= 10, "a pattern gives sites")?;
-        expect(sites.iter().all(|&site| slab.contains(site)), "sites are inside")?;
-        hash.floats(sites.as_flattened());
-    }
-    Ok(Outcome { digest: hash.0, bytes: brisance::estimate::workspace_bytes(&slab, 20) })
-}
 
 /// Every pair of kinds, skew and nearly parallel, at three scales.
 pub fn distances(_: &mut [u8]) -> Result<Outcome, Failure> {

@@ -8,6 +8,7 @@ mod cuts;
 mod geometry;
 mod hash;
 mod loads;
+pub mod patterns;
 pub mod shapes;
 
 /// One piece of work that starts from nothing but memory.
@@ -53,7 +54,8 @@ pub const CASES: &[Case] = &[
     Case { name: "attributes", kib: SMALL, part: Part::Cuts, run: cuts::attributes_and_bonds },
     Case { name: "ring", kib: LARGE, part: Part::Cuts, run: cuts::ring },
     Case { name: "rough", kib: ROOMY, part: Part::Rough, run: cuts::rough },
-    Case { name: "patterns", kib: SMALL, part: Part::Cuts, run: geometry::patterns },
+    Case { name: "patterns", kib: SMALL, part: Part::Cuts, run: patterns::single },
+    Case { name: "masonry", kib: SMALL, part: Part::Cuts, run: patterns::masonry },
     Case { name: "distances", kib: SMALL, part: Part::Cuts, run: geometry::distances },
     Case { name: "diagram", kib: SMALL, part: Part::Cuts, run: geometry::diagram },
     Case { name: "fight", kib: SMALL, part: Part::Hits, run: bodies::fight_from_flash },

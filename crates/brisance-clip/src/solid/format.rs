@@ -96,6 +96,18 @@ impl CoarseBox {
         self.0.map(|corner| corner.map(|value| value.get().into()))
     }
 
+    /// Whether it overlaps a box in its own units. Most that a ray along x misses fail at once.
+    #[inline(always)]
+    pub fn meets(&self, [low, high]: &[Point; 2]) -> bool {
+        let [own_low, own_high] = &self.0;
+        let meet = |own_low: &I16, own_high: &I16, low: i32, high: i32| {
+            i32::from(own_low.get()) <= high && low <= i32::from(own_high.get())
+        };
+        meet(&own_low[1], &own_high[1], low[1], high[1])
+            && meet(&own_low[2], &own_high[2], low[2], high[2])
+            && meet(&own_low[0], &own_high[0], low[0], high[0])
+    }
+
     pub fn get(&self) -> [Point; 2] {
         let widen = |value: I16| i32::from(value.get()) << Self::SHIFT;
         let corner = |[x, y, z]: [I16; 3]| [widen(x), widen(y), widen(z)];

@@ -13,6 +13,7 @@ pub fn crossing(triangle: [Point; 3], point: Point) -> i32 {
 }
 
 /// The same for a ray towards +x or −x. Over a closed surface both have one sum.
+#[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
 fn crossing_towards(triangle: [Point; 3], point: Point, is_forwards: bool) -> i32 {
     let [a, b, c] = &triangle;
@@ -61,24 +62,21 @@ impl Solid<'_> {
         let is_forwards = point[0] >= 0;
         let end = |x| [x, point[1], point[2]];
         let ray = if is_forwards { [point, end(i32::MAX)] } else { [end(i32::MIN), point] };
-        let ray = Meeting::new(ray);
-        let (mut search, mut winding) = (self.search(1), 0);
-        while let Some((run, _)) = search.next(&ray) {
-            for triangle in run {
-                winding += crossing_towards(self.points(triangle), point, is_forwards);
-            }
-        }
+        let mut winding = 0;
+        self.any_near(ray, &mut |triangle| {
+            winding += crossing_towards(self.points(triangle), point, is_forwards);
+            false
+        });
         winding
     }
 
     /// `false` only if no triangle touches the box, which then has one winding number.
     pub(super) fn may_meet(&self, bounds: Bounds) -> bool {
-        let (mut search, near) = (self.search(1), Meeting::new(bounds));
-        while let Some((mut run, _)) = search.next(&near) {
-            if run.any(|triangle| may_meet(self.points(triangle), bounds)) {
-                return true;
-            }
-        }
-        false
+        self.any_near(bounds, &mut |triangle| may_meet(self.points(triangle), bounds))
+    }
+
+    #[inline(always)]
+    fn any_near(&self, bounds: Bounds, test: &mut dyn FnMut(u32) -> bool) -> bool {
+        Meeting::new(bounds).any(self.sections.boxes, self.sections.corners.count(), test)
     }
 }

@@ -77,6 +77,33 @@ impl Meeting {
         let up = |value: i32| (value + (1 << CoarseBox::SHIFT) - 1) >> CoarseBox::SHIFT;
         Self([low.map(up), high.map(|value| value >> CoarseBox::SHIFT)])
     }
+
+    /// Whether `test` holds for any triangle of the leaves that meet the box. With no tests to
+    /// carry, this is far cheaper than a [`Search`].
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    pub fn any(
+        &self,
+        boxes: &[CoarseBox],
+        triangles: u32,
+        test: &mut dyn FnMut(u32) -> bool,
+    ) -> bool {
+        let mut next = Node::root(triangles.div_ceil(LEAF));
+        while let Some(node) = next {
+            if boxes.get(node.slot() as usize).is_some_and(|bounds| bounds.meets(&self.0)) {
+                next = node.first_child();
+                if next.is_some() {
+                    continue;
+                }
+                let first = node.leaves().start * LEAF;
+                if (first..triangles.min(first + LEAF)).any(&mut *test) {
+                    return true;
+                }
+            }
+            next = node.next();
+        }
+        false
+    }
 }
 
 impl Cull for Meeting {

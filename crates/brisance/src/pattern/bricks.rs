@@ -24,7 +24,8 @@ pub(super) fn fill(
 ) -> Resumable<Filled> {
     let frame = progress.framing.frame(space, pattern.normal)?;
     let wall = Wall { space, frame, wanted: sites.len() as u32, brick_at: |place| place };
-    let Some((counts, inside)) = wall.fit(pattern.proportions.into(), &mut progress.fitting)? else {
+    let Some((counts, inside)) = wall.fit(pattern.proportions.into(), &mut progress.fitting)?
+    else {
         let substitutes = even::fill(space, random, progress, sites)?;
         return Ok(Filled { sites: substitutes, substitutes });
     };

@@ -27,7 +27,11 @@ pub(super) struct Framing {
 }
 
 impl Framing {
-    pub(super) fn frame(&mut self, space: &Space<'_>, normal: Option<[f32; 3]>) -> Resumable<Frame> {
+    pub(super) fn frame(
+        &mut self,
+        space: &Space<'_>,
+        normal: Option<[f32; 3]>,
+    ) -> Resumable<Frame> {
         if let Some(normal) = normal.and_then(|normal| Vec3::from(normal).normalized()) {
             return self.first.facing(space, normal);
         }

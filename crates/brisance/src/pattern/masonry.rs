@@ -43,7 +43,12 @@ fn brick_at([across, up, through]: [u32; 3]) -> [u32; 3] {
 }
 
 /// Even sites, each twice, so that merging pairs changes nothing.
-fn fill_with_doubles(space: &Space<'_>, random: &mut Random, progress: &mut Progress, sites: &mut [[f32; 3]]) -> Resumable<usize> {
+fn fill_with_doubles(
+    space: &Space<'_>,
+    random: &mut Random,
+    progress: &mut Progress,
+    sites: &mut [[f32; 3]],
+) -> Resumable<usize> {
     let wanted = (sites.len() / 2).max(1);
     let singles = even::fill(space, random, progress, sites.get_mut(..wanted).unwrap_or_default())?;
     let count = sites.len().min(2 * singles);

@@ -31,7 +31,8 @@ pub use scatter::Scatter;
 use space::Space;
 
 /// Writes sites, in the coordinates of the [`Space`].
-type Fill = fn(&Pattern, &Space<'_>, &mut Random, &mut Progress, &mut [[f32; 3]]) -> Resumable<Filled>;
+type Fill =
+    fn(&Pattern, &Space<'_>, &mut Random, &mut Progress, &mut [[f32; 3]]) -> Resumable<Filled>;
 
 /// How many sites were written, and how many of those follow a simpler pattern.
 #[derive(Clone, Copy)]
@@ -83,19 +84,24 @@ pub struct Pattern {
 impl Pattern {
     /// Sites anywhere, each without regard to the others: fragments of mixed sizes. The cheapest.
     pub const fn uniform() -> Self {
-        Self::of(|_, space, random, progress, sites| Sampler::new(space).fill(random, &mut progress.filling, sites).map(Filled::from))
+        Self::of(|_, space, random, progress, sites| {
+            Sampler::new(space).fill(random, &mut progress.filling, sites).map(Filled::from)
+        })
     }
 
     /// Sites spread apart: fragments of similar sizes.
     pub const fn even() -> Self {
-        Self::of(|_, space, random, progress, sites| even::fill(space, random, progress, sites).map(Filled::from))
+        Self::of(|_, space, random, progress, sites| {
+            even::fill(space, random, progress, sites).map(Filled::from)
+        })
     }
 
     /// Fine fragments near `point` and coarse ones away from it. A point outside the solid stands
     /// for the nearest point of its surface. It takes [`radius`](Self::radius).
     pub const fn impact(point: [f32; 3]) -> Self {
-        let fill: Fill =
-            |pattern, space, random, progress, sites| impact::fill(pattern, space, random, progress, sites).map(Filled::from);
+        let fill: Fill = |pattern, space, random, progress, sites| {
+            impact::fill(pattern, space, random, progress, sites).map(Filled::from)
+        };
         Self { point, ..Self::of(fill) }
     }
 

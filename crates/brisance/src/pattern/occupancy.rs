@@ -4,14 +4,16 @@
 //! in it, and only one that the surface may pass through is divided.
 
 use core::cell::Cell;
+use core::num::NonZeroU32;
 
-use brisance_math::{Aabb, Vec3};
+use brisance_arena::Slots;
+use brisance_math::{Aabb, IS_SMALL, Vec3};
 
 use super::ruler::fixed;
 use super::space::Space;
 
-/// How often the first box is divided.
-const LEVELS: u32 = 4;
+/// How often the first box is divided: 147 bytes, or 1,171.
+const LEVELS: u32 = if IS_SMALL { 3 } else { 4 };
 const BOXES: usize = (8usize.pow(LEVELS + 1) - 1) / 7;
 /// Coordinates are in units of 2^-`BITS`, which floats hold exactly.
 const BITS: u32 = 22;
@@ -34,15 +36,15 @@ pub(super) struct Occupancy<'a> {
     space: &'a Space<'a>,
     boxes: &'a [Cell<u8>],
     /// The sides of the smallest boxes.
-    sides: [u32; 3],
+    sides: [NonZeroU32; 3],
 }
 
 impl<'a> Occupancy<'a> {
     pub(super) fn new(space: &'a Space<'a>, boxes: &'a mut Boxes) -> Self {
         // The first box is a little smaller than the solid's, so that a block is settled at once.
         let side = |half: f32| {
-            let half = fixed::<BITS>(half) as u32;
-            (half - half / 256) >> (LEVELS - 1)
+            let half = (half * (1 << BITS) as f32) as u32;
+            NonZeroU32::new((half - half / 256) >> (LEVELS - 1)).unwrap_or(NonZeroU32::MIN)
         };
         let boxes = Cell::from_mut(boxes.0.as_mut_slice()).as_slice_of_cells();
         Self { space, boxes, sides: space.bounds.max.to_array().map(side) }
@@ -54,42 +56,53 @@ impl<'a> Occupancy<'a> {
     }
 
     fn known(&self, point: Vec3) -> Option<bool> {
-        let place = [fixed::<BITS>(point.x), fixed::<BITS>(point.y), fixed::<BITS>(point.z)];
-        // From the lowest corner of the box that it is in.
-        let mut offsets = [0; 3];
-        for ((offset, place), side) in offsets.iter_mut().zip(&place).zip(&self.sides) {
-            *offset = (*place as u32).wrapping_add(side << (LEVELS - 1));
-            if *offset >= side << LEVELS {
-                return None;
+        let [x, y, z] =
+            [self.offset(point.x, 0)?, self.offset(point.y, 1)?, self.offset(point.z, 2)?];
+        let mut state = self.state(0, [0; 3], LEVELS);
+        if state == MIXED {
+            let place = [x / self.sides[0], y / self.sides[1], z / self.sides[2]];
+            let mut index = 0;
+            for level in (0..LEVELS).rev() {
+                let half = |axis: u32| (place.at(axis) >> level & 1) << axis;
+                index = 8 * index + 1 + (half(0) | half(1) | half(2));
+                state = self.state(index, place, level);
+                if state != MIXED {
+                    break;
+                }
             }
         }
-        let (mut index, mut level) = (0, LEVELS);
-        loop {
-            let (byte, shift) = (self.boxes.get(index / 4)?, index % 4 * 2);
-            if byte.get() >> shift & 3 == UNSEEN {
-                byte.set(byte.get() | self.look(&place, &offsets, level) << shift);
-            }
-            let state = byte.get() >> shift & 3;
-            if state != MIXED {
-                return Some(state == INSIDE);
-            }
-            level = level.checked_sub(1)?;
-            let mut octant = 0;
-            for (offset, side) in offsets.iter_mut().zip(&self.sides) {
-                let is_upper = *offset >= side << level;
-                *offset -= u32::from(is_upper) * (side << level);
-                octant = 2 * octant + usize::from(is_upper);
-            }
-            index = 8 * index + 1 + octant;
+        (state != MIXED).then_some(state == INSIDE)
+    }
+
+    /// How far a coordinate is from the low side of the first box, if it is within that.
+    #[inline(always)]
+    fn offset(&self, value: f32, axis: u32) -> Option<u32> {
+        let half = self.sides[axis as usize % 3].get() << (LEVELS - 1);
+        Some((fixed::<BITS>(value)? as u32).wrapping_add(half)).filter(|&offset| offset < 2 * half)
+    }
+
+    /// That of box `index`, which is 2^`level` of the smallest across and holds the one at `place`.
+    #[inline(always)]
+    fn state(&self, index: u32, place: [u32; 3], level: u32) -> u8 {
+        let Some(byte) = self.boxes.get(index as usize / 4) else { return MIXED };
+        let shift = index % 4 * 2;
+        if byte.get() >> shift & 3 == UNSEEN {
+            byte.set(byte.get() | self.look(place, level) << shift);
         }
+        byte.get() >> shift & 3
     }
 
     #[inline(never)]
-    fn look(&self, place: &[i32; 3], offsets: &[u32; 3], level: u32) -> u8 {
-        let float = |units: [i32; 3]| Vec3::from(units.map(|it| it as f32)) / (1 << BITS) as f32;
-        let low = float(*place) - float(offsets.map(|offset| offset as i32));
-        let size = float(self.sides.map(|side| (side << level) as i32));
-        match self.space.contains_throughout(&Aabb::new(low, low + size)) {
+    fn look(&self, place: [u32; 3], level: u32) -> u8 {
+        let corner = |end: u32| {
+            [0, 1, 2].map(|axis| {
+                let sides = ((place.at(axis) >> level) + end) << level;
+                let from_middle = sides as i32 - (1 << (LEVELS - 1));
+                (from_middle * self.sides[axis as usize % 3].get() as i32) as f32
+                    / (1 << BITS) as f32
+            })
+        };
+        match self.space.contains_throughout(&Aabb::new(corner(0), corner(1))) {
             Some(true) => INSIDE,
             Some(false) => OUTSIDE,
             None => MIXED,

@@ -9,7 +9,6 @@ use brisance_math::Vec3;
 /// Measures from one point. Each `None` means that it cannot tell.
 pub(super) trait Ruler: Sized {
     type Squared: Copy;
-    const ZERO: Self::Squared;
     /// More than any distance.
     const FAR: Self::Squared;
 
@@ -24,7 +23,6 @@ pub(super) struct Floats([f32; 3]);
 
 impl Ruler for Floats {
     type Squared = f32;
-    const ZERO: f32 = 0.0;
     const FAR: f32 = f32::MAX;
 
     fn at(point: [f32; 3]) -> Option<Self> {
@@ -48,35 +46,25 @@ impl Ruler for Floats {
 /// Coordinates in units of 2^-14, so that a squared distance is three 32-bit products.
 pub(super) struct Integers([i32; 3]);
 
-impl Integers {
-    /// Within ±1.125 a squared distance is under 2^32. Only a solid that is a few floats wide has
-    /// points beyond that.
-    #[inline(always)]
-    fn coordinate(value: f32) -> Option<i32> {
-        (value.abs().to_bits() < 1.125f32.to_bits()).then(|| fixed::<14>(value))
-    }
-}
-
 impl Ruler for Integers {
     type Squared = u32;
-    const ZERO: u32 = 0;
     const FAR: u32 = u32::MAX;
 
     fn at([x, y, z]: [f32; 3]) -> Option<Self> {
-        Some(Self([Self::coordinate(x)?, Self::coordinate(y)?, Self::coordinate(z)?]))
+        Some(Self([fixed::<14>(x)?, fixed::<14>(y)?, fixed::<14>(z)?]))
     }
 
     #[inline(always)]
     fn to_site(&self, &[x, y, z]: &[f32; 3]) -> Option<u32> {
         let square = |value, own: i32| {
-            let difference = Self::coordinate(value)? - own;
+            let difference = fixed::<14>(value)? - own;
             Some((difference * difference) as u32)
         };
         Some(square(x, self.0[0])? + square(y, self.0[1])? + square(z, self.0[2])?)
     }
 
     fn along(&self, site: &[f32; 3], axis: u32) -> Option<(bool, u32)> {
-        let beyond = self.0.at(axis) - Self::coordinate(site.at(axis))?;
+        let beyond = self.0.at(axis) - fixed::<14>(site.at(axis))?;
         (beyond.abs() > 1).then_some((beyond < 0, (beyond * beyond) as u32))
     }
 
@@ -89,15 +77,19 @@ impl Ruler for Integers {
     }
 }
 
-/// An integer n for which `value` × 2^`BITS` is from n to n + 1, if that is within ±2^30. For any
-/// other value it is not within them either.
+/// An integer n for which `value` × 2^`BITS` is from n to n + 1, if `value` is between -1 and 1.
 #[inline(always)]
-pub(super) fn fixed<const BITS: u32>(value: f32) -> i32 {
+pub(super) fn fixed<const BITS: u32>(value: f32) -> Option<i32> {
     let bits = value.to_bits();
-    let exponent = bits << 1 >> 24;
-    let mantissa = (bits << 8 | 1 << 31) >> 1;
-    let magnitude = mantissa >> (127 + 30 - BITS).saturating_sub(exponent).min(31);
-    magnitude as i32 ^ (bits as i32 >> 31)
+    // The zeros after the point, from the exponent.
+    let zeros = 126u32.wrapping_sub(bits << 1 >> 24);
+    let magnitude = if zeros < BITS {
+        (bits << 8 | 1 << 31) >> (32 - BITS) >> zeros
+    } else {
+        core::hint::cold_path();
+        (zeros <= 126).then_some(0)?
+    };
+    Some(magnitude as i32 ^ (bits as i32 >> 31))
 }
 
 #[cfg(test)]
@@ -109,8 +101,10 @@ mod tests {
     fn a_fixed_point_number_is_at_most_one_below() {
         let mut random = Random::new(1);
         let any = (0..100_000).map(|_| f32::from_bits(random.bits()));
-        for value in any.chain([0.0, -0.0, 1.0, -1.0, 0.5]).filter(|value| value.abs() < 65_536.0) {
-            let above = f64::from(value) * 16_384.0 - f64::from(fixed::<14>(value));
+        for value in any.chain([0.0, -0.0, 1.0, -1.0, 0.5]) {
+            let units = fixed::<14>(value);
+            assert_eq!(units.is_some(), value.abs() < 1.0, "{value}");
+            let above = units.map_or(0.0, |units| f64::from(value) * 16_384.0 - f64::from(units));
             assert!((0.0..=1.0).contains(&above), "{value}");
         }
     }

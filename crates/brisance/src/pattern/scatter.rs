@@ -74,6 +74,11 @@ impl<'a, 's> Scatter<'a, 's> {
         Ok(self.work(Budget::STEP)?.is_some())
     }
 
+    /// How many sites were filled. It is known when all is done.
+    pub fn site_count(&self) -> usize {
+        self.filled.map_or(0, |filled| filled.sites)
+    }
+
     /// How many of the sites, at the end, follow a simpler pattern: see
     /// [`Pattern::scatter_with_substitutes`]. It is known when all is done.
     pub fn substitutes(&self) -> usize {

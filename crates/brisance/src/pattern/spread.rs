@@ -1,6 +1,8 @@
 //! Points of the unit cube that leave no gaps or clumps: Halton's, from a random start.
 
+use brisance_arena::Slots;
 use brisance_math::Vec3;
+use brisance_math::exact::HAS_FPU;
 
 use super::random::{Random, share};
 
@@ -35,6 +37,8 @@ impl Spread {
 /// A number's digits, the lowest first.
 struct Digits<const BASE: usize, const PLACES: usize> {
     digits: [u8; PLACES],
+    /// What each is worth after the point.
+    worths: [f32; PLACES],
     length: u8,
 }
 
@@ -55,38 +59,38 @@ impl<const BASE: usize, const PLACES: usize> Digits<BASE, PLACES> {
     };
 
     fn of(mut number: u32) -> Self {
-        let mut length = 0;
-        let digits = [(); PLACES].map(|()| {
-            let digit = number % BASE as u32;
-            length += u8::from(number > 0);
+        let mut digits = Self { digits: [0; PLACES], worths: [0.0; PLACES], length: 0 };
+        let mut place = 0;
+        while number > 0 {
+            digits.set(place, (number % BASE as u32) as u8);
             number /= BASE as u32;
-            digit as u8
-        });
-        Self { digits, length }
+            place += 1;
+        }
+        digits
+    }
+
+    fn set(&mut self, place: u32, digit: u8) {
+        let worth = Self::WORTH.get(place as usize).map_or(0.0, |worth| worth.at(digit.into()));
+        self.digits.set(place, digit);
+        self.worths.set(place, worth);
+        self.length = self.length.max(place as u8 + 1);
     }
 
     fn count_up(&mut self) {
-        for (length, digit) in (1..=PLACES as u8).zip(&mut self.digits) {
-            *digit += 1;
-            if usize::from(*digit) < BASE {
-                self.length = self.length.max(length);
-                return;
-            }
-            *digit = 0;
+        let mut place = 0;
+        while usize::from(self.digits.at(place)) == BASE - 1 {
+            self.set(place, 0);
+            place += 1;
         }
+        self.set(place, self.digits.at(place) + 1);
     }
 
     /// The number whose digits after the point are these, backwards.
     fn mirrored(&self) -> f32 {
-        let digits = self.digits.get(..self.length.into()).unwrap_or_default();
-        let mut sum = 0.0;
-        for (&digit, worth) in digits.iter().zip(&Self::WORTH) {
-            // Without an FPU even adding nothing is a call.
-            if digit > 0 {
-                sum += worth.get(usize::from(digit)).copied().unwrap_or_default();
-            }
-        }
-        sum
+        let worths = self.worths.get(..self.length.into()).unwrap_or_default();
+        // Without an FPU even adding nothing is a call.
+        let terms = worths.iter().filter(|worth| HAS_FPU || worth.to_bits() != 0);
+        terms.copied().reduce(|sum, worth| sum + worth).unwrap_or(0.0)
     }
 }
 

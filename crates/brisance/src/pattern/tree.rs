@@ -47,6 +47,31 @@ pub(super) struct Nearest<T> {
     pub second: T,
 }
 
+impl<T: Copy> Nearest<T> {
+    // Out of line, where a small core has registers enough for it.
+    #[inline(never)]
+    fn offer<R: Ruler<Squared = T>>(
+        &mut self,
+        ruler: &R,
+        sites: &[[f32; 3]],
+        indices: core::ops::Range<u32>,
+    ) -> Option<()> {
+        let offered = sites.get(indices.start as usize..indices.end as usize)?;
+        for (index, site) in indices.zip(offered) {
+            let squared = ruler.to_site(site)?;
+            if !R::is_less(squared, self.second)? {
+                continue;
+            }
+            if R::is_less(squared, self.first)? {
+                *self = Self { index, first: squared, second: self.first };
+            } else {
+                self.second = squared;
+            }
+        }
+        Some(())
+    }
+}
+
 pub(super) struct Tree {
     axes: [u8; DEPTH],
     /// The range that is split next. The whole is 1, and the halves of k are 2k and 2k + 1.
@@ -96,38 +121,27 @@ impl Tree {
     ) -> Option<Nearest<R::Squared>> {
         let ruler = R::at(point.into())?;
         let mut best = Nearest { index: 0, first: R::FAR, second: R::FAR };
-        let offer = |best: &mut Nearest<_>, start: u32, end: u32| {
-            for (index, site) in (start..end).zip(sites.get(start as usize..)?) {
-                let squared = ruler.to_site(site)?;
-                if !R::is_less(squared, best.second)? {
-                    continue;
-                }
-                if R::is_less(squared, best.first)? {
-                    *best = Nearest { index, first: squared, second: best.first };
-                } else {
-                    best.second = squared;
-                }
-            }
-            Some(())
-        };
         let mut waiting = Vec::<(Range, R::Squared), DEPTH>::new();
-        let _ = waiting.push((Range::of(sites), R::ZERO));
-        while let Some((mut range, least)) = waiting.pop() {
-            if !R::is_less(least, best.second)? {
-                continue;
-            }
-            while !range.is_leaf() {
-                let middle = range.middle();
-                offer(&mut best, middle, middle + 1)?;
+        let mut range = Range::of(sites);
+        loop {
+            // A leaf offers all its sites, and any other range its middle one.
+            let middle = range.middle();
+            let offered = if range.is_leaf() { range.start..range.end } else { middle..middle + 1 };
+            best.offer(&ruler, sites, offered)?;
+            if !range.is_leaf() {
                 let (is_below, squared) = ruler.along(&sites.at(middle), self.axis(range))?;
                 let (low, high) = range.halves();
-                let (near, far) = if is_below { (low, high) } else { (high, low) };
-                let _ = waiting.push((far, squared));
-                range = near;
+                let _ = waiting.push((if is_below { high } else { low }, squared));
+                range = if is_below { low } else { high };
+                continue;
             }
-            offer(&mut best, range.start, range.end)?;
+            range = loop {
+                let Some((far, least)) = waiting.pop() else { return Some(best) };
+                if R::is_less(least, best.second)? {
+                    break far;
+                }
+            };
         }
-        Some(best)
     }
 }
 

@@ -1,14 +1,14 @@
 //! One fracture or bake on a board, checked against the host's.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use brisance::bake::{Baker, Options};
 use brisance::body::Body;
 use brisance::{Fracture, Rough, Solid};
 use brisance_host::cut::Cutter;
 use serde_json::{Value, json};
+use suite::patterns;
 
 use super::{Board, Firmware, Log};
-use crate::shapes::scatter;
 
 /// What a fracture cost on a board.
 pub struct Measured {
@@ -24,6 +24,14 @@ pub struct Measured {
     pub flash_bytes: u64,
     pub solid_bytes: u64,
     pub baked: Option<Baked>,
+    pub scattered: Option<Scattered>,
+}
+
+/// What scattering cost, beside the cut of its sites.
+pub struct Scattered {
+    pub work: u64,
+    pub steps: u64,
+    pub largest_step: u64,
 }
 
 /// What a bake takes beside the cut's workspace.
@@ -50,6 +58,12 @@ impl Measured {
             json["asset_bytes"] = baked.asset_bytes.into();
             json["baker_workspace_bytes"] = baked.workspace_bytes.into();
         }
+        if let Some(scattered) = &self.scattered {
+            json[format!("scattering_{}", board.unit())] = scattered.work.into();
+            json["scattering_steps"] = scattered.steps.into();
+            json[format!("largest_scattering_step_{}", board.unit())] =
+                scattered.largest_step.into();
+        }
         json
     }
 }
@@ -62,6 +76,8 @@ pub enum Task {
     Rough,
     /// Scatter, cut flat, bake with the default options, open, and make a body.
     Baked,
+    /// Scatter the pattern that has this name, and cut flat. Each is counted by itself.
+    Scattered(&'static str),
 }
 
 /// The firmware that does one task and nothing else.
@@ -85,13 +101,15 @@ impl Fracturer {
             Task::Flat => "fracture",
             Task::Rough => "rough",
             Task::Baked => "bake",
+            Task::Scattered(_) => "scatter",
         };
         let firmware = Firmware::build(board, "firmware", binary)?;
         ensure!(!firmware.has_allocator()?, "an allocator is linked into the firmware");
         Ok(Self { board: board.clone(), firmware, task })
     }
 
-    /// Works on uniform sites. Fails unless the board's results and byte counts are the host's.
+    /// Works on uniform sites, unless the task names a pattern.
+    /// Fails unless the board's results and byte counts are the host's.
     /// Also gives the log.
     pub fn run(&self, solid: &Solid<'_>, cells: usize, seed: u64) -> Result<(Measured, Log)> {
         let Expected { input, figures, .. } = self.expect(solid, cells, seed)?;
@@ -106,6 +124,13 @@ impl Fracturer {
                 workspace_bytes: log.number("baker_workspace_bytes")?,
             })
         };
+        let scattered = || {
+            anyhow::Ok(Scattered {
+                work: log.number("scattering")?,
+                steps: log.number("scattering_steps")?,
+                largest_step: log.number("largest_scattering_step")?,
+            })
+        };
         let measured = Measured {
             digest: log.text("digest")?.to_owned(),
             fragments: log.number("fragments")?,
@@ -117,6 +142,7 @@ impl Fracturer {
             flash_bytes: self.firmware.flash_bytes()?,
             solid_bytes: solid.as_bytes().len() as u64,
             baked: (self.task == Task::Baked).then(baked).transpose()?,
+            scattered: matches!(self.task, Task::Scattered(_)).then(scattered).transpose()?,
         };
         Ok((measured, log))
     }
@@ -132,12 +158,24 @@ impl Fracturer {
 
     /// Does the task on the host. Fails if the board has no room for it.
     fn expect(&self, solid: &Solid<'_>, cells: usize, seed: u64) -> Result<Expected> {
-        let sites = scatter(solid, cells, seed)?;
+        let name = if let Task::Scattered(name) = self.task { name } else { "uniform" };
+        let place = patterns::NAMES.iter().position(|&known| known == name);
+        let pattern = place.and_then(|place| Some((place, patterns::at(place, solid)?)));
+        let (place, pattern) = pattern.with_context(|| format!("no pattern is called {name}"))?;
+        let sites = pattern.seed(seed).scatter(solid, &mut vec![[0.0; 3]; cells])?.to_vec();
         let rough = Rough::new(if self.task == Task::Rough { 1.0 } else { 0.0 });
         let cut = Cutter::new().rough(rough).cut(solid, &sites)?;
         let cutting_bytes = cut.workspace_bytes();
         let mut expected = match self.task {
             Task::Baked => bake(solid, (&sites, cells, seed), cutting_bytes)?,
+            Task::Scattered(_) => {
+                let counts = [cells, place].map(|count| (count as u32).to_le_bytes());
+                Expected {
+                    input: [counts.as_flattened(), &seed.to_le_bytes()].concat(),
+                    figures: vec![("sites", format!("{:016x}", patterns::digest(&sites)))],
+                    ram_bytes: cells * size_of::<[f32; 3]>() + cutting_bytes,
+                }
+            }
             _ => {
                 Expected { input: self.stored(&sites)?, figures: vec![], ram_bytes: cutting_bytes }
             }

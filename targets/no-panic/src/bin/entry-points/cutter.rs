@@ -15,6 +15,8 @@ pub fn link() {
     keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
     keep!(Plan::memo_bytes, Contact::with_cells_from, Options::substances);
     keep!(Pattern::masonry, Pattern::scatter_with_substitutes);
+    keep!(Scatter::new, Scatter::step, Scatter::site_count, Scatter::substitutes, Scatter::finish);
+    keep!(Solid::contains_throughout);
     keep!(Graph::of_parts, Graph::merge_pairs, Graph::owners);
     Graph::merge(any(), any::<&[[u32; 2]]>().iter().copied());
     keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
