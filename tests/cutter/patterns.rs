@@ -1,7 +1,8 @@
 //! Patterns, on ordinary solids and on those that starve plain rejection sampling.
 
-use brisance::math::Vec3;
-use brisance::{Error, Mesh, Pattern, Solid};
+use brisance::math::{Aabb, Vec3};
+use brisance::{Error, Mesh, Pattern, Scatter, Solid};
+use brisance_tests::Dice;
 use brisance_tests::bodies::{Point, prepare};
 
 const PATTERNS: [Pattern; 6] = [
@@ -56,10 +57,9 @@ fn unevenness(solid: &Solid<'_>, sites: &[Point]) -> f32 {
     (counts.iter().map(|share| (share - 1.0) * (share - 1.0)).sum::<f32>() / 40.0).sqrt()
 }
 
-#[test]
-fn every_pattern_fills_every_solid_from_inside() {
+fn awkward_solids() -> [(&'static str, Solid<'static>); 10] {
     let (origin, cube) = ([0.0; 3], [1.0; 3]);
-    let solids = [
+    [
         ("cube", block(cube)),
         ("tiny", block([1e-10; 3])),
         ("huge", block([1e16; 3])),
@@ -70,8 +70,12 @@ fn every_pattern_fills_every_solid_from_inside() {
         ("thin shell", boxes(&[(origin, cube), (origin, [-0.9999; 3])], |p| p)),
         ("two crumbs", boxes(&[([-1.0; 3], [1e-3; 3]), (cube, [1e-3; 3])], |p| p)),
         ("two panes", boxes(&[-0.3, 0.3].map(|z| ([0.0, 0.0, z], [1.0, 1.0, 1e-3])), |p| p)),
-    ];
-    for (name, solid) in &solids {
+    ]
+}
+
+#[test]
+fn every_pattern_fills_every_solid_from_inside() {
+    for (name, solid) in &awkward_solids() {
         for (kind, pattern) in PATTERNS.into_iter().enumerate() {
             for count in [1, 2, 7, 100] {
                 let sites = scatter(pattern.seed(count as u64), solid, count);
@@ -93,6 +97,47 @@ fn every_pattern_fills_every_solid_from_inside() {
             assert!(halves.iter().all(|&site| solid.contains(site)), "{name}");
         }
     }
+}
+
+#[test]
+fn steps_give_the_sites_of_one_call() {
+    for (name, solid) in &awkward_solids() {
+        for pattern in PATTERNS.into_iter().chain([Pattern::masonry()]) {
+            let (mut whole, mut room) = ([[0.0; 3]; 70], [[0.0; 3]; 70]);
+            let (sites, substitutes) = pattern.scatter_with_substitutes(solid, &mut whole).unwrap();
+            let mut job = Scatter::new(solid, &pattern, &mut room);
+            assert_eq!(job.step(), Ok(false), "{name}");
+            while !job.step().unwrap() {}
+            assert_eq!(job.step(), Ok(true));
+            assert_eq!((job.site_count(), job.substitutes()), (sites.len(), substitutes));
+            assert_eq!(job.finish().unwrap(), sites, "{name}, {pattern:?}");
+
+            let mut job = Scatter::new(solid, &pattern, &mut room);
+            job.step().unwrap();
+            assert_eq!(job.finish().unwrap(), sites, "{name}, {pattern:?}, finished early");
+        }
+    }
+}
+
+#[test]
+fn a_box_that_is_settled_agrees_with_each_of_its_points() {
+    let hollow = boxes(&[([0.0; 3], [1.0; 3]), ([0.0; 3], [-0.4; 3])], tilt);
+    let mut dice = Dice::new(5);
+    let mut answers = Vec::new();
+    for low in dice.points(3000, [-1.8; 3], [1.6; 3]) {
+        let high = low.map(|value| value + 0.2);
+        let answer = hollow.contains_throughout(&Aabb::new(low, high));
+        for point in dice.points(20, low, high).into_iter().chain([low, high]) {
+            assert!(answer.is_none_or(|answer| answer == hollow.contains(point)), "{point:?}");
+        }
+        answers.push(answer);
+    }
+    for kind in [None, Some(false), Some(true)] {
+        assert!(answers.iter().filter(|&&answer| answer == kind).count() > 100, "{kind:?}");
+    }
+    let of = |low: f32, high: f32| hollow.contains_throughout(&Aabb::new([low; 3], [high; 3]));
+    assert_eq!([of(-1e30, 1e30), of(5.0, 1e30), of(0.7, 0.6)], [None, Some(false), None]);
+    assert_eq!(of(f32::NAN, 0.0), None);
 }
 
 #[test]
@@ -209,13 +254,12 @@ fn extreme_options_still_give_sites_inside() {
 /// A saved seed must mean the same for ever, so these may never change.
 #[test]
 fn seeds_are_pinned() {
-    let hashes = |solid: &Solid<'_>, seed| {
-        PATTERNS.map(|pattern| {
-            let sites = scatter(pattern.seed(seed).jitter(0.5), solid, 30);
-            let bits = sites.as_flattened().iter().map(|part| part.to_bits());
-            bits.fold(0u32, |hash, bits| (hash.rotate_left(5) ^ bits).wrapping_mul(0x0100_0193))
-        })
+    let hash = |pattern: Pattern, solid: &Solid<'_>, seed| {
+        let sites = scatter(pattern.seed(seed).jitter(0.5), solid, 30);
+        let bits = sites.as_flattened().iter().map(|part| part.to_bits());
+        bits.fold(0u32, |hash, bits| (hash.rotate_left(5) ^ bits).wrapping_mul(0x0100_0193))
     };
+    let hashes = |solid: &Solid<'_>, seed| PATTERNS.map(|pattern| hash(pattern, solid, seed));
     let (wall, pane) = (block([2.0, 1.0, 0.25]), boxes(&[([0.0; 3], [1.0, 1.0, 1e-3])], tilt));
     assert!(hashes(&wall, 1).iter().zip(hashes(&wall, 2)).all(|(&one, two)| one != two));
     assert_eq!(
@@ -226,4 +270,8 @@ fn seeds_are_pinned() {
         hashes(&pane, 1),
         [2892250568, 759456122, 3162096187, 490947927, 204114816, 1598112513]
     );
+    // Lattices miss the shell, which gets even sites.
+    let shell = boxes(&[([0.0; 3], [1.0; 3]), ([0.0; 3], [-0.9999; 3])], |p| p);
+    let masonry = [&wall, &pane, &shell].map(|solid| hash(Pattern::masonry(), solid, 1));
+    assert_eq!(masonry, [1203904539, 304466549, 1332105493]);
 }

@@ -224,6 +224,12 @@ typedef struct BrisancePattern {
     float jitter;
 } BrisancePattern;
 
+// Scattering in progress.
+typedef struct BrisanceScatter {
+    uint64_t opaque_tag;
+    size_t opaque[512];
+} BrisanceScatter;
+
 // How to fracture. It has no choices yet.
 typedef struct BrisanceFractureOptions {
     uint32_t struct_size;
@@ -867,6 +873,26 @@ BrisanceStatus brisance_scatter_with_substitutes(const struct BrisanceSolid *sol
                                                  size_t *site_count,
                                                  size_t *substitutes,
                                                  struct BrisanceError *error);
+
+// Starts what `brisance_scatter` does, so that it can be spread over frames. The sites and the
+// solid's bytes stay in use until it is finished. The first step checks the pattern's values.
+BrisanceStatus brisance_scatter_begin(struct BrisanceScatter *scatter,
+                                      const struct BrisanceSolid *solid,
+                                      const struct BrisancePattern *pattern,
+                                      float *sites,
+                                      size_t wanted,
+                                      struct BrisanceError *error);
+
+// Does a bounded piece of work. It gives BRISANCE_WORKING, or BRISANCE_DONE once
+// `brisance_scatter_finish` has nothing left to do. The sites mean nothing until then.
+BrisanceStatus brisance_scatter_step(struct BrisanceScatter *scatter, struct BrisanceError *error);
+
+// Does what is left, writes the counts of `brisance_scatter_with_substitutes`, and ends the
+// scattering. `substitutes` may be null.
+BrisanceStatus brisance_scatter_finish(struct BrisanceScatter *scatter,
+                                       size_t *site_count,
+                                       size_t *substitutes,
+                                       struct BrisanceError *error);
 
 // The options that a null pointer stands for.
 struct BrisanceFractureOptions brisance_fracture_options_default(void);

@@ -69,6 +69,11 @@ unsafe fn cut_and_bake(c: &mut Caller, solid: *mut BrisanceSolid, asset: *mut Br
         pattern.proportions = c.point(pattern.proportions);
         let into = c.spoil(sites.as_mut_ptr().cast());
         brisance_scatter(c.spoil(solid), c.spoil(&mut pattern), into, count, c.out(), c.out());
+        let mut job = zeroed();
+        let into = c.spoil(sites.as_mut_ptr().cast());
+        brisance_scatter_begin(c.spoil(&mut job), c.spoil(solid), &pattern, into, count, c.out());
+        brisance_scatter_step(c.spoil(&mut job), c.out());
+        brisance_scatter_finish(c.spoil(&mut job), c.out(), c.out(), c.out());
     }
     let (mut job, mut baker, mut bonds, mut digest, mut fragment) = zeroed();
     let (workspace, bytes) = c.buffer(16384);

@@ -77,6 +77,17 @@ static void every_pattern_is_inside(void) {
             OK(brisance_solid_contains(&solid, sites + 3 * site, &inside));
             CHECK(inside == 1);
         }
+        static BrisanceScatter scatter;
+        float stepped[3 * 20];
+        size_t stepped_count, substitutes;
+        OK(brisance_scatter_begin(&scatter, &solid, &pattern, stepped, 20, NULL));
+        if (kind == BRISANCE_PATTERN_EVEN)
+            CHECK(brisance_scatter_step(&scatter, NULL) == BRISANCE_WORKING);
+        while (kind % 2 == 0 && brisance_scatter_step(&scatter, NULL) == BRISANCE_WORKING) continue;
+        OK(brisance_scatter_finish(&scatter, &stepped_count, &substitutes, NULL));
+        CHECK(stepped_count == count && substitutes <= count);
+        CHECK(!memcmp(stepped, sites, 3 * count * sizeof *sites));
+        CHECK(brisance_scatter_step(&scatter, NULL) == BRISANCE_ERROR_NOT_OPEN);
     }
     BrisancePattern pattern = brisance_pattern_default(BRISANCE_PATTERN_IMPACT);
     pattern.radius = -1;

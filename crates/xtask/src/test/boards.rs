@@ -12,6 +12,7 @@ use crate::shapes::{self, Shape};
 const STACK_LIMIT: u64 = estimate::STACK_BYTES as u64;
 /// For the suite, whose cases keep solids, jobs and a baker on the stack, and which bakes.
 const SUITE_STACK_LIMIT: u64 = 5 * 1024;
+const M4_SCATTERING_STEP_LIMIT: u64 = 300_000;
 const M4_FLASH_LIMIT: u64 = estimate::CORTEX_M4_CODE_BYTES as u64;
 
 /// A fracture of a solid from the host, by the firmware that only fractures.
@@ -105,10 +106,27 @@ fn survey() -> Result<(Pins, Vec<String>)> {
             let measured = BAKED.measure(&board, &baker)?.context("the board is too small")?;
             counts.insert(BAKED.name.to_owned(), measured.work);
             counts.insert(format!("{}, largest step", BAKED.name), measured.largest_step);
+            broken.extend(long_scattering_steps(&board)?);
         }
         pins.instructions.insert(name.clone(), counts);
     }
     Ok((pins, broken))
+}
+
+/// Scatters each pattern in a cube.
+fn long_scattering_steps(board: &Board) -> Result<Vec<String>> {
+    let mut buffer = Vec::new();
+    let cube = shapes::cube().prepare(&mut buffer)?;
+    let mut broken = Vec::new();
+    for name in suite::patterns::NAMES {
+        let (measured, _) = Fracturer::build(board, Task::Scattered(name))?.run(&cube, 32, 1)?;
+        let step = measured.scattered.context("nothing was scattered")?.largest_step;
+        if step > M4_SCATTERING_STEP_LIMIT {
+            broken
+                .push(format!("a step of `{name}` takes {step}, over {M4_SCATTERING_STEP_LIMIT}"));
+        }
+    }
+    Ok(broken)
 }
 
 pub fn one_agrees() -> Result<()> {
