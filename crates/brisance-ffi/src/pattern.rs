@@ -59,7 +59,7 @@ impl Options for BrisancePattern {
 #[repr(C)]
 pub struct BrisanceScatter {
     opaque_tag: u64,
-    opaque: [usize; 512],
+    opaque: [usize; 400],
 }
 
 impl Handle for BrisanceScatter {

@@ -5,37 +5,47 @@ use brisance_math::Vec3;
 use libm::sqrtf;
 
 use super::budget::Resumable;
-use super::frame::Frame;
+use super::frame::{Frame, Framing};
 use super::random::Random;
 use super::sample::within;
-use super::scatter::Progress;
 use super::space::Space;
 use super::{Filled, Pattern, even, limit};
 
 /// Bricks across, up and through.
 pub(super) type Counts = [u32; 3];
 
+/// How far a wall has come.
+#[derive(Default)]
+pub(super) struct Building {
+    pub framing: Framing,
+    pub fitting: Fitting,
+    pub laying: Laying,
+    /// For when no lattice fits.
+    pub relaxation: even::Relaxation,
+}
+
 pub(super) fn fill(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    progress: &mut Progress,
+    building: &mut Building,
     sites: &mut [[f32; 3]],
 ) -> Resumable<Filled> {
-    let frame = progress.framing.frame(space, pattern.normal)?;
+    let frame = building.framing.frame(space, pattern.normal)?;
     let wall = Wall { space, frame, wanted: sites.len() as u32, brick_at: |place| place };
-    let Some((counts, inside)) = wall.fit(pattern.proportions.into(), &mut progress.fitting)?
+    let Some((counts, inside)) = wall.fit(pattern.proportions.into(), &mut building.fitting)?
     else {
-        let substitutes = even::fill(space, random, progress, sites)?;
+        let substitutes =
+            even::fill(pattern, space, random, &mut building.relaxation, sites)?.sites;
         return Ok(Filled { sites: substitutes, substitutes });
     };
     let jitter = pattern.jitter.unwrap_or(0.0);
-    while let Some((place, _)) = wall.next_inside(counts, &mut progress.laying)? {
+    while let Some((place, _)) = wall.next_inside(counts, &mut building.laying)? {
         let place = middle(place);
         let stray = Vec3::new(random.centred(), random.centred(), random.centred()) * jitter;
         let strayed = space.inside(wall.point(counts, place + stray));
         let site = strayed.unwrap_or_else(|| wall.point(counts, place));
-        sites.set(progress.laying.bricks - 1, site.into());
+        sites.set(building.laying.bricks - 1, site.into());
     }
     Ok((inside as usize).into())
 }

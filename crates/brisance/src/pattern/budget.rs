@@ -13,18 +13,26 @@ pub(super) struct Paused;
 pub(super) type Resumable<T> = Result<T, Paused>;
 
 /// The work that is left of a step. A unit is about 200 instructions of a Cortex-M4.
-pub(super) struct Budget(Cell<u32>);
+pub(super) struct Budget {
+    left: Cell<u32>,
+    is_endless: bool,
+}
 
 impl Budget {
     pub(super) const STEP: u32 = 600;
 
     pub(super) fn new(units: u32) -> Self {
-        Self(Cell::new(units))
+        Self { left: Cell::new(units), is_endless: false }
+    }
+
+    /// One that never refuses.
+    pub(super) fn endless() -> Self {
+        Self { is_endless: true, ..Self::new(0) }
     }
 
     /// Allows a piece of work while anything is left, so that every step gets somewhere.
     pub(super) fn ask(&self, units: u32) -> Resumable<()> {
-        if self.0.get() == 0 {
+        if self.left.get() == 0 && !self.is_endless {
             return Err(Paused);
         }
         self.charge(units);
@@ -33,7 +41,7 @@ impl Budget {
 
     /// Counts work that is within a piece that was allowed.
     pub(super) fn charge(&self, units: u32) {
-        self.0.set(self.0.get().saturating_sub(units));
+        self.left.set(self.left.get().saturating_sub(units));
     }
 }
 

@@ -10,11 +10,11 @@ use super::budget::{Resumable, once};
 use super::occupancy::{Boxes, Occupancy};
 use super::random::Random;
 use super::ruler::{Floats, Integers, Ruler};
-use super::sample::{Sampler, Search, stretched};
-use super::scatter::Progress;
+use super::sample::{Filling, Sampler, Search, stretched};
 use super::space::Space;
 use super::spread::Spread;
 use super::tree::Tree;
+use super::{Filled, Pattern};
 
 /// Samples for each site between one ordering of the tree and the next.
 const SAMPLES_A_ROUND: u32 = 4;
@@ -27,18 +27,20 @@ const EFFORT: u32 = 800_000;
 pub(super) struct Relaxation {
     spread: Option<Spread>,
     boxes: Boxes,
+    filling: Option<Filling>,
     count: Option<usize>,
     rounds_done: u32,
     round: Option<(Tree, Search)>,
 }
 
 pub(super) fn fill(
+    _: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    Progress { filling, relaxation, .. }: &mut Progress,
+    relaxation: &mut Relaxation,
     sites: &mut [[f32; 3]],
-) -> Resumable<usize> {
-    let Relaxation { spread, boxes, count, rounds_done, round } = relaxation;
+) -> Resumable<Filled> {
+    let Relaxation { spread, boxes, filling, count, rounds_done, round } = relaxation;
     let spread = spread.get_or_insert_with(|| Spread::new(random));
     let occupancy = Occupancy::new(space, boxes);
     let size = space.bounds.size();
@@ -50,7 +52,7 @@ pub(super) fn fill(
     };
     let count = once(count, || sampler.fill(random, filling, sites))?;
     if count < sites.len() {
-        return Ok(count);
+        return Ok(count.into());
     }
     let rounds = EFFORT.checked_div(sites.count()).unwrap_or(0).min(MOST_ROUNDS);
     while *rounds_done < rounds {
@@ -69,7 +71,7 @@ pub(super) fn fill(
         *round = None;
         *rounds_done += 1;
     }
-    Ok(count)
+    Ok(count.into())
 }
 
 /// What one sample does to the site that is nearest to it.

@@ -4,32 +4,40 @@ use brisance_math::Vec3;
 use libm::sqrtf;
 
 use super::budget::{Resumable, once};
-use super::frame::Frame;
+use super::frame::{Frame, Framing};
 use super::random::Random;
 use super::sample::{Filling, Sampler, within};
-use super::scatter::Progress;
 use super::space::Space;
 use super::{Filled, Pattern, limit};
+
+/// How far a flat pattern has come.
+#[derive(Default)]
+pub(super) struct Slab {
+    framing: Framing,
+    probing: Probing,
+    weaving: Weaving,
+    filling: Option<Filling>,
+}
 
 pub(super) fn planar(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    progress: &mut Progress,
+    slab: &mut Slab,
     sites: &mut [[f32; 3]],
 ) -> Resumable<Filled> {
-    let section = Section::new(pattern, space, random, progress)?;
-    section.fill(random, &mut progress.filling, sites).map(Filled::from)
+    let section = Section::new(pattern, space, random, slab)?;
+    section.fill(random, &mut slab.filling, sites).map(Filled::from)
 }
 
 pub(super) fn radial(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    progress: &mut Progress,
+    slab: &mut Slab,
     sites: &mut [[f32; 3]],
 ) -> Resumable<Filled> {
-    let section = Section::new(pattern, space, random, progress)?;
+    let section = Section::new(pattern, space, random, slab)?;
     let bounds = section.frame.bounds;
     let centre = section.frame.measure(space.point(pattern.point)).max(bounds.min).min(bounds.max);
     let corner = Vec3 { z: 0.0, ..(centre - bounds.min).max(bounds.max - centre) }.length();
@@ -42,7 +50,7 @@ pub(super) fn radial(
     };
     // Rings are added until enough of their sites are inside. The rest, if any, go anywhere.
     let fewest_rings = wanted / web.spokes as f32;
-    let Weaving { rings, tries, pass, filled } = &mut progress.weaving;
+    let Weaving { rings, tries, pass, filled } = &mut slab.weaving;
     let rings = rings.get_or_insert((fewest_rings as u32).max(1));
     let filled = once(filled, || {
         loop {
@@ -58,13 +66,13 @@ pub(super) fn radial(
         }
     })?;
     let rest = sites.get_mut(filled..).unwrap_or_default();
-    let substitutes = section.fill(random, &mut progress.filling, rest)?;
+    let substitutes = section.fill(random, &mut slab.filling, rest)?;
     Ok(Filled { sites: filled + substitutes, substitutes })
 }
 
 /// The search for enough rings.
 #[derive(Default)]
-pub(super) struct Weaving {
+struct Weaving {
     rings: Option<u32>,
     tries: u32,
     pass: Option<Pass>,
@@ -73,7 +81,7 @@ pub(super) struct Weaving {
 
 /// The search for the depth of a [`Section`], by how many points of the solid are over or under it.
 #[derive(Default)]
-pub(super) struct Probing {
+struct Probing {
     probes: [[f32; 3]; 24],
     count: Option<usize>,
     tried: usize,
@@ -94,7 +102,7 @@ impl<'a> Section<'a> {
         pattern: &Pattern,
         space: &'a Space<'a>,
         random: &mut Random,
-        Progress { framing, probing, filling, .. }: &mut Progress,
+        Slab { framing, probing, filling, .. }: &mut Slab,
     ) -> Resumable<Self> {
         let frame = framing.frame(space, pattern.normal)?;
         let Probing { probes, count, tried, best } = probing;

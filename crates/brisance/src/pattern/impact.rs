@@ -6,10 +6,9 @@ use libm::sqrtf;
 
 use super::budget::{Resumable, once};
 use super::random::Random;
-use super::sample::Sampler;
-use super::scatter::Progress;
+use super::sample::{Filling, Sampler};
 use super::space::{Space, Triangle};
-use super::{Pattern, limit};
+use super::{Filled, Pattern, limit};
 
 /// With the whole solid as one more. Three square roots give the ratio between eight.
 const BALLS: u32 = 8;
@@ -21,6 +20,7 @@ pub(super) struct Balls {
     done: u32,
     /// That of the next ball, after the first.
     radius: Option<f32>,
+    filling: Option<Filling>,
     filled: usize,
 }
 
@@ -36,10 +36,10 @@ pub(super) fn fill(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    Progress { filling, balls, .. }: &mut Progress,
+    balls: &mut Balls,
     sites: &mut [[f32; 3]],
-) -> Resumable<usize> {
-    let Balls { approach, centre, done, radius, filled } = balls;
+) -> Resumable<Filled> {
+    let Balls { approach, centre, done, radius, filling, filled } = balls;
     let centre = once(centre, || approach.nearest_in_solid(space, space.point(pattern.point)))?;
     let reach = (centre - space.bounds.min).max(space.bounds.max - centre).length();
     let finest = pattern.radius.map_or(0.15 * reach, |radius| space.length(radius));
@@ -64,7 +64,7 @@ pub(super) fn fill(
         *done += 1;
     }
     let rest = sites.get_mut(*filled..).unwrap_or_default();
-    Ok(*filled + Sampler::new(space).fill(random, filling, rest)?)
+    Ok((*filled + Sampler::new(space).fill(random, filling, rest)?).into())
 }
 
 impl Approach {

@@ -3,10 +3,9 @@
 use brisance_arena::Slots;
 use brisance_math::Vec3;
 
-use super::bricks::{Wall, middle};
+use super::bricks::{Building, Wall, middle};
 use super::budget::Resumable;
 use super::random::Random;
-use super::scatter::Progress;
 use super::space::Space;
 use super::{Filled, Pattern, even};
 
@@ -14,20 +13,20 @@ pub(super) fn fill(
     pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    progress: &mut Progress,
+    building: &mut Building,
     sites: &mut [[f32; 3]],
 ) -> Resumable<Filled> {
-    let frame = progress.framing.frame(space, pattern.normal)?;
+    let frame = building.framing.frame(space, pattern.normal)?;
     let wall = Wall { space, frame, wanted: (sites.len() / 2) as u32, brick_at };
     let [length, height, depth] = pattern.proportions;
     let half = Vec3::new(length / 2.0, height, depth);
-    let Some((counts, bricks)) = wall.fit(half, &mut progress.fitting)? else {
-        let substitutes = fill_with_doubles(space, random, progress, sites)?;
+    let Some((counts, bricks)) = wall.fit(half, &mut building.fitting)? else {
+        let substitutes = fill_with_doubles(pattern, space, random, building, sites)?;
         return Ok(Filled { sites: substitutes, substitutes });
     };
-    while let Some((half, is_first)) = wall.next_inside(counts, &mut progress.laying)? {
+    while let Some((half, is_first)) = wall.next_inside(counts, &mut building.laying)? {
         let site = wall.point(counts, middle(half)).into();
-        let second = 2 * progress.laying.bricks - 1;
+        let second = 2 * building.laying.bricks - 1;
         // The first half stands for both, until the other comes.
         sites.set(second, site);
         if is_first {
@@ -44,13 +43,15 @@ fn brick_at([across, up, through]: [u32; 3]) -> [u32; 3] {
 
 /// Even sites, each twice, so that merging pairs changes nothing.
 fn fill_with_doubles(
+    pattern: &Pattern,
     space: &Space<'_>,
     random: &mut Random,
-    progress: &mut Progress,
+    building: &mut Building,
     sites: &mut [[f32; 3]],
 ) -> Resumable<usize> {
     let wanted = (sites.len() / 2).max(1);
-    let singles = even::fill(space, random, progress, sites.get_mut(..wanted).unwrap_or_default())?;
+    let half = sites.get_mut(..wanted).unwrap_or_default();
+    let singles = even::fill(pattern, space, random, &mut building.relaxation, half)?.sites;
     let count = sites.len().min(2 * singles);
     for index in (0..count as u32).rev() {
         sites.set(index, sites.at(index / 2));

@@ -25,14 +25,47 @@ use brisance_math::Vec3;
 use crate::{Error, Solid};
 use budget::Resumable;
 use random::Random;
-use sample::Sampler;
-use scatter::Progress;
+use scatter::Run;
 pub use scatter::Scatter;
 use space::Space;
 
-/// Writes sites, in the coordinates of the [`Space`].
-type Fill =
-    fn(&Pattern, &Space<'_>, &mut Random, &mut Progress, &mut [[f32; 3]]) -> Resumable<Filled>;
+type Sites = [[f32; 3]];
+
+/// Two ways into the one function that writes a pattern's sites, in the coordinates of the [`Space`].
+#[derive(Clone, Copy, Debug)]
+struct Rule {
+    /// Keeps its place on the stack, and so takes no room for that of another pattern.
+    whole: fn(&Pattern, &Space<'_>, &mut Random, &mut Sites) -> Resumable<Filled>,
+    step: fn(&Pattern, &Space<'_>, &mut Random, &mut Progress, &mut Sites) -> Resumable<Filled>,
+}
+
+/// How far a pattern has come.
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
+enum Progress {
+    NotBegun,
+    Uniform(Option<sample::Filling>),
+    Even(even::Relaxation),
+    Impact(impact::Balls),
+    Flat(flat::Slab),
+    Wall(bricks::Building),
+}
+
+/// The pattern of a function that keeps its place in this variant of [`Progress`].
+macro_rules! pattern {
+    ($variant:ident, $fill:expr) => {
+        Pattern::of(Rule {
+            whole: |pattern, space, random, sites| {
+                $fill(pattern, space, random, &mut Default::default(), sites)
+            },
+            step: |pattern, space, random, progress, sites| loop {
+                match progress {
+                    Progress::$variant(own) => break $fill(pattern, space, random, own, sites),
+                    _ => *progress = Progress::$variant(Default::default()),
+                }
+            },
+        })
+    };
+}
 
 /// How many sites were written, and how many of those follow a simpler pattern.
 #[derive(Clone, Copy)]
@@ -70,8 +103,8 @@ impl From<usize> for Filled {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Pattern {
-    // A pointer and not an enum, so that firmware links only the patterns that it names.
-    fill: Fill,
+    // Pointers and not an enum, so that firmware links only the patterns that it names.
+    rule: Rule,
     seed: u64,
     point: [f32; 3],
     radius: Option<f32>,
@@ -84,45 +117,38 @@ pub struct Pattern {
 impl Pattern {
     /// Sites anywhere, each without regard to the others: fragments of mixed sizes. The cheapest.
     pub const fn uniform() -> Self {
-        Self::of(|_, space, random, progress, sites| {
-            Sampler::new(space).fill(random, &mut progress.filling, sites).map(Filled::from)
-        })
+        pattern!(Uniform, sample::uniform)
     }
 
     /// Sites spread apart: fragments of similar sizes.
     pub const fn even() -> Self {
-        Self::of(|_, space, random, progress, sites| {
-            even::fill(space, random, progress, sites).map(Filled::from)
-        })
+        pattern!(Even, even::fill)
     }
 
     /// Fine fragments near `point` and coarse ones away from it. A point outside the solid stands
     /// for the nearest point of its surface. It takes [`radius`](Self::radius).
     pub const fn impact(point: [f32; 3]) -> Self {
-        let fill: Fill = |pattern, space, random, progress, sites| {
-            impact::fill(pattern, space, random, progress, sites).map(Filled::from)
-        };
-        Self { point, ..Self::of(fill) }
+        Self { point, ..pattern!(Impact, impact::fill) }
     }
 
     /// Rings and spokes about `point`, cut straight through a slab, as glass breaks. It takes
     /// [`radius`](Self::radius), [`spokes`](Self::spokes), [`normal`](Self::normal) and
     /// [`jitter`](Self::jitter).
     pub const fn radial(point: [f32; 3]) -> Self {
-        Self { point, ..Self::of(flat::radial) }
+        Self { point, ..pattern!(Flat, flat::radial) }
     }
 
     /// Sites in one plane, so that every cut goes straight through a slab. It takes
     /// [`normal`](Self::normal).
     pub const fn planar() -> Self {
-        Self::of(flat::planar)
+        pattern!(Flat, flat::planar)
     }
 
     /// Blocks in rows and columns: as many as a whole lattice gives, which may be fewer than asked
     /// for. A solid so thin that lattices miss it gets [`even`](Self::even) sites instead. It takes
     /// [`proportions`](Self::proportions), [`normal`](Self::normal) and [`jitter`](Self::jitter).
     pub const fn bricks() -> Self {
-        Self::of(bricks::fill)
+        pattern!(Wall, bricks::fill)
     }
 
     /// Bricks in running bond, which no cell can be. So sites `2k` and `2k + 1` are the halves of
@@ -131,12 +157,12 @@ impl Pattern {
     /// gets [`even`](Self::even) sites, each twice. It takes [`proportions`](Self::proportions) and
     /// [`normal`](Self::normal).
     pub const fn masonry() -> Self {
-        Self::of(masonry::fill)
+        pattern!(Wall, masonry::fill)
     }
 
-    const fn of(fill: Fill) -> Self {
+    const fn of(rule: Rule) -> Self {
         Self {
-            fill,
+            rule,
             seed: 0,
             point: [0.0; 3],
             radius: None,
@@ -204,14 +230,13 @@ impl Pattern {
     ///
     /// # Errors
     /// Those of [`scatter`](Self::scatter).
-    // Out of line, so that its stack is free again for the cut.
-    #[inline(never)]
     pub fn scatter_with_substitutes<'s>(
         &self,
         solid: &Solid<'_>,
         sites: &'s mut [[f32; 3]],
     ) -> Result<(&'s [[f32; 3]], usize), Error> {
-        Scatter::new(solid, self, sites).take_sites()
+        let filled = Run::new(self).work(solid, self, None, sites)?.unwrap_or(0.into());
+        Ok((sites.get(..filled.sites).unwrap_or_default(), filled.substitutes))
     }
 
     fn validate(&self, sites: usize) -> Result<(), Error> {

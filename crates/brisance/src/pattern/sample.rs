@@ -7,9 +7,9 @@ use brisance_arena::Slots;
 use brisance_math::{Aabb, Vec3};
 
 use super::budget::Resumable;
-use super::limit;
 use super::random::Random;
 use super::space::{Space, Triangle};
+use super::{Filled, Pattern, limit};
 
 /// The throws that a hit pays for, and the most that can be saved up.
 const THROWS_PER_HIT: u32 = 64;
@@ -23,6 +23,17 @@ pub(super) fn within(bounds: &Aabb, share: Vec3) -> Vec3 {
 /// A point of the unit cube, with that stretched to `size`.
 pub(super) fn stretched(share: Vec3, size: Vec3) -> Vec3 {
     Vec3::new(size.x * share.x, size.y * share.y, size.z * share.z)
+}
+
+/// Fills `sites` from the whole solid.
+pub(super) fn uniform(
+    _: &Pattern,
+    space: &Space<'_>,
+    random: &mut Random,
+    filling: &mut Option<Filling>,
+    sites: &mut [[f32; 3]],
+) -> Resumable<Filled> {
+    Sampler::new(space).fill(random, filling, sites).map(Filled::from)
 }
 
 /// Draws from a region of the solid: all of it, unless its fields are changed.

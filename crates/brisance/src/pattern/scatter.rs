@@ -3,7 +3,7 @@
 use super::budget::{Budget, Resumable, once};
 use super::random::Random;
 use super::space::Space;
-use super::{Filled, Pattern, bricks, even, flat, frame, impact, sample};
+use super::{Filled, Pattern, Progress};
 use crate::{Error, Solid};
 
 /// Scattering that is spread over frames. The sites are those of [`Pattern::scatter`].
@@ -29,24 +29,8 @@ pub struct Scatter<'a, 's> {
     solid: Solid<'a>,
     pattern: Pattern,
     sites: &'s mut [[f32; 3]],
-    random: Random,
+    run: Run,
     progress: Progress,
-    filled: Option<Filled>,
-    /// How many sites are in the solid's coordinates.
-    converted: usize,
-}
-
-/// The place of each loop. A pattern uses those that it needs.
-#[derive(Default)]
-pub(super) struct Progress {
-    pub filling: Option<sample::Filling>,
-    pub relaxation: even::Relaxation,
-    pub balls: impact::Balls,
-    pub framing: frame::Framing,
-    pub probing: flat::Probing,
-    pub weaving: flat::Weaving,
-    pub fitting: bricks::Fitting,
-    pub laying: bricks::Laying,
 }
 
 impl<'a, 's> Scatter<'a, 's> {
@@ -54,15 +38,8 @@ impl<'a, 's> Scatter<'a, 's> {
     // With no `Result` around it, it is built in place: a copy would double a device's stack.
     #[inline(always)]
     pub fn new(solid: &Solid<'a>, pattern: &Pattern, sites: &'s mut [[f32; 3]]) -> Self {
-        Self {
-            solid: *solid,
-            pattern: *pattern,
-            sites,
-            random: Random::new(pattern.seed),
-            progress: Progress::default(),
-            filled: None,
-            converted: 0,
-        }
+        let run = Run::new(pattern);
+        Self { solid: *solid, pattern: *pattern, sites, run, progress: Progress::NotBegun }
     }
 
     /// Does a bounded piece of work, and tells whether all is done. That is a few dozen tests of
@@ -71,18 +48,19 @@ impl<'a, 's> Scatter<'a, 's> {
     /// # Errors
     /// Those of [`Pattern::scatter`].
     pub fn step(&mut self) -> Result<bool, Error> {
-        Ok(self.work(Budget::STEP)?.is_some())
+        let Self { solid, pattern, sites, run, progress } = self;
+        Ok(run.work(solid, pattern, Some(progress), sites)?.is_some())
     }
 
     /// How many sites were filled. It is known when all is done.
     pub fn site_count(&self) -> usize {
-        self.filled.map_or(0, |filled| filled.sites)
+        self.run.filled.map_or(0, |filled| filled.sites)
     }
 
     /// How many of the sites, at the end, follow a simpler pattern: see
     /// [`Pattern::scatter_with_substitutes`]. It is known when all is done.
     pub fn substitutes(&self) -> usize {
-        self.filled.map_or(0, |filled| filled.substitutes)
+        self.run.filled.map_or(0, |filled| filled.substitutes)
     }
 
     /// Does what is left, and returns the sites that were filled.
@@ -91,25 +69,39 @@ impl<'a, 's> Scatter<'a, 's> {
     /// Those of [`Pattern::scatter`].
     #[inline(always)]
     pub fn finish(mut self) -> Result<&'s [[f32; 3]], Error> {
-        Ok(self.take_sites()?.0)
+        while !self.step()? {}
+        let count = self.site_count();
+        Ok(self.sites.get(..count).unwrap_or_default())
+    }
+}
+
+/// What is the same for every pattern.
+pub(super) struct Run {
+    random: Random,
+    filled: Option<Filled>,
+    /// How many sites are in the solid's coordinates.
+    converted: usize,
+}
+
+impl Run {
+    pub(super) fn new(pattern: &Pattern) -> Self {
+        Self { random: Random::new(pattern.seed), filled: None, converted: 0 }
     }
 
-    /// Does what is left, and gives up the sites, with the number of substitutes.
-    pub(super) fn take_sites(&mut self) -> Result<(&'s [[f32; 3]], usize), Error> {
-        loop {
-            if let Some(Filled { sites, substitutes }) = self.work(u32::MAX)? {
-                let all = core::mem::take(&mut self.sites);
-                return Ok((all.get(..sites).unwrap_or_default(), substitutes));
-            }
-        }
-    }
-
-    fn work(&mut self, units: u32) -> Result<Option<Filled>, Error> {
-        self.pattern.validate(self.sites.len())?;
-        if self.sites.is_empty() {
+    /// Does one step, or with no `progress` to keep all the work. `None` if there is more to do.
+    pub(super) fn work(
+        &mut self,
+        solid: &Solid<'_>,
+        pattern: &Pattern,
+        progress: Option<&mut Progress>,
+        sites: &mut [[f32; 3]],
+    ) -> Result<Option<Filled>, Error> {
+        pattern.validate(sites.len())?;
+        if sites.is_empty() {
             return Ok(Some(0.into()));
         }
-        match self.resume(Budget::new(units)).ok() {
+        let budget = if progress.is_some() { Budget::new(Budget::STEP) } else { Budget::endless() };
+        match self.resume(&Space::new(solid, budget), pattern, progress, sites).ok() {
             Some(Filled { sites: 0, .. }) => {
                 Err(Error::invalid_argument("solid", "thick enough to hold a site"))
             }
@@ -117,11 +109,19 @@ impl<'a, 's> Scatter<'a, 's> {
         }
     }
 
-    fn resume(&mut self, budget: Budget) -> Resumable<Filled> {
-        let Self { pattern, sites, random, progress, .. } = self;
-        let space = Space::new(&self.solid, budget);
-        let fill = || (pattern.fill)(pattern, &space, random, progress, sites);
-        let filled = once(&mut self.filled, fill)?;
+    fn resume(
+        &mut self,
+        space: &Space<'_>,
+        pattern: &Pattern,
+        progress: Option<&mut Progress>,
+        sites: &mut [[f32; 3]],
+    ) -> Resumable<Filled> {
+        let filled = once(&mut self.filled, || match progress {
+            Some(progress) => {
+                (pattern.rule.step)(pattern, space, &mut self.random, progress, sites)
+            }
+            None => (pattern.rule.whole)(pattern, space, &mut self.random, sites),
+        })?;
         for site in sites.get_mut(self.converted..filled.sites).unwrap_or_default() {
             space.budget.ask(1)?;
             *site = space.to_solid((*site).into());
