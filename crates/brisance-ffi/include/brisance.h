@@ -227,7 +227,7 @@ typedef struct BrisancePattern {
 // Scattering in progress.
 typedef struct BrisanceScatter {
     uint64_t opaque_tag;
-    size_t opaque[512];
+    size_t opaque[400];
 } BrisanceScatter;
 
 // How to fracture. It has no choices yet.
