@@ -34,6 +34,7 @@ impl Vertex {
     }
 
     /// Its normal, tangent, colour and UVs, for the layer that interpolates them.
+    #[inline]
     pub fn values_mut(&mut self) -> [&mut [f32]; 4] {
         [&mut self.normal, &mut self.tangent, &mut self.colour, self.uvs.as_flattened_mut()]
     }
@@ -73,6 +74,7 @@ impl Vertex {
 
     /// Its texture coordinates in one set, which are zero for a set that the model does not have.
     /// A cut has the same in every set.
+    #[inline]
     pub fn uv(&self, set: usize) -> [f32; 2] {
         self.uvs.get(set).copied().unwrap_or_default()
     }

@@ -63,6 +63,7 @@ impl Completions {
 
 fn main() -> ExitCode {
     let command = Command::parse();
+    memory::keep_heap();
     exit::handle_signals();
     exit::status(match command {
         Command::Fracture(command) => command.run(),

@@ -87,6 +87,33 @@ fn check_free(bytes: u64, count: u64, things: &str) -> Result<()> {
     Ok(())
 }
 
+/// Has the allocator use its memory again, in large pages. Fresh small pages for each stage would
+/// otherwise take a fifth of the time of a usual job.
+#[allow(unsafe_code, reason = "no safe library advises on the heap")]
+pub fn keep_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use nix::sys::mman::{MmapAdvise, madvise};
+
+        const BYTES: usize = 24 << 20;
+        const LARGE_PAGE: usize = 2 << 20;
+        let block = || {
+            let mut block = Vec::<u8>::new();
+            block.try_reserve_exact(BYTES).ok().map(|()| std::hint::black_box(block))
+        };
+        // Once it has freed a block this large, it takes the like from its heap and keeps them there.
+        drop(block());
+        let Some(mut block) = block() else { return };
+        let skipped = block.as_ptr().align_offset(LARGE_PAGE);
+        let pages = &mut block.spare_capacity_mut()[skipped..][..BYTES - LARGE_PAGE];
+        let length = pages.len();
+        // SAFETY: the pages are the block's, and this advice changes no byte of them.
+        let _ = unsafe {
+            madvise(std::ptr::NonNull::from(pages).cast(), length, MmapAdvise::MADV_HUGEPAGE)
+        };
+    }
+}
+
 /// The allocator sets 64 MiB of addresses aside for each thread. Under a limit on addresses, that
 /// may come to a quarter of them.
 pub fn most_threads() -> usize {

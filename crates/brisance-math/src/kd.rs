@@ -3,6 +3,8 @@
 //! The tree needs no links. A node is a run of leaves whose nominal length is a power of two and
 //! whose start is a multiple of that length; the last run of each length may be cut short.
 
+use core::cell::Cell;
+
 use brisance_arena::Slots;
 use bytemuck::{Pod, Zeroable};
 
@@ -55,9 +57,15 @@ fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
         };
         let mut lower = 0;
         for index in 0..items.count() {
-            let item = items.at(index);
-            items.exchange(index, lower);
-            lower += u32::from(key(&item) < pivot);
+            let is_low = items.get(index as usize).is_some_and(|item| key(item) < pivot);
+            // Cells swap with no branch on whether the two are one.
+            let cells = Cell::from_mut(&mut *items).as_slice_of_cells();
+            if let (Some(item), Some(other)) =
+                (cells.get(index as usize), cells.get(lower as usize))
+            {
+                item.set(other.replace(item.get()));
+            }
+            lower += u32::from(is_low);
         }
         let Some((front, back)) = items.split_at_mut_checked(lower as usize) else { return };
         (count, items) =

@@ -29,14 +29,17 @@ struct Moments {
 }
 
 impl Moments {
+    #[cfg_attr(not(small), inline)]
     fn of(Vec3 { x, y, z }: Vec3<f64>) -> Self {
         Self { squares: Vec3::new(x * x, y * y, z * z), products: Vec3::new(x * y, y * z, z * x) }
     }
 
+    #[cfg_attr(not(small), inline)]
     fn plus(self, other: Self) -> Self {
         Self { squares: self.squares + other.squares, products: self.products + other.products }
     }
 
+    #[cfg_attr(not(small), inline)]
     fn times(self, factor: f64) -> Self {
         Self { squares: self.squares * factor, products: self.products * factor }
     }

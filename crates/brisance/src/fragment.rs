@@ -163,6 +163,14 @@ impl<'a> Fragment<'a> {
             .filter(|&id| id != Mesh::INTERIOR)
     }
 
+    /// The unit normal of the model's triangle that a triangle is part of, which is what
+    /// [`Fragment::triangle_vertices`] gives where the model has no normals. `None` for a cut
+    /// triangle, and past the last.
+    pub fn surface_normal(&self, triangle: usize) -> Option<[f32; 3]> {
+        let normal = vertex::face_normal(&self.surface_triangle(triangle)?);
+        Some(normal.normalized().map_or([0.0, 1.0, 0.0], Into::into))
+    }
+
     /// A triangle's corners with what it takes to draw them, or `None` past the last.
     ///
     /// On the surface, attributes are interpolated within the model's triangle, so seams and hard
@@ -236,6 +244,7 @@ impl<'a> Fragment<'a> {
         self.contacts().get((self.island.sources.get(triangle)? ^ CUT) as usize)
     }
 
+    #[inline(always)]
     pub(crate) fn surface_triangle(&self, triangle: usize) -> Option<SurfaceTriangle<'a>> {
         SurfaceTriangle::of(self.solid, *self.island.sources.get(triangle)?)
     }

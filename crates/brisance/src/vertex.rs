@@ -44,8 +44,14 @@ fn on_surface(position: [f32; 3], surface: &SurfaceTriangle<'_>, attributes: Att
     for (slots, _) in vertex.values_mut().into_iter().zip(held).filter(|&(_, is_held)| is_held) {
         slots.iter_mut().zip(&mut values).for_each(|(slot, value)| *slot = value);
     }
-    vertex.normalize(|| exact::normal(surface.points).map(|value| value as f32).into());
+    vertex.normalize(|| face_normal(surface));
     vertex
+}
+
+/// Twice as long as the triangle's area, in steps.
+#[inline(always)]
+pub(crate) fn face_normal(surface: &SurfaceTriangle<'_>) -> Vec3 {
+    exact::normal(surface.points).map(|value| value as f32).into()
 }
 
 /// `None` for a needle, whose normal is mostly rounding.

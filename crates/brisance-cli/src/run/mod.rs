@@ -147,11 +147,14 @@ impl Run {
             let picture = self.draw(&made, None);
             files.add(path, |out| picture.write_png(out))?;
         }
-        let outcome = Outcome { notes, ..Outcome::new(&self.cut.model.path, &made.pieces, &files) };
         match (self.json, made.lists_files) {
-            (true, _) => console::finish_with_json(files, as_json(&[outcome])?),
+            (true, _) => {
+                let outcome = Outcome::new(&self.cut.model.path, &made.pieces, &files);
+                console::finish_with_json(files, as_json(&[Outcome { notes, ..outcome }])?)
+            }
             (false, true) => {
-                let wrote = outcome.files.join(", ");
+                let wrote = files.paths().map(|path| path.display().to_string());
+                let wrote = wrote.collect::<Vec<_>>().join(", ");
                 console::finish(files, format!("{}\nWrote {wrote}", made.summary))
             }
             (false, false) => console::finish(files, made.summary),

@@ -15,6 +15,10 @@ use crate::solid::format::{FIRST_USE, MAX_INSET, SectionsMut, Vertex};
 
 /// A guess that lies this many steps behind every face is taken without a search.
 const AMPLE: f32 = 3.5;
+/// The lowest score that is worth a shift.
+const FLOOR: f32 = 1.0 / 64.0;
+/// More than rounding can add to a margin.
+const ROUNDING: f32 = 1e-4;
 
 /// Writes the corners and the vertices, and counts the vertices.
 pub fn place_vertices(
@@ -76,20 +80,37 @@ fn margins(inwards: &[[f32; 3]], shift: Point) -> impl Iterator<Item = f32> {
 
 /// The shift that lies furthest behind all the faces, given their inward unit normals.
 fn inset(inwards: &[[f32; 3]]) -> Point {
+    if inwards.is_empty() {
+        return [0; 3];
+    }
     let sum = inwards.iter().fold(Vec3::ZERO, |sum, &inward| sum + inward.into());
+    let mut guess = [0; 3];
     if sum.max_abs() > 0.5 {
         let scaled = (sum * (MAX_INSET as f32 / sum.max_abs())).to_array();
-        let guess = scaled.map(|steps| (steps + 0.5f32.copysign(steps)) as i32);
+        guess = scaled.map(|steps| (steps + 0.5f32.copysign(steps)) as i32);
         if margins(inwards, guess).all(|margin| margin >= AMPLE) {
             return guess;
         }
     }
-    if inwards.is_empty() {
-        return [0; 3];
-    }
+    search(inwards, guess)
+}
+
+#[inline(never)]
+fn search(inwards: &[[f32; 3]], guess: Point) -> Point {
     let least = |shift, floor: f32| {
         margins(inwards, shift).try_fold(f32::MAX, |least, margin| {
             (margin >= floor).then_some(if margin < least { margin } else { least })
+        })
+    };
+    // The best does no worse than the guess, or than the corner that suits a box.
+    let corner = guess.map(|steps| steps.signum() * MAX_INSET);
+    let floor =
+        [guess, corner].into_iter().fold(FLOOR, |floor, it| least(it, floor).unwrap_or(floor));
+    // Each face by itself would have the axes that are still free at their limits.
+    let may_reach = |shift: Point, fixed: usize, floor: f32| {
+        margins(inwards, shift).zip(inwards).all(|(margin, inward)| {
+            let free = inward.iter().skip(fixed).fold(0.0, |sum, part| sum + part.abs());
+            margin + free * MAX_INSET as f32 >= floor - ROUNDING
         })
     };
     // At a saddle no shift is behind every face.
@@ -100,16 +121,26 @@ fn inset(inwards: &[[f32; 3]]) -> Point {
                 .fold(0.0, |sum, margin| sum + if margin < cap { margin } else { cap }),
         )
     };
-    best(least).or_else(|| best(capped_sum)).unwrap_or_default()
+    best(floor, least, may_reach)
+        .or_else(|| best(FLOOR, capped_sum, |_, _, _| true))
+        .unwrap_or_default()
 }
 
-/// The shortest of the shifts with the highest score, if that is positive. `score` is also given
-/// the best so far, and may give up below it.
-fn best(score: impl Fn(Point, f32) -> Option<f32>) -> Option<Point> {
-    let (mut best, mut highest) = (None, 1.0 / 64.0);
+/// The shortest of the shifts with the highest score, if that reaches `floor`. `score` is also given
+/// the best so far, and may give up below it. `may_reach` is asked whether any shift that agrees
+/// with one in its first so many axes could score that.
+fn best(
+    floor: f32,
+    score: impl Fn(Point, f32) -> Option<f32>,
+    may_reach: impl Fn(Point, usize, f32) -> bool,
+) -> Option<Point> {
+    let (mut best, mut highest) = (None, floor);
     let range = || -MAX_INSET..MAX_INSET + 1;
-    for x in range() {
+    for x in range().filter(|&x| may_reach([x, 0, 0], 1, floor)) {
         for y in range() {
+            if !may_reach([x, y, 0], 2, highest) {
+                continue;
+            }
             for z in range() {
                 let shift = [x, y, z];
                 let is_shorter =

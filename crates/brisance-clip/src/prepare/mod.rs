@@ -14,6 +14,7 @@ use brisance_math::{Aabb, Grid, Vec3};
 use crate::solid::format::{self, Counts, Header, Sections, SectionsMut};
 use crate::solid::{six_volumes, tree};
 use crate::{Error, Mesh, Solid};
+use inside_out::{simple, star};
 
 /// The welded triangles in the solid's order, wound outwards.
 struct Surface<'a> {
@@ -32,8 +33,10 @@ impl Surface<'_> {
         self.corners.as_flattened().at(edge - edge / 4) // `3 * triangle + corner`
     }
 
+    #[cfg_attr(not(small), inline(always))]
     fn points(&self, triangle: u32) -> [Point; 3] {
-        self.corners.at(triangle).map(|vertex| self.points.at(vertex))
+        let [a, b, c] = self.corners.at(triangle);
+        [self.points.at(a), self.points.at(b), self.points.at(c)]
     }
 
     /// The mesh's own vertices at a triangle's corners.
@@ -125,6 +128,21 @@ impl<'a> Solid<'a> {
         Self::build(mesh, buffer, inset, |_, _, _| Ok(()), |_| 0)
     }
 
+    /// As [`Solid::prepare`], but only for a mesh that is quickly proved to be one shell that nowhere
+    /// touches or crosses itself, once it is rounded to the grid. Such a mesh needs no repair.
+    ///
+    /// `None` tells nothing: the mesh may be faulty, or only have slivers or crowded triangles.
+    pub fn prepare_simple(mesh: &Mesh<'_>, buffer: &'a mut [u8]) -> Option<Self> {
+        let check = |solid: &Solid<'_>, surface: &Surface<'_>, arena: &mut Arena<'_>| {
+            let is_one =
+                arena.scope(|arena| star::shells(solid, arena).map(|(_, count)| count == 1));
+            (is_one? && simple::is_simple(solid, surface, arena))
+                .then_some(())
+                .ok_or(Error::NoVolume)
+        };
+        Self::build(mesh, buffer, true, check, format::checksum).ok()
+    }
+
     fn build(
         mesh: &Mesh<'_>,
         buffer: &'a mut [u8],
@@ -173,6 +191,7 @@ fn grid_of(mesh: &Mesh<'_>) -> Result<Grid, Error> {
     Grid::around(&bounds.ok_or(Error::NoVolume)?).ok_or(Error::ScaleOutOfRange)
 }
 
+#[inline(never)]
 fn arrange<'a>(mesh: &Mesh<'_>, grid: &Grid, arena: &mut Arena<'a>) -> Result<Surface<'a>, Full> {
     let points = arena.take::<Point>(mesh.positions.len())?;
     points

@@ -1,7 +1,7 @@
 //! Gives each edge the partner that runs the other way.
 
 use brisance_arena::le::U32;
-use brisance_arena::{Arena, NONE, Slots, sort};
+use brisance_arena::{Arena, Full, NONE, Slots, sort};
 use brisance_math::exact::{self, wide};
 
 use super::{Surface, next};
@@ -11,6 +11,7 @@ use crate::{Error, Mesh};
 type Entry = [u32; 2];
 
 /// Fills `opposites`, or names the open edge of the mesh's earliest triangle.
+#[inline(never)]
 pub fn pair_edges(
     mesh: &Mesh<'_>,
     surface: &Surface<'_>,
@@ -18,19 +19,7 @@ pub fn pair_edges(
     arena: &mut Arena<'_>,
 ) -> Result<(), Error> {
     arena.scope(|arena| {
-        let edges = || {
-            let triangles = surface.corners.iter().zip(0u32..);
-            triangles
-                .flat_map(|(&[a, b, c], t)| [(a, b, 4 * t), (b, c, 4 * t + 1), (c, a, 4 * t + 2)])
-        };
-        let ends = arena.filled(surface.points.len(), 0u32)?;
-        edges().for_each(|(from, to, _)| ends.update(from.min(to), |count| *count += 1));
-        let entries = arena.take::<Entry>(sort::counts_to_starts(ends) as usize)?;
-        edges().for_each(|(from, to, edge)| {
-            entries.set(ends.at(from.min(to)), [from.max(to), edge]);
-            ends.update(from.min(to), |end| *end += 1);
-        });
-
+        let (entries, ends) = sorted_edges(surface, arena)?;
         let mut pair = |a: u32, b: u32| {
             opposites.as_flattened_mut().set(a - a / 4, U32::new(b));
             opposites.as_flattened_mut().set(b - b / 4, U32::new(a));
@@ -39,9 +28,14 @@ pub fn pair_edges(
         for (&end, low) in ends.iter().zip(0..) {
             let at_vertex = entries.get_mut(start..end as usize).unwrap_or_default();
             start = end as usize;
-            sort::by_key(at_vertex, |&[high, edge]| u64::from(high) << 32 | u64::from(edge));
             for group in sort::runs(at_vertex, |entry| entry[0]) {
                 let rises = |&[_, edge]: &Entry| surface.start(edge) == low;
+                if let [first, second] = *group
+                    && rises(&first) != rises(&second)
+                {
+                    pair(first[1], second[1]);
+                    continue;
+                }
                 let rising = group.iter().filter(|entry| rises(entry)).count();
                 if 2 * rising != group.len() {
                     let surplus =
@@ -49,8 +43,6 @@ pub fn pair_edges(
                     open = surplus
                         .map(|&[_, edge]| (surface.origins.at(edge / 4), edge))
                         .fold(open, Ord::min);
-                } else if let [[_, a], [_, b]] = *group {
-                    pair(a, b);
                 } else {
                     sort_round(surface, low, group);
                     pair_across_solid(group, rises, &mut pair);
@@ -65,6 +57,41 @@ pub fn pair_edges(
         let (from, to) = if surface.turned { (next(edge), edge) } else { (edge, next(edge)) };
         Err(Error::NotClosed { triangle, from: vertex(from), to: vertex(to) })
     })
+}
+
+/// The edges in the order of their lower vertices, then of their higher ones, then of their names,
+/// by two counting sorts. Also where the edges of each lower vertex end.
+fn sorted_edges<'a>(
+    surface: &Surface<'_>,
+    arena: &mut Arena<'a>,
+) -> Result<(&'a mut [Entry], &'a [u32]), Full> {
+    let entries = arena.take::<Entry>(3 * surface.corners.len())?;
+    let of_low = arena.filled(surface.points.len(), 0u32)?;
+    arena.scope(|arena| {
+        let by_high = arena.take::<u32>(entries.len())?;
+        let of_high = arena.filled(surface.points.len(), 0u32)?;
+        for &[a, b, c] in surface.corners {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                of_low.update(from.min(to), |count| *count += 1);
+                of_high.update(from.max(to), |count| *count += 1);
+            }
+        }
+        sort::counts_to_starts(of_low);
+        sort::counts_to_starts(of_high);
+        for (&[a, b, c], triangle) in surface.corners.iter().zip(0u32..) {
+            for (corner, high) in [(0, a.max(b)), (1, b.max(c)), (2, c.max(a))] {
+                by_high.set(of_high.at(high), 4 * triangle + corner);
+                of_high.update(high, |end| *end += 1);
+            }
+        }
+        for &edge in by_high.iter() {
+            let (from, to) = (surface.start(edge), surface.start(next(edge)));
+            entries.set(of_low.at(from.min(to)), [from.max(to), edge]);
+            of_low.update(from.min(to), |end| *end += 1);
+        }
+        Ok(())
+    })?;
+    Ok((entries, of_low))
 }
 
 /// Sorts the faces on an edge by their angle round it, right-handed about the way up from `low`.

@@ -111,13 +111,34 @@ impl<'a> Solid<'a> {
         self.bytes
     }
 
+    /// Copies it to the start of `buffer`, which costs far less than opening a copy of its bytes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BufferTooSmall`] if `buffer` is shorter than [`Solid::as_bytes`].
+    pub fn copy_to<'b>(&self, buffer: &'b mut [u8]) -> Result<Solid<'b>, Error> {
+        let Self { bytes, sections, grid, extent, attributes, six_volumes } = *self;
+        let too_small = Error::BufferTooSmall { needed: bytes.len() };
+        let copy = buffer.get_mut(..bytes.len()).ok_or(too_small)?;
+        copy.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+        let counts = Counts {
+            triangles: sections.corners.len(),
+            vertices: sections.vertices.len(),
+            attributes,
+            attribute_vertices: sections.values.len() / attributes.floats().max(1),
+        };
+        let (sections, bytes) = Sections::new(copy, &counts).ok_or(too_small)?;
+        Ok(Solid { bytes, sections, grid, extent, attributes, six_volumes })
+    }
+
     /// The stored checksum, which tells one solid from another.
     pub fn checksum(&self) -> u32 {
         Header::of(self.bytes).map_or(0, |header| header.checksum.get())
     }
 
     /// The smallest box that holds it.
-    #[inline(never)]
+    #[cfg_attr(not(small), inline)]
+    #[cfg_attr(small, inline(never))]
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.grid.position(self.extent[0]), self.grid.position(self.extent[1]))
     }
@@ -174,6 +195,7 @@ impl<'a> Solid<'a> {
     }
 
     /// The gap between neighbouring `f32` values at its farthest corner, in steps: 1 to 2^15.
+    #[cfg_attr(not(small), inline)]
     pub(crate) fn float_gap(&self) -> i32 {
         1 << self.log2_float_gap().clamp(0, 15)
     }
@@ -234,6 +256,7 @@ pub struct SurfaceTriangle<'a> {
 
 impl<'a> SurfaceTriangle<'a> {
     /// Triangle `index` of `solid`, if there is one.
+    #[cfg_attr(not(small), inline(always))]
     pub fn of(solid: &Solid<'a>, index: u32) -> Option<Self> {
         let (sections, floats) = (&solid.sections, solid.attributes.floats());
         let corners = sections.attribute_corners.get(index as usize).copied().unwrap_or_default();

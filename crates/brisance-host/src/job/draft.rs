@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::part::CutMaterial;
+use super::prepared::Prepared;
 use super::{Error, INTERIOR};
 use crate::makeup::linings::{self, Lining};
 use crate::makeup::{Cuts, Kind, Makeup};
@@ -22,6 +23,14 @@ pub(super) struct Draft {
     pub class: Class,
     pub name: Option<String>,
     pub triangles: Range<usize>,
+}
+
+/// What [`make_parts`] makes.
+pub(super) struct Parts {
+    pub drafts: Vec<Draft>,
+    pub account: Option<Account>,
+    /// The whole, if it was prepared to see that it is clean.
+    pub prepared: Option<Prepared>,
 }
 
 /// The classes, and the index of each triangle's. With one class, there may be no indices.
@@ -63,21 +72,24 @@ pub(super) fn make_parts(
     makeup: &Makeup,
     (classes, labels): (&[Class], &[u32]),
     repair: Option<&Repair>,
-) -> Result<(Vec<Draft>, Option<Account>), Error> {
+) -> Result<Parts, Error> {
     let is_apart: Vec<bool> = classes.iter().map(|class| makeup.is_apart(class.kind)).collect();
     let is_one = is_apart == [false];
-    if repair.is_none() && (is_one || !makeup.is_given()) {
+    let may_stay = is_one && repair.is_none_or(Repair::keeps_clean_surfaces);
+    let prepared = may_stay.then(|| Prepared::if_plainly_clean(&model.surface)).flatten();
+    if prepared.is_none() && repair.is_none() && (is_one || !makeup.is_given()) {
         Diagnosis::of_model(model)?.require_clean()?;
     }
     if is_one {
         let mut account = None;
-        if let Some(repair) = repair {
+        if let Some(repair) = repair.filter(|_| prepared.is_none()) {
             let repaired = repair.run_in(std::mem::take(&mut model.surface), model)?;
             model.surface = repaired.surface;
             account = Some(repaired.account);
         }
         let triangles = 0..model.surface.triangles.len();
-        return Ok((vec![Draft { class: classes[0], name: None, triangles }], account));
+        let drafts = vec![Draft { class: classes[0], name: None, triangles }];
+        return Ok(Parts { drafts, account, prepared });
     }
     let (repaired, found) = parts::repair(model, (labels, &is_apart), repair)?;
     let draft = |parts::Found { triangles, source }| {
@@ -88,7 +100,7 @@ pub(super) fn make_parts(
     };
     let drafts = found.into_iter().map(draft).collect();
     model.surface = repaired.surface;
-    Ok((drafts, Some(repaired.account)))
+    Ok(Parts { drafts, account: Some(repaired.account), prepared })
 }
 
 /// Adds the materials of cut faces to the palette. Gives each part's, and each triangle's swatch.

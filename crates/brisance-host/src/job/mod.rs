@@ -45,15 +45,14 @@ mod part;
 mod piece;
 mod pieces;
 mod plan;
+mod prepared;
 mod shares;
 mod source;
 mod subject;
 
-use std::sync::Arc;
-
 pub use assembly::CRUMB;
 pub use brisance::Bond;
-use brisance::{Digest, Interior, Rough, Solid};
+use brisance::{Interior, Rough};
 pub use cracks::{Cracks, Grain, Style};
 pub(crate) use name::has_godot_hint;
 pub use outline::Outline;
@@ -226,10 +225,9 @@ impl<'a> Job<'a> {
         (self.on_stage)(Stage::Fracture);
         let most = portions.iter().map(|portion| portion.sites.len()).max().unwrap_or(0);
         let mut memory = Workspace::for_points(most).or(Err(Error::OutOfMemory))?;
-        let mut batches = self.batches((subject, &solid), sites, portions, &mut memory)?;
+        let mut batches = self.batches(subject, sites, portions, &mut memory)?;
 
-        let mut digest = Digest::new();
-        let assembled = with_fragments(&batches, (&subject.solid, &solid), |fragments| {
+        let assembled = with_fragments(&batches, |fragments| {
             if fragments.is_empty() {
                 return Err(Error::NoFragments);
             }
@@ -241,9 +239,7 @@ impl<'a> Job<'a> {
                 batches: &batches,
                 fragments,
             };
-            let assembled = assembly.run(&mut memory, || (self.on_stage)(Stage::Assemble));
-            fragments.iter().for_each(|fragment| digest.add(fragment));
-            assembled
+            assembly.run(&mut memory, || (self.on_stage)(Stage::Assemble))
         });
         let Assembled { outlines, bonds, gaps, merges } = assembled?;
         // Parts that share their sites have rounded them alike, to within their grids.
@@ -253,14 +249,11 @@ impl<'a> Job<'a> {
             rounded.extend(own.into_iter().skip(rounded.len() - batch.first_site));
         }
         let source = Source {
-            solid: Arc::clone(&subject.solid),
-            solid_checksum: solid.checksum(),
-            attributes: solid.attributes(),
+            solid: subject.prepared.clone(),
             batches,
             sites: rounded,
             gaps,
             merges,
-            digest: digest.value(),
             interior: self.interior,
             main_cut_material: subject.model().palette.main_lining(),
             lists_surfaces: self.surfaces,
@@ -277,7 +270,7 @@ impl<'a> Job<'a> {
 
     fn batches(
         &self,
-        (subject, whole): (&Subject, &Solid<'_>),
+        subject: &Subject,
         sites: &[[f32; 3]],
         portions: &[Portion],
         memory: &mut Workspace,
@@ -285,15 +278,16 @@ impl<'a> Job<'a> {
         let total = portions.iter().map(|portion| portion.sites.len()).sum();
         let (mut batches, mut done, mut first_cell) = (Vec::new(), 0, 0u32);
         for (portion, part) in portions.iter().zip(subject.parts()) {
-            let (bytes, solid, first_triangle) = match portions.len() {
-                1 => (&subject.solid, *whole, 0),
-                _ => (&part.solid, part.solid(), part.triangles.start),
+            let (prepared, first_triangle) = match portions.len() {
+                1 => (&subject.prepared, 0),
+                _ => (&part.prepared, part.triangles.start),
             };
             let progress = |cut, _| (self.progress)(done + cut, total);
             let cutter = Cutter::new().threads(self.threads).progress(&progress);
             let own = &sites[portion.sites.clone()];
             let cutter = cutter.rough(self.rough_of(portion));
-            let mut kept = cutter.keep_fragments(&solid, own, memory).map_err(of_cutting)?;
+            let mut kept =
+                cutter.keep_fragments(prepared.solid(), own, memory).map_err(of_cutting)?;
             if portion.is_paired {
                 let half_bricks =
                     own.as_chunks().0.iter().filter(|[first, second]| first == second);
@@ -303,7 +297,7 @@ impl<'a> Job<'a> {
             if first_cell > 0 {
                 kept.number_cells_from(first_cell);
             }
-            let (solid, first_site) = (Arc::clone(bytes), portion.sites.start);
+            let (solid, first_site) = (prepared.clone(), portion.sites.start);
             batches.push(Batch { solid, kept, first_cell, first_site, first_triangle });
             done += own.len();
             first_cell = next_cell.filter(|&cell| cell < MOST_CELLS).ok_or(Error::OutOfMemory)?;

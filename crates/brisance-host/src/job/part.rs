@@ -1,10 +1,10 @@
 //! One of the closed solids that a subject is made of.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use brisance::Solid;
 
+use super::prepared::Prepared;
 use crate::makeup::Kind;
 
 /// A brick, a plank or a pane; or all that is of one kind; or the whole model. No piece spans two.
@@ -21,7 +21,7 @@ pub struct Part {
     pub(super) cut_material: CutMaterial,
     /// Its place in the subject's surface.
     pub(super) triangles: Range<usize>,
-    pub(super) solid: Arc<Vec<u8>>,
+    pub(super) prepared: Prepared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,8 +63,8 @@ impl Part {
         self.is_whole
     }
 
-    /// It alone. Each call reads all of its bytes, so keep the result.
+    /// It alone.
     pub fn solid(&self) -> Solid<'_> {
-        Solid::open(&self.solid).expect("a solid that was just prepared opens")
+        *self.prepared.solid()
     }
 }

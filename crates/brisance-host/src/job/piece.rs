@@ -1,9 +1,9 @@
 //! A piece of the graph, with all that a file or a picture needs.
 
-use std::collections::HashMap;
-
 use brisance::math::MassProperties;
 use brisance::{Attributes, Interior, Vertex};
+use brisance_arena::NONE;
+use rustc_hash::FxHashMap;
 
 use super::Part;
 use super::outline::{Outline, are_apart, only_fragment};
@@ -38,6 +38,8 @@ impl Piece {
         let optional = [attributes.has_colours(), attributes.has_tangents()];
         let mut builder =
             SurfaceBuilder::new(attributes.uv_sets(), optional, interior.map_or(0, |_| most));
+        let is_bare =
+            !attributes.has_normals() && attributes.uv_sets() == 0 && optional == [false; 2];
         let mut triangles = Vec::with_capacity(most);
         piece.triangles().for_each(|(fragment, index)| {
             let mut corners = fragment.triangles()[index];
@@ -47,12 +49,14 @@ impl Piece {
                 corners = welded;
             }
             triangles.push(corners);
-            if let Some(vertices) = interior.and_then(|it| fragment.triangle_vertices(index, it)) {
-                builder.triangle(
-                    corners,
-                    &vertices,
-                    fragment.material(index).unwrap_or(outline.cut_material),
-                );
+            let Some(interior) = interior else { return };
+            let material = fragment.material(index).unwrap_or(outline.cut_material);
+            if is_bare && let Some(normal) = fragment.surface_normal(index) {
+                let own = fragment.triangles()[index];
+                let positions = own.map(|vertex| fragment.positions()[vertex as usize]);
+                builder.flat_triangle(corners, positions, normal, material);
+            } else if let Some(vertices) = fragment.triangle_vertices(index, interior) {
+                builder.triangle(corners, &vertices, material);
             }
         });
         Self { outline, positions: welder.positions, triangles, surface: builder.finish() }
@@ -146,7 +150,7 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Welder {
     positions: Vec<[f32; 3]>,
-    indices: HashMap<[u32; 3], u32>,
+    indices: FxHashMap<[u32; 3], u32>,
 }
 
 impl Welder {
@@ -168,9 +172,16 @@ pub(super) struct SurfaceBuilder {
     surface: Surface,
     /// Whether it has colours, and tangents.
     optional: [bool; 2],
-    /// For each position its latest vertex, and for each vertex the one before it there.
-    latest: Vec<Option<u32>>,
-    before: Vec<Option<u32>>,
+    places: Vec<Place>,
+    /// For each vertex, the one before it in its place.
+    before: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    latest: u32,
+    /// A bit for each normal here, by its hash. It spares most searches on a faceted surface.
+    normals: u64,
 }
 
 impl SurfaceBuilder {
@@ -178,10 +189,15 @@ impl SurfaceBuilder {
     const MOST_COMPARED: usize = 16;
 
     pub fn new(uv_sets: usize, optional: [bool; 2], faces: usize) -> Self {
-        let uvs = vec![Vec::new(); uv_sets.max(1)];
-        let (triangles, material_ids) = (Vec::with_capacity(faces), Vec::with_capacity(faces));
-        let surface = Surface { uvs, triangles, material_ids, ..Surface::default() };
-        Self { surface, optional, latest: Vec::new(), before: Vec::new() }
+        let surface = Surface {
+            positions: Vec::with_capacity(3 * faces),
+            normals: Vec::with_capacity(3 * faces),
+            uvs: (0..uv_sets.max(1)).map(|_| Vec::with_capacity(3 * faces)).collect(),
+            triangles: Vec::with_capacity(faces),
+            material_ids: Vec::with_capacity(faces),
+            ..Surface::default()
+        };
+        Self { surface, optional, places: Vec::new(), before: Vec::with_capacity(3 * faces) }
     }
 
     /// There may be a million pieces, so none keeps spare room.
@@ -196,35 +212,73 @@ impl SurfaceBuilder {
     }
 
     /// `corners` number the places of its vertices.
-    pub fn triangle(&mut self, corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
-        let drawn = [0, 1, 2].map(|k| self.vertex(corners[k], &vertices[k]));
-        self.surface.triangles.push(drawn);
+    pub fn triangle(&mut self, mut corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
+        for (corner, vertex) in corners.iter_mut().zip(vertices) {
+            *corner = self.vertex(*corner, vertex);
+        }
+        self.surface.triangles.push(corners);
         self.surface.material_ids.push(material);
     }
 
-    fn vertex(&mut self, position: u32, vertex: &Vertex) -> u32 {
-        let Self { surface, optional: [has_colours, has_tangents], latest, before } = self;
-        let uv = |set: usize| vertex.uv(set);
-        let is_same = |&known: &u32| {
-            let known = known as usize;
-            surface.normals[known] == vertex.normal()
-                && surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == uv(set))
-                && surface.colours.get(known).is_none_or(|&colour| colour == vertex.colour())
-                && surface.tangents.get(known).is_none_or(|&tangent| tangent == vertex.tangent())
-        };
-        latest.resize(latest.len().max(position as usize + 1), None);
-        let latest = &mut latest[position as usize];
-        let earlier = std::iter::successors(*latest, |&known| before[known as usize]);
-        if let Some(known) = earlier.take(Self::MOST_COMPARED).find(is_same) {
-            return known;
+    /// The same for one that has nothing but a normal.
+    fn flat_triangle(
+        &mut self,
+        mut corners: [u32; 3],
+        positions: [[f32; 3]; 3],
+        normal: [f32; 3],
+        material: u32,
+    ) {
+        let mut vertex = Vertex::at([0.0; 3]);
+        vertex.values_mut()[0].copy_from_slice(&normal);
+        for (corner, position) in corners.iter_mut().zip(positions) {
+            vertex.move_to(position);
+            *corner = self.vertex(*corner, &vertex);
+        }
+        self.surface.triangles.push(corners);
+        self.surface.material_ids.push(material);
+    }
+
+    #[inline(always)]
+    fn vertex(&mut self, place: u32, vertex: &Vertex) -> u32 {
+        let Self { surface, optional: [has_colours, has_tangents], places, before } = self;
+        if places.len() <= place as usize {
+            places.resize(2 * place as usize + 1, Place { latest: NONE, normals: 0 });
+        }
+        let place = &mut places[place as usize];
+        // Adding zero turns −0 into 0.
+        let [x, y, z] = vertex.normal().map(|part| (part + 0.0).to_bits());
+        let bit =
+            1 << ((x ^ y.rotate_left(11) ^ z.rotate_left(22)).wrapping_mul(0x9e37_79b9) >> 26);
+        if place.normals & bit != 0 {
+            let mut known = place.latest;
+            for _ in 0..Self::MOST_COMPARED {
+                let Some(&earlier) = before.get(known as usize) else { break };
+                if has_attributes_of(surface, known as usize, vertex) {
+                    return known;
+                }
+                known = earlier;
+            }
         }
         let new = surface.positions.len() as u32;
-        before.push(latest.replace(new));
+        before.push(place.latest);
+        *place = Place { latest: new, normals: place.normals | bit };
         surface.positions.push(vertex.position());
         surface.normals.push(vertex.normal());
-        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(uv(set)));
-        surface.colours.extend(has_colours.then(|| vertex.colour()));
-        surface.tangents.extend(has_tangents.then(|| vertex.tangent()));
+        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(vertex.uv(set)));
+        if *has_colours {
+            surface.colours.push(vertex.colour());
+        }
+        if *has_tangents {
+            surface.tangents.push(vertex.tangent());
+        }
         new
     }
+}
+
+#[inline(always)]
+fn has_attributes_of(surface: &Surface, known: usize, vertex: &Vertex) -> bool {
+    surface.normals[known] == vertex.normal()
+        && surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == vertex.uv(set))
+        && surface.colours.get(known).is_none_or(|&colour| colour == vertex.colour())
+        && surface.tangents.get(known).is_none_or(|&tangent| tangent == vertex.tangent())
 }

@@ -6,10 +6,10 @@
 use std::sync::OnceLock;
 
 use brisance::bake::{Shape, Substance};
-use brisance::{Bond, Graph, Interior, Solid};
+use brisance::{Bond, Digest, Graph, Interior, Solid};
 use rayon::prelude::*;
 
-use super::source::Source;
+use super::source::{Source, with_fragments};
 use super::{INTERIOR, Outline, Part, Piece, name};
 use crate::makeup::Kind;
 use crate::model::Surface;
@@ -114,9 +114,14 @@ impl Pieces {
     }
 
     /// The [`Digest`](brisance::Digest) of the fragments as cut, before any merging: what a device
-    /// gets from the same solid and sites, unless parts were cut one by one.
+    /// gets from the same solid and sites, unless parts were cut one by one. Each call reads
+    /// them all.
     pub fn digest(&self) -> u64 {
-        self.source.as_ref().map_or(0, |source| source.digest)
+        let mut digest = Digest::new();
+        if let Some(source) = &self.source {
+            with_fragments(&source.batches, |all| all.iter().for_each(|each| digest.add(each)));
+        }
+        digest.value()
     }
 
     /// The smallest workspace in which a device makes the same cut.
@@ -157,8 +162,12 @@ impl Pieces {
         solid: &Solid<'_>,
         read: impl FnOnce(&Graph<'_>) -> Result<T, brisance::Error>,
     ) -> Result<T, brisance::Error> {
-        match self.source.as_ref().filter(|source| source.solid_checksum == solid.checksum()) {
-            Some(source) => source.with_graph(solid, read)?,
+        match self
+            .source
+            .as_ref()
+            .filter(|source| source.solid.solid().checksum() == solid.checksum())
+        {
+            Some(source) => source.with_graph(read)?,
             None => Err(brisance::Error::invalid_argument("solid", "the one that was cut")),
         }
     }
@@ -184,9 +193,9 @@ impl Source {
         surfaces: bool,
     ) -> Vec<Piece> {
         let interior = surfaces.then_some(&self.interior);
-        let build = |index: usize| {
-            Piece::new(outlines[index].clone(), parts[index], self.attributes, interior)
-        };
+        let attributes = self.solid.solid().attributes();
+        let build =
+            |index: usize| Piece::new(outlines[index].clone(), parts[index], attributes, interior);
         map_indices(parts.len(), self.threads, build)
     }
 

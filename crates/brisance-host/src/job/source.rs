@@ -1,15 +1,14 @@
 //! The fragments of a job, from which its graph is built whenever it is wanted.
 
-use std::sync::Arc;
+use brisance::{Bond, Fragment, Graph, Interior};
 
-use brisance::{Attributes, Bond, Fragment, Graph, Interior, Solid};
-
+use super::prepared::Prepared;
 use crate::cut::Kept;
 
 /// One fracture, of the whole subject or of a part.
 #[derive(Clone, Debug)]
 pub(super) struct Batch {
-    pub solid: Arc<Vec<u8>>,
+    pub solid: Prepared,
     /// Its cells are numbered from `first_cell`, which is even, so that pairs stay pairs.
     pub kept: Kept,
     pub first_cell: u32,
@@ -21,15 +20,12 @@ pub(super) struct Batch {
 /// A graph borrows its fragments and their solids, so this stands in for it.
 #[derive(Clone, Debug)]
 pub(super) struct Source {
-    pub solid: Arc<Vec<u8>>,
-    pub solid_checksum: u32,
-    pub attributes: Attributes,
+    pub solid: Prepared,
     pub batches: Vec<Batch>,
     pub sites: Vec<[f64; 3]>,
     pub gaps: Vec<Bond>,
     /// Pairs of fragments that are in one piece.
     pub merges: Vec<[u32; 2]>,
-    pub digest: u64,
     pub interior: Interior,
     /// The material that pieces know as [`INTERIOR`](super::INTERIOR), if the palette has it.
     pub main_cut_material: Option<u32>,
@@ -38,17 +34,8 @@ pub(super) struct Source {
 }
 
 /// Shows `read` the fragments of all the batches, in the order of their cells.
-pub(super) fn with_fragments<T>(
-    batches: &[Batch],
-    (bytes, whole): (&Arc<Vec<u8>>, &Solid<'_>),
-    read: impl FnOnce(&[Fragment<'_>]) -> T,
-) -> T {
-    let solids = batches.iter().map(|batch| match Arc::ptr_eq(&batch.solid, bytes) {
-        true => *whole,
-        false => Solid::open(&batch.solid).expect("the solid opened for the job"),
-    });
-    let solids: Vec<Solid<'_>> = solids.collect();
-    let each = batches.iter().zip(&solids).map(|(batch, solid)| batch.kept.fragments(solid));
+pub(super) fn with_fragments<T>(batches: &[Batch], read: impl FnOnce(&[Fragment<'_>]) -> T) -> T {
+    let each = batches.iter().map(|batch| batch.kept.fragments(batch.solid.solid()));
     let mut fragments = Vec::with_capacity(each.clone().map(|batch| batch.len()).sum());
     fragments.extend(each.flatten());
     read(&fragments)
@@ -60,14 +47,11 @@ pub(super) fn batch_of(batches: &[Batch], cell: u32) -> &Batch {
 }
 
 impl Source {
-    pub fn with_graph<T>(
-        &self,
-        solid: &Solid<'_>,
-        read: impl FnOnce(&Graph<'_>) -> T,
-    ) -> Result<T, brisance::Error> {
-        with_fragments(&self.batches, (&self.solid, solid), |fragments| {
+    pub fn with_graph<T>(&self, read: impl FnOnce(&Graph<'_>) -> T) -> Result<T, brisance::Error> {
+        with_fragments(&self.batches, |fragments| {
             let mut buffer = vec![0; Graph::bytes_for(fragments, self.gaps.len())];
-            let mut graph = Graph::of_parts(solid, fragments, &self.gaps, &mut buffer)?;
+            let mut graph =
+                Graph::of_parts(self.solid.solid(), fragments, &self.gaps, &mut buffer)?;
             if !self.merges.is_empty() {
                 graph.merge(self.merges.iter().copied());
             }
@@ -76,8 +60,7 @@ impl Source {
     }
 
     pub fn with_pieces<T>(&self, read: impl FnOnce(&[brisance::Piece<'_>]) -> T) -> T {
-        let solid = Solid::open(&self.solid).expect("the solid opened for the job");
-        self.with_graph(&solid, |graph| read(&graph.pieces().collect::<Vec<_>>()))
+        self.with_graph(|graph| read(&graph.pieces().collect::<Vec<_>>()))
             .expect("the job made the same graph")
     }
 }

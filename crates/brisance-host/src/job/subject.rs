@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use brisance::Solid;
 
-use super::draft::{Class, Draft, classify, line, make_parts};
+use super::draft::{Class, Draft, Parts, classify, line, make_parts};
 use super::part::CutMaterial;
+use super::prepared::Prepared;
 use super::{Error, Part, Stage};
 use crate::makeup::{Makeup, linings};
-use crate::model::{Model, Surface};
+use crate::model::Model;
 use crate::repair::{self, Account, Repair, panes};
 
 /// A model that is one or more closed parts, prepared. It can be cut any number of times.
@@ -16,7 +17,7 @@ use crate::repair::{self, Account, Repair, panes};
 pub struct Subject {
     model: Model,
     account: Option<Account>,
-    pub(super) solid: Arc<Vec<u8>>,
+    pub(super) prepared: Prepared,
     pub(super) parts: Vec<Arc<Part>>,
     pub(super) makeup: Makeup,
     /// For each triangle, the material for cuts of its colour. It is empty unless a part wants it.
@@ -63,12 +64,17 @@ impl Subject {
             panes::add_rims(&mut model, is_glass)?;
         }
         let (classes, labels) = classify(&model, makeup, &transparent, repair.is_some())?;
-        let (drafts, account) = make_parts(&mut model, makeup, (&classes, &labels), repair)?;
+        let Parts { drafts, account, prepared } =
+            make_parts(&mut model, makeup, (&classes, &labels), repair)?;
         drop(labels);
         model.node_runs = Vec::new();
 
         on_stage(Stage::Prepare);
+        let ids = model.surface.material_ids.len();
         let (cut_materials, swatches) = line(&mut model, makeup.cuts, &drafts, &transparent);
+        // A model that had no materials may have one now.
+        let prepared = prepared.filter(|_| model.surface.material_ids.len() == ids);
+        let prepared = prepared.map_or_else(|| Prepared::of(&model.surface), Ok)?;
         let is_whole = drafts.len() == 1;
         let part = |(index, (draft, cut_material)): (usize, (Draft, CutMaterial))| {
             let Draft { class: Class { kind, .. }, name, triangles } = draft;
@@ -82,22 +88,21 @@ impl Subject {
                 is_whole,
                 cut_material,
                 triangles,
-                solid: Arc::default(),
+                prepared: prepared.clone(),
             })
         };
         let parts = drafts.into_iter().zip(cut_materials).enumerate().map(part).collect();
         let account = account.filter(Account::changed);
         let makeup = makeup.clone();
-        Self { model, account, solid: Arc::default(), parts, makeup, swatches }.prepared()
+        Self { model, account, prepared, parts, makeup, swatches }.with_parts_prepared()
     }
 
-    fn prepared(mut self) -> Result<Self, Error> {
+    fn with_parts_prepared(mut self) -> Result<Self, Error> {
         let surface = &self.model.surface;
-        self.solid = prepare(surface)?;
         for part in self.parts.iter_mut().map(Arc::make_mut) {
-            part.solid = match part.is_whole {
-                true => Arc::clone(&self.solid),
-                false => prepare(&surface.pick(part.triangles.clone()))?,
+            part.prepared = match part.is_whole {
+                true => self.prepared.clone(),
+                false => Prepared::of(&surface.pick(part.triangles.clone()))?,
             };
         }
         Ok(self)
@@ -112,7 +117,8 @@ impl Subject {
             return Ok(self);
         }
         self.model.place()?;
-        self.prepared()
+        self.prepared = Prepared::of(&self.model.surface)?;
+        self.with_parts_prepared()
     }
 
     /// The model, with its surface as repaired, and any materials for cut faces after its own.
@@ -130,16 +136,10 @@ impl Subject {
         self.parts.iter().map(|part| &**part)
     }
 
-    /// All the parts as one solid. Each call reads all of its bytes, so keep the result.
+    /// All the parts as one solid.
     pub fn solid(&self) -> Solid<'_> {
-        Solid::open(&self.solid).expect("a solid that was just prepared opens")
+        *self.prepared.solid()
     }
-}
-
-fn prepare(surface: &Surface) -> Result<Arc<Vec<u8>>, Error> {
-    let mesh = surface.mesh();
-    let mut buffer = vec![0; mesh.prepare_bytes()];
-    Ok(Solid::prepare(&mesh, &mut buffer)?.as_bytes().to_vec().into())
 }
 
 impl AsRef<Model> for Subject {

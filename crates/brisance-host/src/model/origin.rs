@@ -79,8 +79,11 @@ impl Model {
 impl Surface {
     /// The box around the triangles.
     pub(crate) fn bounds(&self) -> Aabb<f64> {
-        let corners = self.corners().flatten().map(widen);
-        Aabb::around(corners).unwrap_or(Aabb::new(Point::ZERO, Point::ZERO))
+        let first = self.corners().next().map_or([0.0; 3], |[first, ..]| first);
+        let include =
+            |bounds: Aabb, [a, b, c]: [_; 3]| bounds.including(a).including(b).including(c);
+        let Aabb { min, max } = self.corners().fold(Aabb::new(first, first), include);
+        Aabb::new(min.cast(), max.cast())
     }
 }
 

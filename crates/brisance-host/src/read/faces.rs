@@ -64,7 +64,6 @@ impl Faces {
         check_corner_count(corners.len())?;
         check_counts(0, (self.triangles.len() + corners.len() - 2) as u64)?;
         self.latest_at_position.resize(self.positions.len(), NONE);
-        self.ring.clear();
         for corner in corners {
             let Some(&position) = self.positions.get(corner.position as usize) else {
                 let (index, count) = (corner.position, self.positions.len());
@@ -73,8 +72,14 @@ impl Faces {
             if !position.iter().all(|value| value.is_finite()) {
                 return Err(not_finite(position));
             }
-            self.ring.push(widen(position));
         }
+        if let &[a, b, c] = corners {
+            let triangle = [self.vertex(a), self.vertex(b), self.vertex(c)];
+            self.triangles.push(triangle);
+            return Ok(());
+        }
+        self.ring.clear();
+        self.ring.extend(corners.iter().map(|it| widen(self.positions[it.position as usize])));
         let mut cover = std::mem::take(&mut self.cover);
         triangulate_ring(&self.ring, &mut cover);
         for triangle in cover.drain(..) {
@@ -118,6 +123,7 @@ impl Faces {
         }
     }
 
+    #[inline(always)]
     fn vertex(&mut self, corner: Corner) -> u32 {
         let latest = &mut self.latest_at_position[corner.position as usize];
         let mut candidate = *latest;

@@ -31,6 +31,10 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Model, Error> {
     let Header { vertices, faces, .. } = header;
     for (things, count) in [("vertices", vertices), ("faces", faces)] {
         for done in 0..count {
+            if let Some(added) = body.add_plain_line(things, &mut words, reading) {
+                added.map_err(|error| error.at_line(words.line))?;
+                continue;
+            }
             if !words.has_more() {
                 let cause = format!("its header claims {count} {things}, but it ends after {done}");
                 return Err(Error::truncated(cause));
@@ -174,6 +178,37 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    /// A short cut for a line that is a position or a triangle and nothing else, as most are.
+    fn add_plain_line(
+        &mut self,
+        things: &str,
+        words: &mut Words<'a, impl Iterator<Item = (usize, &'a str)>>,
+        reading: &Reading,
+    ) -> Option<Result<(), Error>> {
+        if self.is_packed || words.left_on_line(1) > 0 {
+            return None;
+        }
+        let (number, line) = words.lines.next()?;
+        words.line = number;
+        let is_bare = self.header.dimensions == 3 && self.header.vertex_size(1) == 3;
+        match things {
+            "vertices" if is_bare && !reading.frame.is_precise() => {
+                if let Some(position) = text::only_floats(line) {
+                    self.faces.positions.push(position);
+                    return Some(Ok(()));
+                }
+            }
+            "faces" => {
+                if let Some([3, a, b, c]) = text::only_integers(line) {
+                    return Some(self.faces.add(&[a, b, c].map(Corner::at)));
+                }
+            }
+            _ => {}
+        }
+        words.rest = text::words(line);
+        None
+    }
+
     fn add_vertex(
         &mut self,
         words: &mut Words<'a, impl Iterator<Item = (usize, &'a str)>>,

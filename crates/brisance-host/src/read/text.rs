@@ -124,6 +124,30 @@ pub(super) fn number<T: FromStr>(word: &str) -> Option<T> {
     })
 }
 
+/// The numbers of a line that is just so many, as Rust reads them.
+pub(super) fn only_floats<const N: usize>(line: &str) -> Option<[f32; N]> {
+    let (mut values, mut words) = ([0.0; N], line.split_ascii_whitespace());
+    for value in &mut values {
+        *value = words.next()?.parse().ok()?;
+    }
+    words.next().is_none().then_some(values)
+}
+
+/// The numbers of a line that is just so many runs of up to nine digits.
+pub(super) fn only_integers<const N: usize>(line: &str) -> Option<[u32; N]> {
+    let (mut values, mut rest) = ([0u32; N], line.as_bytes());
+    for value in &mut values {
+        rest = rest.trim_ascii_start();
+        let length = rest.len();
+        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+            *value = value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
+            rest = tail;
+        }
+        (1..=9).contains(&(length - rest.len())).then_some(())?;
+    }
+    rest.is_empty().then_some(values)
+}
+
 /// Up to `N` numbers from `words`, and how many there were. The others are zero.
 pub(super) fn numbers<'a, const N: usize>(
     words: impl Iterator<Item = &'a str>,

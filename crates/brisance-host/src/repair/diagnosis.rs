@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use brisance::Solid;
 use serde::Serialize;
 
 use super::account::{counted, place_text};
@@ -17,6 +18,13 @@ use crate::model::{Model, Point, Surface, narrow};
 /// A closed shell is flat if it is thinner on average than twice this share of the model's size,
 /// which is about as much as preparing a solid may move its two sides.
 const FLAT: f64 = 5e-7;
+
+/// Whether a shell is so thick that no rounding could have it called flat. `solid` is its own.
+pub(crate) fn is_far_from_flat(shell: &Surface, solid: &Solid<'_>) -> bool {
+    let area = (0..shell.triangles.len()).map(|triangle| shell.area_of(triangle)).sum();
+    let size = solid.bounds().size().cast::<f64>().length();
+    !Measure { area, volume: solid.volume() }.is_thinner_than(4.0 * FLAT * size)
+}
 
 /// What stands between a surface and a clean solid. It displays as a phrase that completes "the
 /// model is", and serialises as the counts behind it.

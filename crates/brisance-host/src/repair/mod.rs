@@ -70,6 +70,7 @@ mod vessel;
 
 pub use account::Account;
 pub use diagnosis::Diagnosis;
+pub(crate) use diagnosis::is_far_from_flat;
 pub use error::Error;
 pub(crate) use soup::check_lists;
 
@@ -111,6 +112,10 @@ impl Repair {
     pub fn thickness(mut self, thickness: f64) -> Self {
         self.thickness = Some(thickness);
         self
+    }
+
+    pub(crate) fn keeps_clean_surfaces(&self) -> bool {
+        self.thickness.is_none()
     }
 
     /// Repairs a surface. The result depends on nothing but the surface and the options.

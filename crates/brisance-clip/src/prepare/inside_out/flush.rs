@@ -3,8 +3,6 @@
 //! The inset would turn such a wall inside out, and its negative volume would cancel any small
 //! lump that hangs on it. So its two sides move outwards instead.
 
-use core::cell::Cell;
-
 use brisance_arena::le::U32;
 use brisance_arena::{Arena, Slots, sets};
 use brisance_math::exact::{self, Point};
@@ -29,9 +27,9 @@ pub fn find<'a>(
     let shell_of = arena.take::<u32>(opposites.len())?;
     sets::separate(shell_of);
     for (&[a, b, c], triangle) in opposites.iter().zip(0..) {
-        for other in [a, b, c].map(|edge| edge.get() / 4).into_iter().filter(|&k| k < triangle) {
-            sets::join(shell_of, triangle, other);
-        }
+        let [a, b, c] = [a.get() / 4, b.get() / 4, c.get() / 4];
+        sets::join_three(shell_of, triangle, a, b);
+        sets::join_three(shell_of, triangle, c, c);
     }
     let shells = sets::number(shell_of) as usize;
     if shells == 1 {
@@ -43,7 +41,7 @@ pub fn find<'a>(
         if volumes.iter().all(|&volume| volume >= 0.0) {
             return Ok(());
         }
-        let budget = Budget(Cell::new(0));
+        let budget = Budget::new(0);
         budget.refill(shell_of.count());
         Opposed::new(surface, opposites, THIN / 2, arena)?.others(&budget, &mut |one, other| {
             let (shell, other_shell) = (shell_of.at(one) & !FLUSH, shell_of.at(other) & !FLUSH);

@@ -14,7 +14,8 @@ mod crease;
 pub mod flush;
 mod opposed;
 mod rounding;
-mod star;
+pub mod simple;
+pub mod star;
 mod walker;
 
 use core::cell::Cell;
@@ -36,6 +37,10 @@ const LEEWAY: i32 = 2;
 struct Budget(Cell<u64>);
 
 impl Budget {
+    fn new(tests: u64) -> Self {
+        Self(Cell::new(tests))
+    }
+
     fn refill(&self, triangles: u32) {
         self.0.set((1 << 26) + 1024 * u64::from(triangles));
     }
@@ -57,8 +62,12 @@ pub fn check(solid: &Solid<'_>, surface: &Surface<'_>, arena: &mut Arena<'_>) ->
     if arena.scope(|arena| star::all_shells_are_stars(solid, surface, arena))? {
         return Ok(());
     }
+    // It only saves time, which a device would pay for in flash.
+    if !cfg!(small) && simple::is_simple(solid, surface, arena) {
+        return Ok(());
+    }
     let radius = rounding::radius(solid, surface);
-    let (margin, budget) = (radius + LEEWAY, &Budget(Cell::new(0)));
+    let (margin, budget) = (radius + LEEWAY, &Budget::new(0));
     let opposed = &mut Opposed::new(surface, solid.sections.opposites, margin, arena)?;
     let mut walker = Walker::new(solid, surface, radius, budget, arena)?;
     let mut try_pair = |one: u32, other: u32| {

@@ -1,7 +1,7 @@
 //! Lists the pairs of near triangles of which one looks towards a far eye, and the other away.
 
 use brisance_arena::le::U32;
-use brisance_arena::{Arena, Full, Slots, Stack};
+use brisance_arena::{Arena, Full, Slots, Stack, sets};
 use brisance_math::exact;
 use brisance_math::kd::Node;
 
@@ -10,7 +10,7 @@ use crate::Error;
 use crate::solid::tree::{self, Bounds, LEAF};
 
 /// The way to the eye. Few models have a flat side along it, which rounding would make all outline.
-const EYE: [i64; 3] = [947, 587, 331];
+pub const EYE: [i64; 3] = [947, 587, 331];
 
 const TOWARDS: u32 = 0;
 const AWAY: u32 = 1;
@@ -26,6 +26,7 @@ pub struct Opposed<'a> {
     /// How far apart the boxes of a pair may be.
     gap: i32,
     facings: &'a [u32],
+    has_ties: bool,
     /// For each node of the solid's tree, the box of its triangles of each facing. The first is
     /// grown by the gap.
     boxes: &'a [[Bounds; 2]],
@@ -44,9 +45,12 @@ impl<'a> Opposed<'a> {
         let (leaves, gap) = (surface.corners.count().div_ceil(LEAF), 2 * margin);
         let facings = arena.take::<u32>(surface.corners.len())?;
         let boxes = arena.filled(Node::count(leaves as usize), [tree::EMPTY; 2])?;
+        let mut has_ties = false;
         for (facing, triangle) in facings.iter_mut().zip(0..) {
             let points = surface.points(triangle);
-            *facing = facing_of(exact::normal(points));
+            let normal = exact::normal(points);
+            *facing = facing_of(normal);
+            has_ties |= Self::along_eye(normal) == 0;
             let leaf = boxes.get_mut((2 * (triangle / LEAF)) as usize);
             if let Some(bounds) = leaf.and_then(|leaf| leaf.get_mut(*facing as usize)) {
                 let growth = if *facing == TOWARDS { gap } else { 0 };
@@ -59,7 +63,19 @@ impl<'a> Opposed<'a> {
         });
         // Each step down either tree leaves one pair waiting.
         let pending = arena.stack(2 * Node::root(leaves).map_or(0, Node::level) as usize + 1)?;
-        Ok(Self { surface, opposites, gap, facings, boxes, pending })
+        Ok(Self { surface, opposites, gap, facings, has_ties, boxes, pending })
+    }
+
+    /// Positive for the normal of a triangle that looks towards the eye.
+    #[inline(always)]
+    pub fn along_eye([x, y, z]: [i64; 3]) -> i64 {
+        // Each term is under 2^49 × 2^10.
+        x * EYE[0] + y * EYE[1] + z * EYE[2]
+    }
+
+    /// Whether any triangle is seen edge on, or has no area.
+    pub fn has_ties(&self) -> bool {
+        self.has_ties
     }
 
     /// The pairs that share an edge.
@@ -78,46 +94,55 @@ impl<'a> Opposed<'a> {
     pub fn others(&mut self, budget: &Budget, visit: Visit<'_>) -> Result<(), Error> {
         let leaves = self.facings.count().div_ceil(LEAF);
         let Some(root) = Node::root(leaves) else { return Ok(()) };
-        self.pending.push([root; 2])?;
+        let boxes = self.boxes;
+        let meet = |[towards, away]: [Node; 2]| {
+            tree::overlap(boxes.at(towards.slot())[0], boxes.at(away.slot())[1])
+        };
+        self.pending.push_if(meet([root; 2]), || [root; 2])?;
         while let Some([towards, away]) = self.pending.pop().filter(|_| !budget.is_spent()) {
-            budget.spend(1);
-            if !tree::overlap(self.boxes.at(towards.slot())[0], self.boxes.at(away.slot())[1]) {
-                continue;
-            }
             let splits_towards = towards.level() > away.level();
             let Some(children) = if splits_towards { towards } else { away }.children() else {
                 budget.spend(LEAF * LEAF);
                 self.between_leaves(towards, away, visit)?;
                 continue;
             };
+            budget.spend(2);
             for child in children {
-                self.pending.push(if splits_towards { [child, away] } else { [towards, child] })?;
+                let pair = if splits_towards { [child, away] } else { [towards, child] };
+                self.pending.push_if(meet(pair), || pair)?;
             }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn between_leaves(&self, towards: Node, away: Node, visit: Visit<'_>) -> Result<(), Error> {
-        let box_of = |triangle| tree::around(self.surface.points(triangle));
-        for one in self.in_leaf(towards, TOWARDS) {
-            let near = tree::grown(box_of(one), self.gap);
-            if !tree::overlap(near, self.boxes.at(away.slot())[1]) {
-                continue;
-            }
-            let neighbours = self.neighbours_of(one);
-            for other in self.in_leaf(away, AWAY) {
-                if !neighbours.contains(&other) && tree::overlap(near, box_of(other)) {
-                    visit(one, other)?;
-                }
+        let box_of = |triangle| {
+            let [a, b, c] = self.surface.points(triangle);
+            union(union([a; 2], [b; 2]), [c; 2])
+        };
+        let [first, first_other] = [towards, away].map(|leaf| leaf.leaves().start * LEAF);
+        let (mut others, mut other_boxes) = (0, [tree::EMPTY; LEAF as usize]);
+        for place in sets::members(self.in_leaf(first_other, AWAY)) {
+            other_boxes.set(place, box_of(first_other + place));
+        }
+        for one in sets::members(self.in_leaf(first, TOWARDS)).map(|place| first + place) {
+            let (near, [a, b, c]) = (tree::grown(box_of(one), self.gap), self.neighbours_of(one));
+            for (&bounds, place) in other_boxes.iter().zip(0..) {
+                let other = first_other + place;
+                let is_wanted =
+                    tree::overlap(near, bounds) & (other != a) & (other != b) & (other != c);
+                others |= u32::from(is_wanted) << ((one - first) * LEAF + place);
             }
         }
-        Ok(())
+        sets::members(others)
+            .try_for_each(|pair| visit(first + pair / LEAF, first_other + pair % LEAF))
     }
 
-    fn in_leaf(&self, leaf: Node, facing: u32) -> impl Iterator<Item = u32> {
-        let first = leaf.leaves().start * LEAF;
-        (first..first + LEAF)
-            .filter(move |&index| self.facings.get(index as usize) == Some(&facing))
+    /// Which triangles of the leaf that starts at `first` have a facing, as bits.
+    fn in_leaf(&self, first: u32, facing: u32) -> u32 {
+        let has_it = |place: u32| self.facings.get((first + place) as usize) == Some(&facing);
+        (0..LEAF).fold(0, |set, place| set | u32::from(has_it(place)) << place)
     }
 
     fn neighbours_of(&self, triangle: u32) -> [u32; 3] {
@@ -126,9 +151,8 @@ impl<'a> Opposed<'a> {
 }
 
 /// For ties the eye moves by (ε, ε², ε³).
-fn facing_of(normal @ [x, y, z]: [i64; 3]) -> u32 {
-    // Each term is under 2^49 × 2^10.
-    let along = x * EYE[0] + y * EYE[1] + z * EYE[2];
+fn facing_of(normal: [i64; 3]) -> u32 {
+    let along = Opposed::along_eye(normal);
     match if along != 0 { along.signum() as i32 } else { super::first_sign(normal) } {
         1 => TOWARDS,
         -1 => AWAY,

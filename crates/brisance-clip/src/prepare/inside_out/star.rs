@@ -10,6 +10,17 @@ use brisance_math::exact::{self, Point};
 use super::Surface;
 use crate::Solid;
 
+/// The number of each vertex's shell, and how many shells there are.
+pub fn shells<'a>(solid: &Solid<'_>, arena: &mut Arena<'a>) -> Result<(&'a [u32], u32), Full> {
+    let shell_of = arena.take::<u32>(solid.sections.vertices.len())?;
+    sets::separate(shell_of);
+    for [a, b, c] in (0..solid.sections.corners.count()).map(|triangle| solid.vertices(triangle)) {
+        sets::join_three(shell_of, a, b, c);
+    }
+    let count = sets::number(shell_of);
+    Ok((shell_of, count))
+}
+
 /// Whether no triangle faces the mean of its shell's vertices.
 #[inline(never)]
 pub fn all_shells_are_stars(
@@ -18,13 +29,9 @@ pub fn all_shells_are_stars(
     arena: &mut Arena<'_>,
 ) -> Result<bool, Full> {
     let (mut triangles, vertices) = (0..surface.corners.count(), solid.sections.vertices);
-    let shell_of = arena.take::<u32>(vertices.len())?;
-    sets::separate(shell_of);
-    for [a, b, c] in triangles.clone().map(|triangle| solid.vertices(triangle)) {
-        sets::join_three(shell_of, a, b, c);
-    }
+    let (shell_of, shells) = shells(solid, arena)?;
     // Any point makes a sound proof, so floats will do.
-    let sums = arena.filled(sets::number(shell_of) as usize, [0f32; 4])?;
+    let sums = arena.filled(shells as usize, [0f32; 4])?;
     for (vertex, &shell) in vertices.iter().zip(shell_of.iter()) {
         let ([x, y, z], [sum_x, sum_y, sum_z, count]) = (vertex.point(), sums.at(shell));
         sums.set(shell, [sum_x + x as f32, sum_y + y as f32, sum_z + z as f32, count + 1.0]);

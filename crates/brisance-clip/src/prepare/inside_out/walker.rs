@@ -70,6 +70,11 @@ impl<'a> Walker<'a> {
         false
     }
 
+    pub fn winding_at(&mut self, point: Point) -> i32 {
+        self.walk_to(point);
+        self.winding
+    }
+
     /// Notes the triangles on the way, and counts them.
     #[inline(never)]
     fn walk_to(&mut self, end: Point) -> usize {

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use tempfile::SpooledTempFile;
 
-/// Most outputs are smaller, and never wait on a disk.
-const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -86,12 +84,12 @@ pub(super) fn is_among(file: &Path, others: &[PathBuf]) -> bool {
 
 /// Room for bytes on their way to `path`: memory at first, and then a file with no name, which
 /// nothing can leave behind. It is on the output's disk, since the system's may be in memory.
-pub(super) fn scratch_beside(path: &Path) -> SpooledTempFile {
+pub(super) fn scratch_beside(path: &Path, bytes_in_memory: usize) -> SpooledTempFile {
     match Destination::of(path) {
         Ok(Destination::File(file)) => {
-            tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, file.with_file_name(""))
+            tempfile::spooled_tempfile_in(bytes_in_memory, file.with_file_name(""))
         }
-        _ => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
+        _ => tempfile::spooled_tempfile(bytes_in_memory),
     }
 }
 

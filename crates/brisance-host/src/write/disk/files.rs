@@ -11,6 +11,8 @@ use super::Error;
 use super::destination::{Destination, is_among, scratch_beside};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// Most outputs to a stream are smaller, and never wait on a disk.
+const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
 
 /// Every draft of this process that is on a disk. Drafts are made, moved and removed under this
 /// lock, so an interruption comes before a commit or after it, never within.
@@ -102,10 +104,10 @@ impl Files {
         let content = match &destination {
             Destination::File(file) => Draft::write(file, fill).map(Content::OnDisk),
             Destination::Stream(device) if device == Path::new("/dev/null") => {
-                fill(&mut io::sink()).map(|()| Content::ForStream(scratch_beside(named)))
+                fill(&mut io::sink()).map(|()| Content::ForStream(scratch_beside(named, 0)))
             }
             _ => {
-                let mut scratch = scratch_beside(named);
+                let mut scratch = scratch_beside(named, MOST_BYTES_IN_MEMORY);
                 fill_buffered(&mut scratch, fill).map(|()| Content::ForStream(scratch))
             }
         };

@@ -99,7 +99,7 @@ impl Export {
             files
                 .add(path.with_file_name(companion.name), |out| out.write_all(&companion.bytes))?;
         }
-        let stores: Stores<'_> = &|| Box::new(scratch_beside(path));
+        let stores: Stores<'_> = &|| Box::new(scratch_beside(path, 0));
         files.add(path, |out| self.write_through(stores, out, stem, subject, pieces))
     }
 }

@@ -38,6 +38,10 @@ struct Accessor {
     max: Option<[f64; 3]>,
 }
 
+fn joined<const N: usize>(values: impl Iterator<Item = [u8; N]>) -> Vec<u8> {
+    values.collect::<Vec<_>>().into_flattened()
+}
+
 /// All accessors of a kind share a view, since loaders make a GPU buffer of each. The views of
 /// images come after those.
 pub(super) struct Buffer<'a> {
@@ -61,11 +65,9 @@ impl<'a> Buffer<'a> {
         self.accessors.push(accessor)
     }
 
-    pub(super) fn positions(
-        &mut self,
-        points: impl Iterator<Item = Vec3> + Clone,
-    ) -> io::Result<usize> {
-        let mut accessor = self.vectors(points.clone().map(Vec3::to_array))?;
+    pub(super) fn positions(&mut self, points: impl Iterator<Item = Vec3>) -> io::Result<usize> {
+        let points: Vec<_> = points.collect();
+        let mut accessor = self.vectors(points.iter().map(|point| point.to_array()))?;
         if let Some(Aabb { min, max }) = Aabb::around(points) {
             accessor.min = Some(min.cast().into());
             accessor.max = Some(max.cast().into());
@@ -75,9 +77,12 @@ impl<'a> Buffer<'a> {
 
     pub(super) fn indices(&mut self, indices: &[u32], vertices: usize) -> io::Result<usize> {
         // The largest value of the type would restart a strip.
-        let (kind, width) = if vertices < 0xffff { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
+        let (kind, values) = match vertices < 0xffff {
+            true => (UNSIGNED_SHORT, joined(indices.iter().map(|&it| (it as u16).to_le_bytes()))),
+            false => (UNSIGNED_INT, joined(indices.iter().map(|it| it.to_le_bytes()))),
+        };
         let (accessor, bytes) = self.begin(Use::Indices, kind, "SCALAR");
-        indices.iter().try_for_each(|index| bytes.write_all(&index.to_le_bytes()[..width]))?;
+        bytes.write_all(&values)?;
         bytes.write_all(padding(bytes.len(), &[0; 3]))?;
         self.accessors.push(Accessor { count: indices.len(), ..accessor })
     }
@@ -93,12 +98,10 @@ impl<'a> Buffer<'a> {
         values: impl Iterator<Item = [f32; N]>,
     ) -> io::Result<Accessor> {
         let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
-        let (mut accessor, bytes) = self.begin(Use::Vertices(N), FLOAT, kind);
-        for value in values {
-            bytes.write_all(value.map(f32::to_le_bytes).as_flattened())?;
-            accessor.count += 1;
-        }
-        Ok(accessor)
+        let (accessor, bytes) = self.begin(Use::Vertices(N), FLOAT, kind);
+        let values: Vec<_> = values.map(|value| value.map(f32::to_le_bytes)).collect();
+        bytes.write_all(values.as_flattened().as_flattened())?;
+        Ok(Accessor { count: values.len(), ..accessor })
     }
 
     /// An empty accessor at the end of its view, and that view's bytes.

@@ -210,15 +210,22 @@ impl<'a> Document<'a> {
 
 /// The vertices that the triangles use, and the triangles as indices into those.
 fn renumber(surface: &Surface, triangles: &[usize]) -> (Vec<usize>, Vec<u32>) {
-    let (mut numbers, mut used) = (vec![None; surface.positions.len()], Vec::new());
-    let number = |vertex: u32| {
-        *numbers[vertex as usize].get_or_insert_with(|| {
-            used.push(vertex as usize);
-            used.len() as u32 - 1
-        })
-    };
-    let indices =
-        triangles.iter().flat_map(|&index| surface.triangles[index]).map(number).collect();
+    let mut numbers = vec![u32::MAX; surface.positions.len()];
+    let mut indices: Vec<u32> = triangles
+        .iter()
+        .map(|&index| surface.triangles[index])
+        .collect::<Vec<_>>()
+        .into_flattened();
+    let (mut used, mut count) = (vec![0; indices.len().min(numbers.len()) + 1], 0);
+    // With no branch on whether a vertex is new, which cannot be predicted.
+    for index in &mut indices {
+        let number = &mut numbers[*index as usize];
+        used[count as usize] = *index as usize;
+        *number = count.min(*number);
+        *index = *number;
+        count += u32::from(*number == count);
+    }
+    used.truncate(count as usize);
     (used, indices)
 }
 

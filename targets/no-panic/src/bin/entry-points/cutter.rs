@@ -53,6 +53,7 @@ pub fn link() {
     keep!(Options::positions_only, Options::interior, Options::anchor_below, Options::anchor_boxes);
     keep!(Options::material_names, Options::whole_mesh, Options::bond_touching, bake::levels);
     keep!(Options::strength, Solid::prepare_fragment, Solid::open_fragment);
+    keep!(Solid::prepare_simple, Solid::copy_to, Fragment::surface_normal);
     keep!(Mesh::prepare_bytes_for, shot::fire, shot::divide);
     keep!(Shot::sphere, Shot::slash, Shot::pieces, Shot::seed, Shot::damage, Shot::scope);
     keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
