@@ -10,6 +10,7 @@ mod inside_out;
 mod memory;
 mod patterns;
 mod rough;
+mod simple;
 mod stored;
 
 use std::array::from_fn;

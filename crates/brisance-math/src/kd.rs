@@ -6,7 +6,7 @@
 use core::cell::Cell;
 
 use brisance_arena::Slots;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
 use crate::random;
 
@@ -46,8 +46,7 @@ fn longest_axis(items: &[Item]) -> u32 {
 
 /// Moves the `count` lowest items along `axis` to the front, by quickselect.
 fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
-    // The coordinate, and for ties the index, as one number.
-    let key = |item: &Item| i64::from(item.point.at(axis % 3)) << 32 | i64::from(item.index);
+    let key = |item: &Item| key(item.point.at(axis % 3), item.index);
     let mut seed = items.count();
     while 0 < count && count < items.len() {
         // A pivot by chance, since meshes and lattices come in orders that defeat a fixed one.
@@ -55,22 +54,35 @@ fn select(mut items: &mut [Item], mut count: usize, axis: u32) {
         else {
             return;
         };
-        let mut lower = 0;
-        for index in 0..items.count() {
-            let is_low = items.get(index as usize).is_some_and(|item| key(item) < pivot);
-            // Cells swap with no branch on whether the two are one.
-            let cells = Cell::from_mut(&mut *items).as_slice_of_cells();
-            if let (Some(item), Some(other)) =
-                (cells.get(index as usize), cells.get(lower as usize))
-            {
-                item.set(other.replace(item.get()));
-            }
-            lower += u32::from(is_low);
-        }
-        let Some((front, back)) = items.split_at_mut_checked(lower as usize) else { return };
+        let lower = partition(items, axis, pivot);
+        let Some((front, back)) = items.split_at_mut_checked(lower) else { return };
         (count, items) =
             if front.len() <= count { (count - front.len(), back) } else { (count, front) };
     }
+}
+
+/// A coordinate, and for ties the index, as one number.
+#[inline(always)]
+fn key(coordinate: i32, index: u32) -> i64 {
+    i64::from(coordinate) << 32 | i64::from(index)
+}
+
+/// Moves the items under `pivot` to the front by Lomuto's swaps, and counts them.
+#[inline(always)]
+fn partition(items: &mut [Item], axis: u32, pivot: i64) -> usize {
+    // As cells and as plain numbers, two swap in registers with no test of whether they are one.
+    let words: &mut [[u32; 4]] = bytemuck::try_cast_slice_mut(items).unwrap_or_default();
+    let (items, mut lower) = (Cell::from_mut(words).as_slice_of_cells(), 0);
+    for item in items {
+        let Some(other) = items.get(lower) else { break };
+        let words = item.as_array_of_cells();
+        let coordinate = words.get(axis as usize % 3).map_or(0, Cell::get);
+        lower += usize::from(key(coordinate as i32, words[3].get()) < pivot);
+        let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (cast(item.get()), cast(other.get()));
+        item.set(cast([c, d]));
+        other.set(cast([a, b]));
+    }
+    lower
 }
 
 /// A node of the tree over some number of leaves.

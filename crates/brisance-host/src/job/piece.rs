@@ -40,20 +40,27 @@ impl Piece {
             SurfaceBuilder::new(attributes.uv_sets(), optional, interior.map_or(0, |_| most));
         let is_bare =
             !attributes.has_normals() && attributes.uv_sets() == 0 && optional == [false; 2];
+        // In a loop of their own, one need not wait for the last.
+        let mut normals = Vec::new();
+        if is_bare && interior.is_some() {
+            normals.reserve_exact(most);
+            piece.triangles().for_each(|(fragment, at)| normals.push(fragment.surface_normal(at)));
+        }
+        let mut normals = normals.into_iter();
         let mut triangles = Vec::with_capacity(most);
         piece.triangles().for_each(|(fragment, index)| {
+            let normal = normals.next().flatten();
             let mut corners = fragment.triangles()[index];
+            let at = |vertex: u32| fragment.positions()[vertex as usize];
+            let positions = [at(corners[0]), at(corners[1]), at(corners[2])];
             if is_merged {
-                let positions = corners.map(|vertex| fragment.positions()[vertex as usize]);
                 let Some(welded) = welder.triangle(positions) else { return };
                 corners = welded;
             }
             triangles.push(corners);
             let Some(interior) = interior else { return };
             let material = fragment.material(index).unwrap_or(outline.cut_material);
-            if is_bare && let Some(normal) = fragment.surface_normal(index) {
-                let own = fragment.triangles()[index];
-                let positions = own.map(|vertex| fragment.positions()[vertex as usize]);
+            if let Some(normal) = normal {
                 builder.flat_triangle(corners, positions, normal, material);
             } else if let Some(vertices) = fragment.triangle_vertices(index, interior) {
                 builder.triangle(corners, &vertices, material);
@@ -214,71 +221,75 @@ impl SurfaceBuilder {
     /// `corners` number the places of its vertices.
     pub fn triangle(&mut self, mut corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
         for (corner, vertex) in corners.iter_mut().zip(vertices) {
-            *corner = self.vertex(*corner, vertex);
+            *corner = self.vertex(*corner, vertex.position(), vertex.normal(), Some(vertex));
         }
         self.surface.triangles.push(corners);
         self.surface.material_ids.push(material);
     }
 
     /// The same for one that has nothing but a normal.
+    #[inline(always)]
     fn flat_triangle(
         &mut self,
-        mut corners: [u32; 3],
-        positions: [[f32; 3]; 3],
+        [a, b, c]: [u32; 3],
+        [p, q, r]: [[f32; 3]; 3],
         normal: [f32; 3],
         material: u32,
     ) {
-        let mut vertex = Vertex::at([0.0; 3]);
-        vertex.values_mut()[0].copy_from_slice(&normal);
-        for (corner, position) in corners.iter_mut().zip(positions) {
-            vertex.move_to(position);
-            *corner = self.vertex(*corner, &vertex);
-        }
-        self.surface.triangles.push(corners);
+        let a = self.vertex(a, p, normal, None);
+        let b = self.vertex(b, q, normal, None);
+        let c = self.vertex(c, r, normal, None);
+        self.surface.triangles.push([a, b, c]);
         self.surface.material_ids.push(material);
     }
 
+    /// `rest` has its other attributes, if there are any.
     #[inline(always)]
-    fn vertex(&mut self, place: u32, vertex: &Vertex) -> u32 {
+    fn vertex(
+        &mut self,
+        place: u32,
+        position: [f32; 3],
+        normal @ [x, y, z]: [f32; 3],
+        rest: Option<&Vertex>,
+    ) -> u32 {
         let Self { surface, optional: [has_colours, has_tangents], places, before } = self;
         if places.len() <= place as usize {
             places.resize(2 * place as usize + 1, Place { latest: NONE, normals: 0 });
         }
         let place = &mut places[place as usize];
         // Adding zero turns −0 into 0.
-        let [x, y, z] = vertex.normal().map(|part| (part + 0.0).to_bits());
-        let bit =
-            1 << ((x ^ y.rotate_left(11) ^ z.rotate_left(22)).wrapping_mul(0x9e37_79b9) >> 26);
+        let hash = (x + 0.3 * y + 0.7 * z + 0.0).to_bits().wrapping_mul(0x9e37_79b9);
+        let bit = 1 << (hash >> 26);
         if place.normals & bit != 0 {
-            let mut known = place.latest;
-            for _ in 0..Self::MOST_COMPARED {
-                let Some(&earlier) = before.get(known as usize) else { break };
-                if has_attributes_of(surface, known as usize, vertex) {
-                    return known;
-                }
-                known = earlier;
+            let earlier = |&known: &u32| Some(before[known as usize]).filter(|&it| it != NONE);
+            let is_same = |&known: &u32| {
+                surface.normals[known as usize] == normal && has_rest(surface, known as usize, rest)
+            };
+            let here = std::iter::successors(Some(place.latest), earlier);
+            if let Some(known) = here.take(Self::MOST_COMPARED).find(is_same) {
+                return known;
             }
         }
         let new = surface.positions.len() as u32;
         before.push(place.latest);
         *place = Place { latest: new, normals: place.normals | bit };
-        surface.positions.push(vertex.position());
-        surface.normals.push(vertex.normal());
-        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(vertex.uv(set)));
-        if *has_colours {
-            surface.colours.push(vertex.colour());
-        }
-        if *has_tangents {
-            surface.tangents.push(vertex.tangent());
-        }
+        surface.positions.push(position);
+        surface.normals.push(normal);
+        let Some(rest) = rest else {
+            surface.uvs[0].push([0.0; 2]);
+            return new;
+        };
+        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(rest.uv(set)));
+        surface.colours.extend(has_colours.then(|| rest.colour()));
+        surface.tangents.extend(has_tangents.then(|| rest.tangent()));
         new
     }
 }
 
 #[inline(always)]
-fn has_attributes_of(surface: &Surface, known: usize, vertex: &Vertex) -> bool {
-    surface.normals[known] == vertex.normal()
-        && surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == vertex.uv(set))
-        && surface.colours.get(known).is_none_or(|&colour| colour == vertex.colour())
-        && surface.tangents.get(known).is_none_or(|&tangent| tangent == vertex.tangent())
+fn has_rest(surface: &Surface, known: usize, rest: Option<&Vertex>) -> bool {
+    let Some(rest) = rest else { return surface.uvs[0][known] == [0.0; 2] };
+    surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == rest.uv(set))
+        && surface.colours.get(known).is_none_or(|&colour| colour == rest.colour())
+        && surface.tangents.get(known).is_none_or(|&tangent| tangent == rest.tangent())
 }

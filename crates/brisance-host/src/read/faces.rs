@@ -64,26 +64,19 @@ impl Faces {
         check_corner_count(corners.len())?;
         check_counts(0, (self.triangles.len() + corners.len() - 2) as u64)?;
         self.latest_at_position.resize(self.positions.len(), NONE);
-        for corner in corners {
-            let Some(&position) = self.positions.get(corner.position as usize) else {
-                let (index, count) = (corner.position, self.positions.len());
-                return Err(out_of_range("vertex", index, count));
-            };
-            if !position.iter().all(|value| value.is_finite()) {
-                return Err(not_finite(position));
-            }
-        }
         if let &[a, b, c] = corners {
-            let triangle = [self.vertex(a), self.vertex(b), self.vertex(c)];
+            let triangle = [self.vertex(a)?, self.vertex(b)?, self.vertex(c)?];
             self.triangles.push(triangle);
             return Ok(());
         }
         self.ring.clear();
-        self.ring.extend(corners.iter().map(|it| widen(self.positions[it.position as usize])));
+        for corner in corners {
+            self.ring.push(widen(self.position(corner)?));
+        }
         let mut cover = std::mem::take(&mut self.cover);
         triangulate_ring(&self.ring, &mut cover);
-        for triangle in cover.drain(..) {
-            let triangle = triangle.map(|k| self.vertex(corners[k]));
+        for [a, b, c] in cover.drain(..).map(|triangle| triangle.map(|k| corners[k])) {
+            let triangle = [self.vertex(a)?, self.vertex(b)?, self.vertex(c)?];
             self.triangles.push(triangle);
         }
         self.cover = cover;
@@ -123,20 +116,30 @@ impl Faces {
         }
     }
 
+    fn position(&self, corner: &Corner) -> Result<[f32; 3], Error> {
+        match self.positions.get(corner.position as usize) {
+            Some(&position) if position.iter().all(|value| value.is_finite()) => Ok(position),
+            Some(&position) => Err(not_finite(position)),
+            None => Err(out_of_range("vertex", corner.position, self.positions.len())),
+        }
+    }
+
     #[inline(always)]
-    fn vertex(&mut self, corner: Corner) -> u32 {
-        let latest = &mut self.latest_at_position[corner.position as usize];
-        let mut candidate = *latest;
+    fn vertex(&mut self, corner: Corner) -> Result<u32, Error> {
+        let latest = self.latest_at_position.get(corner.position as usize).copied().unwrap_or(NONE);
+        let mut candidate = latest;
         for _ in 0..SEARCH_DEPTH {
             match self.vertices.get(candidate as usize) {
-                Some(&(known, _)) if known == corner => return candidate,
+                Some(&(known, _)) if known == corner => return Ok(candidate),
                 Some(&(_, earlier)) => candidate = earlier,
                 None => break,
             }
         }
-        self.vertices.push((corner, *latest));
-        *latest = self.vertices.len() as u32 - 1;
-        *latest
+        self.position(&corner)?;
+        let new = self.vertices.len() as u32;
+        self.vertices.push((corner, latest));
+        self.latest_at_position[corner.position as usize] = new;
+        Ok(new)
     }
 
     /// The surface, with vertices in the order of their first use.

@@ -222,7 +222,8 @@ impl Reader {
             reading = Reading::new(stem, self, frame, store).with_undrawn();
             model = parse(&mut reading)?;
         }
-        let has_far_nodes = frame::is_far(reading.node_distance, model.surface.bounds());
+        let has_far_nodes = reading.node_distance > 0.0
+            && frame::is_far(reading.node_distance, model.surface.bounds());
         Ok((reading.finish(model)?, has_far_nodes))
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Body<'a> {
         let is_bare = self.header.dimensions == 3 && self.header.vertex_size(1) == 3;
         match things {
             "vertices" if is_bare && !reading.frame.is_precise() => {
-                if let Some(position) = text::only_floats(line) {
+                if let Some(position) = text::only_decimals(line) {
                     self.faces.positions.push(position);
                     return Some(Ok(()));
                 }

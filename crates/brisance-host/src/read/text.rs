@@ -124,28 +124,48 @@ pub(super) fn number<T: FromStr>(word: &str) -> Option<T> {
     })
 }
 
-/// The numbers of a line that is just so many, as Rust reads them.
-pub(super) fn only_floats<const N: usize>(line: &str) -> Option<[f32; N]> {
-    let (mut values, mut words) = ([0.0; N], line.split_ascii_whitespace());
+/// The numbers of a line that is just so many decimals with no exponent, such as `-12.5`.
+pub(super) fn only_decimals<const N: usize>(line: &str) -> Option<[f32; N]> {
+    const TENS: [f32; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    let (mut values, mut rest) = ([0.0; N], line.as_bytes());
     for value in &mut values {
-        *value = words.next()?.parse().ok()?;
+        let word = rest.trim_ascii_start();
+        let is_negative = word.first() == Some(&b'-');
+        let mut whole = 0;
+        rest = &word[usize::from(is_negative)..];
+        let before = take_digits(&mut rest, &mut whole);
+        rest = rest.strip_prefix(b".").unwrap_or(rest);
+        let after = take_digits(&mut rest, &mut whole);
+        rest.first().is_none_or(u8::is_ascii_whitespace).then_some(())?;
+        // Where both numbers are exact, their quotient is rounded as the decimal would be.
+        *value = if (1..TENS.len()).contains(&(before + after)) && whole < 1 << 24 {
+            whole as f32 / TENS[after] * if is_negative { -1.0 } else { 1.0 }
+        } else {
+            line[line.len() - word.len()..line.len() - rest.len()].parse().ok()?
+        };
     }
-    words.next().is_none().then_some(values)
+    rest.is_empty().then_some(values)
 }
 
 /// The numbers of a line that is just so many runs of up to nine digits.
 pub(super) fn only_integers<const N: usize>(line: &str) -> Option<[u32; N]> {
-    let (mut values, mut rest) = ([0u32; N], line.as_bytes());
+    let (mut values, mut rest) = ([0; N], line.as_bytes());
     for value in &mut values {
         rest = rest.trim_ascii_start();
-        let length = rest.len();
-        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
-            *value = value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
-            rest = tail;
-        }
-        (1..=9).contains(&(length - rest.len())).then_some(())?;
+        (1..=9).contains(&take_digits(&mut rest, value)).then_some(())?;
     }
     rest.is_empty().then_some(values)
+}
+
+/// Moves the digits at the start of `rest` to the end of `number`, which may wrap, and counts them.
+#[inline(always)]
+fn take_digits(rest: &mut &[u8], number: &mut u32) -> usize {
+    let length = rest.len();
+    while let [digit @ b'0'..=b'9', tail @ ..] = *rest {
+        *number = number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
+        *rest = tail;
+    }
+    length - rest.len()
 }
 
 /// Up to `N` numbers from `words`, and how many there were. The others are zero.
@@ -164,4 +184,25 @@ pub(super) fn not_a_number(word: &str) -> Error {
     let is_undecoded = word.contains(REPLACEMENT_CHARACTER);
     let cure = if is_undecoded { "save the file as UTF-8" } else { "correct the line" };
     Error::new(ErrorKind::Malformed, format!("{} is not a number; {cure}", quoted(word)))
+}
+
+#[test]
+fn the_short_cuts_read_as_the_library_does() {
+    let mut words = ["-0", "0.", ".5", "-.0", "16777217", "0.0000000001", "4294967297.5"]
+        .map(String::from)
+        .to_vec();
+    for seed in 0..100_000u64 {
+        let digits = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (30 + seed % 30);
+        let decimals = (seed % 11) as usize;
+        words.push(format!("{:.decimals$}", -(digits as f64) / 10f64.powi(decimals as i32)));
+    }
+    for word in words {
+        let read = only_decimals(&format!("1 \t{word} 2")).map(|all| all.map(f32::to_bits));
+        assert_eq!(read, Some([1.0, word.parse().unwrap(), 2.0].map(f32::to_bits)), "{word}");
+    }
+    for line in ["1", "1 2 3", "1-2", "1.2.3", "1 -", "1 .", "1,5 2", "1 2e3", "1 2 # 3", "1 é"] {
+        assert_eq!((only_decimals::<2>(line), only_integers::<2>(line)), (None, None), "{line}");
+    }
+    assert_eq!(only_integers("3  999999999\t07"), Some([3, 999_999_999, 7]));
+    assert_eq!(only_integers::<1>("4294967297"), None);
 }
