@@ -7,6 +7,7 @@ use brisance::{Error, Solid};
 use brisance_host::job::Subject;
 use brisance_host::model::{Model, Surface};
 use brisance_host::repair::Diagnosis;
+use brisance_tests::tangles::crumpled;
 use brisance_tests::{Dice, Shape};
 
 use crate::cube;
@@ -85,28 +86,17 @@ fn sheets_that_cross_only_others_of_their_facing_are_not() {
 }
 
 #[test]
-fn no_dented_shape_is_proved_unless_it_is_clean() {
-    let (mut proved, mut dirty) = (0, 0);
-    for seed in 0..3000 {
-        let dice = &mut Dice::new(seed);
-        let shape = [Shape::voxels([2, 2, 2], |_| true), Shape::ring()][seed as usize % 2].clone();
-        let (mut shape, is_on_lattice) = (shape, dice.one_in(2));
-        for _ in 0..dice.whole(1, 4) {
-            let from = dice.pick(&shape.positions);
-            // Whole halves make faces that touch, and edges that lie in each other's planes.
-            let by = dice
-                .point(-1.5, 1.5)
-                .map(|it| if is_on_lattice { (2.0 * it).round() / 2.0 } else { it });
-            shape =
-                shape.moved(|at| if at == from { (Vec3::from(at) + by.into()).into() } else { at });
-        }
+fn no_crumpled_shape_is_proved_unless_it_is_clean() {
+    let (mut proved, mut clean) = (0, 0);
+    for seed in 0..4000 {
+        let shape = crumpled(&mut Dice::new(seed));
         let (is_proved, is_clean) = (is_proved(&shape), is_clean(&shape));
         assert!(is_clean || !is_proved, "seed {seed}");
-        assert!(is_proved || !is_clean || is_on_lattice, "seed {seed} is not proved");
         proved += u32::from(is_proved);
-        dirty += u32::from(!is_clean);
+        clean += u32::from(is_clean);
     }
-    assert!(proved > 500 && dirty > 500, "{proved} proved, {dirty} dirty");
+    // Some that are clean touch themselves, or have triangles of no area.
+    assert!((500..3500).contains(&clean) && 3 * proved > 2 * clean, "{proved} of {clean}");
 }
 
 #[test]
