@@ -18,6 +18,7 @@ SECTIONS {
     *libgcc.a:*(.text*)
     /* Where the cutter spends most of its time. */
     *(.text.*brisance_math*exact* .text.*brisance_math*ratio* .text.*brisance_delaunay*)
+    *(.text.*brisance_math*multiply* .text.*brisance_math*coarse*)
     *(.text.*brisance_clip*cell*polygon* .text.*brisance_clip*outcode* .text.*Solid*points*)
     *(.text.*compiler_builtins*float*add* .text.*compiler_builtins*shift* .text.*Vec3*dot*)
     . = ALIGN(4);

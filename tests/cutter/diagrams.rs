@@ -119,6 +119,19 @@ fn no_corner_of_a_cell_is_nearer_to_another_site() {
 }
 
 #[test]
+fn the_scratch_for_a_cell_does_not_grow_with_the_diagram() {
+    let bounds = Aabb::new([-1.0; 3], [1.0; 3]);
+    for count in [2040, 6000] {
+        let (workspace, scratch) = (&mut vec![0; 240 * count + 4096], &mut [0; 16 << 10]);
+        let diagram =
+            brisance_voronoi::Diagram::new(&scattered(count), &bounds, workspace).unwrap();
+        let volumes =
+            (0..count as u32).map(|site| diagram.cell(site, &bounds, scratch).unwrap().volume());
+        assert_near(volumes.sum::<f64>(), 8.0, 1e-9);
+    }
+}
+
+#[test]
 fn the_cells_of_a_lattice_are_cubes() {
     for (brick, cell) in lattice([4; 3]).zip(cells(&bricks([4; 3])).cells()) {
         let walls = brick.iter().filter(|&&place| place % 3 == 0).count();

@@ -75,6 +75,20 @@ fn steps_streams_and_threads_agree() {
 }
 
 #[test]
+fn jobs_too_large_for_sixteen_bits_agree_too() {
+    // A cell with over 2^16 of the solid's vertices, and diagrams on each side of 2^16 corners.
+    let (torus, halves) = (Shape::torus(300, 240, |_, _| 1.0), vec![[0.0; 3], [5.9, 0.0, 0.0]]);
+    for (shape, sites) in
+        [(torus, halves), (cube(1.0), scattered(2300)), (cube(1.0), scattered(2700))]
+    {
+        let storage = &mut Vec::new();
+        let cut = strict(&shape, &sites, storage);
+        let streamed = stream(cut.solid(), &sites, &mut rubbish(cut.workspace_bytes()));
+        assert_eq!(streamed, Ok((cut.digest(), cut.workspace_bytes())));
+    }
+}
+
+#[test]
 fn the_digest_tells_fractures_apart() {
     let digest = |sites: &[[f32; 3]]| strict(&cube(1.0), sites, &mut Vec::new()).digest();
     assert_ne!(digest(&HALVES), digest(&[HALVES[1], HALVES[0]]));

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use brisance_arena::{Arena, Full, sets, sort};
+use brisance_arena::{Arena, Full, Indices, sets, sort};
 use brisance_tests::Dice;
 
 #[test]
@@ -47,6 +47,19 @@ fn sets_agree_with_relabelling() {
     let roots: Vec<_> = (0..200).filter(|&member| lowest[member as usize] == member).collect();
     assert_eq!(sets::number(&mut parents) as usize, roots.len());
     assert_eq!(parents.map(|set| roots[set as usize]), lowest);
+}
+
+#[test]
+fn narrow_indices_read_as_wide_ones() {
+    for count in 0..8 {
+        let wide: Vec<u32> = (0..count).map(|place| 0xFFFF - 9000 * place).collect();
+        let mut narrow = wide.clone();
+        Indices::narrow(&mut narrow);
+        narrow.truncate(wide.len().div_ceil(2));
+        for indices in [Indices::new(&wide, false), Indices::new(&narrow, true)] {
+            assert!((0..count).map(|place| indices.at(place)).eq(wide.iter().copied()));
+        }
+    }
 }
 
 #[test]

@@ -22,7 +22,8 @@ pub use crate::multiply::wide;
 use crate::multiply::{mixed, product, words};
 use crate::ratio::Guess;
 
-/// Whether floats are worth trying first. In software they are slower than the integers that they would spare.
+/// Whether the target has floats in hardware.
+/// Floats in software are slower than the integers that they would spare.
 pub const HAS_FPU: bool = !cfg!(small)
     || cfg!(target_abi = "eabihf")
     || cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));

@@ -1,9 +1,9 @@
 //! A piece of the graph, with all that a file or a picture needs.
 
-use std::collections::HashMap;
-
 use brisance::math::MassProperties;
 use brisance::{Attributes, Interior, Vertex};
+use brisance_arena::NONE;
+use rustc_hash::FxHashMap;
 
 use super::Part;
 use super::outline::{Outline, are_apart, only_fragment};
@@ -38,21 +38,32 @@ impl Piece {
         let optional = [attributes.has_colours(), attributes.has_tangents()];
         let mut builder =
             SurfaceBuilder::new(attributes.uv_sets(), optional, interior.map_or(0, |_| most));
+        let is_bare =
+            !attributes.has_normals() && attributes.uv_sets() == 0 && optional == [false; 2];
+        // In a loop of their own, one need not wait for the last.
+        let mut normals = Vec::new();
+        if is_bare && interior.is_some() {
+            normals.reserve_exact(most);
+            piece.triangles().for_each(|(fragment, at)| normals.push(fragment.surface_normal(at)));
+        }
+        let mut normals = normals.into_iter();
         let mut triangles = Vec::with_capacity(most);
         piece.triangles().for_each(|(fragment, index)| {
+            let normal = normals.next().flatten();
             let mut corners = fragment.triangles()[index];
+            let at = |vertex: u32| fragment.positions()[vertex as usize];
+            let positions = [at(corners[0]), at(corners[1]), at(corners[2])];
             if is_merged {
-                let positions = corners.map(|vertex| fragment.positions()[vertex as usize]);
                 let Some(welded) = welder.triangle(positions) else { return };
                 corners = welded;
             }
             triangles.push(corners);
-            if let Some(vertices) = interior.and_then(|it| fragment.triangle_vertices(index, it)) {
-                builder.triangle(
-                    corners,
-                    &vertices,
-                    fragment.material(index).unwrap_or(outline.cut_material),
-                );
+            let Some(interior) = interior else { return };
+            let material = fragment.material(index).unwrap_or(outline.cut_material);
+            if let Some(normal) = normal {
+                builder.flat_triangle(corners, positions, normal, material);
+            } else if let Some(vertices) = fragment.triangle_vertices(index, interior) {
+                builder.triangle(corners, &vertices, material);
             }
         });
         Self { outline, positions: welder.positions, triangles, surface: builder.finish() }
@@ -146,7 +157,7 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Welder {
     positions: Vec<[f32; 3]>,
-    indices: HashMap<[u32; 3], u32>,
+    indices: FxHashMap<[u32; 3], u32>,
 }
 
 impl Welder {
@@ -168,9 +179,16 @@ pub(super) struct SurfaceBuilder {
     surface: Surface,
     /// Whether it has colours, and tangents.
     optional: [bool; 2],
-    /// For each position its latest vertex, and for each vertex the one before it there.
-    latest: Vec<Option<u32>>,
-    before: Vec<Option<u32>>,
+    places: Vec<Place>,
+    /// For each vertex, the one before it in its place.
+    before: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    latest: u32,
+    /// A bit for each normal here, by its hash. It spares most searches on a faceted surface.
+    normals: u64,
 }
 
 impl SurfaceBuilder {
@@ -178,10 +196,15 @@ impl SurfaceBuilder {
     const MOST_COMPARED: usize = 16;
 
     pub fn new(uv_sets: usize, optional: [bool; 2], faces: usize) -> Self {
-        let uvs = vec![Vec::new(); uv_sets.max(1)];
-        let (triangles, material_ids) = (Vec::with_capacity(faces), Vec::with_capacity(faces));
-        let surface = Surface { uvs, triangles, material_ids, ..Surface::default() };
-        Self { surface, optional, latest: Vec::new(), before: Vec::new() }
+        let surface = Surface {
+            positions: Vec::with_capacity(3 * faces),
+            normals: Vec::with_capacity(3 * faces),
+            uvs: (0..uv_sets.max(1)).map(|_| Vec::with_capacity(3 * faces)).collect(),
+            triangles: Vec::with_capacity(faces),
+            material_ids: Vec::with_capacity(faces),
+            ..Surface::default()
+        };
+        Self { surface, optional, places: Vec::new(), before: Vec::with_capacity(3 * faces) }
     }
 
     /// There may be a million pieces, so none keeps spare room.
@@ -196,35 +219,77 @@ impl SurfaceBuilder {
     }
 
     /// `corners` number the places of its vertices.
-    pub fn triangle(&mut self, corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
-        let drawn = [0, 1, 2].map(|k| self.vertex(corners[k], &vertices[k]));
-        self.surface.triangles.push(drawn);
+    pub fn triangle(&mut self, mut corners: [u32; 3], vertices: &[Vertex; 3], material: u32) {
+        for (corner, vertex) in corners.iter_mut().zip(vertices) {
+            *corner = self.vertex(*corner, vertex.position(), vertex.normal(), Some(vertex));
+        }
+        self.surface.triangles.push(corners);
         self.surface.material_ids.push(material);
     }
 
-    fn vertex(&mut self, position: u32, vertex: &Vertex) -> u32 {
-        let Self { surface, optional: [has_colours, has_tangents], latest, before } = self;
-        let uv = |set: usize| vertex.uv(set);
-        let is_same = |&known: &u32| {
-            let known = known as usize;
-            surface.normals[known] == vertex.normal()
-                && surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == uv(set))
-                && surface.colours.get(known).is_none_or(|&colour| colour == vertex.colour())
-                && surface.tangents.get(known).is_none_or(|&tangent| tangent == vertex.tangent())
-        };
-        latest.resize(latest.len().max(position as usize + 1), None);
-        let latest = &mut latest[position as usize];
-        let earlier = std::iter::successors(*latest, |&known| before[known as usize]);
-        if let Some(known) = earlier.take(Self::MOST_COMPARED).find(is_same) {
-            return known;
+    /// The same for one that has nothing but a normal.
+    #[inline(always)]
+    fn flat_triangle(
+        &mut self,
+        [a, b, c]: [u32; 3],
+        [p, q, r]: [[f32; 3]; 3],
+        normal: [f32; 3],
+        material: u32,
+    ) {
+        let a = self.vertex(a, p, normal, None);
+        let b = self.vertex(b, q, normal, None);
+        let c = self.vertex(c, r, normal, None);
+        self.surface.triangles.push([a, b, c]);
+        self.surface.material_ids.push(material);
+    }
+
+    /// `rest` has its other attributes, if there are any.
+    #[inline(always)]
+    fn vertex(
+        &mut self,
+        place: u32,
+        position: [f32; 3],
+        normal @ [x, y, z]: [f32; 3],
+        rest: Option<&Vertex>,
+    ) -> u32 {
+        let Self { surface, optional: [has_colours, has_tangents], places, before } = self;
+        if places.len() <= place as usize {
+            places.resize(2 * place as usize + 1, Place { latest: NONE, normals: 0 });
+        }
+        let place = &mut places[place as usize];
+        // Adding zero turns −0 into 0.
+        let hash = (x + 0.3 * y + 0.7 * z + 0.0).to_bits().wrapping_mul(0x9e37_79b9);
+        let bit = 1 << (hash >> 26);
+        if place.normals & bit != 0 {
+            let earlier = |&known: &u32| Some(before[known as usize]).filter(|&it| it != NONE);
+            let is_same = |&known: &u32| {
+                surface.normals[known as usize] == normal && has_rest(surface, known as usize, rest)
+            };
+            let here = std::iter::successors(Some(place.latest), earlier);
+            if let Some(known) = here.take(Self::MOST_COMPARED).find(is_same) {
+                return known;
+            }
         }
         let new = surface.positions.len() as u32;
-        before.push(latest.replace(new));
-        surface.positions.push(vertex.position());
-        surface.normals.push(vertex.normal());
-        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(uv(set)));
-        surface.colours.extend(has_colours.then(|| vertex.colour()));
-        surface.tangents.extend(has_tangents.then(|| vertex.tangent()));
+        before.push(place.latest);
+        *place = Place { latest: new, normals: place.normals | bit };
+        surface.positions.push(position);
+        surface.normals.push(normal);
+        let Some(rest) = rest else {
+            surface.uvs[0].push([0.0; 2]);
+            return new;
+        };
+        surface.uvs.iter_mut().enumerate().for_each(|(set, uvs)| uvs.push(rest.uv(set)));
+        surface.colours.extend(has_colours.then(|| rest.colour()));
+        surface.tangents.extend(has_tangents.then(|| rest.tangent()));
         new
     }
+}
+
+#[inline(always)]
+fn has_rest(surface: &Surface, known: usize, rest: Option<&Vertex>) -> bool {
+    let Some(rest) = rest else { return surface.uvs[0][known] == [0.0; 2] };
+    surface.uvs.iter().enumerate().all(|(set, uvs)| uvs[known] == rest.uv(set))
+        && surface.colours.get(known).is_none_or(|&colour| colour == rest.colour())
+        && surface.tangents.get(known).is_none_or(|&tangent| tangent == rest.tangent())
 }

@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use brisance_math::exact::LIMIT;
+use brisance_math::exact::{self, LIMIT};
+use brisance_math::meet;
 use brisance_math::ratio::{self, BOUND};
 use brisance_tests::Dice;
 use num_bigint::BigInt;
@@ -55,4 +56,40 @@ fn points_between_round_half_up_from_either_end() {
         assert_eq!(ratio::between(start, end, part, whole), expected, "{part}/{whole}");
         assert_eq!(ratio::between(end, start, whole - part, whole), expected, "{part}/{whole}");
     }
+}
+
+#[test]
+fn where_planes_meet_is_found_mostly_and_never_wrongly() {
+    let (dice, mut found) = (&mut Dice::new(3), 0);
+    for case in 0..30_000 {
+        // Small normals make exact halves, and a third near the sum of two leaves the planes nearly parallel.
+        let most = dice.pick(&[2, 1000, LIMIT / 2]);
+        let [a, b, mut c]: [[i32; 3]; 3] = from_fn(|_| from_fn(|_| dice.whole(-most, most)));
+        if case % 2 == 1 {
+            let part = 1 << dice.whole(0, 24);
+            c = from_fn(|axis| a[axis] + b[axis] + c[axis] / part);
+        }
+        let near: [i32; 3] = from_fn(|_| coordinate(dice, LIMIT / 2));
+        let levels =
+            [a, b, c].map(|normal| i64::from(dice.whole(-most, most)) - exact::dot(normal, near));
+        let values =
+            |point| Some(from_fn(|plane| exact::dot([a, b, c][plane], point) + levels[plane]));
+        let Some(point) = meet::rounded([a, b, c].map(meet::direction), levels, values) else {
+            continue;
+        };
+
+        let across = [exact::cross(b, c), exact::cross(c, a), exact::cross(a, b)];
+        let volume = exact::triple(across[0], a);
+        let expected = from_fn(|axis| {
+            let terms = (0..3).map(|plane| BigInt::from(across[plane][axis]) * levels[plane]);
+            half_up(terms.sum::<BigInt>() * -volume.signum(), volume.abs())
+        });
+        assert_eq!(
+            point.map(|value| value.clamp(-BOUND, BOUND)),
+            expected,
+            "{a:?} {b:?} {c:?} {levels:?}"
+        );
+        found += 1;
+    }
+    assert!(found > 12_000, "{found}");
 }
