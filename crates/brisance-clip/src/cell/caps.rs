@@ -26,8 +26,6 @@ pub struct Patch {
     pub face: u32,
     /// Its place among the face's patches, the same in both cells.
     pub number: u32,
-    /// In a flat cell, until its triangles are regrouped.
-    pub first_triangle: u32,
 }
 
 /// The most triangles and patches that the caps of a cell can come to.
@@ -56,9 +54,7 @@ impl Sink for Writer<'_, '_> {
     #[inline(always)]
     fn begin_patch(&mut self) -> Result<(), Full> {
         self.source = CUT | self.draft.patches.count();
-        self.draft
-            .patches
-            .push(Patch { first_triangle: self.draft.triangles.count(), ..self.next })?;
+        self.draft.patches.push(self.next)?;
         self.next.number += 1;
         Ok(())
     }
@@ -95,7 +91,7 @@ pub fn close(
         let writer = &mut Writer {
             earlier: draft.triangles.len(),
             draft,
-            next: Patch { face, number: 0, first_triangle: 0 },
+            next: Patch { face, number: 0 },
             source: CUT,
             is_turned: false,
         };
@@ -109,6 +105,7 @@ pub fn close(
 }
 
 /// A face that no triangle touches is convex, and its fan is the same from either side.
+#[cfg_attr(small, inline(never))]
 fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -> Result<(), Full> {
     let (shape, winding) = (edges.shape, edges.windings.at(first / 4));
     writer.is_turned = winding < 0;

@@ -1,6 +1,6 @@
 //! Measures where an island touches its neighbours.
 
-use brisance_arena::{Slots, sort};
+use brisance_arena::{Arena, Full, Slots, sort};
 use brisance_math::exact::{self, Point};
 use brisance_math::multiply::{mixed, product, wrapping};
 use brisance_math::{Grid, Scalar};
@@ -8,7 +8,7 @@ use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
 
 use super::islands::{Volume, has_null_edge};
-use super::{CUT, Draft, Ends};
+use super::{CUT, Draft, Ends, Patch};
 use crate::solid::tree::Bounds;
 
 /// A connected patch of cut triangles that a fragment shares with one fragment of another cell.
@@ -80,21 +80,16 @@ impl Contact {
         self.normal
     }
 
-    /// The contact of a patch in `bisector`, whose normal is longest along the axis `main`.
-    /// `base` is one of its vertices.
+    /// The contact of a patch in `bisector`.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
-    fn of_sums(
-        grid: &Grid,
-        (bisector, main): (&Bisector, usize),
-        (sums, base): (&Sums, Point),
-        patch: u32,
-    ) -> Self {
-        let ([x, y, z], run) = (bisector.normal, bisector.normal[main.min(2)]);
+    fn of_sums(grid: &Grid, bisector: &Bisector, sums: &Sums, base: Point, patch: u32) -> Self {
+        let main = sums.main.min(2) as usize;
+        let ([x, y, z], run) = (bisector.normal, bisector.normal[main]);
         let (step, per_run) = (grid.step(), 1.0 / run.abs() as f32);
         let mut slopes = [x as f32 * per_run, y as f32 * per_run, z as f32 * per_run];
         // Exactly, so that a normal along an axis is exact.
-        slopes[main.min(2)] = 1f32.copysign(slopes[main.min(2)]);
+        slopes[main] = 1f32.copysign(slopes[main]);
         let [x, y, z] = slopes;
         let stretch = Scalar::sqrt(x * x + y * y + z * z);
         let (shrink, share) = (1.0 / stretch, step / (3 * sums.mass) as f32);
@@ -109,40 +104,17 @@ impl Contact {
 }
 
 /// Sums over the triangles of a patch.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
 struct Sums {
-    /// As it is seen along its main axis, where it is exact.
+    /// The axis along which its normal is longest. Seen from there, its area is exact.
+    main: u32,
+    /// One of its vertices.
+    base: u32,
     twice_area: i64,
     /// The triangles' weights, and thrice their moments, which may wrap.
     mass: i64,
     moment: [i64; 3],
-    six_volumes: i128,
-    /// Whether a triangle has next to no area.
-    has_sliver: bool,
-}
-
-impl Sums {
-    /// A weight is an area without its lowest `shift` bits.
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
-    fn new(triangles: &[[u32; 3]], points: &[Point], main: usize, shift: u32) -> Option<Self> {
-        let (mut twice_area, mut mass, mut moment, mut six_volumes) = (0i64, 0, [0i64; 3], 0);
-        let mut has_sliver = false;
-        for &[a, b, c] in triangles {
-            let (a, b, c) =
-                (points.get(a as usize)?, points.get(b as usize)?, points.get(c as usize)?);
-            let thrice = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
-            let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
-            six_volumes += mixed(normal[2], thrice[2]);
-            let area = normal[main.min(2)];
-            twice_area = twice_area.wrapping_add(area);
-            // No weight is negative, or a turned triangle could throw the centre anywhere.
-            let weight = ((area >> (shift % 32)) as i32).abs() | 1;
-            let add = |axis: usize| moment[axis].wrapping_add(product(thrice[axis], weight));
-            (moment, mass) = ([add(0), add(1), add(2)], mass + i64::from(weight));
-            has_sliver |= weight == 1;
-        }
-        Some(Self { twice_area, mass, moment, six_volumes, has_sliver })
-    }
 }
 
 /// Makes the contact of each patch, and gives what the caps add to the volume.
@@ -150,39 +122,69 @@ impl Sums {
 #[inline(never)]
 pub fn measure(
     grid: &Grid,
-    (shape, [low, high]): (&Polyhedron<'_>, Bounds),
+    (shape, &[low, high]): (&Polyhedron<'_>, &Bounds),
     draft: &Draft<'_>,
     contacts: &mut [Contact],
-) -> Volume {
+    arena: &mut Arena<'_>,
+) -> Result<Volume, Full> {
+    let (all_sums, patches) = (arena.take(contacts.len())?, &*draft.patches);
+    let bisector = |patch: &Patch| shape.faces.get(patch.face as usize).ok_or(Full);
+    for (sums, patch) in all_sums.iter_mut().zip(patches) {
+        *sums = Sums { main: main_axis(bisector(patch)?.normal), ..Sums::zeroed() };
+    }
     // Twice an area is under the square of the longest side, and a weight may have 30 bits.
     let [x, y, z] = exact::difference(high, low);
     let shift = (2 * (32 - (x | y | z).leading_zeros())).saturating_sub(30);
-    let (mut rest, points, mut volume) = (&*draft.triangles, &*draft.points, Volume::default());
-    for (contact, patch) in contacts.iter_mut().zip(&*draft.patches).rev() {
-        let Some(bisector) = shape.faces.get(patch.face as usize) else { break };
-        let Some((earlier, own)) = rest.split_at_checked(patch.first_triangle as usize) else {
-            break;
-        };
-        let main = main_axis(bisector.normal);
-        let Some(sums) = Sums::new(own, points, main, shift) else { break };
-        volume.six_volumes += sums.six_volumes;
-        if sums.has_sliver {
-            let mut corners = own.iter().map(|&triangle| draft.corners(triangle));
-            volume.has_null_edges |= corners.any(|[a, b, c]| has_null_edge(&a, &b, &c));
-        }
-        let base = points.at(own.at(0)[0]);
-        *contact = Contact::of_sums(grid, (bisector, main), (&sums, base), patch.number);
-        rest = earlier;
+    let triangles = draft.triangles.get(draft.outer_triangles..).unwrap_or_default();
+    let sources = draft.sources.get(draft.outer_triangles..).unwrap_or_default();
+    let (six_volumes, has_flat) =
+        add_up(triangles, sources, &draft.points, shift, all_sums).ok_or(Full)?;
+    for ((contact, sums), patch) in contacts.iter_mut().zip(&*all_sums).zip(patches) {
+        let base = draft.points.at(sums.base);
+        *contact = Contact::of_sums(grid, bisector(patch)?, sums, base, patch.number);
     }
-    volume.triangles = draft.triangles.len() - rest.len();
-    volume
+    let mut corners = triangles.iter().map(|&triangle| draft.corners(triangle));
+    let has_null_edges = has_flat && corners.any(|[a, b, c]| has_null_edge(&a, &b, &c));
+    Ok(Volume { triangles: triangles.len(), six_volumes, has_null_edges })
+}
+
+/// One loop serves all the patches, since the end of each would be a branch that often misses.
+/// A weight is an area without its lowest `shift` bits. Gives six times the volume that they
+/// add, and whether any has no area.
+#[inline(never)]
+fn add_up(
+    triangles: &[[u32; 3]],
+    sources: &[u32],
+    points: &[Point],
+    shift: u32,
+    all_sums: &mut [Sums],
+) -> Option<(i128, bool)> {
+    let (mut six_volumes, mut has_flat) = (0, false);
+    for (&[first, b, c], source) in triangles.iter().zip(sources) {
+        let sums = all_sums.get_mut((source ^ CUT) as usize)?;
+        sums.base = first;
+        let (a, b, c) =
+            (points.get(first as usize)?, points.get(b as usize)?, points.get(c as usize)?);
+        let normal = exact::cross(exact::difference(*b, *a), exact::difference(*c, *a));
+        let area = *normal.get(sums.main as usize)?;
+        has_flat |= area == 0;
+        sums.twice_area = sums.twice_area.wrapping_add(area);
+        // No weight is negative, or a turned triangle could throw the centre anywhere.
+        let weight = ((area >> (shift % 32)) as i32).abs() | 1;
+        sums.mass += i64::from(weight);
+        let (thrice, moment) = (|axis: usize| a[axis] + b[axis] + c[axis], sums.moment);
+        let add = |axis: usize| moment[axis].wrapping_add(product(thrice(axis), weight));
+        sums.moment = [add(0), add(1), add(2)];
+        six_volumes += mixed(normal[2], thrice(2));
+    }
+    Some((six_volumes, has_flat))
 }
 
 /// The axis along which `normal` is longest.
 #[inline(always)]
-fn main_axis([x, y, z]: Point) -> usize {
+fn main_axis([x, y, z]: Point) -> u32 {
     let (x, y, z) = (x.abs(), y.abs(), z.abs());
-    usize::from(x < y.max(z)) << usize::from(y < z)
+    u32::from(x < y.max(z)) << u32::from(y < z)
 }
 
 /// Once triangles have been moved or dropped, lists the contacts of the patches that are left,

@@ -204,7 +204,7 @@ impl Plan<'_> {
     #[inline(never)]
     fn cut_flat(&self, site: u32, memo: &mut [u8], arena: &mut Arena<'_>) -> Result<Islands, Full> {
         let mut islands = Islands::default();
-        let shape = Polyhedron::new(&self.dual, site, arena)?;
+        let shape = &Polyhedron::new(&self.dual, site, arena)?;
         if shape.faces.is_empty() {
             return Ok(islands);
         }
@@ -212,17 +212,16 @@ impl Plan<'_> {
         let is_whole = !cfg!(small) && memo.len() >= self.memo_bytes();
         let parts = memo.split_at_mut_checked(self.dual.tetrahedron_count() as usize);
         let (memo, table) = parts.filter(|_| is_whole).unwrap_or_default();
-        let bounds = self.cell_bounds(&shape);
-        let mut survey = search::survey(self, &shape, bounds, arena)?;
-        let windings = winding::at_corners(self, (&shape, bounds), &survey, memo, arena)?;
-        let layers = windings.layers;
-        if survey.triangles == 0 && layers == 0 {
+        let cell = (shape, &self.cell_bounds(shape));
+        let survey = &mut search::survey(self, cell, arena)?;
+        let windings = &winding::at_corners(self, cell, survey, memo, arena)?;
+        if survey.triangles == 0 && windings.layers == 0 {
             return Ok(islands);
         }
 
-        let (cap_triangles, patches) = caps::most(&survey, layers);
+        let (cap_triangles, patches) = caps::most(survey, windings.layers);
         let outer_vertices = survey.own_vertices + survey.edge_points + survey.crossings;
-        let vertices = layers.saturating_add(outer_vertices as usize);
+        let vertices = windings.layers.saturating_add(outer_vertices as usize);
         let triangles = cap_triangles.saturating_add(survey.triangles as usize);
         let draft = &mut Draft::new([vertices, triangles, patches], &mut islands, arena)?;
         draft.outer_vertices = outer_vertices;
@@ -230,33 +229,37 @@ impl Plan<'_> {
         arena.scope(|arena| {
             let segments = arena.take(survey.segment_count as usize)?;
             let crossings = arena.take(survey.crossings as usize)?;
-            arena.scope(|arena| {
-                surface::build(
-                    self,
-                    &shape,
-                    &mut survey,
-                    draft,
-                    (segments, crossings),
-                    table,
-                    arena,
-                )
-            })?;
+            let found = (&mut *segments, &mut *crossings);
+            arena.scope(|arena| surface::build(self, shape, survey, draft, found, table, arena))?;
             let (spare, points) = (&mut *survey.rises, &mut draft.points);
-            let edges =
-                edges::Edges::new(self, &shape, &windings, crossings, spare, points, arena)?;
+            let edges = edges::Edges::new(self, shape, windings, crossings, spare, points, arena)?;
             caps::close(&edges, segments, survey.segments, survey.own_vertices, draft, arena)
         })?;
+        self.finish(cell, windings.least, draft, &mut islands, arena)?;
+        Ok(islands)
+    }
 
-        let contacts = arena.take_at(draft.patches.len(), &mut islands.contacts)?;
-        let caps = contacts::measure(&self.solid.grid, (&shape, bounds), draft, contacts);
+    /// Makes the contacts and islands of a closed draft.
+    #[inline(never)]
+    fn finish(
+        &self,
+        cell: (&Polyhedron<'_>, &tree::Bounds),
+        whole_layers: u32,
+        draft: &mut Draft<'_>,
+        islands: &mut Islands,
+        arena: &mut Arena<'_>,
+    ) -> Result<(), Full> {
+        let (grid, contacts) =
+            (&self.solid.grid, arena.take_at(draft.patches.len(), &mut islands.contacts)?);
+        let caps = arena.scope(|arena| contacts::measure(grid, cell, draft, contacts, arena))?;
         let (ends, has_moved) =
-            draft.separate(self, (bounds, windings.least), caps, &mut islands, arena)?;
+            draft.separate(self, (*cell.1, whole_layers), caps, islands, arena)?;
         if has_moved {
             let kept = arena.take_at(contacts.len(), &mut islands.contacts)?;
             contacts::regroup(draft.sources, ends, contacts, kept);
         }
-        draft.leave_grid(&self.solid.grid);
-        Ok(islands)
+        draft.leave_grid(grid);
+        Ok(())
     }
 
     /// A box round all that the cell has of the solid.

@@ -64,11 +64,12 @@ pub fn after(edge: u32) -> u32 {
 /// Barycentric weights, each under 2^99, of the point on both lines. They sum to a positive number
 /// if the way from the first line to the second turns left.
 pub fn weights([ja, jb, jc]: [i64; 3], [ka, kb, kc]: [i64; 3]) -> [i128; 3] {
-    #[cfg_attr(small, inline(never))]
-    fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
-        wide(a, b) - wide(c, d)
-    }
     [minor(jb, kc, jc, kb), minor(jc, ka, ja, kc), minor(ja, kb, jb, ka)]
+}
+
+#[cfg_attr(small, inline(never))]
+fn minor(a: i64, b: i64, c: i64, d: i64) -> i128 {
+    wide(a, b) - wide(c, d)
 }
 
 /// The bisector's values at a triangle's corners.
@@ -87,9 +88,12 @@ pub fn least_outside(bisector: &Bisector, site: u32) -> i64 {
 #[inline(never)]
 fn determinant(first: &Line, second: &Line, third: [i64; 3]) -> (i128, u32) {
     let (mut high, mut low) = (0i128, 0i128);
-    for (weight, value) in weights(first.values, second.values).iter().zip(third) {
-        high += ratio::times(*weight, (value >> 24) as i32);
-        low += ratio::times(*weight, value as i32 & ((1 << 24) - 1));
+    // One weight at a time, which takes less stack than all three.
+    for (value, corner) in third.into_iter().zip(0..) {
+        let (j, k, next, last) = (first.values, second.values, after(corner), after(after(corner)));
+        let weight = minor(j.at(next), k.at(last), j.at(last), k.at(next));
+        high += ratio::times(weight, (value >> 24) as i32);
+        low += ratio::times(weight, value as i32 & ((1 << 24) - 1));
     }
     (high + (low >> 24), low as u32 % (1 << 24))
 }

@@ -22,8 +22,7 @@ use crate::solid::tree::Bounds;
 #[inline(never)]
 pub fn survey<'a>(
     plan: &Plan<'_>,
-    shape: &Polyhedron<'_>,
-    bounds: Bounds,
+    (shape, &bounds): (&Polyhedron<'_>, &Bounds),
     arena: &mut Arena<'a>,
 ) -> Result<Survey<'a>, Full> {
     let mut survey = Survey {

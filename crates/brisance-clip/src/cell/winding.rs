@@ -25,7 +25,7 @@ pub struct Windings<'a> {
 #[inline(never)]
 pub fn at_corners<'a>(
     plan: &Plan<'_>,
-    (shape, [low, high]): (&Polyhedron<'_>, Bounds),
+    (shape, &[low, high]): (&Polyhedron<'_>, &Bounds),
     survey: &Survey<'_>,
     memo: &mut [u8],
     arena: &mut Arena<'a>,
@@ -46,6 +46,18 @@ pub fn at_corners<'a>(
             Ok(recalled.unwrap_or_else(|| cast(0)))
         })?,
     };
+    from_one(shape, survey, (corner, winding), memo, arena)
+}
+
+/// All the winding numbers, from that of one corner.
+#[inline(never)]
+fn from_one<'a>(
+    shape: &Polyhedron<'_>,
+    survey: &Survey<'_>,
+    (corner, winding): (u32, i32),
+    memo: &mut [u8],
+    arena: &mut Arena<'a>,
+) -> Result<Windings<'a>, Full> {
     let is_level = survey.crossings == 0;
     let windings =
         arena.filled(shape.corner_count(), if is_level { winding } else { UNREACHED })?;

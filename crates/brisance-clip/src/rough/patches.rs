@@ -37,8 +37,7 @@ pub fn find<'a>(draft: &mut Draft<'a>, arena: &mut Arena<'a>) -> Result<(), Full
             let face = *source ^ CUT;
             if patch == patches.count() {
                 let earlier = patches.last().filter(|last| last.face == face);
-                let number = earlier.map_or(0, |last| last.number + 1);
-                patches.push(Patch { face, number, first_triangle: NONE })?;
+                patches.push(Patch { face, number: earlier.map_or(0, |last| last.number + 1) })?;
             }
             places.update(patch, |size| *size += 1);
             *source = CUT | patch;
