@@ -73,8 +73,9 @@ pub fn cover_and_volume(subject: &Subject, hulls: &[Vec<Hull>]) -> (f64, f64) {
 
 #[test]
 fn hulls_cover_hollow_and_spindly_models_and_little_else() {
-    let samples = ["pipe", "table", "crate"].map(|name| format!("body/samples/{name}.obj"));
-    for path in samples.iter().map(String::as_str).chain(["../examples/models/vase.obj"]) {
+    let examples = ["parts/table", "parts/crate", "vase"];
+    let examples = examples.map(|name| format!("../examples/models/{name}.obj"));
+    for path in examples.iter().map(String::as_str).chain(["body/samples/pipe.obj"]) {
         let subject = read(path);
         for cells in [5, 20] {
             let hulls = checked_in(baked(&subject, cells, 0), 32);

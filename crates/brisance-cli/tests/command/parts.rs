@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use brisance::body::Asset;
 use brisance::math::{Aabb, MassProperties};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::written::{self, Triangle};
 use super::{CUBE_FACES, Folder, assert_near, list, number};
@@ -284,7 +284,7 @@ fn cuts_take_the_colour_of_their_own_piece() {
 fn names_are_listed_and_wrong_ones_refused() {
     let folder = models();
     let names = &folder.told("inspect window.obj")["made_of_names"];
-    assert_eq!(*names, serde_json::json!(["frame", "glass", "wood"]));
+    assert_eq!(*names, json!(["frame", "glass", "wood"]));
     folder.fail(
         "window.obj --made-of pane=glass -o a.glb",
         1,
@@ -409,6 +409,103 @@ fn a_crack_does_not_part_a_brick_and_a_missing_back_does_not_join_two() {
     let (pieces, _) = fracture(&folder, "row.obj --parts");
     assert_eq!(pieces.len(), 3);
     pieces.iter().for_each(|brick| assert_close(brick.volume, 1.0));
+}
+
+/// Each face also backwards, as in a model that is drawn from both sides.
+fn two_sided(text: &str) -> String {
+    let backwards = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("f "))
+        .map(|corners| format!("f {}\n", corners.split(' ').rev().collect::<Vec<_>>().join(" ")));
+    text.to_owned() + &backwards.collect::<String>()
+}
+
+#[test]
+fn parts_hold_what_only_the_whole_model_closes() {
+    let folder = Folder::new();
+    let tub = block([0.0; 3], [4.0, 1.0, 2.0]);
+    let topless = tub.lines().enumerate().filter(|&(line, _)| line != 8 + 3);
+    let hull = two_sided(&topless.map(|(_, line)| format!("{line}\n")).collect::<String>());
+    let deck = block([-0.1, 0.95, -0.1], [4.1, 1.05, 2.1]);
+    folder.write("boat.obj", format!("o hull\n{hull}o deck\n{deck}"));
+    // A sheet's thickness is a share of the size of what is repaired.
+    let blade = "v 4.9 0 0\nv 6 0 0\nv 6 0.5 0.5\nv 4.9 0.5 0.5\nv 6 0 1\nv 4.9 0 1\n";
+    let blade = two_sided(&format!("{blade}f -6 -5 -4 -3\nf -3 -4 -2 -1\n"));
+    let handle = block([0.0, 0.4, 0.4], [5.0, 0.6, 0.6]);
+    folder.write("trowel.obj", format!("o blade\n{blade}o handle\n{handle}"));
+    for (words, closed) in [
+        ("boat.obj --parts", 4.2 * 0.1 * 2.2),
+        ("boat.obj --made-of hull=ceramic --made-of deck=unbreakable --cells 1", 4.2 * 0.1 * 2.2),
+        ("trowel.obj --parts", 5.0 * 0.2 * 0.2),
+    ] {
+        let model = words.split(' ').next().unwrap();
+        let whole = volume(&fracture(&folder, &format!("{model} --cells 1")).0);
+        let (pieces, _) = fracture(&folder, words);
+        assert_eq!(pieces.len(), 2, "{words}");
+        assert!((volume(&pieces) / whole - 1.0).abs() < 0.01, "{words}: {}", volume(&pieces));
+        assert!((pieces[1].volume / closed - 1.0).abs() < 0.05, "{words}: {}", pieces[1].volume);
+    }
+    assert!(volume(&fracture(&folder, "boat.obj --parts --thickness 0.02").0) < 2.0);
+}
+
+#[test]
+fn a_kind_passes_down_the_tree_of_nodes() {
+    let folder = Folder::new();
+    folder.succeed("cube.obj --cells 1 -o cube.gltf");
+    let mut file = folder.json("cube.gltf");
+    let leaf = |name: &str, x: f32| json!({"name": name, "mesh": 0, "translation": [x, 0, 0]});
+    // Both have a leg, and only the chair has faces of its own.
+    file["nodes"] = json!([
+        {"name": "room", "children": [1, 2]},
+        {"name": "table", "children": [3]},
+        {"name": "chair", "mesh": 0, "children": [5]},
+        {"children": [4]},
+        leaf("leg", 5.0),
+        leaf("leg", 10.0),
+        {"name": "lamp"},
+    ]);
+    file["scenes"] = json!([{"nodes": [0, 6]}]);
+    folder.write("room.gltf", file.to_string());
+    let kinds = |flags: &str| {
+        let (pieces, report) = fracture(&folder, &format!("room.gltf --parts --cells 3 {flags}"));
+        let told = pieces.iter().zip(list(&report["fragments"]));
+        let kind =
+            |told: &Value| report["parts"][number(&told["part"]) as usize]["made_of"].clone();
+        let by_place: BTreeMap<_, _> = told
+            .map(|(piece, told)| (piece.bounds.centre().x.round() as i32, kind(told)))
+            .collect();
+        Value::from_iter(by_place.into_values())
+    };
+    assert_eq!(kinds("--made-of table=ceramic"), json!([null, "ceramic", null]));
+    assert_eq!(kinds("--made-of chair=ceramic"), json!(["ceramic", null, "ceramic"]));
+    let nearest = kinds("--made-of table=ceramic --made-of room=unbreakable");
+    assert_eq!(nearest, json!(["unbreakable", "ceramic", "unbreakable"]));
+    let own = kinds("--made-of leg=ceramic --made-of chair=unbreakable");
+    assert_eq!(own, json!(["unbreakable", "ceramic", "ceramic"]));
+    assert!(list(&folder.told("inspect room.gltf")["made_of_names"]).contains(&json!("table")));
+    folder.fail("room.gltf --made-of lamp=glass -o a.glb", 1, "no node or material \"lamp\"");
+}
+
+#[test]
+fn a_struck_asset_is_written_with_the_materials_of_its_cuts() {
+    let folder = models();
+    folder.printed("bake window.obj --made-of ceramic --made-of glass=glass -o window.brisance");
+    for blow in ["--sphere 0,0.7,0,0.3", "--shot 0,0.7,0,0.2"] {
+        folder.printed(&format!("hit window.brisance {blow} -o out.obj"));
+        let mut objects = BTreeMap::<String, BTreeSet<String>>::new();
+        for triangle in written::read(&folder.path("out.obj")) {
+            objects.entry(triangle.object).or_default().insert(triangle.material);
+        }
+        let looks: BTreeSet<_> = objects.into_values().map(Vec::from_iter).collect();
+        assert!(
+            looks.into_iter().eq([["glass", "interior_glass"], ["interior", "wood"]]),
+            "{blow}"
+        );
+    }
+    folder.printed("hit window.brisance --sphere 0,0.7,0,0.3 -o out.gltf");
+    let file = folder.json("out.gltf");
+    let cuts = list(&file["materials"]).iter().find(|it| it["name"] == "interior_glass");
+    assert_eq!(cuts.unwrap()["alphaMode"], "BLEND");
 }
 
 #[test]

@@ -73,8 +73,12 @@ pub(super) fn make_parts(
     (classes, labels): (&[Class], &[u32]),
     repair: Option<&Repair>,
 ) -> Result<Parts, Error> {
-    let is_apart: Vec<bool> = classes.iter().map(|class| makeup.is_apart(class.kind)).collect();
-    let is_one = is_apart == [false];
+    let rule = |class: &Class| parts::Rule {
+        is_apart: makeup.is_apart(class.kind),
+        may_fill: makeup.is_given() && class.glass.is_none(),
+    };
+    let rules: Vec<_> = classes.iter().map(rule).collect();
+    let is_one = matches!(rules[..], [parts::Rule { is_apart: false, .. }]);
     let may_stay = is_one && repair.is_none_or(Repair::keeps_clean_surfaces);
     let prepared = may_stay.then(|| Prepared::if_plainly_clean(&model.surface)).flatten();
     if prepared.is_none() && repair.is_none() && (is_one || !makeup.is_given()) {
@@ -91,7 +95,7 @@ pub(super) fn make_parts(
         let drafts = vec![Draft { class: classes[0], name: None, triangles }];
         return Ok(Parts { drafts, account, prepared });
     }
-    let (repaired, found) = parts::repair(model, (labels, &is_apart), repair)?;
+    let (repaired, found) = parts::repair(model, (labels, &rules), repair)?;
     let draft = |parts::Found { triangles, source }| {
         let id = model.surface.material_ids.get(source);
         let material = id.and_then(|&id| model.palette.materials.get(id as usize));

@@ -70,7 +70,11 @@ impl Piece {
     }
 
     /// `None` if it has no triangle, or lacks what [`surface`](Self::surface) promises.
-    pub(super) fn from_surface(name: String, mut surface: Surface) -> Option<Self> {
+    pub(super) fn from_surface(
+        name: String,
+        mut surface: Surface,
+        cut_material: u32,
+    ) -> Option<Self> {
         let vertices = surface.positions.len();
         let optional = [surface.colours.len(), surface.tangents.len()];
         let is_whole = surface.normals.len() == vertices
@@ -93,7 +97,7 @@ impl Piece {
             mass,
             triangle_count: triangles.len(),
             part: None,
-            cut_material: INTERIOR,
+            cut_material,
         };
         (!triangles.is_empty()).then_some(Self {
             outline,

@@ -42,9 +42,18 @@ impl Pieces {
         surfaces: Vec<Surface>,
         bonds: Vec<Bond>,
     ) -> Option<Self> {
+        Self::from_lined(model_name, surfaces.into_iter().map(|it| (it, INTERIOR)).collect(), bonds)
+    }
+
+    /// As [`Pieces::from_surfaces`], with the material of each one's cuts.
+    pub(super) fn from_lined(
+        model_name: &str,
+        surfaces: Vec<(Surface, u32)>,
+        bonds: Vec<Bond>,
+    ) -> Option<Self> {
         let count = surfaces.len();
         let name = name::namer(model_name, count);
-        let piece = |(index, surface)| Piece::from_surface(name(index), surface);
+        let piece = |(index, (surface, cuts))| Piece::from_surface(name(index), surface, cuts);
         let list: Vec<_> = surfaces.into_iter().enumerate().map(piece).collect::<Option<_>>()?;
         let outlines = list.iter().map(|piece| piece.outline().clone()).collect();
         let joins_two = |bond: &Bond| bond.fragments().iter().all(|&end| (end as usize) < count);

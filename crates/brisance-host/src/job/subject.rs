@@ -68,6 +68,7 @@ impl Subject {
             make_parts(&mut model, makeup, (&classes, &labels), repair)?;
         drop(labels);
         model.node_runs = Vec::new();
+        model.branches = Vec::new();
 
         on_stage(Stage::Prepare);
         let ids = model.surface.material_ids.len();

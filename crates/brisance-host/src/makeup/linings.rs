@@ -6,7 +6,7 @@ use brisance::math::Vec3;
 
 use super::Kind;
 use crate::model::colours::{AlphaMode, MIDDLE, Paint, WHITE};
-use crate::model::srgb::encode_srgb;
+use crate::model::srgb::{decode_srgb, encode_srgb};
 use crate::model::{INTERIOR_NAME, Material, Model, Palette};
 
 /// A point is translucent if its alpha is in this range. Below it, a texture cuts out a shape.
@@ -117,7 +117,18 @@ impl Lining {
         id as u32
     }
 
-    fn material(self) -> Material {
+    /// The look that a material of this name was made from, as far as the name tells.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let word = name.strip_prefix(INTERIOR_NAME)?.strip_prefix('_')?;
+        let swatch = || {
+            let [_, levels @ ..] =
+                u32::from_str_radix(word, 16).ok().filter(|_| word.len() == 6)?.to_be_bytes();
+            Some(Self::Swatch(levels.map(|level| decode_srgb(f32::from(level) / 255.0)).into()))
+        };
+        Kind::from_name(word).map(Self::Of).or_else(swatch)
+    }
+
+    pub(crate) fn material(self) -> Material {
         let name = |word: &str| format!("{INTERIOR_NAME}_{word}");
         match self {
             Self::Of(Kind::Glass) => {

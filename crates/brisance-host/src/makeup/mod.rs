@@ -54,7 +54,7 @@ pub enum Cuts {
 
 /// A name is that of no node and no material.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("the model has no node or material {name:?} with faces of its own; {}", choices(known))]
+#[error("the model has no node or material {name:?} with faces; {}", choices(known))]
 #[non_exhaustive]
 pub struct UnknownName {
     /// What was asked for.
@@ -88,7 +88,8 @@ impl Makeup {
     }
 
     /// The kind of the faces whose node or material has one of the [`Model::part_names`]. Where two
-    /// names apply, the later one holds.
+    /// names apply, the later one holds. Faces with neither take the kind of the nearest node above
+    /// them that has one.
     pub fn named(mut self, name: impl Into<String>, kind: Kind) -> Self {
         self.named.push((name.into(), kind));
         self
@@ -149,11 +150,21 @@ impl Makeup {
         let of_nodes: Vec<_> = model.nodes.iter().map(latest).collect();
         let of_materials: Vec<_> =
             model.palette.materials.iter().map(|it| latest(&it.name)).collect();
+        let mut of_branches: Vec<Option<usize>> = Vec::new();
+        for branch in &model.branches {
+            let of_node = of_nodes.get(branch.node).copied().flatten();
+            of_branches.push(of_node.or_else(|| of_branches[branch.parent?]));
+        }
         let kind = |triangle: usize| {
             let of_node = model.node_index(triangle).and_then(|node| *of_nodes.get(node)?);
             let id = model.surface.material_ids.get(triangle);
             let of_material = id.and_then(|&id| *of_materials.get(id as usize)?);
-            of_node.max(of_material).map(|place| self.named[place].1).or(self.kind)
+            let inherited = || of_branches[model.node_run(triangle)?.branch?];
+            of_node
+                .max(of_material)
+                .or_else(inherited)
+                .map(|place| self.named[place].1)
+                .or(self.kind)
         };
         Ok((0..model.surface.triangles.len()).map(kind).collect())
     }

@@ -68,6 +68,8 @@ pub struct Model {
     pub remedies: Vec<Remedy>,
     /// Which node each triangle came from. Clear it when the triangles change.
     pub(crate) node_runs: Vec<NodeRun>,
+    /// The named nodes of the file's tree, if it has one, with parents before their children.
+    pub(crate) branches: Vec<Branch>,
 }
 
 /// The triangles from the end of the run before up to `end`, which share an index in
@@ -76,6 +78,17 @@ pub struct Model {
 pub(crate) struct NodeRun {
     pub end: usize,
     pub node: Option<usize>,
+    /// Where that node is in the file's tree.
+    pub branch: Option<usize>,
+}
+
+/// A named node in its place, since several may have one name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Branch {
+    /// Its index in [`Model::nodes`].
+    pub node: usize,
+    /// The nearest named one above it.
+    pub parent: Option<usize>,
 }
 
 impl AsRef<Self> for Model {
@@ -98,13 +111,27 @@ impl Model {
     }
 
     pub(crate) fn node_index(&self, triangle: usize) -> Option<usize> {
-        self.node_runs.get(self.node_runs.partition_point(|run| run.end <= triangle))?.node
+        self.node_run(triangle)?.node
+    }
+
+    pub(crate) fn node_run(&self, triangle: usize) -> Option<NodeRun> {
+        self.node_runs.get(self.node_runs.partition_point(|run| run.end <= triangle)).copied()
     }
 
     /// The names that [`Makeup::named`](crate::makeup::Makeup::named) takes, each once: those that
-    /// [`node_of`](Self::node_of) gives, and then those of the materials.
+    /// [`node_of`](Self::node_of) gives, those of the nodes above them, and then those of the materials.
     pub fn part_names(&self) -> Vec<&str> {
-        let nodes = self.node_runs.iter().filter_map(|run| self.nodes.get(run.node?));
+        let mut has_faces = vec![false; self.branches.len()];
+        self.node_runs.iter().filter_map(|run| run.branch).for_each(|at| has_faces[at] = true);
+        for (at, branch) in self.branches.iter().enumerate().rev() {
+            if let Some(parent) = branch.parent {
+                has_faces[parent] |= has_faces[at];
+            }
+        }
+        let above = self.branches.iter().zip(has_faces).filter(|&(_, has_faces)| has_faces);
+        let own = self.node_runs.iter().filter_map(|run| run.node);
+        let nodes = own.chain(above.map(|(branch, _)| branch.node));
+        let nodes = nodes.filter_map(|node| self.nodes.get(node));
         let materials = self.palette.materials.iter().map(|material| &material.name);
         let mut seen = HashSet::new();
         let names = nodes.chain(materials).map(String::as_str);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::reading::Reading;
 use super::undrawn::{Undrawn, level_of_detail};
 use super::{Error, ErrorKind, MAX_NODE_DEPTH};
+use crate::model::Branch;
 
 pub(super) struct Node<'a> {
     pub name: Option<&'a str>,
@@ -25,8 +26,8 @@ pub(super) struct Mesh<'a> {
 /// A node whose mesh is taken.
 pub(super) struct Taken {
     pub node: usize,
-    /// The index among the model's names of its own, or of the nearest one above it.
-    pub name: Option<usize>,
+    /// Its own [`Branch`] if it has a name, or else that of the nearest one above it.
+    pub branch: Option<usize>,
 }
 
 impl<'a> Node<'a> {
@@ -54,7 +55,7 @@ impl<'a> Tree<'a> {
     /// The nodes with a mesh that are asked for and drawn, in order.
     pub(super) fn take(&self, reading: &mut Reading) -> Vec<Taken> {
         let holds_triangles = self.holders();
-        let names = self.note_names(&holds_triangles, reading);
+        let branches = self.note_names(&holds_triangles, reading);
         let is_chosen = self.choose(&holds_triangles, reading);
         let undrawn = self.undrawn(&is_chosen, reading);
         let mut taken = Vec::new();
@@ -64,7 +65,7 @@ impl<'a> Tree<'a> {
                 && self.nodes[node].mesh.is_some()
                 && !undrawn[node].is_some_and(skips)
             {
-                taken.push(Taken { node, name: names[node] });
+                taken.push(Taken { node, branch: branches[node] });
             }
         }
         taken
@@ -82,13 +83,16 @@ impl<'a> Tree<'a> {
     }
 
     fn note_names(&self, holds_triangles: &[bool], reading: &mut Reading) -> Vec<Option<usize>> {
-        let mut names = vec![None; self.nodes.len()];
+        let mut branches = vec![None; self.nodes.len()];
         for &index in self.order.iter().filter(|&&node| holds_triangles[node]) {
-            let node = &self.nodes[index];
-            reading.note_node(node.shown_name());
-            names[index] = reading.node_index(node.shown_name()).or_else(|| names[node.parent?]);
+            let name = self.nodes[index].shown_name();
+            reading.note_node(name);
+            let parent = self.nodes[index].parent.and_then(|parent| branches[parent]);
+            let own =
+                reading.node_index(name).map(|node| reading.note_branch(Branch { node, parent }));
+            branches[index] = own.or(parent);
         }
-        names
+        branches
     }
 
     /// Which nodes pass a test, or have an ancestor that does.

@@ -15,7 +15,7 @@ use crate::model::{Model, Point};
 pub struct Context<'a> {
     model: &'a Model,
     /// The whole model as one solid, once that is wanted, if it can be had.
-    united: OnceCell<Option<Soup>>,
+    united: OnceCell<Option<(Repaired, Soup)>>,
 }
 
 impl<'a> Context<'a> {
@@ -45,12 +45,22 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn is_solid_at(&self, point: Point) -> bool {
+    /// The whole model as one solid.
+    pub fn whole(&self) -> Option<&Repaired> {
+        self.united().map(|(whole, _)| whole)
+    }
+
+    fn united(&self) -> Option<&(Repaired, Soup)> {
         let unite = || {
             let repaired = Repair::new().run(self.model.surface.clone()).ok()?;
-            Soup::welded(&repaired.surface).ok()
+            let soup = Soup::welded(&repaired.surface).ok()?;
+            Some((repaired, soup))
         };
-        self.united.get_or_init(unite).as_ref().is_some_and(|united| {
+        self.united.get_or_init(unite).as_ref()
+    }
+
+    fn is_solid_at(&self, point: Point) -> bool {
+        self.united().is_some_and(|(_, united)| {
             let (view, budget) = (united.view(), Budget::unlimited());
             Target { view, tree: &Bvh::of_triangles(view, &budget) }.winding(point, |_| true) != 0
         })

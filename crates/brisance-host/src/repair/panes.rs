@@ -74,10 +74,13 @@ pub(crate) fn add_rims(model: &mut Model, is_glass: impl Fn(u32) -> bool) -> Res
         return Ok(());
     }
     let first = model.surface.triangles.len();
-    let run =
-        |(look, end): (&Look, usize)| NodeRun { end, node: model.node_index(look.source as usize) };
+    let unnamed = NodeRun { end: first, node: None, branch: None };
+    let run = |(look, end): (&Look, usize)| NodeRun {
+        end,
+        ..model.node_run(look.source as usize).unwrap_or(unnamed)
+    };
     let runs: Vec<_> = rims.looks.iter().zip(first + 1..).map(run).collect();
-    model.node_runs.push(NodeRun { end: first, node: None });
+    model.node_runs.push(unnamed);
     model.node_runs.extend(runs);
     model.surface.append(&paint::paint(&rims, &model.surface));
     Ok(())

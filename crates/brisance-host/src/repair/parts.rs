@@ -25,11 +25,23 @@ pub(crate) struct Found {
     pub source: usize,
 }
 
-/// The parts end to end. Triangles of different `classes` are in different parts, and each class is
-/// one part unless it `is_apart`. With no `repair`, each part must be a clean solid.
+/// With less than this share of the whole model's volume, the parts have missed some of it.
+const ENOUGH: f64 = 0.99;
+
+/// How the triangles of one class become parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Rule {
+    /// Whether they are split into parts, or are one.
+    pub is_apart: bool,
+    /// Whether a part may take space that only the whole model closes. A bottle may not.
+    pub may_fill: bool,
+}
+
+/// The parts end to end. Triangles of different `classes` are in different parts, and each class has
+/// one of the `rules`. With no `repair`, each part must be a clean solid.
 pub(crate) fn repair(
     model: &Model,
-    (classes, is_apart): (&[u32], &[bool]),
+    (classes, rules): (&[u32], &[Rule]),
     repair: Option<&Repair>,
 ) -> Result<(Repaired, Vec<Found>), Error> {
     let surface = &model.surface;
@@ -39,13 +51,17 @@ pub(crate) fn repair(
     if repair.is_some() {
         account.strays_dropped = strays::drop(&mut soup).0;
     }
-    if repair.is_some() && is_apart.contains(&true) {
+    if repair.is_some() && rules.iter().any(|rule| rule.is_apart) {
         close_seams(&mut soup)?;
     }
     let source = |triangle: u32| soup.looks[triangle as usize].source as usize;
     let tag = |triangle: u32| {
         let class = classes[source(triangle)];
-        Tag { class, is_apart: is_apart[class as usize], node: model.node_index(source(triangle)) }
+        Tag {
+            class,
+            is_apart: rules[class as usize].is_apart,
+            node: model.node_index(source(triangle)),
+        }
     };
     let tags: Vec<Tag> = soup.view().all().map(tag).collect();
     let area = soup.view().measure(soup.view().all()).area;
@@ -65,22 +81,26 @@ pub(crate) fn repair(
         let triangles = triangles.iter().copied();
         let by_area = |&a: &usize, &b: &usize| surface.area_of(a).total_cmp(&surface.area_of(b));
         let largest = triangles.clone().max_by(by_area).unwrap_or(0);
-        let context = Some(&context).filter(|_| tags[members[0] as usize].is_apart);
-        let mut repaired = match repair_part(excerpt(model, triangles), repair, context) {
+        let rule = rules[tags[members[0] as usize].class as usize];
+        let context = Some(&context).filter(|_| rule.is_apart);
+        let repaired = match repair_part(excerpt(model, triangles), repair, context) {
             Err(Error::NoVolume) => {
                 account.specks_dropped += 1;
                 continue;
             }
             repaired => repaired?,
         };
-        let mut marks = std::mem::take(&mut repaired.account.marks.colours);
-        marks.resize(repaired.surface.triangles.len(), marks::GREY);
-        account.add(repaired.account, soup.view().measure(members.iter().copied()).area / area);
-        closed.push(Closed { surface: facing_outwards(repaired.surface), marks });
+        let (part, own) = closed_part(repaired);
+        account.add(own, soup.view().measure(members.iter().copied()).area / area);
+        closed.push(Closed { is_open: part.is_open && rule.may_fill, ..part });
         sources.push(largest);
     }
     if closed.len() > 1 {
-        account.parts_trimmed = carve::trim(&mut closed)?;
+        account.parts_trimmed = carve::trim(&mut closed, None)?;
+        // A wall of a given thickness is meant to be hollow.
+        if account.thickness.is_none() {
+            fill(&mut closed, &context)?;
+        }
     }
     account.reshaped |= account.parts_trimmed + account.strays_dropped + account.specks_dropped > 0;
 
@@ -95,6 +115,27 @@ pub(crate) fn repair(
         return Err(Error::NoVolume);
     }
     Ok((Repaired { surface: whole, account }, found))
+}
+
+/// The surface as a part, and the rest of its account.
+fn closed_part(Repaired { surface, mut account }: Repaired) -> (Closed, Account) {
+    let mut marks = std::mem::take(&mut account.marks.colours);
+    marks.resize(surface.triangles.len(), marks::GREY);
+    let is_open = account.sheets_thickened + account.holes_filled > 0;
+    (Closed { surface: facing_outwards(surface), marks, is_open }, account)
+}
+
+/// A hull that only its deck closes is hollow alone, and a blade is thinner than on its handle.
+fn fill(parts: &mut [Closed], context: &Context<'_>) -> Result<(), Error> {
+    if parts.iter().any(|part| part.is_open)
+        && let Some(whole) = context.whole()
+    {
+        let (whole, _) = closed_part(whole.clone());
+        if parts.iter().map(Closed::volume).sum::<f64>() < ENOUGH * whole.volume() {
+            carve::trim(parts, Some(&whole))?;
+        }
+    }
+    Ok(())
 }
 
 /// So that cracks do not cut a part up. It only tells what belongs together, and moves no part.
@@ -119,7 +160,8 @@ fn excerpt(model: &Model, triangles: impl Iterator<Item = usize> + Clone) -> Mod
         match part.node_runs.last_mut() {
             Some(run) if run.node.map(|node| &*part.nodes[node]) == name => run.end = end,
             _ => {
-                part.node_runs.push(NodeRun { end, node: name.map(|_| part.nodes.len()) });
+                let node = name.map(|_| part.nodes.len());
+                part.node_runs.push(NodeRun { end, node, branch: None });
                 part.nodes.extend(name.map(str::to_owned));
             }
         }

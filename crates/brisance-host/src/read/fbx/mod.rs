@@ -36,7 +36,7 @@ pub(super) fn parse(bytes: &[u8], reading: &mut Reading) -> Result<Model, Error>
         let Some(mesh) = &node.mesh else { continue };
         builder.add(node, mesh, reading)?;
         losses::note_in_node(node, mesh, reading);
-        reading.note_triangles(taken.name, builder.assembly.triangle_count());
+        reading.note_triangles_in(taken.branch, builder.assembly.triangle_count());
     }
     losses::note_in_file(&scene, reading);
     let (surface, used_materials) = builder.assembly.finish();

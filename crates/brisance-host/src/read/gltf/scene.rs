@@ -145,7 +145,7 @@ impl Instances<'_> {
     ) -> Result<(), Error> {
         let document = self.document;
         let open = |index, width| Accessor::open(document, buffers, index, width);
-        for &(mesh, Taken { node, name }) in &self.taken {
+        for &(mesh, Taken { node, branch }) in &self.taken {
             let world = self.world[node];
             let node = &document.nodes[node];
             let weights = node.weights.as_ref().or(document.meshes[mesh].weights.as_ref());
@@ -177,7 +177,7 @@ impl Instances<'_> {
                     builder.add(primitive, &pose)?;
                 }
             }
-            reading.note_triangles(name, builder.assembly.triangle_count());
+            reading.note_triangles_in(branch, builder.assembly.triangle_count());
         }
         Ok(())
     }

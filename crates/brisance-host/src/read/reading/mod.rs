@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::store::Store;
 use super::undrawn::Undrawn;
 use super::{Error, ErrorKind, MAX_FILE_BYTES, Reader};
-use crate::model::{Model, NodeRun, Remedy};
+use crate::model::{Branch, Model, NodeRun, Remedy};
 use references::Allowance;
 
 const MAX_WARNINGS: usize = 12;
@@ -39,6 +39,7 @@ pub(super) struct Reading<'a> {
     /// The index of each name in `nodes`.
     known_nodes: HashMap<String, usize>,
     node_runs: Vec<NodeRun>,
+    branches: Vec<Branch>,
     warnings: Vec<String>,
     remedies: Vec<Remedy>,
 }
@@ -72,6 +73,7 @@ impl<'a> Reading<'a> {
             nodes: Vec::new(),
             known_nodes: HashMap::new(),
             node_runs: Vec::new(),
+            branches: Vec::new(),
             warnings: Vec::new(),
             remedies: Vec::new(),
         }
@@ -133,9 +135,24 @@ impl<'a> Reading<'a> {
 
     /// Records that the triangles added since the last call, up to `end`, belong to this node.
     pub(super) fn note_triangles(&mut self, node: Option<usize>, end: usize) {
+        self.note_run(NodeRun { end, node, branch: None });
+    }
+
+    /// Records where a named node is in the tree, and gives the index of that place.
+    pub(super) fn note_branch(&mut self, branch: Branch) -> usize {
+        self.branches.push(branch);
+        self.branches.len() - 1
+    }
+
+    /// As [`Self::note_triangles`], for a node of the tree.
+    pub(super) fn note_triangles_in(&mut self, branch: Option<usize>, end: usize) {
+        self.note_run(NodeRun { end, node: branch.map(|at| self.branches[at].node), branch });
+    }
+
+    fn note_run(&mut self, run: NodeRun) {
         match self.node_runs.last_mut() {
-            Some(last) if last.node == node => last.end = end,
-            _ => self.node_runs.push(NodeRun { end, node }),
+            Some(last) if (last.node, last.branch) == (run.node, run.branch) => last.end = run.end,
+            _ => self.node_runs.push(run),
         }
     }
 
@@ -186,8 +203,8 @@ impl<'a> Reading<'a> {
         };
         self.warn_of_omissions();
         model.surface.tidy_attributes();
-        let Self { nodes, node_runs, warnings, remedies, .. } = self;
-        Ok(Model { nodes, node_runs, warnings, remedies, ..model })
+        let Self { nodes, node_runs, branches, warnings, remedies, .. } = self;
+        Ok(Model { nodes, node_runs, branches, warnings, remedies, ..model })
     }
 
     /// These warnings are few, and are given however many others there were.
