@@ -121,37 +121,52 @@ fn search(inwards: &[[f32; 3]], guess: Point) -> Point {
                 .fold(0.0, |sum, margin| sum + if margin < cap { margin } else { cap }),
         )
     };
-    best(floor, least, may_reach)
-        .or_else(|| best(FLOOR, capped_sum, |_, _, _| true))
+    best(guess, floor, least, may_reach)
+        .or_else(|| best(guess, FLOOR, capped_sum, |_, _, _| true))
         .unwrap_or_default()
 }
 
-/// The shortest of the shifts with the highest score, if that reaches `floor`. `score` is also given
-/// the best so far, and may give up below it. `may_reach` is asked whether any shift that agrees
-/// with one in its first so many axes could score that.
+/// Of the shifts with the highest score, if that reaches `floor`, the shortest and then the lowest.
+/// `score` is also given the best so far, and may give up below it. `may_reach` is asked whether any
+/// shift that agrees with one in its first so many axes could score that.
 fn best(
+    guess: Point,
     floor: f32,
     score: impl Fn(Point, f32) -> Option<f32>,
     may_reach: impl Fn(Point, usize, f32) -> bool,
 ) -> Option<Point> {
     let (mut best, mut highest) = (None, floor);
-    let range = || -MAX_INSET..MAX_INSET + 1;
-    for x in range().filter(|&x| may_reach([x, 0, 0], 1, floor)) {
-        for y in range() {
-            if !may_reach([x, y, 0], 2, highest) {
-                continue;
-            }
-            for z in range() {
-                let shift = [x, y, z];
-                let is_shorter =
-                    || best.is_none_or(|best| exact::dot(shift, shift) < exact::dot(best, best));
-                if let Some(score) = score(shift, highest)
-                    && (score > highest || score == highest && is_shorter())
-                {
-                    (best, highest) = (Some(shift), score);
-                }
-            }
-        }
-    }
+    let rank = |shift: Point| (exact::dot(shift, shift), shift[0], shift[1], shift[2]);
+    scan(guess[0], |x| {
+        may_reach([x, 0, 0], 1, highest).then(|| {
+            scan(guess[1], |y| {
+                may_reach([x, y, 0], 2, highest).then(|| {
+                    scan(guess[2], |z| {
+                        let shift = [x, y, z];
+                        let score = score(shift, highest)?;
+                        let wins_tie = || best.is_none_or(|best| rank(shift) < rank(best));
+                        if score > highest || score == highest && wins_tie() {
+                            (best, highest) = (Some(shift), score);
+                        }
+                        Some(())
+                    });
+                })
+            });
+        })
+    });
     best
+}
+
+/// Visits the steps along an axis, from the end on the side of `guess`. Those that are far enough
+/// behind every face are in one run, so it stops where `visit` shows that run to have ended.
+#[inline(always)]
+fn scan(guess: i32, mut visit: impl FnMut(i32) -> Option<()>) {
+    let mut has_begun = false;
+    for steps in -MAX_INSET..MAX_INSET + 1 {
+        let is_in_run = visit(if guess > 0 { -steps } else { steps }).is_some();
+        if has_begun && !is_in_run {
+            return;
+        }
+        has_begun = is_in_run;
+    }
 }

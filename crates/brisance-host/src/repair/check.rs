@@ -2,9 +2,8 @@
 
 use super::grid::Scale;
 use super::label::INSIDE;
-use super::rays::{FAR, Hit, Sample, Target};
+use super::rays::{FAR, Sample, Target};
 use super::sight::{Line, Scene, Sight};
-use super::soup::{Kind, Look};
 use crate::model::Point;
 
 const POINTS: usize = 1024;
@@ -42,8 +41,9 @@ pub struct Lost {
 pub struct Check<'a> {
     pub before: &'a Scene<'a>,
     pub after: Target<'a>,
-    /// For each triangle of `after`.
-    pub looks: &'a [Look],
+    /// Those of its triangles that are covers, and the index of each among them all.
+    pub covers: Target<'a>,
+    pub cover_indices: &'a [u32],
     /// How far the surface may have moved.
     pub depth: f64,
 }
@@ -58,9 +58,7 @@ impl Check<'_> {
             let normal = before.normal(side);
             let ways = (0..LOOKS)
                 .map(|look| Sample::new(POINTS + LOOKS * index + look).direction_about(normal));
-            let mut open = ways
-                .filter(|&way| before.first_face(point, way, side / 2, |_| ()).is_none())
-                .peekable();
+            let mut open = ways.filter(|&way| before.sees_sky(point, way, side / 2)).peekable();
             let Some(&first) = open.peek() else { continue };
             findings.overlaps |= index % 8 == 0 && self.overlaps(point, first);
 
@@ -70,8 +68,8 @@ impl Check<'_> {
                 hidden_by.extend(cover);
                 cover.is_none()
             });
-            let is_there = !self.after.all(point, normal, -self.depth..self.depth).is_empty();
-            let is_kept = is_in_sight && (is_there || self.after.winding(point, |_| true) > 0);
+            let is_there = || self.after.meets(point, normal, -self.depth..self.depth, |_| true);
+            let is_kept = is_in_sight && (is_there() || self.after.winding(point, |_| true) > 0);
             if is_kept || !self.is_inside(side, point) {
                 findings.seen += 1;
                 findings.lost.extend((!is_kept).then_some(Lost { point, side, hidden_by }));
@@ -83,9 +81,8 @@ impl Check<'_> {
     /// A cover on a ray, beyond `slack`. The thickness that a sheet must have is not held against
     /// it.
     fn cover_on(&self, point: Point, way: Point, slack: f64) -> Option<u32> {
-        let hides =
-            |hit: &Hit| self.looks[hit.triangle as usize].kind == Kind::Cover && hit.along > slack;
-        self.after.nearest(point, way, FAR, hides).map(|hit| hit.triangle)
+        let hit = self.covers.nearest(point, way, FAR, |hit| hit.along > slack)?;
+        Some(self.cover_indices[hit.triangle as usize])
     }
 
     /// Whether a front is inside the model, where only a deleted end lets it be seen.

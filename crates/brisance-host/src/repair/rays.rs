@@ -112,6 +112,22 @@ impl Target<'_> {
         nearest
     }
 
+    /// Whether any hit within `range` counts, which is quicker to tell than the nearest.
+    pub fn meets(
+        &self,
+        origin: Point,
+        direction: Point,
+        range: Range<f64>,
+        counts: impl Fn(&Hit) -> bool,
+    ) -> bool {
+        let (end, mut is_met) = (range.end, false);
+        self.cast(origin, direction, range, |hit| {
+            is_met |= counts(&hit);
+            if is_met { f64::NEG_INFINITY } else { end }
+        });
+        is_met
+    }
+
     /// How many times the triangles that `count`, which must be closed, wrap around a point.
     pub fn winding(&self, point: Point, counts: impl Fn(u32) -> bool) -> i32 {
         let hits = self.all(point, ODD_DIRECTION, 0.0..FAR);

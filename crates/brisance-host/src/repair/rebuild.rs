@@ -11,7 +11,7 @@ use super::holes::Openings;
 use super::rays::Target;
 use super::sheets::{SHEET_THICKNESS, Sheets};
 use super::sight::{Label, Scene};
-use super::soup::{Soup, View};
+use super::soup::{Kind, Soup, View};
 use super::{
     Account, Error, arrangement, boundary, contact, covers, facing, finish, label, marks, paint,
     shell, stitch, twins, unite, vessel,
@@ -132,7 +132,12 @@ impl Rebuild<'_> {
     fn check(&mut self, before: &Scene, solid: &Soup, depth: f64) {
         let view = View { points: &self.grid.place(&solid.points), ..solid.view() };
         let after = Target { view, tree: &Bvh::of_triangles(view, self.budget) };
-        let findings = Check { before, after, looks: &solid.looks, depth }.run();
+        let is_cover = |&triangle: &u32| solid.looks[triangle as usize].kind == Kind::Cover;
+        let cover_indices: &Vec<u32> = &view.all().filter(is_cover).collect();
+        let corners: Vec<_> = cover_indices.iter().map(|&at| view.triangles[at as usize]).collect();
+        let view = View { triangles: &corners, ..view };
+        let covers = Target { view, tree: &Bvh::of_triangles(view, self.budget) };
+        let findings = Check { before, after, covers, cover_indices, depth }.run();
         self.account.union_failed = findings.overlaps;
         self.account.marks.colours = solid.looks.iter().map(marks::colour).collect();
 

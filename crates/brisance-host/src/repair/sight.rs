@@ -149,7 +149,7 @@ impl<'a> Scene<'a> {
     /// Whether a wall that shows `sight` lies within `reach` behind a point on a side.
     pub fn has_behind(&self, side: u32, point: Point, reach: f64, sight: Sight) -> bool {
         let counts = |hit: &Hit| self.sight(hit.side()) == sight;
-        self.walls.target().nearest(point, -self.normal(side), reach, counts).is_some()
+        self.walls.target().meets(point, -self.normal(side), 0.0..reach, counts)
     }
 
     /// The unit normal that points away from the wall on this side.
@@ -180,6 +180,12 @@ impl<'a> Scene<'a> {
             }
             hit.triangle != from && self.sight(hit.side()) != Sight::Cover
         })
+    }
+
+    /// Whether that ray meets no face at all.
+    pub fn sees_sky(&self, start: Point, direction: Point, from: u32) -> bool {
+        let is_face = |hit: &Hit| hit.triangle != from && self.sight(hit.side()) != Sight::Cover;
+        !self.walls.target().meets(start, direction, 0.0..FAR, is_face)
     }
 
     /// A front that was pressed through the face that it rests on shows only inside the other part,

@@ -14,8 +14,8 @@ use crate::model::Point;
 
 /// Holds the coordinates of a point on three planes, which are under 2^189.
 type Wide = BInt<3>;
-/// Holds the determinant of three such points in a plane, which is under 2^542.
-type Widest = BInt<9>;
+/// So many digits hold the determinant of three such points in a plane, which is under 2^542.
+const WIDEST: usize = 9;
 
 /// More than the error in a coordinate of a rational point as an `f64`, which is under 2^-25.
 pub const ROUNDING: f64 = 1.0 / (1 << 24) as f64;
@@ -208,18 +208,31 @@ impl Points {
         if (0..3).any(|k| made[k].is_some() && corners[k].index == corners[(k + 1) % 3].index) {
             return Ordering::Equal;
         }
-        let [a, b, c] = [0, 1, 2].map(|k| match made[k] {
+        let rows = [0, 1, 2].map(|k| match made[k] {
             Some(&Rational([x, y, z, w])) => {
                 let [u, v] = flattened([x, y, z], axis);
-                [u, v, w].map(As::as_::<Widest>)
+                [u, v, w]
             }
-            None => [corners[k].at[0] as i64, corners[k].at[1] as i64, 1].map(Widest::from),
+            None => [corners[k].at[0] as i64, corners[k].at[1] as i64, 1].map(Wide::from),
         });
-        let term = |(k, i, j): (usize, usize, usize)| {
-            a[k].wrapping_mul(b[i].wrapping_mul(c[j]) - b[j].wrapping_mul(c[i]))
-        };
-        (term((0, 1, 2)) + term((1, 2, 0)) + term((2, 0, 1))).cmp(&Widest::ZERO)
+        // The determinant is the sum of six products of one number from each row.
+        let bits =
+            |row: &[Wide; 3]| row.iter().map(|it| it.unsigned_abs().bits()).fold(0, u32::max);
+        match rows.iter().map(bits).sum::<u32>() + 4 {
+            ..=192 => determinant_sign::<3>(rows),
+            193..=320 => determinant_sign::<5>(rows),
+            _ => determinant_sign::<WIDEST>(rows),
+        }
     }
+}
+
+/// The determinant must fit in so many 64-bit `DIGITS`.
+fn determinant_sign<const DIGITS: usize>(rows: [[Wide; 3]; 3]) -> Ordering {
+    let [a, b, c] = rows.map(|row| row.map(As::as_::<BInt<DIGITS>>));
+    let term = |(k, i, j): (usize, usize, usize)| {
+        a[k].wrapping_mul(b[i].wrapping_mul(c[j]) - b[j].wrapping_mul(c[i]))
+    };
+    (term((0, 1, 2)) + term((1, 2, 0)) + term((2, 0, 1))).cmp(&BInt::ZERO)
 }
 
 /// A point seen down an axis. One with the index [`NONE`] has whole coordinates within ±2^29.
