@@ -20,7 +20,7 @@ use crate::{Error, Solid};
 /// Square to the way to the eye, and to no edge that a model is likely to have.
 const UP: Point = [17_230, -12_311, -27_463];
 const _: () = assert!(UP[0] as i64 * EYE[0] + UP[1] as i64 * EYE[1] + UP[2] as i64 * EYE[2] == 0);
-/// Ten times what a scan takes. Past it, the proof would cost more than it saves.
+/// A scanned statue takes about seven. Crowded slivers take thousands, and are left unproved.
 const TESTS_PER_TRIANGLE: u64 = 160;
 /// How a stage gives up.
 const UNPROVED: Error = Error::ShellInsideOut { triangle: 0 };
