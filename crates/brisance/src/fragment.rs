@@ -244,7 +244,7 @@ impl<'a> Fragment<'a> {
         self.contacts().get((self.island.sources.get(triangle)? ^ CUT) as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn surface_triangle(&self, triangle: usize) -> Option<SurfaceTriangle<'a>> {
         SurfaceTriangle::of(self.solid, *self.island.sources.get(triangle)?)
     }

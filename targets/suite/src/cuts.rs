@@ -211,6 +211,7 @@ fn hash_fragments(
     let (mut fracture, mut hash) = (Fracture::new(solid, sites, memory)?, Hash::new());
     while let Some(fragment) = fracture.next_fragment()? {
         bonds.add(&fragment)?;
+        hash_mass(&fragment, &mut hash);
         hash_attributes(&fragment, &mut hash);
     }
     let bonds = bonds.finish();
@@ -223,11 +224,15 @@ fn hash_fragments(
 }
 
 #[inline(never)]
-fn hash_attributes(fragment: &brisance::Fragment<'_>, hash: &mut Hash) {
+fn hash_mass(fragment: &brisance::Fragment<'_>, hash: &mut Hash) {
     let mass = fragment.mass_properties();
     hash.doubles(&[fragment.volume(), mass.volume()]);
     hash.doubles(&mass.centroid());
     hash.doubles(mass.inertia().as_flattened());
+}
+
+#[inline(never)]
+fn hash_attributes(fragment: &brisance::Fragment<'_>, hash: &mut Hash) {
     for triangle in 0..fragment.triangles().len() {
         hash.indices(fragment.material(triangle).as_slice());
         for vertex in fragment.triangle_vertices(triangle, &Interior::planar(0.7)).iter().flatten()
