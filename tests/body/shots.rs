@@ -376,7 +376,7 @@ fn a_forged_save_is_refused_or_gives_a_body_that_saves_again() {
     for at in (0..end).step_by(4) {
         let mut forged = sound.clone();
         forged[at..at + 4].fill(0xff);
-        let checksum = brisance::body::format::CRC.checksum(&forged[..end]);
+        let checksum = brisance::body::format::checksum_on(0, &forged[..end]);
         forged[end..].copy_from_slice(&checksum.to_le_bytes());
         if body.restore(&forged).is_ok() {
             shoot(&mut body, slash([1.0, 0.0, 0.0]));

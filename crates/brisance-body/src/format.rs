@@ -6,19 +6,16 @@
 use brisance_arena::le::{F32, U16, U32};
 use brisance_math::{Area, Vec3};
 use bytemuck::{Pod, Zeroable};
-use crc::{CRC_32_ISO_HDLC, Crc, Table};
 
 use crate::asset::Face;
+pub use crate::checksum::checksum_on;
+pub use crate::inset::{Inset, snap};
 use crate::reach::max;
 
 /// The first bytes of every asset.
 pub const MAGIC: [u8; 8] = *b"BRSASSET";
 /// The version that this release writes.
 pub const VERSION: u32 = 2;
-/// The checksum of assets and of saved bodies.
-pub static CRC: Crc<u32, Table<LANES>> = Crc::<u32, Table<LANES>>::new(&CRC_32_ISO_HDLC);
-/// Each takes 1 KiB of tables.
-const LANES: usize = if brisance_arena::IS_SMALL { 1 } else { 16 };
 
 /// A body keeps flags in the bits above a fragment's index.
 pub const MAX_FRAGMENTS: u32 = 1 << 28;
@@ -69,13 +66,6 @@ impl Header {
 /// The checksum of a whole asset.
 pub fn checksum(asset: &[u8]) -> u32 {
     checksum_on(0, asset.get(Header::CHECKED_FROM..).unwrap_or_default())
-}
-
-/// The checksum of some bytes and then these, given that of the former. That of none is zero.
-pub fn checksum_on(so_far: u32, bytes: &[u8]) -> u32 {
-    let mut digest = CRC.digest_with_initial((!so_far).reverse_bits());
-    digest.update(bytes);
-    digest.finalize()
 }
 
 /// An entry of the table of sections.
@@ -237,16 +227,27 @@ impl BondRecord {
         U32::new(((area / unit_area * UNIT_HEALTH + 0.5) as u32).max(1))
     }
 
-    /// Sets `radius`, `bulge` and `reach`, for a face with these corners between fragments with
-    /// these centres.
-    pub fn enclose(&mut self, corners: &mut dyn Iterator<Item = Vec3>, centres: [Vec3; 2]) {
+    /// Sets `radius`, `bulge` and `reach`, between fragments with these centres. Its face is these
+    /// triangles and the polygons that `words` hold.
+    pub fn enclose(
+        &mut self,
+        triangles: &mut dyn Iterator<Item = [[f32; 3]; 3]>,
+        words: &[U32],
+        [first, second]: [Vec3; 2],
+    ) {
         let (centroid, normal) = (load(self.centroid), load(self.normal));
-        let mut bulge = 0.0;
-        let measured = corners.inspect(|&at| bulge = max(bulge, (at - centroid).dot(normal).abs()));
-        let radius = radius_about(centroid, measured);
+        let (mut squared, mut bulge) = (0.0, 0.0);
+        let mut include = |corner: Vec3| {
+            squared = max(squared, (corner - centroid).length_squared());
+            bulge = max(bulge, (corner - centroid).dot(normal).abs());
+        };
+        triangles.for_each(|corners| corners.iter().for_each(|&corner| include(corner.into())));
+        polygons_in(words).for_each(|corners| corners.iter().for_each(|&at| include(load(at))));
+        let radius = radius_of(squared);
+        let link = max((first - centroid).length_squared(), (second - centroid).length_squared());
         self.radius = F32::new(radius);
         self.bulge = F32::new(bulge + radius * 1e-5);
-        self.reach = F32::new(max(radius, radius_about(centroid, centres.into_iter())));
+        self.reach = F32::new(if link > squared { radius_of(link) } else { radius });
     }
 }
 
@@ -273,7 +274,11 @@ pub fn area_of(words: &[U32]) -> Area {
 
 /// The radius of a sphere about `centre` that holds the points, with room for its own rounding.
 pub fn radius_about(centre: Vec3, points: impl Iterator<Item = Vec3>) -> f32 {
-    libm::sqrtf(points.map(|point| (point - centre).length_squared()).fold(0.0, max)) * 1.00001
+    radius_of(points.map(|point| (point - centre).length_squared()).fold(0.0, max))
+}
+
+fn radius_of(squared: f32) -> f32 {
+    libm::sqrtf(squared) * 1.00001
 }
 
 /// Consecutive items of a section.

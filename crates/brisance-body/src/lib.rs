@@ -29,9 +29,11 @@
 
 mod asset;
 mod body;
+mod checksum;
 mod error;
 pub mod format;
 mod hit;
+mod inset;
 pub mod load;
 mod mass;
 pub mod pool;

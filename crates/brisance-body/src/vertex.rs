@@ -135,18 +135,23 @@ impl Interior {
         normal: [f32; 3],
         mut visit: impl FnMut(&Vertex),
     ) {
+        let vertex_at = self.on_cut(normal);
+        corners.iter().for_each(|&position| visit(&vertex_at(position)));
+    }
+
+    /// The vertex at each position on a cut that has this unit normal.
+    #[inline(always)]
+    pub fn on_cut(&self, normal: [f32; 3]) -> impl Fn([f32; 3]) -> Vertex + use<> {
+        let Self { repeats_per_unit, offset: [u, v] } = *self;
         let right = rightwards(normal.into());
         let down = right.cross(normal.into());
         let tangent = [right.x, right.y, right.z, 1.0];
-        let mut vertex = Vertex { normal, tangent, ..Vertex::at([0.0; 3]) };
-        for &position in corners {
-            let along = |axis: Vec3, offset: f32| {
-                offset + axis.dot(position.into()) * self.repeats_per_unit
-            };
-            let uv = [along(right, self.offset[0]), along(down, self.offset[1])];
-            vertex.position = position;
-            vertex.uvs.fill(uv);
-            visit(&vertex);
+        #[inline(always)]
+        move |position: [f32; 3]| {
+            let along = |axis: Vec3| axis.dot(position.into()) * repeats_per_unit;
+            let uv = [u + along(right), v + along(down)];
+            let uvs = [uv, uv, uv, uv, uv, uv, uv, uv];
+            Vertex { position, normal, tangent, colour: [1.0, 1.0, 1.0, 1.0], uvs }
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The column is four unit cubes of density 3, one on another, of which the lowest is anchored.
 
-use brisance_body::format::{self, CRC};
+use brisance_body::format::{self, checksum_on};
 use brisance_body::{Asset, Attribute, Body, Error, Hit, Scope};
 
 const COLUMN: &[u8] = include_bytes!("samples/column.brisance");
@@ -198,7 +198,7 @@ fn a_damaged_saved_body_is_refused_and_changes_nothing() {
 
     for mut bytes in damaged(SAVED).skip(SAVED.len()) {
         let (covered, checksum) = bytes.split_at_mut(SAVED.len() - 4);
-        checksum.copy_from_slice(&CRC.checksum(covered).to_le_bytes());
+        checksum.copy_from_slice(&checksum_on(0, covered).to_le_bytes());
         if body.restore(&bytes).is_ok() {
             fight(&mut body);
             assert_eq!(body.groups().count(), 4);

@@ -25,7 +25,7 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
     let mut take = |bytes: usize| memory.split_off_mut(..bytes).ok_or(Error::OUTPUT_TOO_SMALL);
     let sites = take(cells as usize * size_of::<[f32; 3]>())?;
     let sites = bytemuck::try_cast_slice_mut(sites).map_err(|_| malformed)?;
-    let (output, baking) = (take(asset_bytes as usize)?, take(baking_bytes as usize)?);
+    let (output, baking) = (take(2 * asset_bytes as usize)?, take(2 * baking_bytes as usize)?);
 
     let (solid, tally) = (Solid::open(stored)?, &mut Tally::default());
     let sites = tally.count(|| pattern.scatter(&solid, sites))?;

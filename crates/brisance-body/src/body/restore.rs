@@ -9,7 +9,7 @@ use super::split::link;
 use super::{Body, Header, Node, node};
 use crate::asset::validate::{are_sound_polygons, has_sound_measures};
 use crate::error::well_formed;
-use crate::format::{BondRecord, CRC, MAX_FRAGMENTS};
+use crate::format::{BondRecord, MAX_FRAGMENTS, checksum_on};
 use crate::pool::{BLOCK_HEAD, Field, PoolMut, Room, Shard};
 use crate::{Asset, Bond, Error};
 
@@ -130,7 +130,7 @@ impl<'a> Saved<'a> {
             blocks = blocks.get(..blocks.len() - rest.len()).unwrap_or_default();
         }
         let covered = bytes.get(..4 * (all.len() - rest.len())).unwrap_or_default();
-        if CRC.checksum(covered) != rest.first().ok_or(truncated)?.get() {
+        if checksum_on(0, covered) != rest.first().ok_or(truncated)?.get() {
             return Err(Error::Checksum);
         }
         Ok(Self { version, parent, health, groups, blocks })

@@ -3,7 +3,7 @@
 use brisance_arena::le::U32;
 
 use super::{Body, Node, View, node};
-use crate::format::CRC;
+use crate::format::checksum_on;
 use crate::{Asset, Error};
 
 pub(super) const MAGIC: [u32; 2] = [u32::from_le_bytes(*b"BRSS"), u32::from_le_bytes(*b"TATE")];
@@ -76,9 +76,9 @@ impl View<'_> {
     /// The checksum that [`View::save`] would write. Machines that exchange only hits can compare
     /// it to see that they still agree, once [`Body::split`] has given `None` on each.
     pub fn checksum(&self) -> u32 {
-        let mut digest = CRC.digest();
-        self.each_word(&mut |word| digest.update(&word.to_le_bytes()));
-        digest.finalize()
+        let mut sum = 0;
+        self.each_word(&mut |word| sum = checksum_on(sum, &word.to_le_bytes()));
+        sum
     }
 
     fn each_word(&self, visit: &mut dyn FnMut(u32)) {

@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 
 use super::{Field, Mark, NewFragment, Shard};
 use crate::error::require;
-use crate::format::{BondRecord, FragmentRecord, Span, load, polygons_in, store};
+use crate::format::{BondRecord, FragmentRecord, Span, load, store};
 use crate::{Body, Bond, Error, Fragment, Hit, Outcome, View};
 
 /// A bond to store.
@@ -158,7 +158,7 @@ impl<'b, 'a> Editor<'b, 'a> {
             let fragment = self.staged(index).or(view.fragment(index));
             fragment.map_or(bond.centroid, |fragment| load(fragment.record().centre))
         });
-        record.enclose(&mut polygons_in(bond.polygons).flatten().map(|&at| load(at)), centres);
+        record.enclose(&mut core::iter::empty(), bond.polygons, centres);
         let place = self.body.pool.vacant_bond().ok_or(Full)?;
         self.body.pool.add_bond(place, &record, bond.polygons).ok_or(Full)?;
         self.body.set_health(self.view().first_pooled_bond() + place, health);

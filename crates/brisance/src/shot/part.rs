@@ -61,7 +61,7 @@ pub(super) fn stage(
     if !is_convex || positions.len() > limit as usize || volume < 8.0 * tolerance * radius * radius
     {
         let slot = arena.take(hull::slot_words(limit))?;
-        hull::wrap(positions, limit, slot, arena)?;
+        hull::wrap((positions, &[], &hull::box_of(positions)), limit, slot, arena)?;
         hull = Hull::read(slot);
         record.flags = U32::new(if is_convex { 0 } else { FragmentRecord::HULL_OVERLAPS });
     }

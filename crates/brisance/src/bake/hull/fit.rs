@@ -9,11 +9,11 @@ use brisance_arena::{Arena, Full, Slots, view_mut, words_of};
 use brisance_math::{Aabb, Vec3};
 use bytemuck::{Pod, Zeroable};
 
-use super::super::writer::{Fault, check_points};
+use super::super::writer::Fault;
 use super::divide::{self, Facet};
 use super::region::{self, Wall};
 use super::shape::{Lump, Measures, Shape};
-use super::{Budget, Hull, Role, label, wrap};
+use super::{Budget, Hull, Role, box_of, label, wrap};
 
 /// Hulls fit when together they hold no more air than this share of the shape's volume,
 const MOST_AIR: f32 = 0.25;
@@ -120,16 +120,16 @@ pub(in crate::bake) struct Fitted {
 }
 
 /// Fills slots of `stride` words from the back of `words`, and labels them with the piece's number.
-/// The first has a hull round the shape, and any others those of its parts.
+/// The first has a hull round the shape, and any others those of its parts. The shape must be in range.
 #[inline(never)]
 pub(in crate::bake) fn fit(
     (shape, piece): (&Shape<'_>, u32),
     budget: Budget,
     (words, stride): (&mut [u32], usize),
 ) -> Result<Fitted, Fault> {
-    shape.lumps().try_for_each(|lump| check_points(lump.positions))?;
-    let points = shape.lumps().flat_map(|lump| lump.positions).copied();
-    let bounds = Aabb::around(points).ok_or(Fault::Invalid("piece", "at least one point"))?;
+    let boxes = shape.lumps().filter(|lump| !lump.positions.is_empty()).map(|at| box_of(at.positions));
+    let bounds = boxes.reduce(|all, next| all.including(next.min).including(next.max));
+    let bounds = bounds.ok_or(Fault::Invalid("piece", "at least one point"))?;
     let size = bounds.size().max_abs();
     let Measures { solid, dents, deepest_dent } = shape.measure(size);
     let job = Job { shape, budget, bounds, size, leeway: MOST_STRAY * size + deepest_dent };
@@ -165,6 +165,9 @@ impl Job<'_> {
     /// wrapped as it is, and its neighbours give way.
     #[inline(never)]
     fn wrap_whole(&self, solid: f32, slot: &mut [u32], arena: &mut Arena<'_>) -> Result<f32, Full> {
+        if let Some(Lump { positions, triangles, .. }) = self.shape.plain_lump() {
+            return wrap((positions, triangles, &self.bounds), self.budget.vertices, slot, arena);
+        }
         let is_rough = self.shape.lumps().any(|lump| !lump.flat_cell().is_empty());
         let hull = self.wrap_behind(&[], slot, arena)?;
         if let Some(hull) = hull.filter(|&hull| !is_rough || hull > solid / 8.0) {
@@ -174,7 +177,7 @@ impl Job<'_> {
             let mut all = self.shape.lumps().flat_map(|lump| lump.positions);
             all.try_for_each(|&point| points.push(point))
         })?;
-        wrap(points, self.budget.vertices, slot, arena).map(|()| 0.0)
+        wrap((points, &[], &self.bounds), self.budget.vertices, slot, arena).map(|_| 0.0)
     }
 
     /// Wraps what lies behind the walls, and returns that hull's volume. With nothing there, it
@@ -191,8 +194,10 @@ impl Job<'_> {
             if points.is_empty() {
                 return Ok(None);
             }
-            wrap(points, self.budget.vertices, slot, arena)?;
-            Ok(Some(Hull::read(slot).volume(self.size)))
+            let bounds = box_of(points);
+            let scale = bounds.size().max_abs() / self.size;
+            let volume = wrap((points, &[], &bounds), self.budget.vertices, slot, arena)?;
+            Ok(Some(volume * scale * scale * scale))
         })
     }
 

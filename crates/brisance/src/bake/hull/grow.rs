@@ -54,7 +54,10 @@ impl Plane {
     /// terms may wrap, but their sum fits.
     #[inline(always)]
     pub(super) fn height(&self, [x, y, z]: Point) -> i64 {
-        let times = |normal, along: i32| cast::<[u32; 2], i64>(normal).wrapping_mul(along.into());
+        // Moved to be positive, a coordinate takes a 32-bit core one product less.
+        let times = |normal, along: i32| {
+            cast::<[u32; 2], i64>(normal).wrapping_mul((along.cast_unsigned() ^ 1 << 31).into())
+        };
         let [nx, ny, nz] = self.normal;
         let sum = times(nx, x).wrapping_add(times(ny, y)).wrapping_add(times(nz, z));
         sum.wrapping_sub(cast(self.offset))
@@ -78,7 +81,7 @@ impl Face {
 
 /// Its magnitude, nearly. The library's conversion takes a 32-bit core 40 instructions.
 #[inline(always)]
-fn magnitude(value: i64) -> f32 {
+pub(super) fn magnitude(value: i64) -> f32 {
     let value = value.unsigned_abs();
     (value >> 32) as u32 as f32 * (1u64 << 32) as f32 + value as u32 as f32
 }
@@ -133,6 +136,8 @@ pub(super) fn first_tetrahedron(candidates: &mut [Candidate]) -> ([Point; 4], bo
 pub(super) struct Surface<'a> {
     /// Some may have been swallowed by later ones.
     pub vertices: Stack<'a, Point>,
+    /// Six times what it holds, nearly.
+    pub volume: f32,
     /// A place for each face that there may be.
     faces: &'a mut [Face],
     /// How many of the places have been used, and how many faces there are.
@@ -151,18 +156,18 @@ pub(super) fn grow<'a>(
     let limit = (limit as usize).min(candidates.len() + 4);
     let most_vertices = limit + limit / 4;
     let (vertices, faces) = (arena.stack(most_vertices)?, arena.take(2 * limit - 4)?);
-    let mut surface = Surface { vertices, faces, used: 0, count: 0 };
+    let volume = magnitude(Plane::of([a, b, c]).height(d));
+    let mut surface = Surface { vertices, volume, faces, used: 0, count: 0 };
     let mut horizon = arena.stack::<[u16; 2]>(3 * limit)?;
     start.iter().try_for_each(|&point| surface.vertices.push(point))?;
     surface.add_fan(&[[1, 2]], 0, candidates);
     surface.add_fan(&[[1, 0], [2, 1], [0, 2]], 3, candidates);
-    let mut volume = magnitude(Plane::of([a, b, c]).height(d));
 
     // A closed surface of n vertices has 2n − 4 faces, and a new vertex adds at most two.
     while surface.count < surface.faces.len() && surface.vertices.len() < most_vertices {
         candidates = keep_outside(candidates);
         let next = |candidates: &[Candidate]| {
-            best(candidates, |at| at.gain).filter(|at| at.gain >= volume * LEAST_GAIN)
+            best(candidates, |at| at.gain).filter(|at| at.gain >= surface.volume * LEAST_GAIN)
         };
         // One that has kept its face may gain more over a later one, so all get a last chance.
         let Some(apex) = next(candidates).or_else(|| {
@@ -171,7 +176,7 @@ pub(super) fn grow<'a>(
         }) else {
             break;
         };
-        volume += surface.open_towards(apex.point, &mut horizon)?;
+        surface.volume += surface.open_towards(apex.point, &mut horizon)?;
         let orphans = surface.orphans(candidates);
         surface.vertices.push(apex.point)?;
         surface.add_fan(&horizon, surface.vertices.len() as u16 - 1, orphans);
@@ -185,9 +190,10 @@ impl Surface<'_> {
         self.count
     }
 
-    /// The vertices of each face, and a fourth number of no meaning.
-    pub fn faces(&self) -> impl Iterator<Item = &[u16; 4]> {
-        self.faces.iter().take(self.used).filter(|face| face.is_live()).map(|face| &face.corners)
+    /// The vertices of each face.
+    pub fn faces(&self) -> impl Iterator<Item = [u32; 3]> {
+        let live = self.faces.iter().take(self.used).filter(|face| face.is_live());
+        live.map(|&Face { corners: [a, b, c, _], .. }| [a.into(), b.into(), c.into()])
     }
 
     /// Removes the faces that `apex` sees, and lists the edges of the hole. Returns six times the

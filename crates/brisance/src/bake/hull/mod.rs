@@ -8,6 +8,7 @@
 
 mod divide;
 mod fit;
+mod flip;
 mod gap;
 mod grow;
 mod part;
@@ -16,12 +17,14 @@ mod shape;
 mod trim;
 
 use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, view, view_mut, words_in};
-use brisance_math::{Aabb, Vec3};
+use brisance_body::format::Inset;
+use brisance_math::{Aabb, Vec3, exact};
 
 use super::Options;
-use super::writer::{Fault, require, split_back};
+use super::writer::{Fault, check_points, require, split_back};
 use crate::Error;
 pub(super) use fit::{Fitted, fit};
+use flip::Shell;
 use grow::{Candidate, Point, Surface};
 pub(super) use part::{part, sweep};
 pub use shape::Shape;
@@ -51,7 +54,8 @@ impl Budget {
         let (slots, most) = shapes.fold((0usize, 0), |(slots, most), shape| {
             (slots.saturating_add(each), most.max(fit::scratch_words(&shape, budget)))
         });
-        [slots, slots.saturating_mul(9).saturating_add(most + 96 * budget.vertices as usize)]
+        let wrapping = 96 * budget.vertices as usize + flip::SCRATCH_WORDS;
+        [slots, slots.saturating_mul(9).saturating_add(most + wrapping)]
     }
 }
 
@@ -122,14 +126,6 @@ impl<'a> Hull<'a> {
         }
     }
 
-    /// Its volume, in cubes of this size.
-    fn volume(self, size: f32) -> f32 {
-        let (apex, scale) = (self.points().next().unwrap_or_default(), 1.0 / size);
-        let from_apex = |corner: [f32; 3]| (Vec3::from(corner) - apex) * scale;
-        let each = self.faces().map(|[a, b, c]| from_apex(a).dot(from_apex(b).cross(from_apex(c))));
-        each.sum::<f32>() / 6.0
-    }
-
     /// The faces, anticlockwise seen from outside.
     pub fn triangles(self) -> impl ExactSizeIterator<Item = [u8; 3]> + Clone {
         self.triangles.iter().map(|word| {
@@ -176,6 +172,7 @@ pub fn hulls<'a>(
         for lump in shape.lumps() {
             let exists = |&vertex: &u32| (vertex as usize) < lump.positions.len();
             require(lump.triangles.iter().flatten().all(exists), "piece", "indices of its points")?;
+            check_points(lump.positions)?;
         }
         let (free, _) = split_back(words, count * stride).map_err(Fault::from)?;
         count += fit((shape, index), budget, (free, stride))?.hulls as usize;
@@ -191,69 +188,116 @@ pub fn hulls<'a>(
     Ok((0..count).rev().map(read).filter(|hull| hull.role() != Role::Outer))
 }
 
-/// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range.
+/// Fills `slot` with a hull of up to `limit` vertices round `points`, which must be in range and
+/// have this box. Returns its volume, in cubes of the box's longest side. Their `triangles` may be
+/// left out, and only save time.
 #[inline(never)]
 pub(crate) fn wrap(
-    points: &[[f32; 3]],
+    (points, triangles, bounds): (&[[f32; 3]], &[[u32; 3]], &Aabb),
     limit: u32,
     slot: &mut [u32],
     arena: &mut Arena<'_>,
-) -> Result<(), Full> {
-    let (count, points) = (points.len(), points.iter().copied());
-    let bounds = Aabb::around(points.clone()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]));
+) -> Result<f32, Full> {
     let size = bounds.size().max_abs();
-    let farthest = Vec3::new(bounds.min.max_abs(), bounds.max.max_abs(), 0.0).max_abs();
-    // Within 2^19 steps across, volumes fit an i64. Within 2^24 of zero, points fit an f32.
-    let steps = Vec3::new(size / (1 << 18) as f32, farthest * 1.001 / (1 << 23) as f32, 1e-30);
-    let step = f32::from_bits(steps.max_abs().to_bits() & 0x7f80_0000);
-
-    let offsets = points.clone().map(|point| Vec3::from(point) - bounds.min);
-    let middle = offsets.fold(Vec3::ZERO, |sum, offset| sum + offset / count as f32);
+    let offsets = points.iter().map(|&point| Vec3::from(point) - bounds.min);
+    let middle = offsets.fold(Vec3::ZERO, |sum, offset| sum + offset) / points.len() as f32;
+    let step = Inset::step_for(bounds);
     let shrink = (16.0 * step / (size + step)).clamp(brisance_body::Hull::SHRINK, 1.0 / 16.0);
-    arena.scope(|arena| {
-        let candidates = arena.take::<Candidate>(count)?;
-        for (candidate, point) in candidates.iter_mut().zip(points) {
-            let inwards = (middle - (Vec3::from(point) - bounds.min)) * shrink;
-            *candidate = Candidate::new(snap((Vec3::from(point) + inwards) / step));
-        }
-        let (start, _) = grow::first_tetrahedron(candidates);
-        store(&grow::grow(start, candidates, limit, arena)?, step, slot, arena)?;
-        label(slot, 0, Role::Only);
-        Ok(())
-    })
+    let inset = &Inset { middle: bounds.min + middle, shrink, step };
+
+    let is_small = points.len() <= flip::MOST_VERTICES.min(limit as usize);
+    let mut volume = None;
+    if is_small && triangles.len() + 4 == 2 * points.len() {
+        volume = arena.scope(|arena| flipped((points, triangles), inset, slot, arena))?;
+    }
+    let volume = match volume {
+        Some(volume) => volume,
+        None => arena.scope(|arena| grown(points, (inset, limit), slot, arena))?,
+    };
+    label(slot, 0, Role::Only);
+    let unit = step / size.max(step);
+    Ok(volume * unit * unit * unit / 6.0)
 }
 
-/// The nearest point; halves round away from zero.
-#[inline]
-fn snap(Vec3 { x, y, z }: Vec3) -> Point {
-    let round =
-        |steps: f32| (steps as i32).wrapping_add((2.0 * (steps - steps as i32 as f32)) as i32);
-    [round(x), round(y), round(z)]
-}
-
-/// Writes a surface to `slot`, with its vertices in the order of their first use.
+/// Returns six times the hull's volume, in steps.
 #[inline(never)]
-fn store(
+fn grown(
+    points: &[[f32; 3]],
+    (inset, limit): (&Inset, u32),
+    slot: &mut [u32],
+    arena: &mut Arena<'_>,
+) -> Result<f32, Full> {
+    let candidates = arena.take::<Candidate>(points.len())?;
+    for (candidate, &point) in candidates.iter_mut().zip(points) {
+        *candidate = Candidate::new(inset.steps(point.into()));
+    }
+    let (start, _) = grow::first_tetrahedron(candidates);
+    let surface = grow::grow(start, candidates, limit, arena)?;
+    store_surface(&surface, inset.step, slot, arena)?;
+    Ok(surface.volume)
+}
+
+/// As [`grown`], from the mesh's own triangles, if they will do.
+#[inline(never)]
+fn flipped(
+    (points, triangles): (&[[f32; 3]], &[[u32; 3]]),
+    inset: &Inset,
+    slot: &mut [u32],
+    arena: &mut Arena<'_>,
+) -> Result<Option<f32>, Full> {
+    let (offsets, middle) = (arena.take::<Point>(flip::MOST_VERTICES)?, inset.steps(inset.middle));
+    for (offset, &point) in offsets.iter_mut().zip(points) {
+        *offset = exact::difference(inset.steps(point.into()), middle);
+    }
+    let mut shell = Shell::new((offsets.first_chunk().ok_or(Full)?, points.len()), arena)?;
+    if shell.fill_out(triangles).is_none() {
+        return Ok(None);
+    }
+    let offsets = offsets.get(..points.len()).ok_or(Full)?;
+    store((offsets, middle, inset.step), (&mut shell.faces(), shell.faces), slot, arena)?;
+    Ok(Some(grow::magnitude(shell.volume)))
+}
+
+/// The box of some points, or the origin if there are none.
+#[inline(never)]
+pub(crate) fn box_of(points: &[[f32; 3]]) -> Aabb {
+    Aabb::around(points.iter().copied()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]))
+}
+
+fn store_surface(
     surface: &Surface<'_>,
     step: f32,
     slot: &mut [u32],
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    let (count, places) = (surface.len() / 2 + 2, arena.filled(surface.vertices.len(), NONE)?);
+    store((&surface.vertices, [0; 3], step), (&mut surface.faces(), surface.len()), slot, arena)
+}
+
+/// Writes so many faces to `slot`, with their vertices in the order of their first use. The points
+/// are in steps from an origin.
+#[inline(never)]
+fn store(
+    (points, origin, step): (&[Point], Point, f32),
+    (faces, count): (&mut dyn Iterator<Item = [u32; 3]>, usize),
+    slot: &mut [u32],
+    arena: &mut Arena<'_>,
+) -> Result<(), Full> {
+    let (count, places) = (count / 2 + 2, arena.filled(points.len(), NONE)?);
     let ([stored_count, stored_step, _], rest) =
         slot.split_first_chunk_mut::<HEAD>().ok_or(Full)?;
     let (vertices, triangles) = rest.split_at_mut_checked(3 * count).ok_or(Full)?;
     (*stored_count, *stored_step) = (count as u32, step.to_bits());
     let (vertices, mut known) = (view_mut::<[f32; 3]>(vertices), 0);
-    for (triangle, &[a, b, c, _]) in triangles.iter_mut().zip(surface.faces()) {
-        let mut place = |vertex: u16| {
-            if places.at(vertex.into()) == NONE {
-                let [x, y, z] = surface.vertices.at(vertex.into());
-                vertices.set(known, [x as f32 * step, y as f32 * step, z as f32 * step]);
-                places.set(vertex.into(), known);
+    for (triangle, [a, b, c]) in triangles.iter_mut().zip(faces) {
+        let mut place = |vertex: u32| {
+            if places.at(vertex) == NONE {
+                let [x, y, z] = points.at(vertex);
+                let along = |steps: i32, origin: i32| (origin + steps) as f32 * step;
+                vertices.set(known, [along(x, origin[0]), along(y, origin[1]), along(z, origin[2])]);
+                places.set(vertex, known);
                 known += 1;
             }
-            places.at(vertex.into())
+            places.at(vertex)
         };
         *triangle = place(a) | place(b) << 8 | place(c) << 16;
     }

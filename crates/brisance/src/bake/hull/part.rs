@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::gap::Ruler;
 use super::trim::{Cut, trim};
-use super::{HEAD, Hull, OVERLAPS, Role};
+use super::{HEAD, Hull, OVERLAPS, Role, box_of};
 
 /// A hull's box.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,7 +32,7 @@ type Hint<'a> = &'a dyn Fn(u32, u32) -> Option<Vec3>;
 pub(in crate::bake) fn sweep((slots, stride): (&[u32], usize), extents: &mut [Extent]) {
     for (extent, hull) in extents.iter_mut().zip(0..) {
         let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
-        let bounds = Aabb::around(shape.points()).unwrap_or(Aabb::new([0.0; 3], [0.0; 3]));
+        let bounds = box_of(shape.vertices);
         *extent = Extent { min: bounds.min.into(), max: bounds.max.into(), hull, axis: 0 };
     }
     let corners = extents.iter().flat_map(|extent| [extent.min, extent.max]);

@@ -44,6 +44,12 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Its lump, if it has just one, which no flat cell clips.
+    pub(super) fn plain_lump(&self) -> Option<Lump<'a>> {
+        let lump = self.lump(0).filter(|lump| lump.flat_cell().is_empty())?;
+        self.lump(1).is_none().then_some(lump)
+    }
+
     /// How many vertices and triangles it has.
     pub(in crate::bake) fn counts(&self) -> [usize; 2] {
         self.lumps().fold([0; 2], |[vertices, triangles], lump| {
@@ -55,6 +61,15 @@ impl<'a> Shape<'a> {
     #[inline(never)]
     pub(super) fn measure(&self, size: f32) -> Measures {
         let (mut solid, mut dents, mut deepest_dent, scale) = (0.0, 0.0, 0.0f32, 1.0 / size);
+        if let Kind::Piece(piece) = self.0
+            && piece.fragments().all(|fragment| !fragment.is_rough())
+        {
+            let volume: f32 = piece.fragments().map(|fragment| fragment.volume() as f32).sum();
+            // That of a crumb may be too small for an `f32`.
+            if volume.is_normal() {
+                return Measures { solid: volume * scale * scale * scale, dents, deepest_dent };
+            }
+        }
         for lump in self.lumps() {
             let apex = Vec3::from(lump.positions.first().copied().unwrap_or_default());
             for (triangle, [a, b, c]) in lump.faces().enumerate() {

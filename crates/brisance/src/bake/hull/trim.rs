@@ -1,11 +1,12 @@
 //! Cuts the top off a hull.
 
 use brisance_arena::{Arena, Full};
+use brisance_body::format::snap;
 use brisance_math::Vec3;
 
 use super::gap::Ruler;
 use super::grow::{self, Candidate, Plane, Point};
-use super::{Hull, snap, store};
+use super::{Hull, store_surface};
 
 /// A plane, and the side of it to keep: what is below `level` along `up`.
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ pub(super) fn trim(
     }
     let (start, has_volume) = grow::first_tetrahedron(&mut candidates);
     if has_volume {
-        store(&grow::grow(start, &mut candidates, limit, arena)?, step, slot, arena)?;
+        store_surface(&grow::grow(start, &mut candidates, limit, arena)?, step, slot, arena)?;
     }
     Ok(has_volume)
 }

@@ -4,7 +4,7 @@
 use brisance_arena::le::{F32, U32};
 use brisance_body::Bond;
 use brisance_body::format::{
-    BondRecord, FragmentRecord, Info, Span, area_of, load, polygons_in, store,
+    BondRecord, FragmentRecord, Info, Span, area_of, load, store,
 };
 use brisance_math::{Aabb, Area, Polygon, Vec3};
 use bytemuck::Zeroable;
@@ -92,6 +92,6 @@ pub(super) fn record(index: u32, of: &FragmentRecord, face: Span, words: &[U32])
         faces: face,
         ..BondRecord::zeroed()
     };
-    anchor.enclose(&mut polygons_in(words).flatten().map(|&at| load(at)), [load(of.centre); 2]);
+    anchor.enclose(&mut core::iter::empty(), words, [load(of.centre); 2]);
     anchor
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 use brisance_arena::le::{F32, U32};
 use brisance_arena::{Slots, sort};
 use brisance_body::Mesh;
-use brisance_body::format::{BondRecord, Span, load, polygons_in};
+use brisance_body::format::{BondRecord, Span};
 use brisance_math::Vec3;
 use bytemuck::{Pod, Zeroable};
 
@@ -134,7 +134,6 @@ pub(super) fn record(
         ..BondRecord::zeroed()
     };
     let triangles = faces.iter().flat_map(BondFace::triangles);
-    let corners = triangles.filter_map(|triangle| mesh.corners(triangle)).flatten().map(Vec3::from);
-    record.enclose(&mut corners.chain(polygons_in(words).flatten().map(|&at| load(at))), centres);
+    record.enclose(&mut triangles.filter_map(|triangle| mesh.corners(triangle)), words, centres);
     record
 }

@@ -231,7 +231,7 @@ impl<'a> Writer<'a, '_> {
             _ => {
                 let bonds = table.close(format::BONDS, output)?;
                 sections::share_out_health([bonds.clone(), progress.anchors..bonds.start], output);
-                sections::write_order(&bonds, faces, output)?;
+                sections::write_order(&bonds, parts, output)?;
                 table.close(format::BONDS_BY_HIGHER, output)?;
                 (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))?;
                 table.close(format::FRAGMENTS, output)?;

@@ -190,6 +190,7 @@ impl<'a, 'w> Writer<'a, 'w> {
         let triangles = arena.take::<[u32; 3]>(mesh.triangle_count() as usize)?;
         triangles.iter_mut().zip(mesh.triangles()).for_each(|(copy, triangle)| *copy = triangle);
         let (shape, copied) = (Shape::new(positions, triangles), arena.used());
+        check_points(positions)?;
         let fitted = hull::fit((&shape, place), budget, (arena.into_free(), stride))?;
         let mass = || MassProperties::of_triangles((0..).map_while(|index| mesh.corners(index)));
         self.store(
@@ -233,11 +234,17 @@ impl<'a, 'w> Writer<'a, 'w> {
         let density = substance.density.unwrap_or(options.density);
         // The sums of a hollow shape cancel, and to divide it has cost far more than `f64` does.
         let solid = only.filter(|_| hulls == 1);
-        if !solid.is_some_and(|fragment| mass::weigh_stout(fragment, density, record)) {
+        let is_weighed = solid.is_some_and(|fragment| mass::weigh_stout(fragment, density, record));
+        if !is_weighed {
             mass::weigh(exact, &bounds, hull::Hull::read(slot), density, record)?;
         }
         mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
-        self.totals.add(record, &self.info, self.output.written())?;
+        // Weighing found the radius, unless the mesh has been rounded since.
+        let stored = match is_weighed && !options.compact {
+            true => bounds,
+            false => sections::enclose(record, &self.info, self.output.written())?,
+        };
+        self.totals.add(record, stored);
         self.peak = self.peak.max(arena.peak() + staged_words);
         self.count += 1;
         Ok(self.count - 1)

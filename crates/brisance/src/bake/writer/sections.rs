@@ -22,24 +22,22 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    /// Also gives the record the radius of its mesh as stored.
-    #[inline(never)]
-    pub fn add(
-        &mut self,
-        record: &mut FragmentRecord,
-        info: &Info,
-        written: &[u8],
-    ) -> Result<(), Fault> {
-        let (mesh, centre) =
-            (stored_mesh(info, record, written).ok_or(Fault::Output)?, load(record.centre));
-        let bounds = self.bounds.get_or_insert(Aabb::new(centre, centre));
-        let points = (0..).map_while(|vertex| mesh.position(vertex)).map(Vec3::from);
-        record.radius =
-            F32::new(radius_about(centre, points.inspect(|&at| *bounds = bounds.including(at))));
+    pub fn add(&mut self, record: &FragmentRecord, own: Aabb) {
+        self.bounds = Some(self.bounds.map_or(own, |all| all.including(own.min).including(own.max)));
         self.mass += record.mass.get();
         self.volume += record.volume.get();
-        Ok(())
     }
+}
+
+/// Gives the record the radius of its mesh as stored, and returns that mesh's box.
+#[inline(never)]
+pub(super) fn enclose(record: &mut FragmentRecord, info: &Info, written: &[u8]) -> Result<Aabb, Fault> {
+    let mesh = stored_mesh(info, record, written).ok_or(Fault::Output)?;
+    let centre = load(record.centre);
+    let mut bounds = Aabb::new(centre, centre);
+    let points = (0..).map_while(|vertex| mesh.position(vertex)).map(Vec3::from);
+    record.radius = F32::new(radius_about(centre, points.inspect(|&at| bounds = bounds.including(at))));
+    Ok(bounds)
 }
 
 /// Where the next piece's share of a section comes from.
@@ -183,24 +181,29 @@ pub(super) fn write_bonds(
 ) -> Result<(), Fault> {
     let mut faces = faces.get(cursor.faces..).unwrap_or_default();
     for low in pieces {
-        let (first_bond, mut reach) = (cursor.bonds, 0.0);
+        let (first_bond, lower) = (cursor.bonds, staged.record(low)?);
+        let centre = load(lower.centre);
+        let mut farthest = centre;
         while let Some(pair @ [_, high]) =
             faces.first().map(BondFace::fragments).filter(|pair| pair[0] == low)
         {
-            let lower = staged.record(low)?;
-            let centres @ [centre, other] = [load(lower.centre), load(staged.record(high)?.centre)];
+            let centres @ [_, other] = [centre, load(staged.record(high)?.centre)];
             let run = faces.iter().take_while(|face| face.fragments() == pair).count();
             let own = faces.split_off(..run).unwrap_or_default();
             let mesh = stored_mesh(info, lower, output.written()).ok_or(Fault::Output)?;
             let bond =
                 bonds::record(own, (&mesh, output.words(polygons)), centres, &mut cursor.triangles);
             output.push(bond)?;
-            reach = larger(reach, radius_about(centre, [load(bond.centroid), other].into_iter()));
+            let farther = |a: Vec3, b: Vec3| {
+                if (b - centre).length_squared() > (a - centre).length_squared() { b } else { a }
+            };
+            farthest = farther(farthest, farther(load(bond.centroid), other));
             cursor.bonds += 1;
             cursor.faces += run;
         }
         let record = staged.record_mut(low)?;
         record.bonds = Span::new(first_bond, cursor.bonds - first_bond);
+        let reach = radius_about(centre, [farthest].into_iter());
         record.reach = F32::new(larger(reach, record.radius.get()));
     }
     Ok(())
@@ -221,19 +224,26 @@ pub(super) fn share_out_health(sections: [Range<usize>; 2], output: &mut Output<
     }
 }
 
-/// The faces have served, and lend their room to the sort.
+/// `starts` has a word for each piece.
 #[inline(never)]
 pub(super) fn write_order(
     bonds: &Range<usize>,
-    faces: &mut [BondFace],
+    starts: &mut [u32],
     output: &mut Output<'_>,
 ) -> Result<(), Fault> {
-    let bonds = output.items::<BondRecord>(bonds.start, bonds.len() / size_of::<BondRecord>());
-    let room = view_mut::<[u32; 2]>(bytemuck::try_cast_slice_mut(faces).unwrap_or_default());
-    let keys = room.get_mut(..bonds.len()).ok_or(Full)?;
-    for ((key, bond), index) in keys.iter_mut().zip(bonds).zip(0..) {
-        *key = [bond.fragments[1].get(), index];
+    let count = bonds.len() / size_of::<BondRecord>();
+    output.append::<U32>(count)?;
+    let written = output.items::<u8>(bonds.start, bonds.len() + count * size_of::<U32>());
+    let (bonds, order) = written.split_at_mut_checked(bonds.len()).ok_or(Fault::Output)?;
+    let bonds: &[BondRecord] = bytemuck::try_cast_slice(bonds).unwrap_or_default();
+    let order: &mut [U32] = bytemuck::try_cast_slice_mut(order).unwrap_or_default();
+    let higher = || bonds.iter().map(|bond| bond.fragments[1].get());
+    starts.fill(0);
+    higher().for_each(|piece| starts.update(piece, |count| *count += 1));
+    sort::counts_to_starts(starts);
+    for (piece, index) in higher().zip(0..) {
+        order.set(starts.at(piece), U32::new(index));
+        starts.update(piece, |start| *start += 1);
     }
-    sort::by_key(keys, |&[higher, index]| u64::from(higher) << 32 | u64::from(index));
-    keys.iter().try_for_each(|&[_, index]| output.push(U32::new(index)))
+    Ok(())
 }
