@@ -1,5 +1,7 @@
 //! Sorting with no panic path, recursion or heap.
 
+use core::ops::Range;
+
 use bytemuck::Zeroable;
 
 use crate::Slots;
@@ -16,13 +18,32 @@ pub fn words(items: &mut [u32]) {
 
 /// Sorts in place by `less`. An inconsistent `less` leaves the same items in some order.
 pub fn by<T: Copy + Zeroable>(items: &mut [T], less: impl Fn(&T, &T) -> bool) {
+    in_turns(items, 0..turns(items.count()), less);
+}
+
+/// How many turns it takes to sort this many items [`in_turns`].
+#[inline(always)]
+pub const fn turns(count: u32) -> u32 {
+    if count <= FEW { 1 } else { count + count / 2 - 1 }
+}
+
+/// So many items are sorted by insertion.
+const FEW: u32 = 16;
+
+/// Does some turns of [`by`], each in O(log n). All must be done, in order, and one at least a call.
+#[inline(always)]
+pub fn in_turns<T: Copy + Zeroable>(
+    items: &mut [T],
+    some: Range<u32>,
+    less: impl Fn(&T, &T) -> bool,
+) {
     let count = items.count();
     let is_less = |items: &[T], a: u32, b: u32| match (items.get(a as usize), items.get(b as usize))
     {
         (Some(a), Some(b)) => less(a, b),
         _ => false,
     };
-    if count <= 16 {
+    if count <= FEW {
         for mut place in 1..count {
             while is_less(items, place, place.wrapping_sub(1)) {
                 items.exchange(place, place - 1);
@@ -32,7 +53,7 @@ pub fn by<T: Copy + Zeroable>(items: &mut [T], less: impl Fn(&T, &T) -> bool) {
         return;
     }
     // Heapsort: the first turns build the heap, and the rest drain it.
-    for turn in (1..count + count / 2).rev() {
+    for turn in (count + count / 2 - some.end..count + count / 2 - some.start).rev() {
         let (mut parent, end) = if turn >= count { (turn - count, count) } else { (0, turn) };
         if turn < count {
             items.exchange(0, end);

@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::asset::Face;
 pub use crate::checksum::checksum_on;
 pub use crate::inset::{Inset, snap};
+pub use crate::packed::{PackedBond, PackedFragment};
 use crate::reach::max;
 
 /// The first bytes of every asset.
@@ -36,6 +37,8 @@ pub const HULLS: Tag = *b"HULL";
 pub const FACES: Tag = *b"FACE";
 pub const BONDS: Tag = *b"BOND";
 pub const FRAGMENTS: Tag = *b"FRAG";
+pub const PACKED_BONDS: Tag = *b"PBND";
+pub const PACKED_FRAGMENTS: Tag = *b"PFRG";
 pub const NAMES: Tag = *b"NAME";
 pub const ANCHORS: Tag = *b"GRND";
 pub const POLYGONS: Tag = *b"POLY";
@@ -163,6 +166,8 @@ impl FragmentRecord {
     pub const ANCHORED: u32 = 1;
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
+    /// The hull is stored as a choice among the vertices of the mesh.
+    pub const HULL_IS_PICKED: u32 = 4;
     /// The eight bits from here up count the hulls of its parts, which follow its own.
     pub const HULLS_SHIFT: u32 = 4;
     /// Shots do not cut it.
@@ -173,6 +178,26 @@ impl FragmentRecord {
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0
     }
+
+    #[inline(always)]
+    pub(crate) fn head(&self) -> &FragmentHead {
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        #[repr(C)]
+        struct Halves(FragmentHead, [U32; 10]);
+        &bytemuck::cast_ref::<_, Halves>(self).0
+    }
+}
+
+/// How both a [`FragmentRecord`] and a [`PackedFragment`] begin.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FragmentHead {
+    pub centre: [F32; 3],
+    pub radius: F32,
+    pub reach: F32,
+    pub volume: F32,
+    pub mass: F32,
+    pub inertia: [F32; 6],
 }
 
 /// What comes before the hull of a fragment's part.
@@ -199,8 +224,8 @@ pub struct BondRecord {
     pub bulge: F32,
     /// About the centroid, it holds the face and both fragments' centres.
     pub reach: F32,
-    /// Entries of the faces section, which are triangles of the lower fragment's mesh, or
-    /// [words of polygons](BondRecord::IN_POLYGONS).
+    /// Entries of the faces section, which are triangles of the lower fragment's mesh, or such
+    /// [triangles themselves](BondRecord::IN_MESH), or [words of polygons](BondRecord::IN_POLYGONS).
     pub faces: Span,
 }
 
@@ -209,9 +234,12 @@ impl BondRecord {
     /// for each convex polygon, the number of its corners and three `f32` for each.
     pub const IN_POLYGONS: u32 = 1 << 31;
 
+    /// Set in `faces.first` if the face is consecutive triangles of the lower fragment's mesh.
+    pub const IN_MESH: u32 = 1 << 30;
+
     /// The words of its face among `polygons`, if it is stored so.
     #[inline]
-    pub(crate) fn polygons<'a>(&self, polygons: &'a [U32]) -> Option<&'a [U32]> {
+    pub fn polygons<'a>(&self, polygons: &'a [U32]) -> Option<&'a [U32]> {
         let first = self.faces.first.get().checked_sub(Self::IN_POLYGONS)?;
         Span { first: U32::new(first), ..self.faces }.of(polygons)
     }
@@ -249,6 +277,14 @@ impl BondRecord {
         self.bulge = F32::new(bulge + radius * 1e-5);
         self.reach = F32::new(if link > squared { radius_of(link) } else { radius });
     }
+}
+
+/// The mean area of bonds in either form, which has a strength of one. `None` if they have none.
+#[inline(never)]
+pub fn mean_area(whole: &[BondRecord], packed: &[PackedBond]) -> Option<f32> {
+    let total: f32 = whole.iter().map(|bond| bond.area.get()).sum();
+    let total = total + packed.iter().map(PackedBond::area).sum::<f32>();
+    (total != 0.0).then(|| total / (whole.len() + packed.len()) as f32)
 }
 
 /// The stored words of one polygon of a face.
@@ -293,6 +329,12 @@ impl Span {
     /// `count` items from `first` on.
     pub fn new(first: u32, count: u32) -> Self {
         Self { first: U32::new(first), count: U32::new(count) }
+    }
+
+    /// Their indices.
+    #[inline(always)]
+    pub fn range(self) -> core::ops::Range<u32> {
+        self.first.get()..self.first.get().wrapping_add(self.count.get())
     }
 
     #[inline]

@@ -36,6 +36,7 @@ mod hit;
 mod inset;
 pub mod load;
 mod mass;
+mod packed;
 pub mod pool;
 mod reach;
 mod vertex;

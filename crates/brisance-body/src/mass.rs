@@ -2,7 +2,7 @@
 
 use brisance_math::Vec3;
 
-use crate::format::{FragmentRecord, load};
+use crate::format::{FragmentHead, load};
 
 /// The mass, volume, centre of mass and inertia of a fragment or a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Mass {
 
 impl Mass {
     #[inline]
-    pub(crate) fn of(record: &FragmentRecord) -> Self {
+    pub(crate) fn of(record: &FragmentHead) -> Self {
         let [xx, yy, zz, xy, yz, zx] = record.inertia;
         Self {
             mass: record.mass.get(),
@@ -47,7 +47,7 @@ impl Mass {
         self.mass = mass;
     }
 
-    pub(crate) fn of_all<'a>(mut records: impl Iterator<Item = &'a FragmentRecord>) -> Self {
+    pub(crate) fn of_all<'a>(mut records: impl Iterator<Item = &'a FragmentHead>) -> Self {
         let mut sum = records.next().map(Self::of).unwrap_or_default();
         // The running centre is kept near zero, where its roundings are smallest.
         let origin = core::mem::replace(&mut sum.centre, Vec3::ZERO);

@@ -149,8 +149,9 @@ impl Interior {
         #[inline(always)]
         move |position: [f32; 3]| {
             let along = |axis: Vec3| axis.dot(position.into()) * repeats_per_unit;
-            let uv = [u + along(right), v + along(down)];
-            let uvs = [uv, uv, uv, uv, uv, uv, uv, uv];
+            let (u, v) = (u + along(right), v + along(down));
+            // Spelled out, so that a build for size leaves out the sets that nobody reads.
+            let uvs = bytemuck::cast([u, v, u, v, u, v, u, v, u, v, u, v, u, v, u, v]);
             Vertex { position, normal, tangent, colour: [1.0, 1.0, 1.0, 1.0], uvs }
         }
     }

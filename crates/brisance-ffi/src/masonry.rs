@@ -1,7 +1,8 @@
 //! Baking a wall whose half bricks are joined.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::ops::Range;
+use core::slice::from_raw_parts_mut;
 
 use brisance::{Error, Fragment, Graph, Solid, bake};
 
@@ -67,25 +68,36 @@ pub unsafe extern "C" fn brisance_masonry_bake(
     })
 }
 
-/// The fragments that the fracture has left. Their meshes go at the start of `free`.
+/// The fragments that the fracture has left. Their meshes go at the start of `free` and, since their
+/// number is not known, their list grows from its end.
 fn keep_all<'k>(
     job: &mut Job,
     solid: &'k Solid<'k>,
     free: &mut &'k mut [u8],
 ) -> Result<&'k [Fragment<'k>], Error> {
-    // Their number is not known, so the list has an eighth of the bytes.
-    let places = take(free.len() / (8 * size_of::<Fragment<'_>>()), MaybeUninit::uninit(), free)?;
-    let mut count = 0;
+    let (size, align) = (size_of::<Fragment<'_>>(), align_of::<Fragment<'_>>());
+    // Room to align is always set aside, so that the need is the same at any address.
+    let mut left = free.len().checked_sub(align - 1).ok_or(FULL)?;
+    let Range { mut start, end } = core::mem::take(free).as_mut_ptr_range();
+    let (mut list, mut count) = (end.wrapping_sub(end.addr() % align).cast::<Fragment<'k>>(), 0);
     while let Some(fragment) = job.next_fragment()? {
-        let kept = fragment.keep(solid, free).map_err(|error| match error {
+        // SAFETY: these bytes are ours, and lie between the meshes and the list's next place.
+        let mut room = unsafe { from_raw_parts_mut(start, left.checked_sub(size).ok_or(FULL)?) };
+        let kept = fragment.keep(solid, &mut room).map_err(|error| match error {
             Error::BufferTooSmall { .. } => FULL,
             error => error,
         })?;
-        places.get_mut(count).ok_or(FULL)?.write(kept);
-        count += 1;
+        (start, left) = (room.as_mut_ptr(), room.len());
+        (list, count) = (list.wrapping_sub(1), count + 1);
+        // SAFETY: that place is aligned, and was left out of `room`.
+        unsafe { list.write(kept) };
     }
-    // SAFETY: that many were just written.
-    Ok(unsafe { core::slice::from_raw_parts(places.as_ptr().cast(), count) })
+    // SAFETY: that many were just written, and the bytes that are left lie before them.
+    let (list, rest) =
+        unsafe { (from_raw_parts_mut(list, count), from_raw_parts_mut(start, left)) };
+    *free = rest;
+    list.reverse();
+    Ok(list)
 }
 
 /// So many copies of `value`, at the start of `free`.
@@ -95,12 +107,13 @@ fn take<'k, T: Copy>(
     free: &mut &'k mut [u8],
 ) -> Result<&'k mut [T], Error> {
     let padding = free.as_ptr().addr().wrapping_neg() % align_of::<T>();
-    let bytes = count.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(padding));
+    let bytes =
+        count.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(align_of::<T>() - 1));
     let room = bytes.and_then(|bytes| free.split_off_mut(..bytes)).ok_or(FULL)?;
     // SAFETY: the bytes are ours, and from there on they are aligned and enough.
     unsafe {
         let start = room.as_mut_ptr().add(padding).cast::<T>();
         (0..count).for_each(|index| start.add(index).write(value));
-        Ok(core::slice::from_raw_parts_mut(start, count))
+        Ok(from_raw_parts_mut(start, count))
     }
 }

@@ -27,7 +27,11 @@ pub(crate) fn each_on_surface(
 }
 
 #[inline(never)]
-pub(crate) fn on_surface(position: [f32; 3], surface: &SurfaceTriangle<'_>, attributes: Attributes) -> Vertex {
+pub(crate) fn on_surface(
+    position: [f32; 3],
+    surface: &SurfaceTriangle<'_>,
+    attributes: Attributes,
+) -> Vertex {
     let (corners, [towards_second, towards_third]) = match surface.values[0] {
         [] => Default::default(),
         _ => locate(surface.grid.round(position), surface),

@@ -25,7 +25,7 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
     let mut take = |bytes: usize| memory.split_off_mut(..bytes).ok_or(Error::OUTPUT_TOO_SMALL);
     let sites = take(cells as usize * size_of::<[f32; 3]>())?;
     let sites = bytemuck::try_cast_slice_mut(sites).map_err(|_| malformed)?;
-    let (output, baking) = (take(2 * asset_bytes as usize)?, take(2 * baking_bytes as usize)?);
+    let (output, baking) = (take(asset_bytes as usize)?, take(baking_bytes as usize)?);
 
     let (solid, tally) = (Solid::open(stored)?, &mut Tally::default());
     let sites = tally.count(|| pattern.scatter(&solid, sites))?;
@@ -39,6 +39,7 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
         Ok(())
     })?;
     let added = tally.work;
+    let earlier_largest = core::mem::take(&mut tally.largest_step);
     while !tally.count(|| baker.step())? {}
     let baked = tally.count(|| baker.finish())?;
     let finished = tally.work;
@@ -60,6 +61,8 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
         finished - added,
         tally.work - finished
     );
+    defmt::info!("largest_finishing_step={=u64}", tally.largest_step);
+    tally.largest_step = tally.largest_step.max(earlier_largest);
     tally.log();
     Ok(())
 }

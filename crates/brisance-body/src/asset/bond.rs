@@ -1,6 +1,7 @@
 //! What holds two fragments together.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use brisance_arena::le::{F32, U32};
 use brisance_math::{Polygon, Vec3};
@@ -71,7 +72,8 @@ impl core::fmt::Debug for Bond<'_> {
 /// Where a bond's fragments meet. A bond across a gap has no face, and so no polygon.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Face<'a> {
-    Triangles(Mesh<'a>, &'a [U32]),
+    /// The start and the end of its entries in a list of triangles, or with no list of the triangles.
+    Triangles(Mesh<'a>, [u32; 2], &'a [U32]),
     Polygons(&'a [U32]),
 }
 
@@ -79,12 +81,15 @@ impl<'a> Face<'a> {
     /// That of one of the asset's bonds or anchors. `mesh` keeps the lower fragment's between calls.
     #[inline(always)]
     pub fn of(asset: &Asset<'a>, bond: &BondRecord, mesh: &mut Option<Mesh<'a>>) -> Self {
-        let listed = bond.faces.of(asset.faces);
-        if listed.is_some() && mesh.is_none() {
+        let Range { start, end } = bond.faces.range();
+        if start < BondRecord::IN_POLYGONS && mesh.is_none() {
             *mesh = asset.fragment(bond.ends()[0]).map(|fragment| fragment.mesh());
         }
-        match (*mesh, listed) {
-            (Some(mesh), Some(listed)) => Self::Triangles(mesh, listed),
+        match (*mesh, start / BondRecord::IN_MESH) {
+            (Some(mesh), 0) => Self::Triangles(mesh, [start, end], asset.faces),
+            (Some(mesh), 1) => {
+                Self::Triangles(mesh, [start ^ BondRecord::IN_MESH, end ^ BondRecord::IN_MESH], &[])
+            }
             _ => Self::Polygons(bond.polygons(asset.polygons).unwrap_or_default()),
         }
     }
@@ -93,10 +98,7 @@ impl<'a> Face<'a> {
     #[inline(never)]
     pub fn each_polygon(&self, visit: &mut dyn FnMut(&mut Polygon)) {
         match self {
-            Self::Triangles(mesh, listed) => {
-                let triangles = listed.iter().filter_map(|index| mesh.triangle_at(index.get()));
-                triangles.for_each(|corners| visit(&mut Polygon::new(corners)));
-            }
+            Self::Triangles(..) => self.triangles().for_each(|at| visit(&mut Polygon::new(at))),
             Self::Polygons(words) => polygons_in(words).for_each(|corners| {
                 visit(&mut Polygon::new(corners.iter().map(|&corner| load(corner))));
             }),
@@ -135,7 +137,11 @@ impl Iterator for Triangles<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<[Vec3; 3]> {
         match &mut self.face {
-            Face::Triangles(mesh, listed) => mesh.triangle_at(listed.split_off_first()?.get()),
+            Face::Triangles(mesh, [start, end], list) => {
+                let entry = (*start..*end).next()?;
+                *start += 1;
+                mesh.triangle_at(list.get(entry as usize).map_or(entry, |index| index.get()))
+            }
             Face::Polygons(_) => self.next_of_fans(),
         }
     }

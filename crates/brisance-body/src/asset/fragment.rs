@@ -3,8 +3,8 @@
 use brisance_arena::le::U32;
 use brisance_math::Vec3;
 
-use super::{Asset, Hull, Mesh};
-use crate::format::{Cutting, FragmentRecord, Info, load};
+use super::{Asset, Hull, Mesh, Stored};
+use crate::format::{Cutting, FragmentHead, FragmentRecord, Info, load};
 use crate::pool::{BARE, Origin, Shard};
 use crate::reach::max;
 use crate::{Interior, Mass, Vertex};
@@ -14,7 +14,7 @@ use crate::{Interior, Mass, Vertex};
 pub struct Fragment<'a> {
     index: u32,
     /// The baked fragment that it is, or is part of.
-    baked: &'a FragmentRecord,
+    baked: Stored<'a>,
     shard: Option<Shard<'a>>,
     info: &'a Info,
     cutting: &'a Cutting,
@@ -24,7 +24,7 @@ pub struct Fragment<'a> {
 
 impl<'a> Fragment<'a> {
     #[inline]
-    pub(super) fn new(asset: &Asset<'a>, index: u32, baked: &'a FragmentRecord) -> Self {
+    pub(super) fn new(asset: &Asset<'a>, index: u32, baked: Stored<'a>) -> Self {
         let &Asset { info, cutting, meshes, hulls, .. } = asset;
         Self { index, baked, shard: None, info, cutting, meshes, hulls }
     }
@@ -34,8 +34,13 @@ impl<'a> Fragment<'a> {
     }
 
     #[inline]
-    pub(crate) fn record(&self) -> &'a FragmentRecord {
-        self.shard.map_or(self.baked, |shard| shard.record())
+    pub(crate) fn record(&self) -> Stored<'a> {
+        self.shard.map_or(self.baked, |shard| Stored::Whole(shard.record()))
+    }
+
+    #[inline]
+    pub(crate) fn head(&self) -> &'a FragmentHead {
+        self.record().head()
     }
 
     /// Its place among the fragments of its asset or its body.
@@ -50,7 +55,7 @@ impl<'a> Fragment<'a> {
 
     /// The site whose cell it was cut from: the first of them, if fragments were merged.
     pub fn cell(&self) -> u32 {
-        self.record().cell.get()
+        self.record().whole(&mut None).cell.get()
     }
 
     /// Whether it had an anchor when it was made. [`Group::is_anchored`](crate::Group::is_anchored)
@@ -66,17 +71,17 @@ impl<'a> Fragment<'a> {
 
     /// The material with which to draw its cut faces, if it was baked with one, as glass is.
     pub fn cut_material(&self) -> Option<u32> {
-        (self.baked.flags.get() >> FragmentRecord::CUT_MATERIAL_SHIFT).checked_sub(1)
+        (self.baked.flags() >> FragmentRecord::CUT_MATERIAL_SHIFT).checked_sub(1)
     }
 
     /// Its mass, volume, centre of mass and inertia.
     pub fn mass(&self) -> Mass {
-        Mass::of(self.record())
+        Mass::of(self.head())
     }
 
     /// The radius of a sphere about its centre of mass that holds it.
     pub fn radius(&self) -> f32 {
-        self.record().radius.get()
+        self.head().radius.get()
     }
 
     /// What to draw. A fragment that a shot made keeps only positions and materials here:
@@ -84,14 +89,15 @@ impl<'a> Fragment<'a> {
     #[inline]
     pub fn mesh(&self) -> Mesh<'a> {
         let (info, meshes) = self.shard.map_or((self.info, self.meshes), |at| (&BARE, at.bytes()));
-        Mesh::read(info, self.record(), meshes).map_or(Mesh::empty(info), |(mesh, _)| mesh)
+        Mesh::read(info, self.record().whole(&mut None), meshes)
+            .map_or(Mesh::empty(info), |(mesh, _)| mesh)
     }
 
     /// What to collide with: one hull, or for a concave fragment several that follow its shape.
     /// They are clear of those that this gives for any other fragment.
     pub fn hulls(&self) -> impl Iterator<Item = Hull<'a>> + Clone + use<'a> {
         let (section, (whole, end)) = (self.hull_bytes(), self.hull_and_end());
-        let parts = Hull::read_parts(self.record(), section, end);
+        let parts = Hull::read_parts(self.record().flags(), section, end);
         let only = (parts.len() == 0).then_some(whole);
         only.into_iter().chain(parts.map_while(|part| Some(part?.0)))
     }
@@ -102,16 +108,23 @@ impl<'a> Fragment<'a> {
         self.hull_and_end().0
     }
 
+    #[inline(never)]
     fn hull_and_end(&self) -> (Hull<'a>, usize) {
-        let record = self.record();
+        let (mesh, spare) = (self.mesh(), &mut None);
+        let record = self.record().whole(spare);
         if record.hull_vertex_count.get() == 0 {
-            return (Hull::of_convex(&self.mesh(), load(record.centre)), usize::MAX);
+            return (Hull::of_convex(&mesh, load(record.centre)), usize::MAX);
         }
-        Hull::read(record, self.hull_bytes()).unwrap_or_default()
+        Hull::read(record, &mesh, self.hull_bytes()).unwrap_or_default()
     }
 
     fn hull_bytes(&self) -> &'a [u8] {
         self.shard.map_or(self.hulls, |shard| shard.bytes())
+    }
+
+    #[inline(never)]
+    pub(crate) fn baked_triangles(&self) -> u32 {
+        self.baked.whole(&mut None).triangle_count.get()
     }
 
     /// What a triangle of its mesh is part of, or `None` past the last.
@@ -120,7 +133,7 @@ impl<'a> Fragment<'a> {
             Some(shard) => {
                 shard.origins().get(triangle as usize).copied().map(U32::get).map(Origin)
             }
-            None => (triangle < self.baked.triangle_count.get()).then_some(Origin(triangle)),
+            None => (triangle < self.baked_triangles()).then_some(Origin(triangle)),
         }
     }
 
@@ -139,7 +152,7 @@ impl<'a> Fragment<'a> {
             });
             return Some(vertices);
         }
-        let (mesh, _) = Mesh::read(self.info, self.baked, self.meshes)?;
+        let (mesh, _) = Mesh::read(self.info, self.baked.whole(&mut None), self.meshes)?;
         let (indices, [a, b, c]) = (mesh.triangle(origin.0)?, mesh.triangle_at(origin.0)?);
         for vertex in &mut vertices {
             vertex.colour = [0.0; 4];

@@ -18,7 +18,7 @@ use crate::reach::{Ball, FAR, Probe, min};
 /// An accessor gives `None` for an index out of range, or an attribute that was not baked.
 #[derive(Clone, Copy, Debug)]
 pub struct Mesh<'a> {
-    info: &'a Info,
+    pub(super) info: &'a Info,
     stride: usize,
     index_size: usize,
     vertex_count: u32,

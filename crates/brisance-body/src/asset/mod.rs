@@ -6,19 +6,23 @@ mod hull;
 mod layout;
 mod mesh;
 mod open;
+mod picked;
+mod tables;
 pub(crate) mod validate;
 
 use brisance_arena::le::{self, F32, U32};
 use brisance_math::Aabb;
 
 use crate::Interior;
-use crate::format::{BondRecord, Cutting, FragmentRecord, Info, load};
+use crate::format::{BondRecord, Cutting, FragmentRecord, Info, PackedBond, PackedFragment, load};
 pub use bond::Bond;
 pub(crate) use bond::Face;
 pub use fragment::Fragment;
 pub use hull::Hull;
 pub use layout::{Attribute, Layout};
 pub use mesh::{Mesh, Part};
+pub(crate) use tables::Stored;
+use tables::Table;
 
 /// A breakable object as it was baked: a checked view of bytes that never change.
 ///
@@ -41,8 +45,8 @@ pub struct Asset<'a> {
     checksum: u32,
     info: &'a Info,
     pub(crate) cutting: &'a Cutting,
-    pub(crate) fragments: &'a [FragmentRecord],
-    pub(crate) bonds: &'a [BondRecord],
+    pub(crate) fragments: Table<'a, FragmentRecord, PackedFragment>,
+    pub(crate) bonds: Table<'a, BondRecord, PackedBond>,
     pub(crate) anchors: &'a [BondRecord],
     /// The indices of the bonds, in the order of their higher fragments. It may be empty.
     bonds_by_higher: &'a [U32],
@@ -112,7 +116,7 @@ impl<'a> Asset<'a> {
 
     /// The fragment at `index`, if there is one.
     pub fn fragment(&self, index: u32) -> Option<Fragment<'a>> {
-        Some(Fragment::new(self, index, self.fragments.get(index as usize)?))
+        Some(Fragment::new(self, index, self.fragments.get(index)?))
     }
 
     /// The fragments, in the order in which they were baked.
@@ -162,12 +166,13 @@ impl<'a> Asset<'a> {
 
     /// The bond at `index`, if there is one.
     pub fn bond(&self, index: u32) -> Option<Bond<'a>> {
-        Some(Bond::new(index, self.bonds.get(index as usize)?))
+        Some(Bond::new(index, self.bond_record(index, &mut None)?))
     }
 
     /// The bonds, ordered by their fragments.
     pub fn bonds(&self) -> impl Iterator<Item = Bond<'a>> + Clone + use<'a> {
-        self.bonds.iter().zip(0..).map(|(record, index)| Bond::new(index, record))
+        let asset = *self;
+        (0..self.bond_count()).filter_map(move |index| asset.bond(index))
     }
 
     /// The number of anchors that can break.
@@ -184,18 +189,29 @@ impl<'a> Asset<'a> {
 
     /// Indices of bonds and anchors, among which are all those of `fragment`.
     pub(crate) fn bonds_near(&self, fragment: u32) -> impl Iterator<Item = u32> + use<'a> {
-        let listed = self.fragments.get(fragment as usize).map(|record| record.bonds);
-        let (first, count) = listed.map_or((0, 0), |span| (span.first.get(), span.count.get()));
-        let (bonds, order) = (self.bonds, self.bonds_by_higher);
-        let higher = move |index: &U32| Some(bonds.get(index.get() as usize)?.ends()[1]);
-        let start = order.partition_point(|index| higher(index) < Some(fragment));
+        let listed = self.fragments.get(fragment).map_or(0..0, |record| record.bonds().range());
+        let unordered = if self.order().len() == 0 { 0 } else { listed.start };
         let from_below =
-            order.iter().skip(start).take_while(move |at| higher(at) == Some(fragment));
-        let unordered = if order.is_empty() { 0 } else { first };
+            self.first_by_higher(fragment)..self.first_by_higher(fragment.saturating_add(1));
         let anchor = self.anchors.binary_search_by_key(&fragment, |anchor| anchor.ends()[0]);
-        (unordered..first + count)
-            .chain(from_below.map(|index| index.get()))
-            .chain(anchor.ok().map(|anchor| (bonds.len() + anchor) as u32))
+        let order = self.order();
+        (unordered..listed.end)
+            .chain(from_below.filter_map(move |place| order.index_at(place)))
+            .chain(anchor.ok().map(|anchor| (self.bonds.len() + anchor) as u32))
+    }
+
+    /// The first place at which no bond's higher fragment is below this one.
+    #[inline(never)]
+    fn first_by_higher(&self, fragment: u32) -> u32 {
+        let (mut start, mut end) = (0, self.order().len() as u32);
+        while start < end {
+            let middle = start + (end - start) / 2;
+            match self.by_higher(middle) {
+                Some((higher, _)) if higher < fragment => start = middle + 1,
+                _ => end = middle,
+            }
+        }
+        start
     }
 
     /// The names of materials 0, 1 and so on, as far as the asset was baked with any.

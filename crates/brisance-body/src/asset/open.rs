@@ -3,18 +3,20 @@
 use brisance_arena::le::{self, F32};
 use bytemuck::Pod;
 
-use super::Asset;
+use super::{Asset, Table};
 use crate::Error;
 use crate::error::well_formed;
 use crate::format::{self, Cutting, FragmentRecord, Header, Info, Section, Span, Tag};
 
-const KNOWN: [Tag; 10] = [
+const KNOWN: [Tag; 12] = [
     format::INFO,
     format::MESHES,
     format::HULLS,
     format::FACES,
     format::BONDS,
     format::FRAGMENTS,
+    format::PACKED_BONDS,
+    format::PACKED_FRAGMENTS,
     format::NAMES,
     format::ANCHORS,
     format::POLYGONS,
@@ -83,8 +85,8 @@ impl<'a> Asset<'a> {
             bytes,
             checksum: header.checksum.get(),
             info,
-            fragments: sections.items(format::FRAGMENTS)?,
-            bonds: sections.items(format::BONDS)?,
+            fragments: sections.table([format::FRAGMENTS, format::PACKED_FRAGMENTS])?,
+            bonds: sections.table([format::BONDS, format::PACKED_BONDS])?,
             faces: sections.items(format::FACES)?,
             meshes: sections.items(format::MESHES)?,
             hulls: sections.items(format::HULLS)?,
@@ -107,19 +109,18 @@ impl<'a> Asset<'a> {
         };
         well_formed(asset.strengths.iter().all(is_strength), "strength", 0)?;
         asset.unit_area = asset.mean_area();
-        asset.is_anchored =
-            asset.fragments.iter().any(|record| record.has(FragmentRecord::ANCHORED));
+        let mut fragments = (0..).map_while(|index| asset.fragments.get(index));
+        asset.is_anchored = fragments.any(|record| record.has(FragmentRecord::ANCHORED));
         Ok(asset)
     }
 
     /// That of the bonds, or with none of the anchors, or with neither of the sides of the box.
     fn mean_area(&self) -> f32 {
-        let bonds = if self.bonds.is_empty() { self.anchors } else { self.bonds };
+        let Table { whole, packed } = self.bonds;
+        let whole = if self.bonds.len() == 0 { self.anchors } else { whole };
         let size = self.bounds().size();
-        match bonds.iter().map(|bond| bond.area.get()).sum::<f32>() {
-            0.0 => (size.x * size.y + size.y * size.z + size.z * size.x) / 3.0,
-            total => total / bonds.len() as f32,
-        }
+        let sides = (size.x * size.y + size.y * size.z + size.z * size.x) / 3.0;
+        format::mean_area(whole, packed).unwrap_or(sides)
     }
 }
 
@@ -131,10 +132,21 @@ struct Sections<'a> {
 impl<'a> Sections<'a> {
     /// The items of the first section with this tag. A missing section has none.
     fn items<T: Pod>(&self, tag: Tag) -> Result<&'a [T], Error> {
+        Ok(bytemuck::try_cast_slice(self.bytes_of(tag, size_of::<T>())?).unwrap_or_default())
+    }
+
+    /// Packed records count only if there are no whole ones.
+    fn table<W: Pod, P: Pod>(&self, tags: [Tag; 2]) -> Result<Table<'a, W, P>, Error> {
+        let whole = self.items(tags[0])?;
+        Ok(Table { whole, packed: if whole.is_empty() { self.items(tags[1])? } else { &[] } })
+    }
+
+    #[inline(never)]
+    fn bytes_of(&self, tag: Tag, item_bytes: usize) -> Result<&'a [u8], Error> {
         match self.table.iter().zip(0..).find(|(section, _)| section.tag == tag) {
             None => Ok(&[]),
             Some((section, index)) => contents(section, self.bytes)
-                .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
+                .filter(|bytes| bytes.len().is_multiple_of(item_bytes))
                 .ok_or(Error::Malformed { part: "section", index }),
         }
     }

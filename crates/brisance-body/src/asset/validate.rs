@@ -36,21 +36,28 @@ impl Asset<'_> {
             mesh_end = check_mesh(self.info, whole, self.meshes, 0)
                 .ok_or(Error::Malformed { part: "the whole mesh", index: 0 })?;
         }
-        for (fragment, index) in self.fragments.iter().zip(0..) {
+        let (spare_fragment, spare_bond) = (&mut None, &mut None);
+        for (stored, index) in (0..).map_while(|index| self.fragments.get(index)).zip(0..) {
+            let fragment = stored.whole(spare_fragment);
             well_formed(has_sound_numbers(fragment), "fragment", index)?;
             mesh_end = check_mesh(self.info, fragment, self.meshes, mesh_end)
                 .ok_or(Error::Malformed { part: "the mesh of fragment", index })?;
-            hull_end = check_hull(fragment, self.hulls, hull_end)
+            hull_end = check_hull((self.info, fragment), [self.meshes, self.hulls], hull_end)
                 .ok_or(Error::Malformed { part: "the hull of fragment", index })?;
 
-            let bonds = fragment.bonds.of(self.bonds);
-            let listed = bonds.is_some() && fragment.bonds.first.get() == bond_end;
+            let bonds = fragment.bonds.range();
+            let listed =
+                bonds.start == bond_end && (bond_end..=self.bond_count()).contains(&bonds.end);
             well_formed(listed, "the bond list of fragment", index)?;
-            let mut neighbour = index;
-            for bond in bonds.unwrap_or_default() {
+            let (mut neighbour, mut unused) = (index, fragment.triangle_count.get());
+            for bond in bonds {
+                let bond = self
+                    .bond_record(bond, spare_bond)
+                    .ok_or(Error::Malformed { part: "bond", index: bond })?;
                 let [low, high] = bond.ends();
                 let ordered = low == index && neighbour < high && high < self.fragment_count();
-                let sound = ordered && self.is_sound_bond(bond, fragment, &mut face_ends);
+                let sound =
+                    ordered && self.is_sound_bond(bond, fragment, &mut unused, &mut face_ends);
                 well_formed(sound, "bond", bond_end)?;
                 (neighbour, bond_end) = (high, bond_end + 1);
             }
@@ -68,12 +75,17 @@ impl Asset<'_> {
     }
 
     fn validate_anchors(&self, face_ends: &mut [u32; 2]) -> Result<(), Error> {
-        let has_anchor = |record: &FragmentRecord| record.has(FragmentRecord::ANCHORED);
-        let mut anchored = self.fragments.iter().zip(0..).filter(|(record, _)| has_anchor(record));
+        let fragments = (0..).map_while(|index| self.fragments.get(index)).zip(0..);
+        let mut anchored = fragments.filter(|(record, _)| record.has(FragmentRecord::ANCHORED));
         for (anchor, index) in self.anchors.iter().zip(0..) {
             let sound = anchored.next().is_some_and(|(record, fragment)| {
                 anchor.ends() == [fragment, Bond::GROUND]
-                    && self.is_sound_bond(anchor, record, face_ends)
+                    && self.is_sound_bond(
+                        anchor,
+                        record.whole(&mut None),
+                        &mut { u32::MAX },
+                        face_ends,
+                    )
             });
             well_formed(sound && !self.has_pins, "anchor", index)?;
         }
@@ -82,10 +94,10 @@ impl Asset<'_> {
 
     /// As many as there are bonds, each with a higher key than the last, are all of them once.
     fn validate_order(&self) -> Result<(), Error> {
-        let (order, mut last) = (self.bonds_by_higher, None);
-        well_formed(order.is_empty() || order.len() == self.bonds.len(), "the bond order", 0)?;
-        for (bond, index) in order.iter().zip(0..) {
-            let key = self.bonds.get(bond.get() as usize).map(|at| (at.ends()[1], bond.get()));
+        let (count, mut last) = (self.order().len() as u32, None);
+        well_formed(count == 0 || count == self.bond_count(), "the bond order", 0)?;
+        for index in 0..count {
+            let key = self.by_higher(index);
             well_formed(key > last, "the bond order", index)?;
             last = key;
         }
@@ -93,12 +105,21 @@ impl Asset<'_> {
     }
 
     /// `face_ends` are where the faces so far end, among the triangles and among the polygons.
+    /// Spans of the mesh may overlap, but together take no more than its `unused` triangles.
     fn is_sound_bond(
         &self,
         bond: &BondRecord,
         lower: &FragmentRecord,
+        unused: &mut u32,
         [triangles_end, polygons_end]: &mut [u32; 2],
     ) -> bool {
+        let (first, count) = (bond.faces.first.get(), bond.faces.count.get());
+        if first / BondRecord::IN_MESH == 1 {
+            let after = lower.triangle_count.get().saturating_sub(first % BondRecord::IN_MESH);
+            let has_face = count <= after.min(*unused);
+            *unused = unused.wrapping_sub(count);
+            return has_face && has_sound_measures(bond);
+        }
         let (end, has_face) = match bond.polygons(self.polygons) {
             Some(words) => (polygons_end, are_sound_polygons(words)),
             None => {
@@ -106,8 +127,8 @@ impl Asset<'_> {
                 (triangles_end, bond.faces.of(self.faces).is_some_and(|all| all.iter().all(exists)))
             }
         };
-        let start = core::mem::replace(end, end.wrapping_add(bond.faces.count.get()));
-        has_face && bond.faces.first.get() == start && has_sound_measures(bond)
+        let start = core::mem::replace(end, end.wrapping_add(count));
+        has_face && first == start && has_sound_measures(bond)
     }
 }
 
@@ -128,14 +149,19 @@ pub fn check_mesh(
 }
 
 /// Where the fragment's hulls end, if they are sound and start no earlier than `start`.
-pub fn check_hull(fragment: &FragmentRecord, section: &[u8], start: usize) -> Option<usize> {
-    let own @ (_, end) = Hull::read(fragment, section)?;
-    let mut all = [Some(own)].into_iter().chain(Hull::read_parts(fragment, section, end));
-    let end =
-        all.try_fold(end, |_, read| read.filter(|(hull, _)| is_sound_hull(hull)).map(|at| at.1));
-    end.filter(|_| fragment.hull_offset.get() as usize >= start)
+pub fn check_hull(
+    (info, fragment): (&Info, &FragmentRecord),
+    [meshes, section]: [&[u8]; 2],
+    start: usize,
+) -> Option<usize> {
+    let (hull, end) = Hull::read(fragment, &Mesh::read(info, fragment, meshes)?.0, section)?;
+    let mut parts = Hull::read_parts(fragment.flags.get(), section, end);
+    let is_sound = is_sound_hull(&hull) && fragment.hull_offset.get() as usize >= start;
+    let end = parts.try_fold(end, |_, read| Some(read.filter(|(hull, _)| is_sound_hull(hull))?.1));
+    end.filter(|_| is_sound)
 }
 
+#[inline(never)]
 fn is_sound_hull(hull: &Hull<'_>) -> bool {
     let vertices = hull.vertices().len();
     (4..=255).contains(&vertices)

@@ -4,13 +4,15 @@
 //! sphere about each bond, its centroid, its link, a disc about its face, a plane that may part
 //! each triangle of the face from the hit, and last that triangle.
 
+use core::ops::Range;
+
 use brisance_math::Vec3;
 
 use super::Body;
-use super::damage::{Blow, listed_bonds};
+use super::damage::Blow;
 use super::landing::Landing;
 use crate::asset::Face;
-use crate::format::{BondRecord, FragmentRecord, load};
+use crate::format::{BondRecord, load};
 use crate::reach::{FAR, Probe, min};
 
 impl<'a> Body<'a> {
@@ -33,22 +35,24 @@ impl<'a> Body<'a> {
         let mut members = self.view().members(blow.scope);
         while let Some(fragment) = members.step(self.nodes) {
             // The bonds that a replaced fragment lists have no health.
-            let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
-            let centre = load(record.centre);
-            if !probe.may_reach(radius + record.reach.get(), centre) {
+            let Some(record) = self.asset.fragments.get(fragment) else { break };
+            let centre = load(record.head().centre);
+            if !probe.may_reach(radius + record.head().reach.get(), centre) {
                 continue;
             }
             if probe.point_distance(centre, inner) <= inner {
-                self.strike_listed(blow, record);
+                self.strike_listed(blow, record.bonds().range());
                 continue;
             }
-            let Some(bonds) = listed_bonds(self.asset.bonds, record) else { break };
-            let (fragments, mut mesh) = (self.asset.fragments, None);
-            for (bond, index) in bonds {
-                if !probe.may_pass(radius + bond.reach.get(), load(bond.centroid)) {
+            let (mut mesh, mut spare) = (None, None);
+            for index in record.bonds().range() {
+                let Some((centroid, reach)) = self.asset.bond_ball(index) else { break };
+                if !probe.may_pass(radius + reach, centroid) {
                     continue;
                 }
-                let link = || Some([centre, load(fragments.get(bond.ends()[1] as usize)?.centre)]);
+                let Some(bond) = self.asset.bond_record(index, &mut spare) else { break };
+                let link =
+                    || Some([centre, load(self.asset.fragments.head(bond.ends()[1])?.centre)]);
                 let face = || Some(Face::of(&self.asset, bond, &mut mesh));
                 let health = self.view().stored_health(index);
                 if let Some(loss) = loss_of(blow, probe, bond, health, link, face) {
@@ -62,10 +66,10 @@ impl<'a> Body<'a> {
     /// Gives the whole damage to the bonds that a fragment lists, whose links start at its centre.
     #[cold]
     #[inline(never)]
-    fn strike_listed(&mut self, blow: &mut Blow<'_, 'a>, record: &FragmentRecord) {
-        let Some(bonds) = listed_bonds(self.asset.bonds, record) else { return };
-        for (bond, index) in bonds {
-            self.weaken(blow, index, bond.ends(), blow.loss);
+    fn strike_listed(&mut self, blow: &mut Blow<'_, 'a>, bonds: Range<u32>) {
+        for index in bonds {
+            let Some(ends) = self.asset.bonds.ends(index) else { return };
+            self.weaken(blow, index, ends, blow.loss);
         }
     }
 
@@ -74,7 +78,7 @@ impl<'a> Body<'a> {
     fn strike_unlisted(&mut self, blow: &mut Blow<'_, 'a>, probe: &impl Probe) {
         for index in self.asset.bond_count()..self.view().bond_count() {
             let view = self.view();
-            let Some(bond) = view.bond_record(index) else { continue };
+            let Some(bond) = view.later_bond(index - self.asset.bond_count()) else { continue };
             if probe.may_pass(blow.hit.radius + bond.reach.get(), load(bond.centroid))
                 && view.is_in(blow.scope, bond.ends()[0])
                 && let (health, link) = (view.stored_health(index), || Some(view.link(bond)))

@@ -7,7 +7,7 @@ use super::landing::Landing;
 use super::pick::direction_error;
 use super::{Body, Node, Outcome, View, node};
 use crate::error::require;
-use crate::format::{BondRecord, FragmentRecord, load};
+use crate::format::load;
 use crate::hit::Shape;
 use crate::reach::{Ball, FAR, Ray, Rod, Sheet};
 use crate::{Bond, Error, Hit, Scope};
@@ -160,18 +160,21 @@ impl<'a> Body<'a> {
         let is_behind = |centre: Vec3| (centre - point).dot(normal) < 0.0;
         let mut members = self.view().members(blow.scope);
         while let Some(fragment) = members.step(self.nodes) {
-            let Some(record) = self.asset.fragments.get(fragment as usize) else { break };
-            let side = is_behind(load(record.centre));
-            let Some(bonds) = listed_bonds(self.asset.bonds, record) else { break };
-            for (bond, index) in bonds {
-                let other = self.asset.fragments.get(bond.ends()[1] as usize);
+            let Some(record) = self.asset.fragments.get(fragment) else { break };
+            let side = is_behind(load(record.head().centre));
+            for index in record.bonds().range() {
+                let Some(ends) = self.asset.bonds.ends(index) else { break };
+                let other = self.asset.fragments.head(ends[1]);
                 if other.is_some_and(|other| is_behind(load(other.centre)) != side) {
-                    self.weaken(blow, index, bond.ends(), loss);
+                    self.weaken(blow, index, ends, loss);
                 }
             }
         }
         for index in self.asset.bond_count()..self.view().bond_count() {
-            let link = self.view().bond_record(index).map(|bond| self.view().link(bond));
+            let link = self
+                .view()
+                .later_bond(index - self.asset.bond_count())
+                .map(|bond| self.view().link(bond));
             if link.is_some_and(|[from, to]| is_behind(from) != is_behind(to)) {
                 self.weaken_in_scope(blow, index);
             }
@@ -186,7 +189,7 @@ impl<'a> Body<'a> {
         let (baked, end) = (self.view().first_pooled_bond(), self.view().bond_count());
         let Some(level) = blow.level else {
             for index in self.asset.bonds_near(fragment).chain(baked..end) {
-                let ends = self.view().bond_record(index).map(BondRecord::ends);
+                let ends = self.view().bond_ends(index);
                 if let Some(ends) = ends.filter(|ends| ends.contains(&fragment)) {
                     self.weaken(blow, index, ends, loss);
                 }
@@ -197,7 +200,7 @@ impl<'a> Body<'a> {
         let chunk = self.view().chunk(fragment, level);
         for index in 0..end {
             let view = self.view();
-            let Some(ends) = view.bond_record(index).map(BondRecord::ends) else { continue };
+            let Some(ends) = view.bond_ends(index) else { continue };
             if ends.map(|end| view.chunk(end, level)).contains(&chunk)
                 && view.is_in(blow.scope, ends[0])
             {
@@ -209,7 +212,7 @@ impl<'a> Body<'a> {
 
     /// Breaks a whole bond, in a time that does not grow with the body.
     pub(crate) fn break_bond(&mut self, index: u32) {
-        if let Some([first, _]) = self.view().bond_record(index).map(BondRecord::ends) {
+        if let Some([first, _]) = self.view().bond_ends(index) {
             self.set_health(index, 0);
             self.crack(first);
         }
@@ -217,7 +220,7 @@ impl<'a> Body<'a> {
 
     /// Gives a bond the whole damage. A whole bond lies within one group, so either end tells.
     fn weaken_in_scope(&mut self, blow: &mut Blow<'_, 'a>, index: u32) {
-        let ends = self.view().bond_record(index).map(BondRecord::ends);
+        let ends = self.view().bond_ends(index);
         if let Some(ends) = ends.filter(|&[first, _]| self.view().is_in(blow.scope, first)) {
             self.weaken(blow, index, ends, blow.loss);
         }
@@ -267,15 +270,8 @@ impl<'a> Body<'a> {
     #[cold]
     #[inline(never)]
     fn tell(&self, on_break: &mut dyn FnMut(Bond<'a>), index: u32) {
-        self.view().bond_record(index).inspect(|record| on_break(Bond::new(index, record)));
+        self.view()
+            .bond_record(index, &mut None)
+            .inspect(|record| on_break(Bond::new(index, record)));
     }
-}
-
-/// The bonds of which this is the lower fragment, with their indices.
-#[inline(always)]
-pub(super) fn listed_bonds<'a>(
-    bonds: &'a [BondRecord],
-    record: &FragmentRecord,
-) -> Option<impl Iterator<Item = (&'a BondRecord, u32)> + use<'a>> {
-    Some(record.bonds.of(bonds)?.iter().zip(record.bonds.first.get()..))
 }

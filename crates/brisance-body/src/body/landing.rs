@@ -3,7 +3,7 @@
 use brisance_math::Vec3;
 
 use super::{Pick, View};
-use crate::format::{FragmentRecord, load};
+use crate::format::{FragmentHead, load};
 use crate::reach::{Probe, Ray, Triangle, max};
 use crate::{Mesh, Scope};
 
@@ -17,7 +17,7 @@ pub(super) struct Landing {
 
 impl Landing {
     /// At a point within a fragment.
-    pub fn within(fragment: u32, record: &FragmentRecord, point: Vec3) -> Self {
+    pub fn within(fragment: u32, record: &FragmentHead, point: Vec3) -> Self {
         let normal = (point - load(record.centre)).normalized().unwrap_or(Vec3::new(0.0, 1.0, 0.0));
         Self { pick: Pick { fragment, triangle: 0, distance: 0.0, point, normal }, corners: None }
     }
@@ -29,7 +29,7 @@ impl View<'_> {
     pub(super) fn landing(&self, probe: &impl Probe, radius: f32, scope: Scope) -> Option<Landing> {
         let (tolerance, mut nearest) = (self.asset.tolerance(), None);
         for radius in [tolerance, radius] {
-            let rank = |record: &FragmentRecord| {
+            let rank = |record: &FragmentHead| {
                 let centre = load(record.centre);
                 let may_reach = probe.may_reach(radius + record.radius.get(), centre);
                 may_reach.then(|| probe.lower_bound(centre))
@@ -62,7 +62,7 @@ impl View<'_> {
         enough: f32,
     ) -> Option<Landing> {
         let found = self.fragment(fragment)?;
-        let (record, reach) = (found.record(), max(reach, enough));
+        let (record, reach) = (found.head(), max(reach, enough));
         if !probe.may_reach(reach + record.radius.get(), load(record.centre)) {
             return None;
         }

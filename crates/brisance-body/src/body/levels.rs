@@ -18,7 +18,7 @@ impl View<'_> {
     #[cold]
     pub(super) fn level_of(&self, scope: Scope) -> u32 {
         let whole = (0..self.bond_count()).filter(|&index| self.stored_health(index) > 0);
-        let ends = whole.filter_map(|index| Some(self.bond_record(index)?.ends()));
+        let ends = whole.filter_map(|index| self.bond_ends(index));
         ends.filter(|&[first, _]| self.is_in(scope, first)).fold(
             self.asset.levels(),
             |least, [a, b]| {

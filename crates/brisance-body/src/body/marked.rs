@@ -4,7 +4,7 @@ use super::damage::Blow;
 use super::landing::Landing;
 use super::{Body, Members, Outcome, View};
 use crate::Hit;
-use crate::format::{BondRecord, load};
+use crate::format::load;
 use crate::hit::Shape;
 use crate::pool::Mark;
 use crate::reach::{Ball, FAR, Probe};
@@ -77,7 +77,7 @@ impl<'a> Body<'a> {
     /// Damages a struck fragment's bonds, but for those of a lower one, which has done so.
     fn strike_whole(&mut self, blow: &mut Blow<'_, 'a>, fragment: u32) {
         let mut strike = |body: &mut Self, index: u32| {
-            let Some(ends @ [a, b]) = body.view().bond_record(index).map(BondRecord::ends) else {
+            let Some(ends @ [a, b]) = body.view().bond_ends(index) else {
                 return;
             };
             let is_done = a.min(b) < fragment && body.pool.read().has(a.min(b), Mark::Struck);

@@ -134,7 +134,7 @@ impl Body<'_> {
     /// Removes a fragment's bonds, and frees its block.
     fn empty(&mut self, fragment: u32) {
         for index in self.asset.bonds_near(fragment) {
-            if self.view().bond_record(index).is_some_and(|bond| bond.ends().contains(&fragment)) {
+            if self.view().bond_ends(index).is_some_and(|ends| ends.contains(&fragment)) {
                 self.set_health(index, 0);
             }
         }

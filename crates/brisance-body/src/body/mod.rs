@@ -202,8 +202,7 @@ impl<'a> Body<'a> {
     /// Makes the body whole again, empties its pool, and forgets what was yet to be reported.
     pub fn reset(&mut self) {
         self.clear();
-        let bonds = self.asset.bonds.iter().chain(self.asset.anchors);
-        self.health.iter_mut().zip(bonds).for_each(|(health, bond)| *health = bond.health);
+        self.health.iter_mut().zip(self.asset.full_healths()).for_each(|(left, all)| *left = all);
         self.find_first_groups();
     }
 

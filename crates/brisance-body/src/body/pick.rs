@@ -4,7 +4,7 @@ use brisance_math::Vec3;
 
 use super::View;
 use crate::error::require;
-use crate::format::{FragmentRecord, in_range, load};
+use crate::format::{FragmentHead, in_range, load};
 use crate::reach::{Crossing, FAR, Ray};
 use crate::{Error, Scope};
 
@@ -109,7 +109,7 @@ impl View<'_> {
     pub(super) fn search(
         &self,
         scope: Scope,
-        rank: impl Fn(&FragmentRecord) -> Option<f32>,
+        rank: impl Fn(&FragmentHead) -> Option<f32>,
         is_wanted: &mut dyn FnMut(u32) -> bool,
     ) {
         let (mut likeliest, mut count) = ([(FAR, 0); 16], 0);
@@ -135,7 +135,7 @@ impl View<'_> {
 /// If a ray meets a fragment's sphere within `length`, how far along it the centre is, and the square
 /// of half the chord.
 #[inline(always)]
-fn sphere_along(ray: &Ray, record: &FragmentRecord, length: f32) -> Option<(f32, f32)> {
+fn sphere_along(ray: &Ray, record: &FragmentHead, length: f32) -> Option<(f32, f32)> {
     let centre = ray.view(load(record.centre));
     // The allowance is for the rounding of `view`, when the ray comes from far away.
     let radius = record.radius.get() + centre.z.abs() * 1e-6;

@@ -166,9 +166,10 @@ impl<'a> Saved<'a> {
                 && (word & anchored == 0 || (id == index && asset.is_anchored));
             well_formed(sound, "the saved fragment", index)?;
         }
-        let mut baked = asset.bonds.iter().chain(asset.anchors);
+        let spare = &mut None;
         for (health, index) in self.health.iter().map(|health| health.get()).zip(0..) {
-            let sound = if let Some(bond) = baked.next() {
+            let anchor = || asset.anchors.get((index - asset.bond_count()) as usize);
+            let sound = if let Some(bond) = asset.bond_record(index, spare).or_else(anchor) {
                 self.may_have(bond, health)
             } else if let Some(block) = take_block_of(BOND_BLOCK | index, &mut blocks) {
                 BondRecord::with_polygons(block).is_some_and(|(bond, polygons)| {

@@ -84,7 +84,7 @@ impl View<'_> {
     fn each_word(&self, visit: &mut dyn FnMut(u32)) {
         let (baked, first_pooled) = (self.asset.fragment_count(), self.first_pooled_bond());
         let is_there = |index: &u32| !node::at(self.nodes, *index).is_vacant();
-        let holds = |index: &u32| self.bond(*index).is_some();
+        let holds = |index: &u32| self.present_ends(*index).is_some();
         let fragments = (baked..self.fragment_count()).rfind(is_there).map_or(baked, |at| at + 1);
         let bonds =
             (first_pooled..self.bond_count()).rfind(holds).map_or(first_pooled, |at| at + 1);

@@ -7,7 +7,7 @@ use brisance_arena::le::U32;
 use super::node::{at, update};
 use super::settle::Falling;
 use super::{Body, Group, Members, Node};
-use crate::format::BondRecord;
+use crate::asset::Stored;
 use crate::pool::Pool;
 
 impl Body<'_> {
@@ -139,11 +139,17 @@ fn unite(body: &mut Body<'_>, id: u32) -> (u32, u32) {
     }
     let mut members = Members::of_group(id);
     while let Some(fragment) = members.step(nodes)
-        && let Some(record) = asset.fragments.get(fragment as usize)
-        && let Some(bonds) = record.bonds.of(asset.bonds)
-        && let Some(health) = health.get(record.bonds.first.get() as usize..)
+        && let Some(listed) = asset.fragments.get(fragment).map(Stored::bonds)
+        && let Some(health) = health.get(listed.first.get() as usize..)
     {
-        sets = sets.wrapping_sub(join_neighbours(nodes, fragment, bonds, health));
+        let joined = match listed.of(asset.bonds.whole) {
+            Some(bonds) => join_neighbours(nodes, fragment, (bonds, |at| at.ends()[1]), health),
+            None => {
+                let bonds = listed.of(asset.bonds.packed).unwrap_or_default();
+                join_neighbours(nodes, fragment, (bonds, |at| at.ends()[1]), health)
+            }
+        };
+        sets = sets.wrapping_sub(joined);
     }
     if !body.pool.words.is_empty() {
         let health = health.get(asset.bonds.len() + asset.anchors.len()..).unwrap_or_default();
@@ -175,16 +181,22 @@ fn join_pooled(nodes: &mut [Node], id: u32, pool: Pool<'_>, health: &[U32]) -> u
 
 /// Joins a fragment's set to those across its whole bonds, and counts the sets that it took in.
 #[inline(never)]
-fn join_neighbours(nodes: &mut [Node], fragment: u32, bonds: &[BondRecord], health: &[U32]) -> u32 {
+fn join_neighbours<B>(
+    nodes: &mut [Node],
+    fragment: u32,
+    (bonds, higher): (&[B], impl Fn(&B) -> u32),
+    health: &[U32],
+) -> u32 {
     let (mut own, mut joined) = (root(nodes, fragment), 0);
-    for (&BondRecord { fragments: [_, neighbour], .. }, health) in bonds.iter().zip(health) {
-        let Some(node) = nodes.get_mut(neighbour.get() as usize) else { break };
+    for (bond, health) in bonds.iter().zip(health) {
+        let neighbour = higher(bond);
+        let Some(node) = nodes.get_mut(neighbour as usize) else { break };
         let parent = node.group();
         if parent == own || health.get() == 0 {
             continue;
         }
         node.set_group(own);
-        if parent == neighbour.get() {
+        if parent == neighbour {
             joined += 1;
             continue;
         }

@@ -5,9 +5,9 @@ use brisance_math::{Polygon, Vec3};
 
 use super::node::{self, Members, Node};
 use super::{Group, Header, Parts};
-use crate::asset::Face;
+use crate::asset::{Face, Stored};
 use crate::error::require;
-use crate::format::{BondRecord, FragmentRecord, UNIT_HEALTH, load};
+use crate::format::{BondRecord, FragmentHead, FragmentRecord, UNIT_HEALTH, load};
 use crate::pool::{Field, Pool, Shard};
 use crate::{Asset, Bond, Error, Fragment, Scope};
 
@@ -79,7 +79,7 @@ impl<'a> View<'a> {
     #[inline]
     pub fn is_pinned(&self, fragment: u32) -> bool {
         self.asset.has_pins
-            && self.record(fragment).is_some_and(|at| at.has(FragmentRecord::ANCHORED))
+            && self.stored(fragment).is_some_and(|at| at.has(FragmentRecord::ANCHORED))
     }
 
     /// All the bonds have lower indices: the asset's, then its anchors, then those that shots made.
@@ -90,13 +90,18 @@ impl<'a> View<'a> {
     /// The bond or the anchor at `index`, whole or broken, if there is one. A bond goes when either
     /// of its fragments does, and when a shot both makes and breaks it.
     pub fn bond(&self, index: u32) -> Option<Bond<'a>> {
-        let record = self.bond_record(index)?;
+        self.present_ends(index)?;
+        Some(Bond::new(index, self.bond_record(index, &mut None)?))
+    }
+
+    /// The fragments of [`View::bond`].
+    pub(crate) fn present_ends(&self, index: u32) -> Option<[u32; 2]> {
         let is_baked = index < self.first_pooled_bond();
         let is_there = |end: u32| {
             let is_replaced = is_baked && self.shard(end).is_some();
             end == Bond::GROUND || !(node::at(self.nodes, end).is_vacant() || is_replaced)
         };
-        record.ends().into_iter().all(is_there).then(|| Bond::new(index, record))
+        self.bond_ends(index).filter(|ends| ends.iter().copied().all(is_there))
     }
 
     /// The bonds and the anchors, whole or broken, in the order of their indices.
@@ -146,9 +151,9 @@ impl<'a> View<'a> {
     /// The indices of a fragment's bonds, whole or broken.
     pub(crate) fn bonds_of(self, fragment: u32) -> impl Iterator<Item = u32> + use<'a> {
         let pooled = self.pool.bonds_of(fragment).map(move |bond| self.first_pooled_bond() + bond);
-        let is_own = move |bond: Bond<'_>| bond.fragments().contains(&fragment);
+        let is_own = move |ends: [u32; 2]| ends.contains(&fragment);
         let all = self.asset.bonds_near(fragment).chain(pooled);
-        all.filter(move |&index| self.bond(index).is_some_and(is_own))
+        all.filter(move |&index| self.present_ends(index).is_some_and(is_own))
     }
 
     #[inline]
@@ -156,12 +161,34 @@ impl<'a> View<'a> {
         self.asset.bond_count() + self.asset.anchor_count()
     }
 
-    /// The record at `index`, even if the bond is gone or only staged.
+    /// The record at `index`, even if the bond is gone or only staged. It may be unpacked into `spare`.
     #[inline]
-    pub(crate) fn bond_record(&self, index: u32) -> Option<&'a BondRecord> {
-        let Some(anchor) = index.checked_sub(self.asset.bond_count()) else {
-            return self.asset.bonds.get(index as usize);
-        };
+    pub(crate) fn bond_record<'s>(
+        &self,
+        index: u32,
+        spare: &'s mut Option<BondRecord>,
+    ) -> Option<&'s BondRecord>
+    where
+        'a: 's,
+    {
+        match index.checked_sub(self.asset.bond_count()) {
+            Some(later) => self.later_bond(later),
+            None => self.asset.bond_record(index, spare),
+        }
+    }
+
+    /// The fragments of such a record.
+    #[inline]
+    pub(crate) fn bond_ends(&self, index: u32) -> Option<[u32; 2]> {
+        match index.checked_sub(self.asset.bond_count()) {
+            Some(later) => self.later_bond(later).map(BondRecord::ends),
+            None => self.asset.bonds.ends(index),
+        }
+    }
+
+    /// An anchor or a shot's bond, counted from the first anchor.
+    #[inline]
+    pub(super) fn later_bond(&self, anchor: u32) -> Option<&'a BondRecord> {
         match anchor.checked_sub(self.asset.anchor_count()) {
             Some(pooled) => Some(self.pool.bond(pooled)?.0),
             None => self.asset.anchors.get(anchor as usize),
@@ -171,7 +198,7 @@ impl<'a> View<'a> {
     pub(crate) fn face(&self, bond: u32) -> Option<Face<'a>> {
         Some(match bond.checked_sub(self.first_pooled_bond()) {
             Some(pooled) => Face::Polygons(self.pool.bond(pooled)?.1),
-            None => Face::of(self.asset, self.bond_record(bond)?, &mut None),
+            None => Face::of(self.asset, self.bond_record(bond, &mut None)?, &mut None),
         })
     }
 
@@ -191,11 +218,16 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn record(&self, fragment: u32) -> Option<&'a FragmentRecord> {
+    fn stored(&self, fragment: u32) -> Option<Stored<'a>> {
         match self.shard(fragment) {
-            Some(shard) => Some(shard.record()),
-            None => self.asset.fragments.get(fragment as usize),
+            Some(shard) => Some(Stored::Whole(shard.record())),
+            None => self.asset.fragments.get(fragment),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&self, fragment: u32) -> Option<&'a FragmentHead> {
+        self.stored(fragment).map(Stored::head)
     }
 
     /// The centres of a bond's fragments. That of the ground is the bond's centroid.

@@ -25,7 +25,7 @@ impl<'a> View<'a> {
     pub fn visible_triangles(&self, fragment: u32) -> impl Iterator<Item = u32> + Clone + use<'a> {
         let (view, group) = (*self, node::at(self.nodes, fragment).group());
         let is_inner = |&bond: &u32| {
-            let ends = view.bond_record(bond).map(|bond| bond.ends()).unwrap_or_default();
+            let ends = view.bond_ends(bond).unwrap_or_default();
             ends.map(|end| node::at(view.nodes, end).group()) == [group; 2]
         };
         let (mut covers, mut count) = ([0; MAX_COVERS], 0);
@@ -46,7 +46,7 @@ impl<'a> View<'a> {
     fn is_covered(&self, triangle @ [a, b, c]: Triangle, bonds: &[u32]) -> bool {
         let tolerance = self.asset.tolerance();
         let is_level = |bond: &&u32| {
-            self.bond_record(**bond).is_some_and(|bond| {
+            self.bond_record(**bond, &mut None).is_some_and(|bond| {
                 let height = |corner: Vec3| (corner - load(bond.centroid)).dot(load(bond.normal));
                 triangle.iter().all(|&corner| height(corner).abs() <= bond.bulge.get() + tolerance)
             })

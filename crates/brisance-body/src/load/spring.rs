@@ -26,7 +26,8 @@ impl Job<'_> {
         let state = &mut *self.state;
         let frame = state.frame;
         while let Some((index, link)) = state.pace.along(self.space.links, 600)? {
-            let Some(bond) = structure.bond(index) else { continue };
+            let spare = &mut None;
+            let Some(bond) = structure.bond(index, spare) else { continue };
             let length = length(structure, bond, &frame);
             let area = bond.area.get() * frame.scale * frame.scale;
             let face = Face::of(structure, index, bond, frame.scale);

@@ -3,7 +3,7 @@
 use brisance_math::Vec3;
 
 use super::algebra::{Lump, Tensor, larger};
-use crate::format::{BondRecord, FragmentRecord, load};
+use crate::format::{BondRecord, FragmentHead, FragmentRecord, load};
 use crate::{Asset, Body, Bond, Mass, View};
 
 /// The solver's coordinates, in which the asset is of size one about the origin. Energies hold the
@@ -28,7 +28,7 @@ impl Frame {
 
     /// A fragment that is not there has none.
     #[inline(never)]
-    pub fn mass(&self, fragment: Option<&FragmentRecord>) -> Lump {
+    pub fn mass(&self, fragment: Option<&FragmentHead>) -> Lump {
         let mass = fragment.map(Mass::of).unwrap_or_default();
         Lump {
             weight: mass.mass(),
@@ -51,34 +51,40 @@ impl<'a> Structure<'a> {
     }
 
     #[inline(never)]
-    pub fn fragment(&self, index: u32) -> Option<&'a FragmentRecord> {
+    pub fn fragment(&self, index: u32) -> Option<&'a FragmentHead> {
         if self.as_baked {
-            self.view.asset().fragments.get(index as usize)
+            self.view.asset().fragments.head(index)
         } else {
-            Some(self.view.fragment(index)?.record())
+            Some(self.view.fragment(index)?.head())
         }
     }
 
     /// Whether it is the ground, or fixed to it for good.
     pub fn is_fixed(&self, fragment: u32) -> bool {
-        let is_pinned = |record: &FragmentRecord| record.has(FragmentRecord::ANCHORED);
+        let record = || match self.as_baked {
+            true => self.view.asset().fragments.get(fragment),
+            false => Some(self.view.fragment(fragment)?.record()),
+        };
         fragment == Bond::GROUND
-            || (self.view.asset().has_pins && self.fragment(fragment).is_some_and(is_pinned))
+            || (self.view.asset().has_pins
+                && record().is_some_and(|at| at.has(FragmentRecord::ANCHORED)))
     }
 
     /// The fragments of a bond, if it is there and not broken.
     pub fn ends(&self, index: u32) -> Option<[u32; 2]> {
-        let is_whole = if self.as_baked {
-            index < self.view.first_pooled_bond()
+        if self.as_baked {
+            self.view.bond_ends(index).filter(|_| index < self.view.first_pooled_bond())
         } else {
-            self.view.stored_health(index) > 0 && self.view.bond(index).is_some()
-        };
-        self.bond(index).filter(|_| is_whole).map(BondRecord::ends)
+            (self.view.stored_health(index) > 0).then(|| self.view.present_ends(index))?
+        }
     }
 
-    /// A bond that is known to be whole.
-    pub fn bond(&self, index: u32) -> Option<&'a BondRecord> {
-        self.view.bond_record(index)
+    /// A bond that is known to be whole. It may be unpacked into `spare`.
+    pub fn bond<'s>(&self, index: u32, spare: &'s mut Option<BondRecord>) -> Option<&'s BondRecord>
+    where
+        'a: 's,
+    {
+        self.view.bond_record(index, spare)
     }
 
     /// The tension that breaks it: that of its weaker fragment, where one with none has the `usual`.
@@ -87,7 +93,7 @@ impl<'a> Structure<'a> {
         if !asset.has_mixed_strengths() {
             return usual;
         }
-        let ends = self.bond(index).into_iter().flat_map(BondRecord::ends);
+        let ends = self.view.bond_ends(index).into_iter().flatten();
         let fragments = ends.filter_map(|end| self.view.fragment(end));
         let each = fragments.map(|end| asset.strength_of(end.baked_index()).unwrap_or(usual));
         each.reduce(|a, b| if b < a { b } else { a }).unwrap_or(usual)
@@ -95,7 +101,8 @@ impl<'a> Structure<'a> {
 
     /// Such a bond's normal, and the share of its health that it has left.
     pub fn condition(&self, index: u32) -> Option<(Vec3, f32)> {
-        let bond = self.bond(index)?;
+        let spare = &mut None;
+        let bond = self.bond(index, spare)?;
         let left = if self.as_baked { bond.health.get() } else { self.view.stored_health(index) };
         Some((load(bond.normal), left as f32 / bond.health.get() as f32))
     }

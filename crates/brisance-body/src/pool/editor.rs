@@ -96,7 +96,7 @@ impl<'b, 'a> Editor<'b, 'a> {
     /// If the pool is full.
     pub fn stage(&mut self, part: &NewFragment<'_>, struck: bool) -> Result<u32, Full> {
         let parent = self.parent().ok_or(Full)?;
-        let (baked, cell) = (parent.baked_index(), parent.record().cell);
+        let (baked, cell) = (parent.baked_index(), U32::new(parent.cell()));
         let is_pinned = self.view().is_pinned(parent.index()) && !struck;
         let index = self.body.vacant_fragment(parent.index()).ok_or(Full)?;
         let mesh = self.body.asset().fragment(baked).ok_or(Full)?.mesh();
@@ -148,7 +148,8 @@ impl<'b, 'a> Editor<'b, 'a> {
         };
         let mut health = record.health.get();
         if let Some(index) = bond.part_of {
-            let whole = view.bond_record(index).ok_or(Full)?;
+            let spare = &mut None;
+            let whole = view.bond_record(index, spare).ok_or(Full)?;
             let share =
                 |all: u32| ((all as f32 * (bond.area / whole.area.get()) + 0.5) as u32).max(1);
             record.health = U32::new(share(whole.health.get()));
@@ -156,7 +157,7 @@ impl<'b, 'a> Editor<'b, 'a> {
         }
         let centres = bond.fragments.map(|index| {
             let fragment = self.staged(index).or(view.fragment(index));
-            fragment.map_or(bond.centroid, |fragment| load(fragment.record().centre))
+            fragment.map_or(bond.centroid, |fragment| load(fragment.head().centre))
         });
         record.enclose(&mut core::iter::empty(), bond.polygons, centres);
         let place = self.body.pool.vacant_bond().ok_or(Full)?;

@@ -189,13 +189,13 @@ impl<'a> Shard<'a> {
 
     /// Whether it keeps the rules that the asset's own fragments do.
     pub fn is_sound(self, asset: &Asset<'_>) -> bool {
-        let Some(baked) = asset.fragments.get(self.baked() as usize) else { return false };
-        let exists = |origin: &U32| {
-            origin.get() < baked.triangle_count.get() || Origin::CUTS.contains(&origin.get())
-        };
+        let Some(baked) = asset.fragment(self.baked()) else { return false };
+        let baked_triangles = baked.baked_triangles();
+        let exists =
+            |origin: &U32| origin.get() < baked_triangles || Origin::CUTS.contains(&origin.get());
         let has_hull = match self.record.hull_vertex_count.get() {
             0 => (4..=255).contains(&self.record.vertex_count.get()),
-            _ => check_hull(self.record, self.bytes(), 0).is_some(),
+            _ => check_hull((&BARE, self.record), [self.bytes(); 2], 0).is_some(),
         };
         has_sound_numbers(self.record)
             && self.origins_and_rest().is_some_and(|(origins, _)| origins.iter().all(exists))

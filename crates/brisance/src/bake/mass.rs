@@ -7,6 +7,7 @@ use brisance_math::{Aabb, MassProperties, Vec3};
 use bytemuck::Zeroable;
 
 use super::Hull;
+use super::moments::{Moments, of_point};
 use super::writer::{Fault, require};
 use crate::Fragment;
 
@@ -87,25 +88,19 @@ pub(crate) fn weigh_quickly<const N: usize>(
         first + points.clone().fold(Vec3::ZERO, |sum, point| sum + (point - first) * share);
     let size = radius_about(middle, points.clone());
     let scale = 1.0 / size;
-    let (mut six_volumes, mut offset, mut spread) = (0.0, Vec3::ZERO, [Vec3::ZERO; 2]);
+    let mut moments = Moments::default();
     for &[a, b, c] in triangles.iter().filter_map(|triangle| triangle.first_chunk()) {
         let at = |vertex: u32| (Vec3::from(positions.at(vertex)) - middle) * scale;
-        let (a, b, c) = (at(a), at(b), at(c));
-        let (weight, sum) = (a.dot(b.cross(c)), a + b + c);
-        six_volumes += weight;
-        offset += sum * (weight / 4.0);
-        let [squares, products] = add(add(moments(a), moments(b)), add(moments(c), moments(sum)));
-        spread = add(spread, [squares * weight, products * weight]);
+        moments.add([at(a), at(b), at(c)]);
     }
-    offset = offset / six_volumes;
-    spread = spread.map(|sum| sum / (20.0 * six_volumes));
+    let (mut offset, mut spread) = (moments.mean(), moments.covariance());
     // In a sliver the sums are mostly rounding, and its corners tell more.
-    if !(six_volumes > 1e-4 && offset.length_squared() < 1.0) {
-        let each = points.clone().map(|point| moments((point - middle) * scale));
-        offset = Vec3::ZERO;
-        spread = each.fold([Vec3::ZERO; 2], add).map(|sum| sum * (0.3 * share));
+    if !(moments.weight > 1e-4 && offset.length_squared() < 1.0) {
+        let each = points.clone().map(|point| of_point((point - middle) * scale));
+        let sums = each.fold([Vec3::ZERO; 2], |[a, b], [c, d]| [a + c, b + d]);
+        (offset, spread) = (Vec3::ZERO, sums.map(|sum| sum * (0.3 * share)));
     }
-    let [Vec3 { x: xx, y: yy, z: zz }, products] = add(spread, moments(offset).map(|part| -part));
+    let [Vec3 { x: xx, y: yy, z: zz }, products] = spread;
     // Flushed, as a thread that flushes subnormal numbers to zero would do.
     let normal = |value: f32| F32::new(if value.is_normal() { value } else { 0.0 });
     let (centre, mass) = (middle + offset * size, volume * density);
@@ -118,16 +113,5 @@ pub(crate) fn weigh_quickly<const N: usize>(
         inertia: inertia.map(|moment| normal(moment * size * size * mass)),
         ..FragmentRecord::zeroed()
     };
-    (record, six_volumes)
-}
-
-/// A point's xx, yy and zz, and its xy, yz and zx.
-#[inline(always)]
-fn moments(Vec3 { x, y, z }: Vec3) -> [Vec3; 2] {
-    [Vec3::new(x * x, y * y, z * z), Vec3::new(x * y, y * z, z * x)]
-}
-
-#[inline(always)]
-fn add([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> [Vec3; 2] {
-    [a + c, b + d]
+    (record, moments.weight)
 }

@@ -28,6 +28,7 @@ mod baker;
 pub(crate) mod hull;
 mod levels;
 pub(crate) mod mass;
+mod moments;
 mod options;
 mod substance;
 mod writer;

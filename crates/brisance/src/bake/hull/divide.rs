@@ -11,6 +11,7 @@ use brisance_arena::{Arena, Full};
 use brisance_math::Vec3;
 use bytemuck::{Pod, Zeroable};
 
+use super::super::moments::{Moments, times};
 use super::Hull;
 use super::region::{self, Tip, Wall};
 use super::shape::Shape;
@@ -74,8 +75,8 @@ fn facet(frame: &Frame, [a, b, c]: [Vec3; 3], outline: &[[f32; 3]]) -> Facet {
 #[inline(never)]
 fn search(facets: &[Facet]) -> Option<(Wall, f32)> {
     let mut whole = Moments::default();
-    facets.iter().for_each(|facet| whole.add(facet.corners(), Vec3::ZERO));
-    let centre = whole.first / (4.0 * whole.weight);
+    facets.iter().for_each(|facet| add(&mut whole, facet.corners(), Vec3::ZERO));
+    let centre = whole.mean();
     let (mut best, mut least) = (None, f32::MAX);
     let mut consider = |point: Vec3, normal: Vec3| {
         // Only what is behind it is summed, so that had better be the smaller side.
@@ -116,79 +117,30 @@ fn judge(facets: &[Facet], whole: &Moments, wall: &Wall) -> Option<(f32, f32)> {
     for facet in facets {
         match wall.tip(facet.corners()) {
             Tip::AllInFront => {}
-            Tip::AllBehind => behind.add(facet.corners(), apex),
-            Tip::Behind(tip) => behind.add(tip, apex),
+            Tip::AllBehind => add(&mut behind, facet.corners(), apex),
+            Tip::Behind(tip) => add(&mut behind, tip, apex),
             Tip::InFront([lone, next, last]) => {
-                behind.add(facet.corners(), apex);
-                behind.add([lone, last, next], apex);
+                add(&mut behind, facet.corners(), apex);
+                add(&mut behind, [lone, last, next], apex);
             }
         }
     }
     let share = behind.weight / whole.weight;
     let divides = (LEAST_SHARE..1.0 - LEAST_SHARE).contains(&share);
     let discount = 1.0 - EVEN_DISCOUNT * share * (1.0 - share);
-    divides.then(|| ((behind.bulk() + whole.without(&behind, apex).bulk()) * discount, share))
+    divides.then(|| ((bulk(&behind) + bulk(&whole.without(&behind, apex))) * discount, share))
 }
 
-/// Sums over tetrahedra that have one corner in common, about that corner.
-#[derive(Default)]
-struct Moments {
-    /// Six times the volume.
-    weight: f32,
-    /// 24 times the integrals of x, y and z.
-    first: Vec3,
-    /// 120 times those of xx, yy and zz, and of xy, yz and zx.
-    squares: Vec3,
-    products: Vec3,
+#[inline(never)]
+fn add(moments: &mut Moments, [a, b, c]: [Vec3; 3], apex: Vec3) {
+    moments.add([a - apex, b - apex, c - apex]);
 }
 
-#[inline(always)]
-fn times(a: Vec3, b: Vec3) -> Vec3 {
-    Vec3::new(a.x * b.x, a.y * b.y, a.z * b.z)
-}
-
-#[inline(always)]
-fn rolled(Vec3 { x, y, z }: Vec3) -> Vec3 {
-    Vec3::new(y, z, x)
-}
-
-impl Moments {
-    #[inline(never)]
-    fn add(&mut self, [a, b, c]: [Vec3; 3], apex: Vec3) {
-        let (a, b, c) = (a - apex, b - apex, c - apex);
-        let (weight, sum) = (a.dot(b.cross(c)), a + b + c);
-        let square = |at: Vec3| times(at, at);
-        let product = |at: Vec3| times(at, rolled(at));
-        self.weight += weight;
-        self.first += sum * weight;
-        self.squares += (square(a) + square(b) + square(c) + square(sum)) * weight;
-        self.products += (product(a) + product(b) + product(c) + product(sum)) * weight;
-    }
-
-    /// What is left without a part whose moments are about `apex`.
-    fn without(&self, part: &Self, apex: Vec3) -> Self {
-        let first = part.first + apex * (4.0 * part.weight);
-        let (before, after) = (part.first * 5.0, first * 5.0);
-        Self {
-            weight: self.weight - part.weight,
-            first: self.first - first,
-            squares: self.squares - part.squares - times(apex, before + after),
-            products: self.products
-                - part.products
-                - times(apex, rolled(before))
-                - times(after, rolled(apex)),
-        }
-    }
-
-    /// The root of the determinant of the covariance.
-    fn bulk(&self) -> f32 {
-        let mean = self.first / (4.0 * self.weight);
-        let Vec3 { x: xx, y: yy, z: zz } = self.squares / (20.0 * self.weight) - times(mean, mean);
-        let Vec3 { x: xy, y: yz, z: zx } =
-            self.products / (20.0 * self.weight) - times(mean, rolled(mean));
-        let rows = [Vec3::new(xx, xy, zx), Vec3::new(xy, yy, yz), Vec3::new(zx, yz, zz)];
-        libm::sqrtf(rows[0].dot(rows[1].cross(rows[2])).abs())
-    }
+/// The root of the determinant of the covariance.
+fn bulk(moments: &Moments) -> f32 {
+    let [Vec3 { x: xx, y: yy, z: zz }, Vec3 { x: xy, y: yz, z: zx }] = moments.covariance();
+    let rows = [Vec3::new(xx, xy, zx), Vec3::new(xy, yy, yz), Vec3::new(zx, yz, zz)];
+    libm::sqrtf(rows[0].dot(rows[1].cross(rows[2])).abs())
 }
 
 /// Coordinates in which a hull fills the box from −1 to 1.

@@ -115,6 +115,8 @@ pub(in crate::bake) struct Fitted {
     pub bounds: Aabb,
     /// How many slots it filled.
     pub hulls: u32,
+    /// Whether that is one, round all the shape's points.
+    pub is_plain: bool,
     /// The most words that it had in use.
     pub peak: usize,
 }
@@ -127,7 +129,8 @@ pub(in crate::bake) fn fit(
     budget: Budget,
     (words, stride): (&mut [u32], usize),
 ) -> Result<Fitted, Fault> {
-    let boxes = shape.lumps().filter(|lump| !lump.positions.is_empty()).map(|at| box_of(at.positions));
+    let boxes =
+        shape.lumps().filter(|lump| !lump.positions.is_empty()).map(|at| box_of(at.positions));
     let bounds = boxes.reduce(|all, next| all.including(next.min).including(next.max));
     let bounds = bounds.ok_or(Fault::Invalid("piece", "at least one point"))?;
     let size = bounds.size().max_abs();
@@ -144,7 +147,8 @@ pub(in crate::bake) fn fit(
         (1..1 + inner).for_each(|index| label(shelf.slot(index), piece, Role::Inner));
         Ok(())
     })?;
-    Ok(Fitted { bounds, hulls: 1 + inner, peak: room.peak })
+    let is_plain = inner == 0 && shape.lumps().all(|lump| lump.flat_cell().is_empty());
+    Ok(Fitted { bounds, hulls: 1 + inner, is_plain, peak: room.peak })
 }
 
 /// The part to look at next, and the state that it lacks.

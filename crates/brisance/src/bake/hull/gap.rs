@@ -40,15 +40,31 @@ impl Ruler {
         -self.top(shape, -up).1
     }
 
+    /// The lowest height and the highest.
+    pub(super) fn span(&self, shape: Hull<'_>, up: Vec3) -> [f32; 2] {
+        let heights = shape.points().map(|point| self.height(point, up));
+        heights.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], height| {
+            [if height < low { height } else { low }, if height > high { height } else { high }]
+        })
+    }
+
     /// `None` if the hulls are certainly apart. Otherwise the direction, of those tried, in which
-    /// `a` reaches least far into `b`. The first is the unit vector `guess`.
+    /// `a` reaches least far into `b`. The first is the unit vector `guess`. It adds
+    /// to `work` for each, in vertices.
     ///
     /// This is the search of Gilbert, Johnson and Keerthi for a simplex of differences of vertices
     /// that holds the origin. Where it fails by rounding, a hull is trimmed that need not have been.
-    pub(super) fn overlap(&self, a: Hull<'_>, b: Hull<'_>, guess: Vec3) -> Option<Vec3> {
+    pub(super) fn overlap(
+        &self,
+        a: Hull<'_>,
+        b: Hull<'_>,
+        guess: Vec3,
+        work: &mut usize,
+    ) -> Option<Vec3> {
         let mut up = guess;
         let (mut simplex, mut least) = (Simplex::Empty, (up, f32::INFINITY));
         for _ in 0..32 {
+            *work += a.vertices.len() + b.vertices.len() + 20;
             let ((from_a, reach_a), (from_b, reach_b)) = (self.top(a, up), self.top(b, -up));
             let depth = reach_a + reach_b;
             if depth < -self.slack {

@@ -16,7 +16,7 @@ mod region;
 mod shape;
 mod trim;
 
-use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, view, view_mut, words_in};
+use brisance_arena::{Arena, Full, NONE, Slots, bytes_for_words, sort, view, view_mut, words_in};
 use brisance_body::format::Inset;
 use brisance_math::{Aabb, Vec3, exact};
 
@@ -26,7 +26,7 @@ use crate::Error;
 pub(super) use fit::{Fitted, fit};
 use flip::Shell;
 use grow::{Candidate, Point, Surface};
-pub(super) use part::{part, sweep};
+pub(super) use part::{Sweep, line_up, measure};
 pub use shape::Shape;
 
 /// The words of a slot before its vertices: their number, the grid's step, and a label. That has
@@ -168,6 +168,7 @@ pub fn hulls<'a>(
     let budget = options.budget;
     budget.check()?;
     let (words, stride, mut count) = (words_in(buffer), slot_words(budget.vertices), 0);
+    let mut all: Option<Aabb> = None;
     for (shape, index) in shapes.iter().zip(0..) {
         for lump in shape.lumps() {
             let exists = |&vertex: &u32| (vertex as usize) < lump.positions.len();
@@ -175,14 +176,17 @@ pub fn hulls<'a>(
             check_points(lump.positions)?;
         }
         let (free, _) = split_back(words, count * stride).map_err(Fault::from)?;
-        count += fit((shape, index), budget, (free, stride))?.hulls as usize;
+        let Fitted { bounds, hulls, .. } = fit((shape, index), budget, (free, stride))?;
+        all = Some(all.map_or(bounds, |all| all.including(bounds.min).including(bounds.max)));
+        count += hulls as usize;
     }
     let (scratch, slots) = split_back(words, count * stride).map_err(Fault::from)?;
     let arena = &mut Arena::new(scratch);
     let extents = arena.take(count).map_err(Fault::from)?;
-    sweep((slots, stride), extents);
-    part((slots, stride), extents, 0..count, (budget.vertices, &|_, _| None), arena)
-        .map_err(Fault::from)?;
+    all.inspect(|all| measure((slots, stride), extents, 0..count as u32, all));
+    line_up(extents, 0..sort::turns(count as u32));
+    let (mut sweep, how) = (Sweep::default(), (budget.vertices, &(|_, _| None) as _));
+    while !sweep.advance((slots, stride), extents, how, arena).map_err(Fault::from)? {}
     let slots = &*slots;
     let read = move |index| Hull::read(slots.get(index * stride..).unwrap_or_default());
     Ok((0..count).rev().map(read).filter(|hull| hull.role() != Role::Outer))
@@ -212,18 +216,19 @@ pub(crate) fn wrap(
     }
     let volume = match volume {
         Some(volume) => volume,
-        None => arena.scope(|arena| grown(points, (inset, limit), slot, arena))?,
+        None => arena.scope(|arena| grown(points, (inset, limit, true), slot, arena))?,
     };
     label(slot, 0, Role::Only);
     let unit = step / size.max(step);
     Ok(volume * unit * unit * unit / 6.0)
 }
 
-/// Returns six times the hull's volume, in steps.
+/// Returns six times the hull's volume, in steps. Unless it `may_make_up` some volume for points that
+/// have none, it leaves the slot as it was. The label is left too.
 #[inline(never)]
-fn grown(
+pub(super) fn grown(
     points: &[[f32; 3]],
-    (inset, limit): (&Inset, u32),
+    (inset, limit, may_make_up): (&Inset, u32, bool),
     slot: &mut [u32],
     arena: &mut Arena<'_>,
 ) -> Result<f32, Full> {
@@ -231,7 +236,10 @@ fn grown(
     for (candidate, &point) in candidates.iter_mut().zip(points) {
         *candidate = Candidate::new(inset.steps(point.into()));
     }
-    let (start, _) = grow::first_tetrahedron(candidates);
+    let (start, has_volume) = grow::first_tetrahedron(candidates);
+    if !(has_volume || may_make_up) {
+        return Ok(0.0);
+    }
     let surface = grow::grow(start, candidates, limit, arena)?;
     store_surface(&surface, inset.step, slot, arena)?;
     Ok(surface.volume)
@@ -293,7 +301,8 @@ fn store(
             if places.at(vertex) == NONE {
                 let [x, y, z] = points.at(vertex);
                 let along = |steps: i32, origin: i32| (origin + steps) as f32 * step;
-                vertices.set(known, [along(x, origin[0]), along(y, origin[1]), along(z, origin[2])]);
+                vertices
+                    .set(known, [along(x, origin[0]), along(y, origin[1]), along(z, origin[2])]);
                 places.set(vertex, known);
                 known += 1;
             }

@@ -26,47 +26,75 @@ pub(in crate::bake) struct Extent {
 /// A direction from the first of two pieces to the second that is likely to part them.
 type Hint<'a> = &'a dyn Fn(u32, u32) -> Option<Vec3>;
 
-/// Fills in the box of each hull, whose slots start every `stride` words, and orders them along the
-/// longest side of all.
+/// Fills in the boxes of these hulls, whose slots start every `stride` words. `all` is about the box
+/// of all, and the sweep is along its longest side.
 #[inline(never)]
-pub(in crate::bake) fn sweep((slots, stride): (&[u32], usize), extents: &mut [Extent]) {
-    for (extent, hull) in extents.iter_mut().zip(0..) {
-        let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
-        let bounds = box_of(shape.vertices);
-        *extent = Extent { min: bounds.min.into(), max: bounds.max.into(), hull, axis: 0 };
-    }
-    let corners = extents.iter().flat_map(|extent| [extent.min, extent.max]);
-    let size = Aabb::around(corners).map_or(Vec3::ZERO, |all| all.size());
+pub(in crate::bake) fn measure(
+    (slots, stride): (&[u32], usize),
+    extents: &mut [Extent],
+    hulls: Range<u32>,
+    all: &Aabb,
+) {
+    let size = all.size();
     let axis = size.to_array().iter().position(|&side| side == size.max_abs()).unwrap_or_default();
-    extents.iter_mut().for_each(|extent| extent.axis = axis as u32);
-    sort::by(extents, |a, b| (a.min.at(a.axis), a.hull) < (b.min.at(b.axis), b.hull));
+    for hull in hulls {
+        let shape = Hull::read(slots.get(hull as usize * stride..).unwrap_or_default());
+        let Aabb { min, max } = box_of(shape.vertices);
+        extents.set(hull, Extent { min: min.into(), max: max.into(), hull, axis: axis as u32 });
+    }
 }
 
-/// Parts each hull in a range of the sweep from those after it.
+/// Does these [turns](sort::turns) of ordering the boxes for the sweep.
 #[inline(never)]
-pub(in crate::bake) fn part(
-    (slots, stride): (&mut [u32], usize),
-    extents: &[Extent],
-    range: Range<usize>,
-    (limit, hint): (u32, Hint<'_>),
-    arena: &mut Arena<'_>,
-) -> Result<(), Full> {
-    for index in range {
-        let Some([first, later @ ..]) = extents.get(index..) else { break };
-        let (bounds, end) = (Aabb::new(first.min, first.max), first.max.at(first.axis));
-        for second in later.iter().take_while(|second| second.min.at(first.axis) <= end) {
-            if bounds.overlaps(&Aabb::new(second.min, second.max)) {
-                let pair @ [low, high] =
-                    if first.hull < second.hull { [first, second] } else { [second, first] };
-                let (a, b) = slots.split_at_mut_checked(high.hull as usize * stride).ok_or(Full)?;
-                let a = a.get_mut(low.hull as usize * stride..).ok_or(Full)?;
-                if let Some((ruler, up)) = overlap([a, b], pair, hint) {
-                    part_pair([a, b], (ruler, up), limit, arena)?;
+pub(in crate::bake) fn line_up(extents: &mut [Extent], turns: Range<u32>) {
+    sort::in_turns(extents, turns, |a, b| (a.min.at(a.axis), a.hull) < (b.min.at(b.axis), b.hull));
+}
+
+/// How far the sweep has come: a place in it, and how many of those after it are done with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::bake) struct Sweep {
+    first: usize,
+    later: usize,
+}
+
+/// That of a step, in vertices measured: about 80,000 instructions on a Cortex-M4.
+const WORK: usize = 4000;
+
+impl Sweep {
+    /// Parts hulls from those after them, until it has trimmed one pair or looked at many. Tells
+    /// whether all are done.
+    #[inline(never)]
+    pub fn advance(
+        &mut self,
+        (slots, stride): (&mut [u32], usize),
+        extents: &[Extent],
+        (limit, hint): (u32, Hint<'_>),
+        arena: &mut Arena<'_>,
+    ) -> Result<bool, Full> {
+        let mut work = 0;
+        while let Some([first, later @ ..]) = extents.get(self.first..) {
+            let (bounds, end) = (Aabb::new(first.min, first.max), first.max.at(first.axis));
+            let later = later.get(self.later..).unwrap_or_default();
+            for second in later.iter().take_while(|second| second.min.at(first.axis) <= end) {
+                if work >= WORK {
+                    return Ok(false);
+                }
+                (self.later, work) = (self.later + 1, work + 2);
+                if bounds.overlaps(&Aabb::new(second.min, second.max)) {
+                    let pair @ [low, high] =
+                        if first.hull < second.hull { [first, second] } else { [second, first] };
+                    let (a, b) =
+                        slots.split_at_mut_checked(high.hull as usize * stride).ok_or(Full)?;
+                    let a = a.get_mut(low.hull as usize * stride..).ok_or(Full)?;
+                    if let Some((ruler, up)) = overlap([a, b], pair, hint, &mut work) {
+                        return part_pair([a, b], (ruler, up), limit, arena).map(|()| false);
+                    }
                 }
             }
+            *self = Self { first: self.first + 1, later: 0 };
         }
+        Ok(true)
     }
-    Ok(())
 }
 
 /// `up` is the direction in which `a` reaches least far into `b`.
@@ -115,7 +143,13 @@ fn part_pair(
 
 // This and `gentlest_cut` are out of line, so that their locals are off the stack during a trim.
 #[inline(never)]
-fn overlap([a, b]: [&[u32]; 2], boxes: [&Extent; 2], hint: Hint<'_>) -> Option<(Ruler, Vec3)> {
+fn overlap(
+    [a, b]: [&[u32]; 2],
+    boxes: [&Extent; 2],
+    hint: Hint<'_>,
+    work: &mut usize,
+) -> Option<(Ruler, Vec3)> {
+    *work += 10;
     let (a, b) = (Hull::read(a), Hull::read(b));
     let never_meet =
         matches!((a.role(), b.role()), (Role::Outer, Role::Inner) | (Role::Inner, Role::Outer));
@@ -125,7 +159,7 @@ fn overlap([a, b]: [&[u32]; 2], boxes: [&Extent; 2], hint: Hint<'_>) -> Option<(
     let (from, to) = (Aabb::new(boxes[0].min, boxes[0].max), Aabb::new(boxes[1].min, boxes[1].max));
     let ruler = Ruler::new(&from.including(to.min).including(to.max));
     let guess = hint(a.shape(), b.shape()).or_else(|| (to.centre() - from.centre()).normalized());
-    Some((ruler, ruler.overlap(a, b, guess.unwrap_or(Vec3::new(1.0, 0.0, 0.0)))?))
+    Some((ruler, ruler.overlap(a, b, guess.unwrap_or(Vec3::new(1.0, 0.0, 0.0)), work)?))
 }
 
 /// The cut that takes `shape` clear of `other`, along a face of that or across `hint`, for the
@@ -133,8 +167,8 @@ fn overlap([a, b]: [&[u32]; 2], boxes: [&Extent; 2], hint: Hint<'_>) -> Option<(
 #[inline(never)]
 fn gentlest_cut(ruler: Ruler, shape: Hull<'_>, other: Hull<'_>, hint: Vec3) -> (Cut, f32) {
     let judge = |up: Vec3| {
-        let (level, (_, top)) = (ruler.bottom(other, up), ruler.top(shape, up));
-        let loss = (top + ruler.slack - level) / (top + ruler.slack - ruler.bottom(shape, up));
+        let (level, [bottom, top]) = (ruler.bottom(other, up), ruler.span(shape, up));
+        let loss = (top + ruler.slack - level) / (top + ruler.slack - bottom);
         (Cut { ruler, up, level }, loss)
     };
     let inwards = other.faces().filter_map(|face| {

@@ -1,11 +1,11 @@
 //! Bonds fragments to the ground. An anchor's face is the part of its fragment's mesh that lies in
 //! the places which the options name.
 
+use core::ops::Range;
+
 use brisance_arena::le::{F32, U32};
-use brisance_body::Bond;
-use brisance_body::format::{
-    BondRecord, FragmentRecord, Info, Span, area_of, load, store,
-};
+use brisance_body::format::{BondRecord, FragmentRecord, Info, Span, area_of, load, store};
+use brisance_body::{Bond, Mesh};
 use brisance_math::{Aabb, Area, Polygon, Vec3};
 use bytemuck::Zeroable;
 
@@ -28,6 +28,10 @@ impl<'a> Ground<'a> {
         Self { options, info, slack: info.tolerance() }
     }
 
+    pub fn is_anywhere(options: &Options<'_>) -> bool {
+        options.anchor_below.is_some() || !options.anchor_boxes.is_empty()
+    }
+
     fn regions(&self) -> impl Iterator<Item = Aabb> {
         let below = |y: f32| Aabb::new([-2e9; 3], [2e9, y, 2e9]);
         let all = self.options.anchor_below.map(below).into_iter();
@@ -36,14 +40,18 @@ impl<'a> Ground<'a> {
         all.map(move |region| Aabb::new(region.min - slack, region.max + slack))
     }
 
-    /// Appends the polygons of a fragment's anchor, and tells how many words they are. Sides that
+    /// The face of a fragment's anchor, which is empty if it has none. Unless that is consecutive
+    /// triangles, its polygons are appended to the section that began at `polygons`. Sides that
     /// only dip into a place by the slack are left out, or stand in for a face if there is none.
     #[inline(never)]
     pub fn write_face(
         &self,
         record: &FragmentRecord,
+        polygons: usize,
         output: &mut Output<'_>,
-    ) -> Result<u32, Fault> {
+    ) -> Result<Span, Fault> {
+        // The whole triangles that have been found, for as long as nothing else has.
+        let mut run = 0..0;
         let (start, mut largest_sliver) = (output.used(), None::<(f32, Polygon)>);
         let centre = load(record.centre);
         let ball = Vec3::from([record.radius.get(); 3]);
@@ -51,8 +59,7 @@ impl<'a> Ground<'a> {
             self.regions().filter(|at| at.overlaps(&Aabb::new(centre - ball, centre + ball)))
         {
             for triangle in 0..record.triangle_count.get() {
-                let mesh = stored_mesh(self.info, record, output.written()).ok_or(Fault::Output)?;
-                let corners = mesh.corners(triangle).ok_or(Fault::Output)?.map(Vec3::from);
+                let corners = self.corners(record, triangle, output)?;
                 let mut polygon = Polygon::new(corners);
                 let is_whole = corners.iter().all(|&corner| region.contains(corner));
                 if !is_whole && !keep_within(&mut polygon, &region) {
@@ -60,17 +67,48 @@ impl<'a> Ground<'a> {
                 }
                 let area = Area::of(polygon.triangles()).size();
                 let length = Aabb::around(polygon.corners().iter().copied()).map(|at| at.size());
-                if is_whole || area > 4.0 * self.slack * length.unwrap_or_default().max_abs() {
+                if is_whole && output.used() == start && (run.is_empty() || run.end == triangle) {
+                    run = if run.is_empty() { triangle } else { run.start }..triangle + 1;
+                } else if is_whole || area > 4.0 * self.slack * length.unwrap_or_default().max_abs()
+                {
+                    self.write_triangles(record, core::mem::take(&mut run), output)?;
                     output.push_polygon(&polygon)?;
                 } else if largest_sliver.is_none_or(|(largest, _)| area > largest) {
                     largest_sliver = Some((area, polygon));
                 }
             }
         }
-        if let Some((_, sliver)) = largest_sliver.filter(|_| output.used() == start) {
+        if !run.is_empty() {
+            return Ok(Span::new(BondRecord::IN_MESH + run.start, run.end - run.start));
+        } else if let Some((_, sliver)) = largest_sliver.filter(|_| output.used() == start) {
             output.push_polygon(&sliver)?;
         }
-        Ok(((output.used() - start) / 4) as u32)
+        let [first, count] =
+            [start - polygons, output.used() - start].map(|bytes| bytes as u32 / 4);
+        Ok(Span::new(BondRecord::IN_POLYGONS + first, count))
+    }
+
+    fn write_triangles(
+        &self,
+        record: &FragmentRecord,
+        mut triangles: Range<u32>,
+        output: &mut Output<'_>,
+    ) -> Result<(), Fault> {
+        triangles.try_for_each(|at| {
+            output.push_polygon(&Polygon::new(self.corners(record, at, output)?))
+        })
+    }
+
+    /// The mesh is read again each time, since the output grows meanwhile.
+    #[inline(never)]
+    fn corners(
+        &self,
+        record: &FragmentRecord,
+        triangle: u32,
+        output: &Output<'_>,
+    ) -> Result<[Vec3; 3], Fault> {
+        let mesh = stored_mesh(self.info, record, output.written()).ok_or(Fault::Output)?;
+        Ok(mesh.corners(triangle).ok_or(Fault::Output)?.map(Vec3::from))
     }
 }
 
@@ -80,18 +118,24 @@ fn keep_within(polygon: &mut Polygon, region: &Aabb) -> bool {
         .all(|axis| polygon.keep_behind(region.max, axis) && polygon.keep_behind(region.min, -axis))
 }
 
-/// The anchor of a fragment, but for its health. `words` are those of `face`.
+/// The anchor of a fragment, but for its health. The record's span of bonds is its face, in its `mesh`
+/// or in the section of `polygons`.
 #[inline(never)]
-pub(super) fn record(index: u32, of: &FragmentRecord, face: Span, words: &[U32]) -> BondRecord {
-    let area = area_of(words);
-    let mut anchor = BondRecord {
-        fragments: [index, Bond::GROUND].map(U32::new),
-        area: F32::new(larger(area.size(), LEAST_AREA * of.radius.get() * of.radius.get())),
-        centroid: store(area.centroid()),
-        normal: store(area.normal().unwrap_or(Vec3::new(0.0, -1.0, 0.0))),
-        faces: face,
-        ..BondRecord::zeroed()
-    };
-    anchor.enclose(&mut core::iter::empty(), words, [load(of.centre); 2]);
+pub(super) fn record(
+    index: u32,
+    of: &FragmentRecord,
+    (mesh, polygons): (&Mesh<'_>, &[U32]),
+) -> BondRecord {
+    let fragments = [index, Bond::GROUND].map(U32::new);
+    let mut anchor = BondRecord { fragments, faces: of.bonds, ..BondRecord::zeroed() };
+    let words = anchor.polygons(polygons).unwrap_or_default();
+    // A span of polygons lies past the mesh's end.
+    let mut triangles = of.bonds.range().map_while(|at| mesh.corners(at - BondRecord::IN_MESH));
+    let mut area = area_of(words);
+    triangles.clone().for_each(|corners| area.add(corners.map(Vec3::from)));
+    anchor.area = F32::new(larger(area.size(), LEAST_AREA * of.radius.get() * of.radius.get()));
+    anchor.centroid = store(area.centroid());
+    anchor.normal = store(area.normal().unwrap_or(Vec3::new(0.0, -1.0, 0.0)));
+    anchor.enclose(&mut triangles, words, [load(of.centre); 2]);
     anchor
 }

@@ -65,6 +65,14 @@ impl BondFace {
         self.face.bond.fragments()
     }
 
+    pub(super) fn centroid(&self) -> Vec3 {
+        self.face.bond.centroid().into()
+    }
+
+    fn key(&self) -> ([u32; 2], u128) {
+        (self.fragments(), self.face.id.rank())
+    }
+
     pub(super) fn triangles(&self) -> Range<u32> {
         if self.span[0] < BondRecord::IN_POLYGONS { self.span[0]..self.span[1] } else { 0..0 }
     }
@@ -82,9 +90,9 @@ impl BorrowMut<Face> for BondFace {
     }
 }
 
-/// Those of the faces that are bonds, in the order of their fragments.
+/// Moves to the front those of the faces that are bonds, and counts them.
 #[inline(never)]
-pub(super) fn in_order(faces: &mut [BondFace]) -> &mut [BondFace] {
+pub(super) fn keep_bonds(faces: &mut [BondFace]) -> usize {
     let mut kept = 0;
     for index in 0..faces.count() {
         if faces.at(index).face.is_bond() {
@@ -92,13 +100,20 @@ pub(super) fn in_order(faces: &mut [BondFace]) -> &mut [BondFace] {
             kept += 1;
         }
     }
-    let faces = faces.get_mut(..kept as usize).unwrap_or_default();
-    // They were added one lower fragment at a time, but for the fragments of one cell and for gaps.
-    let key = |face: &BondFace| (face.fragments(), face.face.id.rank());
-    if !faces.is_sorted_by_key(key) {
-        sort::by_key(faces, key);
-    }
-    faces
+    kept as usize
+}
+
+/// How many turns of [`order`] they need. They were added one lower fragment at a time, but for the
+/// fragments of one cell and for gaps.
+#[inline(never)]
+pub(super) fn turns_to_order(faces: &[BondFace]) -> u32 {
+    if faces.is_sorted_by_key(BondFace::key) { 0 } else { sort::turns(faces.count()) }
+}
+
+/// Does these turns of putting the faces in the order of their fragments.
+#[inline(never)]
+pub(super) fn order(faces: &mut [BondFace], turns: Range<u32>) {
+    sort::in_turns(faces, turns, |a, b| a.key() < b.key());
 }
 
 /// The way from one fragment to another across a face that they share, among faces in order.
@@ -110,30 +125,48 @@ pub(super) fn way(faces: &[BondFace], from: u32, to: u32) -> Option<Vec3> {
     Some(if from < to { normal } else { -normal })
 }
 
-/// The bond of faces between one pair of fragments, but for its health. `mesh` is the lower one's,
-/// `polygons` the whole section, and `first_triangle` the next entry of the faces section.
-pub(super) fn record(
-    faces: &[BondFace],
-    (mesh, polygons): (&Mesh<'_>, &[U32]),
-    centres: [Vec3; 2],
-    first_triangle: &mut u32,
-) -> BondRecord {
-    let bond = Bond::sum(faces.iter().map(|face| face.face.bond)).unwrap_or(Bond::zeroed());
+/// Splits off the faces between the next pair of fragments.
+pub(super) fn take_pair<'a>(faces: &mut &'a [BondFace]) -> Option<&'a [BondFace]> {
+    let [low, high] = faces.first()?.fragments();
+    let is_own = |face: &&BondFace| face.fragments()[0] == low && face.fragments()[1] == high;
+    faces.split_off(..faces.iter().take_while(is_own).count())
+}
+
+/// Where the face of such a pair is stored. `listed` counts the entries of the faces section.
+pub(super) fn span(faces: &[BondFace], listed: &mut u32) -> Span {
     let start = faces.first().map_or(0, |face| face.span[0]);
     let length = faces.iter().map(|face| face.span[1] - face.span[0]).sum();
-    let (first, words) = match start.checked_sub(BondRecord::IN_POLYGONS) {
-        Some(at) => (start, polygons.get(at as usize..(at + length) as usize).unwrap_or_default()),
-        None => (core::mem::replace(first_triangle, *first_triangle + length), &[][..]),
+    let first = if start >= BondRecord::IN_POLYGONS {
+        start
+    } else if faces.array_windows().all(|[early, late]| early.span[1] == late.span[0]) {
+        BondRecord::IN_MESH + start
+    } else {
+        core::mem::replace(listed, *listed + length)
     };
-    let mut record = BondRecord {
+    Span::new(first, length)
+}
+
+/// The bond of such a pair, but for its health and what [`enclose`] gives it.
+pub(super) fn record(faces: &[BondFace], listed: &mut u32) -> BondRecord {
+    let bond = Bond::sum(faces.iter().map(|face| face.face.bond)).unwrap_or(Bond::zeroed());
+    BondRecord {
         fragments: bond.fragments().map(U32::new),
         area: F32::new(bond.area()),
         centroid: bond.centroid().map(F32::new),
         normal: bond.normal().map(F32::new),
-        faces: Span::new(first, length),
+        faces: span(faces, listed),
         ..BondRecord::zeroed()
-    };
+    }
+}
+
+/// `mesh` is the lower fragment's, and `polygons` the whole section.
+pub(super) fn enclose(
+    bond: &mut BondRecord,
+    faces: &[BondFace],
+    (mesh, polygons): (&Mesh<'_>, &[U32]),
+    centres: [Vec3; 2],
+) {
     let triangles = faces.iter().flat_map(BondFace::triangles);
-    record.enclose(&mut triangles.filter_map(|triangle| mesh.corners(triangle)), words, centres);
-    record
+    let words = bond.polygons(polygons).unwrap_or_default();
+    bond.enclose(&mut triangles.filter_map(|triangle| mesh.corners(triangle)), words, centres);
 }

@@ -1,9 +1,9 @@
-//! Does all that had to wait for the last piece, in steps of a few pieces each.
+//! Does all that had to wait for the last piece, in short steps.
 
 use core::ops::Range;
 
 use brisance_arena::le::{F32, U32};
-use brisance_arena::{Arena, Full, bytes_for_words, view_mut};
+use brisance_arena::{Arena, Full, bytes_for_words, sort, view_mut};
 use brisance_body::Asset;
 use brisance_body::format::{self, Header, Info, Section, in_range, store};
 use brisance_math::Polygon;
@@ -12,14 +12,17 @@ use super::super::mass::TOO_HEAVY;
 use super::anchors::Ground;
 use super::bonds::{self, BondFace};
 use super::output::Output;
-use super::sections::{self, Cursor, Staged};
+use super::sections::{self, Cursor};
+use super::staged::Staged;
 use super::{
     CUTTING_START, FACE_WORDS, Fault, INFO_START, MESHES_START, NO_FRAGMENTS, SECTION_COUNT,
-    WHOLE_START, Writer, hull, require, split_back, touching,
+    WHOLE_START, Writer, hull, hulls, require, split_back, touching,
 };
 
-/// How many pieces or hulls a step takes on, and how many bytes it adds to the checksum.
-const BATCH: u32 = 8;
+/// How many pieces a step takes on, how many hulls' boxes or turns of a sort, and how many bytes it
+/// adds to the checksum.
+const PIECES: u32 = 8;
+const TURNS: u32 = 64;
 const CHECKED_BYTES: u32 = 16 * 1024;
 
 /// Tells of each polygon of a live body's bond.
@@ -36,12 +39,17 @@ pub(in crate::bake) struct Extras<'e, 'n> {
 enum Stage {
     #[default]
     Adding,
+    OrderingFaces,
+    Boxes,
+    OrderingBoxes,
     Parting,
     Hulls,
     Polygons,
     Touching,
+    OrderingAllFaces,
     AnchorFaces,
     Faces,
+    Anchors,
     Bonds,
     Tables,
     Checksum,
@@ -56,7 +64,11 @@ pub(super) struct Progress {
     done: u32,
     cursor: Cursor,
     table: Table,
+    sweep: hull::Sweep,
+    /// Those that it takes to order the faces.
+    turns: u32,
     has_loose_parts: bool,
+    are_bonds_packed: bool,
     /// Where those sections start.
     polygons: usize,
     anchors: usize,
@@ -83,69 +95,75 @@ impl<'a> Writer<'a, '_> {
     #[inline(never)]
     pub fn step(&mut self, extras: &mut Extras<'_, '_>) -> Result<bool, Fault> {
         self.fault.or((self.count == 0).then_some(NO_FRAGMENTS)).map_or(Ok(()), Err)?;
-        let Progress { stage, done, has_loose_parts, .. } = self.progress;
+        let Progress { stage, done, turns, has_loose_parts, .. } = self.progress;
+        let (count, is_anchored) = (self.count, Ground::is_anywhere(&self.options));
         // How many items the stage has, how many make a step, and what comes next.
         let (items, batch, next) = match stage {
-            Stage::Adding => (1, 1, Stage::Parting),
-            Stage::Parting => (self.hulls, BATCH, Stage::Hulls),
-            Stage::Hulls => (self.count, BATCH, Stage::Polygons),
+            Stage::Adding => (1, 1, Stage::OrderingFaces),
+            Stage::OrderingFaces => (turns, TURNS, Stage::Boxes),
+            Stage::Boxes => (self.hulls, TURNS, Stage::OrderingBoxes),
+            Stage::OrderingBoxes => (sort::turns(self.hulls), TURNS, Stage::Parting),
+            Stage::Parting => (1, 1, Stage::Hulls),
+            Stage::Hulls => (count, PIECES / 2, Stage::Polygons),
             Stage::Polygons => (1, 1, Stage::Touching),
             Stage::Touching => {
-                (if has_loose_parts { self.count } else { 0 }, 1, Stage::AnchorFaces)
+                (if has_loose_parts { count } else { 0 }, 1, Stage::OrderingAllFaces)
             }
-            Stage::AnchorFaces => (self.count, BATCH, Stage::Faces),
-            Stage::Faces => (1, 1, Stage::Bonds),
-            Stage::Bonds => (self.count, BATCH, Stage::Tables),
+            Stage::OrderingAllFaces => (turns, TURNS, Stage::AnchorFaces),
+            Stage::AnchorFaces => (if is_anchored { count } else { 0 }, 1, Stage::Faces),
+            Stage::Faces => (1, 1, Stage::Anchors),
+            Stage::Anchors => (if is_anchored { count } else { 0 }, PIECES, Stage::Bonds),
+            Stage::Bonds => (count, PIECES, Stage::Tables),
             Stage::Tables => (1, 1, Stage::Checksum),
             Stage::Checksum => (self.output.used() as u32, CHECKED_BYTES, Stage::Done),
             Stage::Done => return Ok(true),
         };
         let end = items.min(done.saturating_add(batch));
         let outcome = match stage {
-            Stage::Adding | Stage::Parting => self.part_hulls(done..end),
-            Stage::Checksum => self.add_to_checksum(done as usize..end as usize),
-            _ => self.write(done..end, extras),
+            _ if items == 0 => Ok(true),
+            Stage::Boxes | Stage::OrderingBoxes | Stage::Parting => self.part_hulls(done..end),
+            Stage::Adding => self.describe().map(|()| true),
+            Stage::Checksum => self.add_to_checksum(done as usize..end as usize).map(|()| true),
+            _ => self.write(done..end, extras).map(|()| true),
         };
-        outcome.inspect_err(|&fault| self.fault = Some(fault))?;
-        (self.progress.stage, self.progress.done) =
-            if end == items { (next, 0) } else { (stage, end) };
+        if outcome.inspect_err(|&fault| self.fault = Some(fault))? {
+            (self.progress.stage, self.progress.done) =
+                if end == items { (next, 0) } else { (stage, end) };
+        }
         Ok(self.progress.stage == Stage::Done)
     }
 
-    /// The first step puts the faces and the hulls in order.
+    /// Tells whether those items are done, as the sweep takes many steps over its one.
     #[inline(never)]
-    fn part_hulls(&mut self, range: Range<u32>) -> Result<(), Fault> {
-        let (stride, is_first) = (self.stride(), self.progress.is_adding());
-        let (front, words) = split_back(self.words, self.hulls as usize * stride)?;
-        if is_first {
-            self.faces = bonds::in_order(view_mut(front).get_mut(..self.faces).ok_or(Full)?).len();
-        }
-        let (arena, mut staged) =
-            (&mut Arena::new(front), Staged { words, stride, count: self.count });
+    fn part_hulls(&mut self, items: Range<u32>) -> Result<bool, Fault> {
+        let (stride, mut is_done) = (self.stride(), true);
+        let (front, slots) = split_back(self.words, self.hulls as usize * stride)?;
+        let arena = &mut Arena::new(front);
         // The same words are taken each time, so the extents last from step to step.
         let (faces, extents) =
             (arena.take::<BondFace>(self.faces)?, arena.take(self.hulls as usize)?);
-        if is_first {
-            staged.put_in_order(arena)?;
-            hull::sweep((staged.words, stride), extents);
-        } else {
-            let how =
-                (self.options.budget.vertices, &(|from, to| bonds::way(faces, from, to)) as _);
-            hull::part(
-                (staged.words, stride),
-                extents,
-                range.start as usize..range.end as usize,
-                how,
-                arena,
-            )?;
+        match self.progress.stage {
+            Stage::Boxes => {
+                let all = &self.totals.bounds.ok_or(NO_FRAGMENTS)?;
+                hull::measure((slots, stride), extents, items, all);
+            }
+            Stage::OrderingBoxes => hull::line_up(extents, items),
+            _ => {
+                let way = &|from, to| bonds::way(faces, from, to);
+                let how = (self.options.budget.vertices, way as _);
+                is_done = self.progress.sweep.advance((slots, stride), extents, how, arena)?;
+            }
         }
-        self.peak = self.peak.max(arena.peak() + staged.words.len());
-        if is_first { self.describe() } else { Ok(()) }
+        self.peak = self.peak.max(arena.peak() + slots.len());
+        Ok(is_done)
     }
 
-    /// Fills in the sections before the meshes.
+    /// Fills in the sections before the meshes, and drops the faces that bond nothing.
     #[inline(never)]
     fn describe(&mut self) -> Result<(), Fault> {
+        let faces = view_mut(self.words).get_mut(..self.faces).ok_or(Full)?;
+        self.faces = bonds::keep_bonds(faces);
+        self.progress.turns = bonds::turns_to_order(faces.get(..self.faces).ok_or(Full)?);
         let (bounds, output) = (self.totals.bounds.ok_or(NO_FRAGMENTS)?, &mut self.output);
         // No group can have more inertia than this.
         require(
@@ -175,21 +193,22 @@ impl<'a> Writer<'a, '_> {
         table.close(format::MESHES, output).map(drop)
     }
 
-    /// Appends what the stage has for these pieces.
+    /// Appends what the stage has for these pieces, or does these turns of its sort.
     #[inline(never)]
     fn write(&mut self, pieces: Range<u32>, extras: &mut Extras<'_, '_>) -> Result<(), Fault> {
         let (stride, count) = (self.stride(), self.count);
         let Self { output, info, options, progress, .. } = self;
         let (front, words) = split_back(self.words, self.hulls as usize * stride)?;
         let (room, parts) = split_back(front, count as usize)?;
-        let (room, staged) = (view_mut::<BondFace>(room), &mut Staged { words, stride, count });
+        let (room, staged) = (view_mut::<BondFace>(room), &mut Staged { words, stride });
         let faces = room.get_mut(..self.faces).ok_or(Full)?;
         let (table, cursor) = (&mut progress.table, &mut progress.cursor);
         match progress.stage {
-            Stage::Hulls => sections::write_hulls(staged, (pieces, cursor), table.start, output)?,
+            Stage::OrderingFaces | Stage::OrderingAllFaces => bonds::order(faces, pieces),
+            Stage::Hulls => hulls::write(staged, pieces, (info, table.start), output)?,
             Stage::Polygons => {
                 table.close(format::HULLS, output)?;
-                progress.polygons = table.start;
+                (progress.polygons, progress.turns) = (table.start, 0);
                 for face in faces.iter_mut() {
                     face.write_polygons(extras.polygons, table.start, output)?;
                 }
@@ -197,6 +216,7 @@ impl<'a> Writer<'a, '_> {
                     options.bond_touching && touching::find_parts(faces, parts);
             }
             Stage::Touching => {
+                let is_last = pieces.end == count;
                 let stored = (&*info, &(|piece| staged.record(piece)) as _);
                 self.faces = touching::bond(
                     stored,
@@ -205,6 +225,11 @@ impl<'a> Writer<'a, '_> {
                     table.start,
                     output,
                 )?;
+                if is_last {
+                    let faces = room.get_mut(..self.faces).ok_or(Full)?;
+                    self.faces = bonds::keep_bonds(faces);
+                    progress.turns = bonds::turns_to_order(faces.get(..self.faces).ok_or(Full)?);
+                }
             }
             Stage::AnchorFaces => {
                 let ground = Ground::new(options, info);
@@ -212,29 +237,35 @@ impl<'a> Writer<'a, '_> {
             }
             Stage::Faces => {
                 table.close(format::POLYGONS, output)?;
-                self.faces = bonds::in_order(faces).len();
-                for face in faces.iter().take(self.faces) {
-                    output.extend(face.triangles().map(U32::new))?;
-                }
+                progress.are_bonds_packed = sections::write_faces(faces, info, output)?;
                 progress.anchors = table.close(format::FACES, output)?.end;
-                sections::write_anchors(staged, progress.polygons, output)?;
-                table.close(format::ANCHORS, output)?;
             }
-            Stage::Bonds => sections::write_bonds(
-                staged,
-                (pieces, cursor),
-                info,
-                faces,
-                progress.polygons,
-                output,
-            )?,
+            Stage::Anchors => {
+                sections::write_anchors(staged, pieces, (info, progress.polygons), output)?
+            }
+            Stage::Bonds => {
+                if pieces.start == 0 {
+                    table.close(format::ANCHORS, output)?;
+                }
+                let (form, faces) =
+                    ((&*info, progress.are_bonds_packed), (&*faces, progress.polygons));
+                sections::write_bonds(staged, (pieces, cursor), form, faces, output)?;
+            }
             _ => {
-                let bonds = table.close(format::BONDS, output)?;
-                sections::share_out_health([bonds.clone(), progress.anchors..bonds.start], output);
-                sections::write_order(&bonds, parts, output)?;
+                let is_packed = progress.are_bonds_packed;
+                let bonds = table
+                    .close(if is_packed { format::PACKED_BONDS } else { format::BONDS }, output)?;
+                sections::complete_bonds(
+                    [progress.anchors..bonds.start, bonds],
+                    is_packed,
+                    parts,
+                    output,
+                )?;
                 table.close(format::BONDS_BY_HIGHER, output)?;
-                (0..count).try_for_each(|piece| output.push(*staged.record(piece)?))?;
-                table.close(format::FRAGMENTS, output)?;
+                table.close(
+                    sections::write_fragments(staged, (count, options.compact), output)?,
+                    output,
+                )?;
                 output.extend(extras.chunks.iter().map(|&chunk| U32::new(chunk)))?;
                 table.close(format::LEVELS, output)?;
                 options.strengths(count).try_for_each(|pascals| output.push(F32::new(pascals)))?;

@@ -2,8 +2,8 @@
 
 use brisance_arena::le::{F32, U16, U32};
 use brisance_arena::{Arena, Full, sort};
-use brisance_body::{Attribute, Layout};
 use brisance_body::format::{self, FragmentRecord, Info, PartRecord, UvRange};
+use brisance_body::{Attribute, Layout};
 use brisance_math::{Aabb, Vec3};
 use bytemuck::Zeroable;
 

@@ -8,10 +8,12 @@
 mod anchors;
 mod bonds;
 mod finish;
+mod hulls;
 mod mesh;
 mod output;
 mod sections;
 mod source;
+mod staged;
 mod touching;
 mod vertex;
 
@@ -32,13 +34,13 @@ pub(super) use finish::Extras;
 use finish::Progress;
 use output::Output;
 use sections::Totals;
+use staged::{Staged, entry_words};
 
 const SECTION_COUNT: usize = 14;
 const INFO_START: usize = size_of::<Header>() + SECTION_COUNT * size_of::<Section>();
 const CUTTING_START: usize = INFO_START + size_of::<Info>();
 const WHOLE_START: usize = CUTTING_START + size_of::<Cutting>();
 const MESHES_START: usize = WHOLE_START + size_of::<FragmentRecord>();
-const RECORD_WORDS: usize = words_of::<FragmentRecord>();
 const FACE_WORDS: usize = words_of::<BondFace>();
 pub(super) const NO_FRAGMENTS: Fault = Fault::Invalid("number of fragments", "at least one");
 
@@ -214,17 +216,15 @@ impl<'a, 'w> Writer<'a, 'w> {
         &mut self,
         source: &dyn source::Source,
         cell: u32,
-        Fitted { bounds, hulls, peak }: Fitted,
+        Fitted { bounds, hulls, is_plain, peak }: Fitted,
         (only, exact): (Option<&Fragment<'_>>, &dyn Fn() -> MassProperties),
     ) -> Result<u32, Fault> {
         let (options, stride) = (&self.options, self.stride());
         self.peak = self.peak.max(self.faces * FACE_WORDS + peak + self.hulls as usize * stride);
         self.hulls += hulls;
-        let (front, staged) = split_back(self.words, self.hulls as usize * stride)?;
-        let staged_words = staged.len();
-        let first = staged.get_mut((hulls as usize - 1) * stride..).ok_or(Full)?;
-        let (slot, rest) = first.split_at_mut_checked(stride - RECORD_WORDS).ok_or(Full)?;
-        let record = view_mut::<FragmentRecord>(rest).first_mut().ok_or(Full)?;
+        let (front, words) = split_back(self.words, self.hulls as usize * stride)?;
+        let (staged_words, mut staged) = (words.len(), Staged { words, stride });
+        let (slot, record) = staged.begin(self.count, self.hulls - hulls)?;
         let mut arena = Arena::new(front);
         arena.take::<BondFace>(self.faces)?;
 
@@ -238,21 +238,25 @@ impl<'a, 'w> Writer<'a, 'w> {
         if !is_weighed {
             mass::weigh(exact, &bounds, hull::Hull::read(slot), density, record)?;
         }
-        mesh::write(source, &self.info, &options.interior, record, &mut self.output, &mut arena)?;
+        let (info, output) = (&self.info, &mut self.output);
+        arena.scope(|arena| mesh::write(source, info, &options.interior, record, output, arena))?;
         // Weighing found the radius, unless the mesh has been rounded since.
         let stored = match is_weighed && !options.compact {
             true => bounds,
-            false => sections::enclose(record, &self.info, self.output.written())?,
+            false => sections::enclose(record, info, output.written())?,
         };
+        if is_plain && options.compact {
+            let written = (info, &*record, output.written());
+            hulls::follow_mesh(written, options.budget.vertices, slot, &mut arena)?;
+        }
         self.totals.add(record, stored);
         self.peak = self.peak.max(arena.peak() + staged_words);
         self.count += 1;
         Ok(self.count - 1)
     }
 
-    /// The words of an entry: a hull's slot, then room for a record.
     fn stride(&self) -> usize {
-        hull::slot_words(self.options.budget.vertices) + RECORD_WORDS
+        entry_words(self.options.budget.vertices)
     }
 }
 
@@ -280,7 +284,7 @@ pub(super) fn room_for(graph: &Graph<'_>, options: &Options<'_>) -> [usize; 2] {
         most_triangles = most_triangles.max(triangles);
     }
     let [hulls, scratch] = options.budget.room_for(graph.pieces().map(Shape::from));
-    let entries = hulls.saturating_mul(hull::slot_words(limit) + RECORD_WORDS);
+    let entries = hulls.saturating_mul(entry_words(limit));
     let rest =
         faces * FACE_WORDS + count + mesh::FIXED_WORDS + mesh::SCRATCH_WORDS * (most_triangles + 1);
     [

@@ -141,7 +141,9 @@ impl Patch<'_> {
             vertices.set_looks(&vertex::on_surface([0.0; 3], &surface, attributes));
             return self.index_alike(vertices);
         }
-        self.index(vertices, |vertices, at| vertices.add(&vertex::on_surface(at, &surface, attributes)))
+        self.index(vertices, |vertices, at| {
+            vertices.add(&vertex::on_surface(at, &surface, attributes))
+        })
     }
 
     #[inline(never)]

@@ -58,7 +58,17 @@ impl<'a, 'o> Vertices<'a, 'o> {
         let table = arena.take((4 * triangles).checked_next_power_of_two().ok_or(Full)?)?;
         table.fill(0);
         let (is_compact, start) = (layout.is_compact(), output.used());
-        Ok(Self { info, uv_ranges, is_compact, draft, is_modest: true, table, output, start, count: 0 })
+        Ok(Self {
+            info,
+            uv_ranges,
+            is_compact,
+            draft,
+            is_modest: true,
+            table,
+            output,
+            start,
+            count: 0,
+        })
     }
 
     pub fn count(&self) -> u32 {
@@ -119,7 +129,8 @@ impl<'a, 'o> Vertices<'a, 'o> {
         // Positions were found to be in range before.
         let code = Code::Grid(&self.info.origin, &self.info.step);
         put(position, (self.is_compact, code), &mut &mut *self.draft);
-        let mix = |hash: u32, word: &U32| (hash.rotate_left(13) ^ word.get()).wrapping_mul(0x9e37_79b1);
+        let mix =
+            |hash: u32, word: &U32| (hash.rotate_left(13) ^ word.get()).wrapping_mul(0x9e37_79b1);
         let hash = self.draft.iter().fold(0, mix);
         let mut place = (hash ^ hash >> 15).wrapping_mul(0x9e37_79b1).rotate_left(16);
         loop {

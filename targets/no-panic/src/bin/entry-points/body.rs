@@ -1,6 +1,6 @@
 //! The `brisance-body` crate.
 
-use brisance::body::format::{BondRecord, Info, Span};
+use brisance::body::format::{BondRecord, Info, Inset, PackedBond, PackedFragment, Span};
 use brisance::body::load::{Force, Load, Settled, Solver, Stress};
 use brisance::body::pool::{Editor, Origin};
 use brisance::body::*;
@@ -56,7 +56,10 @@ pub fn link() {
     keep!(Interior::is_finite, Info::tolerance, BondRecord::health_of, BondRecord::enclose);
     Vertex::normalize(any(), any);
     Interior::each_vertex(any(), any(), any(), |vertex| use_up(vertex));
-    keep!(format::area_of);
+    keep!(format::area_of, format::mean_area, format::snap, BondRecord::polygons, Span::range);
+    keep!(Inset::step_for, Inset::of_picked, Inset::apply, Inset::steps, PackedFragment::of);
+    keep!(PackedBond::can_hold, PackedBond::round, PackedBond::of);
+    use_up(Interior::on_cut(any(), any())(any()));
     drain!(format::polygon_words, format::polygons_in);
     use_up(format::radius_about(any(), any::<&[_]>().iter().copied()));
     keep!(Origin::of_cut, Origin::triangle, Origin::cut_normal);

@@ -22,6 +22,7 @@ pub fn link() {
     keep!(sort::words, sort::permute, sort::counts_to_starts);
     sort::by_key(any(), |item: &T| item[0]);
     sort::by(any(), |a: &T, b| a[1] < b[1]);
+    sort::in_turns(any(), 0..sort::turns(any()), |a: &T, b| a[1] < b[1]);
     sort::runs(any(), |item: &T| item[0]).for_each(use_up);
     keep!(le::take::<U32>, le::take_mut::<U32>, U16::new, U16::get, I16::new, I16::get);
     keep!(U32::new, U32::get, I32::new, I32::get, F32::new, F32::get);
