@@ -110,6 +110,21 @@ fn hulls_of_convex_fragments_fill_what_their_limit_allows() {
 }
 
 #[test]
+fn a_mesh_that_is_convex_at_every_edge_but_goes_round_twice_gets_a_convex_hull() {
+    let star = (0..5).map(|corner| (0.3 + corner as f32 * 0.8 * std::f32::consts::PI).sin_cos());
+    let points: Vec<_> =
+        star.map(|(y, x)| [x, y, 0.0]).chain([[0.1, 0.0, 1.0], [0.0, 0.1, -1.0]]).collect();
+    let triangles: Vec<_> =
+        (0..5).flat_map(|at| [[at, (at + 1) % 5, 5], [(at + 1) % 5, at, 6]]).collect();
+    let (shapes, options) =
+        ([brisance::bake::Shape::new(&points, &triangles)], Options::new().max_hulls(1));
+    let mut buffer = vec![0; brisance::bake::hulls_bytes(&shapes, &options)];
+    let hull = brisance::bake::hulls(&shapes, &options, &mut buffer).unwrap().next().unwrap();
+    let triangles: Vec<_> = hull.triangles().map(|at| at.map(u32::from)).collect();
+    assert_eq!(Hull::new(hull.vertices(), &triangles, 32).vertices.len(), 7);
+}
+
+#[test]
 fn lumps_of_one_cell_do_not_overlap() {
     for cells in 1..12 {
         assert!(check(Shape::comb().baked(cells, cells as u64, Options::new()), 32) > 0.9);

@@ -1,6 +1,7 @@
 //! Baking real fractures, and breaking the result.
 
 mod baking;
+mod compact;
 mod fit;
 mod graph;
 mod hits;

@@ -2,13 +2,13 @@
 //!
 //! Of a table's two slices one is empty. The whole records are tried first, and so cost nothing more.
 
+use core::ops::Range;
+
 use brisance_arena::le::U32;
 use brisance_math::Vec3;
 
 use super::Asset;
-use crate::format::{
-    BondRecord, FragmentHead, FragmentRecord, PackedBond, PackedFragment, Span, load,
-};
+use crate::format::{BondRecord, FragmentHead, FragmentRecord, PackedBond, PackedFragment, Span};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a, Whole, Packed> {
@@ -28,7 +28,10 @@ impl<'a> Table<'a, FragmentRecord, PackedFragment> {
     pub fn get(&self, index: u32) -> Option<Stored<'a>> {
         match self.whole.get(index as usize) {
             Some(record) => Some(Stored::Whole(record)),
-            None => self.packed.get(index as usize).map(Stored::Packed),
+            None => {
+                core::hint::cold_path();
+                self.packed.get(index as usize).map(Stored::Packed)
+            }
         }
     }
 
@@ -113,6 +116,7 @@ impl<'a> Asset<'a> {
         self.bonds.whole.get(index as usize).or_else(|| self.unpack_bond(index, spare))
     }
 
+    #[cold]
     #[inline(never)]
     fn unpack_bond<'s>(
         &self,
@@ -122,13 +126,36 @@ impl<'a> Asset<'a> {
         Some(spare.insert(self.bonds.packed.get(index as usize)?.unpack(self.info, self.unit_area)))
     }
 
-    /// The centroid and the reach of such a bond.
+    /// Splits the next of some bonds off, with the index of the first: all that are whole records, or
+    /// one that is packed. Of those it skips any whose centroid and reach are not `wanted`.
     #[inline(always)]
-    pub(crate) fn bond_ball(&self, index: u32) -> Option<(Vec3, f32)> {
-        match self.bonds.whole.get(index as usize) {
-            Some(record) => Some((load(record.centroid), record.reach.get())),
-            None => Some(self.bonds.packed.get(index as usize)?.ball(self.info)),
+    pub(crate) fn take_bonds<'s>(
+        &self,
+        bonds: &mut Range<u32>,
+        wanted: &dyn Fn(Vec3, f32) -> bool,
+        spare: &'s mut Option<BondRecord>,
+    ) -> Option<(&'s [BondRecord], u32)>
+    where
+        'a: 's,
+    {
+        if bonds.start == bonds.end {
+            return None;
         }
+        match self.bonds.whole.get(bonds.start as usize..bonds.end as usize) {
+            Some(all) => Some((all, core::mem::replace(&mut bonds.start, bonds.end))),
+            None => {
+                let index = self.first_packed(bonds.clone(), wanted)?;
+                bonds.start = index + 1;
+                Some((core::slice::from_ref(self.unpack_bond(index, spare)?), index))
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_packed(&self, bonds: Range<u32>, wanted: &dyn Fn(Vec3, f32) -> bool) -> Option<u32> {
+        let ball = |index| Some((self.bonds.packed.get(index as usize)?.ball(self.info), index));
+        Some(bonds.map_while(ball).find(|&((centroid, reach), _)| wanted(centroid, reach))?.1)
     }
 
     /// The stored health of each bond and then each anchor, when it is whole.

@@ -32,6 +32,8 @@ impl<'a> Body<'a> {
         self.land(blow, landing, hit.loss_at(distance * distance));
 
         let inner = hit.inner_radius() * hit.inner_radius();
+        let is_near = move |centroid, reach| probe.may_pass(radius + reach, centroid);
+        let spare = &mut None;
         let mut members = self.view().members(blow.scope);
         while let Some(fragment) = members.step(self.nodes) {
             // The bonds that a replaced fragment lists have no health.
@@ -44,19 +46,19 @@ impl<'a> Body<'a> {
                 self.strike_listed(blow, record.bonds().range());
                 continue;
             }
-            let (mut mesh, mut spare) = (None, None);
-            for index in record.bonds().range() {
-                let Some((centroid, reach)) = self.asset.bond_ball(index) else { break };
-                if !probe.may_pass(radius + reach, centroid) {
-                    continue;
-                }
-                let Some(bond) = self.asset.bond_record(index, &mut spare) else { break };
-                let link =
-                    || Some([centre, load(self.asset.fragments.head(bond.ends()[1])?.centre)]);
-                let face = || Some(Face::of(&self.asset, bond, &mut mesh));
-                let health = self.view().stored_health(index);
-                if let Some(loss) = loss_of(blow, probe, bond, health, link, face) {
-                    self.weaken(blow, index, bond.ends(), loss);
+            let (mut left, mut mesh) = (record.bonds().range(), None);
+            while let Some((bonds, first)) = self.asset.take_bonds(&mut left, &is_near, spare) {
+                for (bond, index) in bonds.iter().zip(first..) {
+                    if !probe.may_pass(radius + bond.reach.get(), load(bond.centroid)) {
+                        continue;
+                    }
+                    let other = || self.asset.fragments.head(bond.ends()[1]);
+                    let link = || Some([centre, load(other()?.centre)]);
+                    let face = || Some(Face::of(&self.asset, bond, &mut mesh));
+                    let health = self.view().stored_health(index);
+                    if let Some(loss) = loss_of(blow, probe, bond, health, link, face) {
+                        self.weaken(blow, index, bond.ends(), loss);
+                    }
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::{Error, Fragment, Graph, Piece, Solid};
 /// Bakes an asset from fragments as they are cut. Its bonds are those that
 /// [`Bonds`](crate::Bonds) would find.
 ///
-/// The asset grows in `output`. The `workspace` holds about `20 · hull_vertices + 88` bytes for each
+/// The asset grows in `output`. The `workspace` holds about `20 · hull_vertices + 92` bytes for each
 /// hull and 56 for each patch that two share, with some scratch, and is free again afterwards.
 #[derive(Debug)]
 pub struct Baker<'a, 'w> {

@@ -82,7 +82,8 @@ impl<'a> Options<'a> {
     }
 
     /// Stores each component of a vertex in 16 bits. A position then moves by at most 1/131,070 of
-    /// the object's size on each axis. Masses and hulls are not affected.
+    /// the object's size on each axis. Bonds are rounded alike, and hulls follow the rounded mesh.
+    /// Masses are not affected.
     pub const fn compact(self, compact: bool) -> Self {
         Self { compact, ..self }
     }
