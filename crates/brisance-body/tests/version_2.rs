@@ -2,6 +2,7 @@
 //!
 //! The post is two unit cubes of density 3, one on the other. Each is a chunk of two fragments.
 
+use brisance_body::math::Vec3;
 use brisance_body::{Asset, Body, Bond, Error, Hit, Interior};
 
 const POST: &[u8] = include_bytes!("samples/post.brisance");
@@ -49,7 +50,7 @@ fn the_frozen_saved_body_has_its_parts_and_goes_on_where_it_stopped() {
     for fragment in body.view().fragments() {
         let mut volume = 0.0;
         for vertices in (0..).map_while(|triangle| fragment.triangle_vertices(triangle)) {
-            let [a, b, c] = vertices.map(|at| brisance_body::math::Vec3::from(at.position()));
+            let [a, b, c] = vertices.map(|at| Vec3::from(at.position()));
             volume += a.dot(b.cross(c)) / 6.0;
             assert!((b - a).cross(c - a).dot(vertices[0].normal().into()) > -1e-4);
         }
@@ -61,4 +62,30 @@ fn the_frozen_saved_body_has_its_parts_and_goes_on_where_it_stopped() {
     let down = Hit::ray([0.5, 9.0, 0.5], [0.0, -1.0, 0.0]);
     let landing = body.hit(&down).unwrap().landing().unwrap();
     assert!((landing.point()[1] - 1.0).abs() < 1e-4, "the upper chunk has fallen");
+}
+
+/// Three unit cubes, one on another, with packed records and picked hulls.
+#[test]
+fn the_frozen_compact_asset_holds_what_was_baked() {
+    let asset = Asset::open(include_bytes!("samples/pillar-compact.brisance")).unwrap();
+    let is_near = |a: [f32; 3], b: [f32; 3], by| (0..3).all(|axis| (a[axis] - b[axis]).abs() < by);
+    assert_eq!((asset.fragment_count(), asset.bond_count(), asset.anchor_count()), (3, 2, 1));
+    for (bond, lower) in asset.bonds().zip(0..) {
+        assert_eq!((bond.fragments(), bond.normal()), ([lower, lower + 1], [0.0, 1.0, 0.0]));
+        assert!(is_near(bond.centroid(), [0.5, lower as f32 + 1.0, 0.5], 1e-4));
+        assert!((bond.area() - 1.0).abs() < 1e-4 && bond.strength() == 1.0);
+    }
+    for fragment in asset.fragments() {
+        let (hull, centre) = (fragment.hull(), [0.5, fragment.index() as f32 + 0.5, 0.5]);
+        assert!(is_near(fragment.mass().centroid(), centre, 1e-5));
+        let corners: Vec<_> = hull.vertices().map(Vec3::from).collect();
+        assert!(corners.iter().all(|&corner| is_near(corner.into(), centre, 0.5)));
+        let faces = hull.triangles().map(|face| face.map(|index| corners[index as usize]));
+        let volume: f32 = faces.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        assert!((0.998..1.0).contains(&volume), "{volume}");
+    }
+    let mut state = [0; 64];
+    let mut body = Body::new(asset, &mut state).unwrap();
+    let outcome = body.hit(&Hit::sphere([0.5, 2.1, 0.5], 0.2)).unwrap();
+    assert_eq!((outcome.broken(), body.split().map(|top| top.id())), (1, Some(2)));
 }

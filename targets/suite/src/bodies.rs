@@ -47,13 +47,9 @@ pub fn concave(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
 
 /// Ten shots and a slash, in a pool that the later ones fill, though half the debris is released.
 pub fn shots(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
-    let (output, state) = (take(&mut memory, 3 * 1024)?, take(&mut memory, 36 * 1024)?);
-    fire_at(whole_wall(output, memory)?, state, memory)
-}
-
-#[inline(never)]
-fn whole_wall<'a>(output: &'a mut [u8], workspace: &mut [u8]) -> Result<&'a [u8], Failure> {
-    Ok(fight::bake::<1>(volley::WALL, Options::new(), output, workspace)?.asset().as_bytes())
+    // The wall of the volley, as one anchored fragment. With a baker, this part would not fit its flash.
+    let wall = include_bytes!("../../../crates/brisance-body/tests/samples/wall.brisance");
+    fire_at(wall, take(&mut memory, 36 * 1024)?, memory)
 }
 
 #[inline(never)]

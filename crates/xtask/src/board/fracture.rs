@@ -30,6 +30,8 @@ pub struct Measured {
 pub struct Baked {
     pub asset_bytes: u64,
     pub workspace_bytes: u64,
+    /// Of those from the first `Baker::step` on.
+    pub largest_finishing_step: u64,
 }
 
 impl Measured {
@@ -104,6 +106,7 @@ impl Fracturer {
             anyhow::Ok(Baked {
                 asset_bytes: log.number("asset_bytes")?,
                 workspace_bytes: log.number("baker_workspace_bytes")?,
+                largest_finishing_step: log.number("largest_finishing_step")?,
             })
         };
         let measured = Measured {

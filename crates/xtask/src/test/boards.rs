@@ -5,7 +5,7 @@ use brisance::estimate;
 
 use super::suite::{on_board, on_host};
 use crate::board::{Board, Firmware, Fracturer, Measured, Task};
-use crate::pins::{Outcome, Pins};
+use crate::pins::{Instructions, Outcome, Pins};
 use crate::shapes::{self, Shape};
 
 /// For the whole of the firmware that only fractures.
@@ -34,6 +34,12 @@ const ROUGH: Fracture =
     Fracture { name: "rough cube × 24", shape: shapes::cube, cells: 24, kib: 128 };
 const BAKED: Fracture =
     Fracture { name: "baked cube × 32", shape: shapes::cube, cells: 32, kib: 128 };
+/// Its fragments are concave, so that they have many hulls, of which some are trimmed.
+const BAKED_RING: Fracture =
+    Fracture { name: "baked torus × 12", shape: || shapes::torus(32, 16), cells: 12, kib: 1024 };
+/// For all of [`BAKED`] but its cut.
+const BAKING_LIMIT: u64 = 3_200_000;
+const STEP_LIMIT: u64 = 300_000;
 const M4_BOARD: &str = "mps2-an386";
 
 impl Fracture {
@@ -101,14 +107,29 @@ fn survey() -> Result<(Pins, Vec<String>)> {
                     broken.push(format!("rough cuts take {taken} bytes of {what}, over {limit}"));
                 }
             }
-            let baker = Fracturer::build(&board, Task::Baked)?;
-            let measured = BAKED.measure(&board, &baker)?.context("the board is too small")?;
-            counts.insert(BAKED.name.to_owned(), measured.work);
-            counts.insert(format!("{}, largest step", BAKED.name), measured.largest_step);
+            broken.extend(bake(&board, &mut counts)?);
         }
         pins.instructions.insert(name.clone(), counts);
     }
     Ok((pins, broken))
+}
+
+/// Counts the whole path, beside the cuts that are in `counts`. Gives the limits that were broken.
+fn bake(board: &Board, counts: &mut Instructions) -> Result<Vec<String>> {
+    let baker = Fracturer::build(board, Task::Baked)?;
+    let measure = |work: &Fracture| work.measure(board, &baker)?.context("the board is too small");
+    let (cube, ring) = (measure(&BAKED)?, measure(&BAKED_RING)?);
+    counts.extend([(BAKED.name.to_owned(), cube.work), (BAKED_RING.name.to_owned(), ring.work)]);
+    let finishing = ring.baked.context("nothing was baked")?.largest_finishing_step;
+    let limits = [
+        ("all but the cut of a cube", cube.work - counts[FRACTURES[1].name], BAKING_LIMIT),
+        ("a step of baking a cube", cube.largest_step, STEP_LIMIT),
+        ("a step of finishing a ring", finishing, STEP_LIMIT),
+    ];
+    let broken = limits.iter().filter(|(_, taken, limit)| taken > limit);
+    Ok(broken
+        .map(|(what, taken, limit)| format!("{what} takes {taken} instructions, over {limit}"))
+        .collect())
 }
 
 pub fn one_agrees() -> Result<()> {

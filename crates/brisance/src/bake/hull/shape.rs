@@ -105,7 +105,7 @@ pub(in crate::bake) struct Lump<'a> {
 }
 
 impl<'a> Lump<'a> {
-    pub(super) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> + use<'a> {
+    pub(super) fn faces(&self) -> impl DoubleEndedIterator<Item = [Vec3; 3]> + use<'a> {
         let positions = self.positions;
         self.triangles.iter().map(move |&[a, b, c]| {
             [positions.at(a).into(), positions.at(b).into(), positions.at(c).into()]
@@ -117,9 +117,9 @@ impl<'a> Lump<'a> {
     pub(super) fn is_near(&self, point: Vec3, reach: f32) -> bool {
         let scale = 1.0 / reach;
         let is_within = |&at: &[f32; 3]| ((Vec3::from(at) - point) * scale).length_squared() < 1.0;
-        // The vertices settle most cases for far less.
+        // The vertices settle most cases for far less, and the cuts, which are last, most others.
         self.positions.iter().any(is_within)
-            || self.faces().any(|[a, b, c]| {
+            || self.faces().rev().any(|[a, b, c]| {
                 let [a, b, c] = [(a - point) * scale, (b - point) * scale, (c - point) * scale];
                 let off_box = a.min(b).min(c).max(-a.max(b).max(c)).max(Vec3::ZERO);
                 off_box.length_squared() < 1.0 && meets_unit_ball([a, b, c])
