@@ -241,7 +241,7 @@ impl<'a> Writer<'a, '_> {
                 progress.anchors = table.close(format::FACES, output)?.end;
             }
             Stage::Anchors => {
-                sections::write_anchors(staged, pieces, (info, progress.polygons), output)?
+                sections::write_anchors(staged, pieces, (info, progress.polygons), output)?;
             }
             Stage::Bonds => {
                 if pieces.start == 0 {
@@ -253,19 +253,13 @@ impl<'a> Writer<'a, '_> {
             }
             _ => {
                 let is_packed = progress.are_bonds_packed;
-                let bonds = table
-                    .close(if is_packed { format::PACKED_BONDS } else { format::BONDS }, output)?;
-                sections::complete_bonds(
-                    [progress.anchors..bonds.start, bonds],
-                    is_packed,
-                    parts,
-                    output,
-                )?;
+                let tag = if is_packed { format::PACKED_BONDS } else { format::BONDS };
+                let bonds = table.close(tag, output)?;
+                let anchors = progress.anchors..bonds.start;
+                sections::complete_bonds([anchors, bonds], is_packed, parts, output)?;
                 table.close(format::BONDS_BY_HIGHER, output)?;
-                table.close(
-                    sections::write_fragments(staged, (count, options.compact), output)?,
-                    output,
-                )?;
+                let tag = sections::write_fragments(staged, (count, options.compact), output)?;
+                table.close(tag, output)?;
                 output.extend(extras.chunks.iter().map(|&chunk| U32::new(chunk)))?;
                 table.close(format::LEVELS, output)?;
                 options.strengths(count).try_for_each(|pascals| output.push(F32::new(pascals)))?;

@@ -1,9 +1,8 @@
 //! Writes an asset from pieces that arrive one at a time.
 //!
 //! Meshes go straight to the output. The workspace keeps the rest until [`Writer::finish`]: from
-//! its front the faces between pieces, and from its back an entry for each hull, of which a
-//! piece's first has its record too.
-//! What lies between is scratch.
+//! its front the faces between pieces, and from its back an [entry](staged) for each hull. What
+//! lies between is scratch.
 
 mod anchors;
 mod bonds;
