@@ -15,6 +15,8 @@ pub fn link() {
     keep!(Planner::new, Planner::advance, Planner::kept_words, Planner::peak_words, Planner::plan);
     keep!(Plan::memo_bytes, Contact::with_cells_from, Options::substances);
     keep!(Pattern::masonry, Pattern::scatter_with_substitutes);
+    keep!(Scatter::new, Scatter::step, Scatter::site_count, Scatter::substitutes, Scatter::finish);
+    keep!(Solid::contains_throughout);
     keep!(Graph::of_parts, Graph::merge_pairs, Graph::owners);
     Graph::merge(any(), any::<&[[u32; 2]]>().iter().copied());
     keep!(Planner::rounded, Plan::cut, Islands::count, Islands::get, Island::volume);
@@ -53,6 +55,7 @@ pub fn link() {
     keep!(Options::positions_only, Options::interior, Options::anchor_below, Options::anchor_boxes);
     keep!(Options::material_names, Options::whole_mesh, Options::bond_touching, bake::levels);
     keep!(Options::strength, Solid::prepare_fragment, Solid::open_fragment);
+    keep!(Solid::prepare_simple, Solid::copy_to, Fragment::surface_normal);
     keep!(Mesh::prepare_bytes_for, shot::fire, shot::divide);
     keep!(Shot::sphere, Shot::slash, Shot::pieces, Shot::seed, Shot::damage, Shot::scope);
     keep!(Shooting::new, Shooting::step, Shooting::finish, Report::outcome, Report::divided);
