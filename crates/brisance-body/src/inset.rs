@@ -44,14 +44,14 @@ impl Inset {
     }
 
     /// Where a point goes, in steps from zero.
-    #[inline]
+    #[inline(never)]
     pub fn steps(&self, point: Vec3) -> [i32; 3] {
         snap((point + (self.middle - point) * self.shrink) / self.step)
     }
 }
 
 /// The nearest whole numbers; halves round away from zero.
-#[inline]
+#[inline(never)]
 pub fn snap(Vec3 { x, y, z }: Vec3) -> [i32; 3] {
     let round =
         |steps: f32| (steps as i32).wrapping_add((2.0 * (steps - steps as i32 as f32)) as i32);

@@ -79,13 +79,15 @@ pub fn add_fragments(
 /// Returns a hash of each outcome, of each reported group with its mass, and of the state after
 /// each hit. `memory` must hold [`Body::state_bytes`] and [`Body::saved_bytes`].
 #[inline(never)]
-pub fn fight(asset: Asset<'_>, memory: &mut [u8]) -> Result<u64, body::Error> {
-    let (state, saved) = memory.split_at_mut(Body::state_bytes(&asset).min(memory.len()));
-    let mut body = Body::new(asset, state)?;
+pub fn fight(asset: &Asset<'_>, memory: &mut [u8]) -> Result<u64, body::Error> {
+    let (state, saved) = memory.split_at_mut(Body::state_bytes(asset).min(memory.len()));
+    let mut made = Body::new(*asset, state);
+    // Borrowed where it lies: moving it out would put a second copy on the stack.
+    let body = made.as_mut().map_err(|error| *error)?;
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
     let mut note = |word: u32| hash = (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
     for round in 0..ROUNDS {
-        let outcome = body.hit(&scripted(&asset, round))?;
+        let outcome = body.hit(&scripted(asset, round))?;
         [outcome.damaged(), outcome.broken()].into_iter().for_each(&mut note);
         if round % 2 == 1 {
             let saved = body.save(saved)?;

@@ -11,20 +11,35 @@ use crate::hash::Hash;
 use crate::shapes::torus;
 use crate::{Failure, Outcome, expect, take};
 
-/// The frozen sample, read in place from flash.
+/// Frozen samples, read in place from flash. The second has packed records.
 pub fn fight_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
-    let bytes =
-        include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance");
-    Ok(Outcome { digest: fight::fight(Asset::open(bytes)?, memory)?, bytes: 0 })
+    let mut hash = Hash::new();
+    for bytes in [
+        &include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance")[..],
+        include_bytes!("../../../crates/brisance-body/tests/samples/pillar-compact.brisance"),
+    ] {
+        let opened = Asset::open(bytes);
+        hash.word(fight::fight(opened.as_ref().map_err(|error| *error)?, memory)?);
+    }
+    Ok(Outcome { digest: hash.0, bytes: 0 })
 }
 
-pub fn bake_and_fight(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
+pub fn bake_and_check(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let (output, options) = (take(&mut memory, 20 * 1024)?, Options::new().hull_vertices(12));
     let baked = fight::bake::<8>([2.0, 3.0, 1.0], options.compact(true), output, memory)?;
     let mut hash = Hash::new();
     hash.bytes(baked.asset().as_bytes());
-    hash.word(fight::fight(baked.asset(), memory)?);
+    note_hulls(baked.asset().as_bytes(), &mut hash)?;
     Ok(Outcome { digest: hash.0, bytes: baked.workspace_bytes() })
+}
+
+/// A compact asset's are worked out as they are read.
+#[inline(never)]
+fn note_hulls(asset: &[u8], hash: &mut Hash) -> Result<(), body::Error> {
+    for fragment in Asset::open(asset)?.fragments() {
+        fragment.hull().vertices().for_each(|vertex| hash.floats(&vertex));
+    }
+    Ok(())
 }
 
 /// Each half of a ring gets several hulls.

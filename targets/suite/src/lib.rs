@@ -59,7 +59,7 @@ pub const CASES: &[Case] = &[
     Case { name: "distances", kib: SMALL, part: Part::Cuts, run: geometry::distances },
     Case { name: "diagram", kib: SMALL, part: Part::Cuts, run: geometry::diagram },
     Case { name: "fight", kib: SMALL, part: Part::Hits, run: bodies::fight_from_flash },
-    Case { name: "bake", kib: LARGE, part: Part::Bakes, run: bodies::bake_and_fight },
+    Case { name: "bake", kib: LARGE, part: Part::Bakes, run: bodies::bake_and_check },
     Case { name: "shots", kib: LARGE, part: Part::Shots, run: bodies::shots },
     Case { name: "push", kib: SMALL, part: Part::Hits, run: loads::column_from_flash },
     Case { name: "load", kib: LARGE, part: Part::Loads, run: loads::wall },

@@ -11,7 +11,8 @@ use crate::{Failure, Outcome, expect, take};
 pub fn column_from_flash(memory: &mut [u8]) -> Result<Outcome, Failure> {
     let bytes =
         include_bytes!("../../../crates/brisance-body/tests/samples/column-compact.brisance");
-    topple(Asset::open(bytes)?, memory, |body| {
+    let opened = Asset::open(bytes);
+    topple(opened.as_ref().map_err(|error| *error)?, memory, |body| {
         let bounds = body.asset().bounds();
         body.hit(&Hit::sphere(bounds.min.into(), bounds.size().y / 2.0).damage(0.4)).map(drop)
     })
@@ -22,17 +23,17 @@ pub fn wall(mut memory: &mut [u8]) -> Result<Outcome, Failure> {
     let options = Options::new().hull_vertices(4).compact(true).positions_only(true);
     let output = take(&mut memory, 16 * 1024)?;
     let baked = fight::bake::<14>([4.0, 3.0, 0.25], options.density(2400.0), output, memory)?;
-    topple(baked.asset(), memory, |_| Ok(()))
+    topple(&baked.asset(), memory, |_| Ok(()))
 }
 
 /// Weakens the body, pushes it until it breaks, and spins and strikes what has come off.
 #[inline(never)]
 fn topple(
-    asset: Asset<'_>,
+    asset: &Asset<'_>,
     mut memory: &mut [u8],
     weaken: impl FnOnce(&mut Body<'_>) -> Result<(), body::Error>,
 ) -> Result<Outcome, Failure> {
-    let mut body = Body::new(asset, take(&mut memory, Body::state_bytes(&asset))?)?;
+    let mut body = Body::new(*asset, take(&mut memory, Body::state_bytes(asset))?)?;
     let bytes = Solver::workspace_bytes(&body);
     let (workspace, mut hash) = (take(&mut memory, bytes)?, Hash::new());
     stands(&mut body, workspace, &mut hash)?;

@@ -51,6 +51,7 @@ impl<'a> Asset<'a> {
         Self::find(bytes, &|_, _| true)
     }
 
+    #[inline(never)]
     fn find(bytes: &'a [u8], has_checksum: &dyn Fn(&[u8], u32) -> bool) -> Result<Self, Error> {
         if bytes.is_empty() || bytes.iter().zip(format::MAGIC).any(|(&byte, magic)| byte != magic) {
             return Err(Error::NotAnAsset);

@@ -195,6 +195,7 @@ impl<'a> View<'a> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn face(&self, bond: u32) -> Option<Face<'a>> {
         Some(match bond.checked_sub(self.first_pooled_bond()) {
             Some(pooled) => Face::Polygons(self.pool.bond(pooled)?.1),

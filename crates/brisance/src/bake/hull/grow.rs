@@ -281,8 +281,9 @@ fn keep_outside(mut candidates: &mut [Candidate]) -> &mut [Candidate] {
     while let Some(candidate) = candidates.get(index) {
         if candidate.face != NO_FACE {
             index += 1;
-        } else if let Some(&mut last) = candidates.split_off_last_mut() {
-            candidates.get_mut(index).into_iter().for_each(|place| *place = last);
+        } else {
+            candidates.exchange(index as u32, candidates.count() - 1);
+            candidates.split_off_last_mut();
         }
     }
     candidates
