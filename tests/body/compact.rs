@@ -1,11 +1,12 @@
 //! What a compact asset keeps of the full one, and in how few bytes.
 
-use brisance::bake::Options;
+use brisance::bake::{Baker, Options};
 use brisance::body::Asset;
 use brisance::body::format::{PACKED_BONDS, PACKED_FRAGMENTS, Tag};
 use brisance::math::Vec3;
+use brisance_host::cut::Cutter;
 use brisance_tests::Shape;
-use brisance_tests::bodies::{bake, body, prepare, wide};
+use brisance_tests::bodies::{body, prepare, wide};
 
 use crate::hulls::check;
 
@@ -85,7 +86,11 @@ fn records_stay_whole_where_their_numbers_are_too_large_to_pack() {
     let solid = prepare(&shape.mesh().materials(&materials));
     let centre = solid.bounds().centre();
     let sites = [-0.1, 0.1].map(|by| (centre + Vec3::new(0.0, by, by)).into());
-    let asset = bake(&solid, &sites, BARE.max_hulls(1));
+    let cut = Cutter::new().cut(&solid, &sites).unwrap();
+    let [mut output, mut workspace] = [(); 2].map(|()| vec![0; 1 << 20]);
+    let mut baker = Baker::new(&solid, &BARE.max_hulls(1), &mut output, &mut workspace).unwrap();
+    cut.fragments().for_each(|fragment| _ = baker.add(&fragment).unwrap());
+    let asset = baker.finish().unwrap().asset();
     assert!(!has_section(asset, PACKED_BONDS) && !has_section(asset, PACKED_FRAGMENTS));
     assert_eq!(Asset::open(asset.as_bytes()).map(|asset| asset.bond_count()), Ok(1));
 }

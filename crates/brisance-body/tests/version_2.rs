@@ -2,6 +2,7 @@
 //!
 //! The post is two unit cubes of density 3, one on the other. Each is a chunk of two fragments.
 
+use brisance_body::format;
 use brisance_body::math::Vec3;
 use brisance_body::{Asset, Body, Bond, Error, Hit, Interior};
 
@@ -9,6 +10,8 @@ const POST: &[u8] = include_bytes!("samples/post.brisance");
 /// A shot at its foot left three pieces, of which one was released. Then a hit took off the upper
 /// chunk, which has been reported.
 const SAVED: &[u8] = include_bytes!("samples/post.saved");
+/// Three unit cubes, one on another, with packed records and picked hulls.
+const PILLAR: &[u8] = include_bytes!("samples/pillar-compact.brisance");
 
 #[test]
 fn the_frozen_asset_holds_what_was_baked() {
@@ -64,10 +67,9 @@ fn the_frozen_saved_body_has_its_parts_and_goes_on_where_it_stopped() {
     assert!((landing.point()[1] - 1.0).abs() < 1e-4, "the upper chunk has fallen");
 }
 
-/// Three unit cubes, one on another, with packed records and picked hulls.
 #[test]
 fn the_frozen_compact_asset_holds_what_was_baked() {
-    let asset = Asset::open(include_bytes!("samples/pillar-compact.brisance")).unwrap();
+    let asset = Asset::open(PILLAR).unwrap();
     let is_near = |a: [f32; 3], b: [f32; 3], by| (0..3).all(|axis| (a[axis] - b[axis]).abs() < by);
     assert_eq!((asset.fragment_count(), asset.bond_count(), asset.anchor_count()), (3, 2, 1));
     for (bond, lower) in asset.bonds().zip(0..) {
@@ -88,4 +90,31 @@ fn the_frozen_compact_asset_holds_what_was_baked() {
     let mut body = Body::new(asset, &mut state).unwrap();
     let outcome = body.hit(&Hit::sphere([0.5, 2.1, 0.5], 0.2)).unwrap();
     assert_eq!((outcome.broken(), body.split().map(|top| top.id())), (1, Some(2)));
+}
+
+#[test]
+fn a_compact_asset_with_any_bit_forged_is_refused_or_safe_to_use() {
+    let mut refused = 0;
+    for bit in 8 * format::Header::CHECKED_FROM..8 * PILLAR.len() {
+        let mut bytes = PILLAR.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        let checksum = format::checksum(&bytes);
+        bytes[16..20].copy_from_slice(&checksum.to_le_bytes());
+        let Ok(asset) = Asset::open(&bytes) else {
+            refused += 1;
+            continue;
+        };
+        for hull in asset.fragments().flat_map(|fragment| fragment.hulls()) {
+            assert!(hull.vertices().flatten().all(f32::is_finite));
+            assert!(hull.triangles().flatten().all(|at| (at as usize) < hull.vertices().len()));
+        }
+        assert!(asset.bonds().all(|bond| bond.fragments()[1] < asset.fragment_count()));
+        let mut state = [0; 64];
+        let mut body = Body::new(asset, &mut state).unwrap();
+        body.hit(&Hit::sphere([0.9, 1.6, 0.9], 0.5)).unwrap();
+        while body.split().is_some() {}
+        let members: usize = body.groups().map(|group| group.fragments().count()).sum();
+        assert_eq!(members, asset.fragment_count() as usize);
+    }
+    assert!(refused > 1000, "{refused}");
 }

@@ -59,7 +59,8 @@ pub fn link() {
     keep!(format::area_of, format::mean_area, format::snap, BondRecord::polygons, Span::range);
     keep!(Inset::step_for, Inset::of_picked, Inset::apply, Inset::steps, PackedFragment::of);
     keep!(PackedBond::can_hold, PackedBond::round, PackedBond::of);
-    use_up(Interior::on_cut(any(), any())(any()));
+    let vertex_at = Interior::on_cut(any(), any());
+    use_up(vertex_at(any()));
     drain!(format::polygon_words, format::polygons_in);
     use_up(format::radius_about(any(), any::<&[_]>().iter().copied()));
     keep!(Origin::of_cut, Origin::triangle, Origin::cut_normal);

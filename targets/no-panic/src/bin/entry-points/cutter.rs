@@ -42,7 +42,7 @@ pub fn link() {
     keep!(Contact::neighbour, Contact::patch, Contact::area, Contact::centroid, Contact::normal);
     keep!(Vertex::position, Vertex::normal, Vertex::tangent, Vertex::colour, Vertex::uv);
     keep!(Vertex::at, Vertex::values_mut, Interior::planar, Interior::atlas, Interior::stored);
-    keep!(Interior::is_finite);
+    keep!(Interior::is_finite, Interior::on_cut);
     Vertex::normalize(any(), any);
     Interior::each_vertex(any(), any(), any(), |vertex| use_up(vertex));
     keep!(Digest::new, Digest::add, Digest::value);
