@@ -6,19 +6,17 @@
 use brisance_arena::le::{F32, U16, U32};
 use brisance_math::{Area, Vec3};
 use bytemuck::{Pod, Zeroable};
-use crc::{CRC_32_ISO_HDLC, Crc, Table};
 
 use crate::asset::Face;
+pub use crate::checksum::checksum_on;
+pub use crate::inset::{Inset, snap};
+pub use crate::packed::{PackedBond, PackedFragment};
 use crate::reach::max;
 
 /// The first bytes of every asset.
 pub const MAGIC: [u8; 8] = *b"BRSASSET";
 /// The version that this release writes.
 pub const VERSION: u32 = 2;
-/// The checksum of assets and of saved bodies.
-pub static CRC: Crc<u32, Table<LANES>> = Crc::<u32, Table<LANES>>::new(&CRC_32_ISO_HDLC);
-/// Each takes 1 KiB of tables.
-const LANES: usize = if brisance_arena::IS_SMALL { 1 } else { 16 };
 
 /// A body keeps flags in the bits above a fragment's index.
 pub const MAX_FRAGMENTS: u32 = 1 << 28;
@@ -39,6 +37,8 @@ pub const HULLS: Tag = *b"HULL";
 pub const FACES: Tag = *b"FACE";
 pub const BONDS: Tag = *b"BOND";
 pub const FRAGMENTS: Tag = *b"FRAG";
+pub const PACKED_BONDS: Tag = *b"PBND";
+pub const PACKED_FRAGMENTS: Tag = *b"PFRG";
 pub const NAMES: Tag = *b"NAME";
 pub const ANCHORS: Tag = *b"GRND";
 pub const POLYGONS: Tag = *b"POLY";
@@ -69,13 +69,6 @@ impl Header {
 /// The checksum of a whole asset.
 pub fn checksum(asset: &[u8]) -> u32 {
     checksum_on(0, asset.get(Header::CHECKED_FROM..).unwrap_or_default())
-}
-
-/// The checksum of some bytes and then these, given that of the former. That of none is zero.
-pub fn checksum_on(so_far: u32, bytes: &[u8]) -> u32 {
-    let mut digest = CRC.digest_with_initial((!so_far).reverse_bits());
-    digest.update(bytes);
-    digest.finalize()
 }
 
 /// An entry of the table of sections.
@@ -173,6 +166,8 @@ impl FragmentRecord {
     pub const ANCHORED: u32 = 1;
     /// The hull could not be parted from another.
     pub const HULL_OVERLAPS: u32 = 2;
+    /// The hull is stored as a choice among the vertices of the mesh.
+    pub const HULL_IS_PICKED: u32 = 4;
     /// The eight bits from here up count the hulls of its parts, which follow its own.
     pub const HULLS_SHIFT: u32 = 4;
     /// Shots do not cut it.
@@ -183,6 +178,26 @@ impl FragmentRecord {
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags.get() & flag != 0
     }
+
+    #[inline(always)]
+    pub(crate) fn head(&self) -> &FragmentHead {
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        #[repr(C)]
+        struct Halves(FragmentHead, [U32; 10]);
+        &bytemuck::cast_ref::<_, Halves>(self).0
+    }
+}
+
+/// How both a [`FragmentRecord`] and a [`PackedFragment`] begin.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FragmentHead {
+    pub centre: [F32; 3],
+    pub radius: F32,
+    pub reach: F32,
+    pub volume: F32,
+    pub mass: F32,
+    pub inertia: [F32; 6],
 }
 
 /// What comes before the hull of a fragment's part.
@@ -209,8 +224,8 @@ pub struct BondRecord {
     pub bulge: F32,
     /// About the centroid, it holds the face and both fragments' centres.
     pub reach: F32,
-    /// Entries of the faces section, which are triangles of the lower fragment's mesh, or
-    /// [words of polygons](BondRecord::IN_POLYGONS).
+    /// Entries of the faces section, which are triangles of the lower fragment's mesh, or such
+    /// [triangles themselves](BondRecord::IN_MESH), or [words of polygons](BondRecord::IN_POLYGONS).
     pub faces: Span,
 }
 
@@ -219,9 +234,12 @@ impl BondRecord {
     /// for each convex polygon, the number of its corners and three `f32` for each.
     pub const IN_POLYGONS: u32 = 1 << 31;
 
+    /// Set in `faces.first` if the face is consecutive triangles of the lower fragment's mesh.
+    pub const IN_MESH: u32 = 1 << 30;
+
     /// The words of its face among `polygons`, if it is stored so.
     #[inline]
-    pub(crate) fn polygons<'a>(&self, polygons: &'a [U32]) -> Option<&'a [U32]> {
+    pub fn polygons<'a>(&self, polygons: &'a [U32]) -> Option<&'a [U32]> {
         let first = self.faces.first.get().checked_sub(Self::IN_POLYGONS)?;
         Span { first: U32::new(first), ..self.faces }.of(polygons)
     }
@@ -237,17 +255,36 @@ impl BondRecord {
         U32::new(((area / unit_area * UNIT_HEALTH + 0.5) as u32).max(1))
     }
 
-    /// Sets `radius`, `bulge` and `reach`, for a face with these corners between fragments with
-    /// these centres.
-    pub fn enclose(&mut self, corners: &mut dyn Iterator<Item = Vec3>, centres: [Vec3; 2]) {
+    /// Sets `radius`, `bulge` and `reach`, between fragments with these centres. Its face is these
+    /// triangles and the polygons that `words` hold.
+    pub fn enclose(
+        &mut self,
+        triangles: &mut dyn Iterator<Item = [[f32; 3]; 3]>,
+        words: &[U32],
+        [first, second]: [Vec3; 2],
+    ) {
         let (centroid, normal) = (load(self.centroid), load(self.normal));
-        let mut bulge = 0.0;
-        let measured = corners.inspect(|&at| bulge = max(bulge, (at - centroid).dot(normal).abs()));
-        let radius = radius_about(centroid, measured);
+        let (mut squared, mut bulge) = (0.0, 0.0);
+        let mut include = |corner: Vec3| {
+            squared = max(squared, (corner - centroid).length_squared());
+            bulge = max(bulge, (corner - centroid).dot(normal).abs());
+        };
+        triangles.for_each(|corners| corners.iter().for_each(|&corner| include(corner.into())));
+        polygons_in(words).for_each(|corners| corners.iter().for_each(|&at| include(load(at))));
+        let radius = radius_of(squared);
+        let link = max((first - centroid).length_squared(), (second - centroid).length_squared());
         self.radius = F32::new(radius);
         self.bulge = F32::new(bulge + radius * 1e-5);
-        self.reach = F32::new(max(radius, radius_about(centroid, centres.into_iter())));
+        self.reach = F32::new(if link > squared { radius_of(link) } else { radius });
     }
+}
+
+/// The mean area of bonds in either form, which has a strength of one. `None` if they have none.
+#[inline(never)]
+pub fn mean_area(whole: &[BondRecord], packed: &[PackedBond]) -> Option<f32> {
+    let total: f32 = whole.iter().map(|bond| bond.area.get()).sum();
+    let total = total + packed.iter().map(PackedBond::area).sum::<f32>();
+    (total != 0.0).then(|| total / (whole.len() + packed.len()) as f32)
 }
 
 /// The stored words of one polygon of a face.
@@ -273,7 +310,11 @@ pub fn area_of(words: &[U32]) -> Area {
 
 /// The radius of a sphere about `centre` that holds the points, with room for its own rounding.
 pub fn radius_about(centre: Vec3, points: impl Iterator<Item = Vec3>) -> f32 {
-    libm::sqrtf(points.map(|point| (point - centre).length_squared()).fold(0.0, max)) * 1.00001
+    radius_of(points.map(|point| (point - centre).length_squared()).fold(0.0, max))
+}
+
+fn radius_of(squared: f32) -> f32 {
+    libm::sqrtf(squared) * 1.00001
 }
 
 /// Consecutive items of a section.
@@ -288,6 +329,12 @@ impl Span {
     /// `count` items from `first` on.
     pub fn new(first: u32, count: u32) -> Self {
         Self { first: U32::new(first), count: U32::new(count) }
+    }
+
+    /// Their indices.
+    #[inline(always)]
+    pub fn range(self) -> core::ops::Range<u32> {
+        self.first.get()..self.first.get().wrapping_add(self.count.get())
     }
 
     #[inline]

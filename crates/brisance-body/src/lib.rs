@@ -29,11 +29,14 @@
 
 mod asset;
 mod body;
+mod checksum;
 mod error;
 pub mod format;
 mod hit;
+mod inset;
 pub mod load;
 mod mass;
+mod packed;
 pub mod pool;
 mod reach;
 mod vertex;

@@ -39,6 +39,7 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
         Ok(())
     })?;
     let added = tally.work;
+    let earlier_largest = core::mem::take(&mut tally.largest_step);
     while !tally.count(|| baker.step())? {}
     let baked = tally.count(|| baker.finish())?;
     let finished = tally.work;
@@ -60,6 +61,8 @@ pub fn bake(board: board::Board) -> Result<(), Error> {
         finished - added,
         tally.work - finished
     );
+    defmt::info!("largest_finishing_step={=u64}", tally.largest_step);
+    tally.largest_step = tally.largest_step.max(earlier_largest);
     tally.log();
     Ok(())
 }

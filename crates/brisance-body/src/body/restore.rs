@@ -9,7 +9,7 @@ use super::split::link;
 use super::{Body, Header, Node, node};
 use crate::asset::validate::{are_sound_polygons, has_sound_measures};
 use crate::error::well_formed;
-use crate::format::{BondRecord, CRC, MAX_FRAGMENTS};
+use crate::format::{BondRecord, MAX_FRAGMENTS, checksum_on};
 use crate::pool::{BLOCK_HEAD, Field, PoolMut, Room, Shard};
 use crate::{Asset, Bond, Error};
 
@@ -130,7 +130,7 @@ impl<'a> Saved<'a> {
             blocks = blocks.get(..blocks.len() - rest.len()).unwrap_or_default();
         }
         let covered = bytes.get(..4 * (all.len() - rest.len())).unwrap_or_default();
-        if CRC.checksum(covered) != rest.first().ok_or(truncated)?.get() {
+        if checksum_on(0, covered) != rest.first().ok_or(truncated)?.get() {
             return Err(Error::Checksum);
         }
         Ok(Self { version, parent, health, groups, blocks })
@@ -166,9 +166,10 @@ impl<'a> Saved<'a> {
                 && (word & anchored == 0 || (id == index && asset.is_anchored));
             well_formed(sound, "the saved fragment", index)?;
         }
-        let mut baked = asset.bonds.iter().chain(asset.anchors);
+        let spare = &mut None;
         for (health, index) in self.health.iter().map(|health| health.get()).zip(0..) {
-            let sound = if let Some(bond) = baked.next() {
+            let anchor = || asset.anchors.get((index - asset.bond_count()) as usize);
+            let sound = if let Some(bond) = asset.bond_record(index, spare).or_else(anchor) {
                 self.may_have(bond, health)
             } else if let Some(block) = take_block_of(BOND_BLOCK | index, &mut blocks) {
                 BondRecord::with_polygons(block).is_some_and(|(bond, polygons)| {
