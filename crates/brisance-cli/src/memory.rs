@@ -97,6 +97,10 @@ pub fn keep_heap() {
 
         const BYTES: usize = 24 << 20;
         const LARGE_PAGE: usize = 2 << 20;
+        // Under a tight limit on addresses, the stacks of threads need them more.
+        if most_threads() == 1 {
+            return;
+        }
         let block = || {
             let mut block = Vec::<u8>::new();
             block.try_reserve_exact(BYTES).ok().map(|()| std::hint::black_box(block))
