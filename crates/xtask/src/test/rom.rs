@@ -22,10 +22,10 @@ const A: u16 = 1 << 8;
 const SCRIPT: [(&str, u16, usize); 12] = [
     ("title", NONE, 100),
     ("start", A, 4),
-    ("wait for stones", NONE, 60),
+    ("wait for stones", NONE, 4),
     ("aim left", LEFT, 22),
     ("aim down", DOWN, 6),
-    ("wait for the wall", NONE, 220),
+    ("wait for the wall", NONE, 276),
     ("fire", A, 4),
     ("first fall", NONE, 130),
     ("aim right", RIGHT, 44),
