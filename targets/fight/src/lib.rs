@@ -67,7 +67,8 @@ pub fn add_fragments(
     workspace: &mut [u8],
     baker: &mut Baker<'_, '_>,
 ) -> Result<(), Error> {
-    let mut fracture = Fracture::new(solid, sites, workspace)?;
+    let mut begun = Fracture::new(solid, sites, workspace);
+    let fracture = begun.as_mut().map_err(|error| *error)?;
     while let Some(fragment) = fracture.next_fragment()? {
         baker.add(&fragment)?;
     }

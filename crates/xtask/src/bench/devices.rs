@@ -92,14 +92,14 @@ pub fn on_board(row: &BoardRow, verdicts: &mut Verdicts) -> Result<()> {
 }
 
 pub const WALL: &str = "asset of a wall × 100";
-pub const WALL_COLUMNS: &str = "work | bytes by default | compact, positions only | at most";
+pub const WALL_COLUMNS: &str = "work | bytes by default | at the least | at most";
 
 pub fn wall_asset(verdicts: &mut Verdicts) {
     const MOST: usize = 50_000;
     let bytes = |options: Options<'_>| {
         Shape::block([4.0, 3.0, 0.25]).baked(100, SEED, options.anchor_below(0.0)).as_bytes().len()
     };
-    let (usual, least) =
-        (bytes(Options::new()), bytes(Options::new().compact(true).positions_only(true)));
+    let smallest = Options::new().compact(true).positions_only(true).hull_vertices(4);
+    let (usual, least) = (bytes(Options::new()), bytes(smallest.whole_mesh(false)));
     println!("| {WALL} | {usual} | {least} | {MOST}{} |", verdicts.add(WALL, least <= MOST));
 }
