@@ -18,7 +18,7 @@ mod stack;
 pub use arena::{Arena, Full, Span, bytes_for_words, view, view_mut, words_in, words_of};
 pub use indices::Indices;
 pub use map::Map;
-pub use slots::{Slots, prefetch};
+pub use slots::Slots;
 pub use stack::Stack;
 
 /// Whether this build is tuned for a device, for a layer with no build script of its own.

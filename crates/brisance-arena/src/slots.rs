@@ -61,13 +61,3 @@ impl<T: Copy + Zeroable> Slots<T> for [T] {
         self.len() as u32
     }
 }
-
-/// Starts to bring an item that will soon be needed into a desktop's cache.
-#[inline(always)]
-pub fn prefetch<T: bytemuck::Pod>(item: Option<&T>) {
-    if !cfg!(small)
-        && let Some(&byte) = item.and_then(|item| bytemuck::bytes_of(item).first())
-    {
-        core::hint::black_box(byte);
-    }
-}

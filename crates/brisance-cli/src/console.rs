@@ -101,7 +101,7 @@ fn lines(text: impl Display) -> String {
 }
 
 /// A line on a terminal that shows work going on. Short work shows nothing, nor does a pipe.
-pub struct Progress(ProgressBar);
+pub struct Progress(Option<ProgressBar>);
 
 impl Progress {
     const DELAY: Duration = Duration::from_millis(250);
@@ -118,22 +118,23 @@ impl Progress {
     }
 
     fn new(label: &'static str, template: &str) -> Self {
-        let style = ProgressStyle::with_template(template).expect("the templates are well formed");
-        Self(ProgressBar::hidden().with_style(style).with_message(label))
+        let style =
+            || ProgressStyle::with_template(template).expect("the templates are well formed");
+        let is_seen = io::stderr().is_terminal() && SHOWN.with_borrow(Option::is_none);
+        Self(is_seen.then(|| ProgressBar::hidden().with_style(style()).with_message(label)))
     }
 
     pub fn set(&self, done: usize, total: usize) {
-        self.0.set_length(total as u64);
-        self.0.set_position(done as u64);
+        if let Some(bar) = &self.0 {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
     }
 
     /// Shows the line while `work` runs, and then wipes it. Progress within that is not shown.
     pub fn during<T>(self, work: impl FnOnce(&Self) -> T) -> T {
-        if !io::stderr().is_terminal() || SHOWN.with_borrow(Option::is_some) {
-            return work(&self);
-        }
+        let Some(bar) = &self.0 else { return work(&self) };
         let (working, ended) = mpsc::channel::<()>();
-        let bar = &self.0;
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);

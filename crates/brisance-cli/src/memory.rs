@@ -115,6 +115,9 @@ pub fn keep_heap() {
         let _ = unsafe {
             madvise(std::ptr::NonNull::from(pages).cast(), length, MmapAdvise::MADV_HUGEPAGE)
         };
+        // The small pages before the first large one stay taken, and are never touched.
+        block.shrink_to(skipped);
+        std::mem::forget(block);
     }
 }
 

@@ -1,9 +1,10 @@
 //! Fractures a solid on many threads, with memory from the heap.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Rough, Solid};
-use brisance_arena::{Arena, Full, Span, bytes_for_words, prefetch, sort};
+use brisance_arena::{Arena, Full, Span, bytes_for_words, sort};
 use brisance_clip::{Island, Islands, Plan, Planner};
 use rayon::prelude::*;
 
@@ -12,6 +13,9 @@ use crate::workspace::Workspace;
 /// The most words that a [`Store`] starts with. One that is full is followed by another, since
 /// growing it would set aside twice the memory that is used.
 const STORE_WORDS: usize = 1 << 22;
+/// What a scattered cell comes to, with a little to spare.
+const WORDS_A_CELL: usize = 300;
+const CONTACTS_A_CELL: usize = 16;
 
 /// Cuts cells in parallel. The result is that of a [`brisance::Fracture`], bit for bit.
 ///
@@ -68,14 +72,7 @@ impl<'a> Cutter<'a> {
         let kept = self.keep_fragments(solid, sites, &mut shared)?;
         let patches = kept.stores.iter().map(|store| store.contacts_upwards).sum();
         let mut bonds = Bonds::new(shared.at_least(Bonds::bytes_for(patches))?);
-        let mut coming = kept.fragments(solid).skip(2);
-        for fragment in kept.fragments(solid) {
-            // The order of cells jumps about in the stores.
-            let contacts = coming.next().map_or(&[][..], |fragment| fragment.contacts());
-            contacts.iter().for_each(|contact| prefetch(Some(contact)));
-            bonds.add(&fragment)?;
-        }
-        drop(coming);
+        kept.fragments(solid).try_for_each(|fragment| bonds.add(&fragment))?;
         Ok(Cut { solid: *solid, bonds: bonds.finish().to_vec(), kept })
     }
 
@@ -105,7 +102,10 @@ impl<'a> Cutter<'a> {
             is_lost: &|cell, islands| planner.is_lost(solid, sites[cell as usize], islands),
             cells,
             batch: (sites.len() / (64 * threads)).clamp(1, 256),
-            expected_words: (16 * solid.triangle_count() + 600 * sites.len()) / threads,
+            expected: (
+                (16 * solid.triangle_count() + WORDS_A_CELL * sites.len()) / threads,
+                sites.len() / threads,
+            ),
             next: AtomicUsize::new(0),
             done: AtomicUsize::new(0),
             failed: AtomicBool::new(false),
@@ -143,8 +143,8 @@ struct Work<'a> {
     /// Near cells are cut together, so that they find their tetrahedra and triangles in the cache.
     cells: Vec<u32>,
     batch: usize,
-    /// Of one thread's fragments.
-    expected_words: usize,
+    /// The words of one thread's meshes, and its cells.
+    expected: (usize, usize),
     next: AtomicUsize,
     done: AtomicUsize,
     failed: AtomicBool,
@@ -158,9 +158,11 @@ impl Work<'_> {
 
     fn cut_batches(&self) -> Result<Vec<Store>, Full> {
         let count = self.cells.len();
-        let new_store = || Store::with_room(self.expected_words.min(STORE_WORDS));
+        let (words, cells) = self.expected;
+        let new_store =
+            || Store::with_room(words.min(STORE_WORDS), cells.min(STORE_WORDS / WORDS_A_CELL));
         let (mut full, mut store) = (Vec::new(), new_store());
-        let mut scratch = Workspace::new(4 * self.expected_words / count.max(1) + (1 << 13))?;
+        let mut scratch = Workspace::new(4 * words / count.max(1) + (1 << 13))?;
         let mut memo = vec![0; self.plan.memo_bytes()];
         loop {
             let start = self.next.fetch_add(self.batch, Relaxed);
@@ -194,6 +196,8 @@ impl Work<'_> {
 #[derive(Clone, Debug, Default)]
 struct Store {
     words: Vec<u32>,
+    /// Apart from the meshes, since bonding reads these alone, and in another order.
+    contacts: Vec<Contact>,
     entries: Vec<Entry>,
     contacts_upwards: usize,
     peak_words: usize,
@@ -206,27 +210,32 @@ struct Entry {
     positions: Span,
     triangles: Span,
     sources: Span,
-    contacts: Span,
+    contacts: Range<usize>,
     six_volumes: i128,
 }
 
 impl Store {
-    fn with_room(words: usize) -> Self {
+    fn with_room(words: usize, cells: usize) -> Self {
         let mut store = Self::default();
-        // Only to save copying: if it fails, the vector grows as it goes.
+        // Only to save copying: if it fails, the vectors grow as they go.
         let _ = store.words.try_reserve(words);
+        let _ = store.contacts.try_reserve(CONTACTS_A_CELL * cells);
+        let _ = store.entries.try_reserve(cells);
         store
     }
 
     fn add(&mut self, cell: u32, island: &Island<'_>) -> Result<(), Full> {
         let is_upward = |contact: &&Contact| contact.neighbour() > cell;
         self.contacts_upwards += island.contacts.iter().filter(is_upward).count();
+        let contacts = self.contacts.len()..self.contacts.len() + island.contacts.len();
+        self.contacts.try_reserve(contacts.len()).map_err(|_| Full)?;
+        self.contacts.extend_from_slice(island.contacts);
         let entry = Entry {
             cell,
             positions: self.append(island.positions)?,
             triangles: self.append(island.triangles)?,
             sources: self.append(island.sources)?,
-            contacts: self.append(island.contacts)?,
+            contacts,
             six_volumes: island.six_volumes,
         };
         self.entries.push(entry);
@@ -272,13 +281,9 @@ pub(crate) struct Kept {
 impl Kept {
     /// Adds `first` to the number of each cell, to keep them apart from those of other parts.
     pub fn number_cells_from(&mut self, first: u32) {
-        for Store { words, entries, .. } in &mut self.stores {
-            for Entry { cell, contacts, .. } in entries {
-                *cell += first;
-                let contacts: &mut [Contact] =
-                    bytemuck::cast_slice_mut(&mut words[contacts.start()..contacts.end()]);
-                contacts.iter_mut().for_each(|contact| *contact = contact.with_cells_from(first));
-            }
+        for Store { contacts, entries, .. } in &mut self.stores {
+            entries.iter_mut().for_each(|entry| entry.cell += first);
+            contacts.iter_mut().for_each(|contact| *contact = contact.with_cells_from(first));
         }
     }
 
@@ -293,7 +298,7 @@ impl Kept {
                 positions: entry.positions.of(&store.words),
                 triangles: entry.triangles.of(&store.words),
                 sources: entry.sources.of(&store.words),
-                contacts: entry.contacts.of(&store.words),
+                contacts: &store.contacts[entry.contacts.clone()],
                 six_volumes: entry.six_volumes,
                 is_rough: self.is_rough,
             };

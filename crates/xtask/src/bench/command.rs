@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -11,7 +10,7 @@ use super::rows::SEED;
 use super::worker::Timing;
 use crate::shell::{Run, read_text};
 
-/// The task that is timed from the start of the process to its end.
+/// The task that takes the processor time of the whole process.
 pub const WHOLE: &str = "whole";
 
 #[derive(Deserialize)]
@@ -38,9 +37,9 @@ pub fn time(program: &Path, task: &str, folder: &Path) -> Result<Timing> {
     let cells = folder.join("sites.f64").metadata()?.len() as usize / size_of::<[f64; 3]>();
     let fracture = |output: [&str; 2]| {
         let options = format!("fracture model.off --cells {cells} --seed {SEED} --threads 1");
-        let (mut command, began) = (Command::new(program), Instant::now());
+        let (mut command, before) = (Command::new(program), seconds_of_children()?);
         command.args(options.split(' ')).args(output).current_dir(folder).read()?;
-        anyhow::Ok(began.elapsed().as_secs_f64())
+        anyhow::Ok(seconds_of_children()? - before)
     };
     fracture(["--report", "report.json"])?;
     let report: Report = serde_json::from_str(&read_text(&folder.join("report.json"))?)?;
@@ -51,4 +50,18 @@ pub fn time(program: &Path, task: &str, folder: &Path) -> Result<Timing> {
         _ => report.seconds.fracture,
     };
     Ok(Timing { seconds, volumes, bytes: 0 })
+}
+
+#[cfg(not(unix))]
+fn seconds_of_children() -> Result<f64> {
+    anyhow::bail!("the command is timed only on Unix")
+}
+
+#[cfg(unix)]
+fn seconds_of_children() -> Result<f64> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }

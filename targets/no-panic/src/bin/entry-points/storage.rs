@@ -6,7 +6,7 @@ use no_panic::{any, drain, keep, use_up};
 
 pub fn link() {
     type T = [u32; 3];
-    keep!(words_in, bytes_for_words, words_of::<T>, view::<T>, view_mut::<T>, prefetch::<T>);
+    keep!(words_in, bytes_for_words, words_of::<T>, view::<T>, view_mut::<T>);
     keep!(Span::new::<T>, Span::start, Span::end, Span::of::<T>);
     keep!(Arena::new, Arena::after, Arena::used, Arena::peak, Arena::into_free, Arena::take::<T>);
     keep!(Arena::take_at::<T>, Arena::filled::<T>, Arena::take_rest::<T>, Arena::stack::<T>);
