@@ -13,8 +13,8 @@ use crate::workspace::Workspace;
 /// The most words that a [`Store`] starts with. One that is full is followed by another, since
 /// growing it would set aside twice the memory that is used.
 const STORE_WORDS: usize = 1 << 22;
-/// What a scattered cell comes to, with a little to spare.
-const WORDS_A_CELL: usize = 300;
+/// Room for a scattered cell. What it leaves is never touched.
+const WORDS_A_CELL: usize = 600;
 const CONTACTS_A_CELL: usize = 16;
 
 /// Cuts cells in parallel. The result is that of a [`brisance::Fracture`], bit for bit.

@@ -33,6 +33,7 @@ pub fn link() {
         Node::is_full
     );
     keep!(rings::connect, rings::ring_count, rings::turn, exact::plainly_in_sphere);
+    keep!(multiply::times, multiply::wide);
     keep!(multiply::product, multiply::mixed, multiply::wrapping, multiply::words);
     keep!(meet::direction, meet::long_direction);
     use_up(meet::rounded(any(), any(), |_| any()));
