@@ -36,6 +36,3 @@ pub use mass::MassProperties;
 pub use plane::Plane;
 pub use polygon::{Area, Polygon};
 pub use vector::{Scalar, Vec3};
-
-/// Whether this build is tuned for a small target. No result depends on it.
-pub const IS_SMALL: bool = cfg!(small);

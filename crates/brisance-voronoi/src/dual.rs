@@ -110,14 +110,15 @@ impl<'a> Dual<'a> {
         (numerators, exact::triple(exact::cross(second, third), edge))
     }
 
-    /// The circumcentre, rounded to steps and held within [`ratio::BOUND`].
+    /// The circumcentre, rounded to steps. A coordinate beyond [`ratio::BOUND`] may be held there.
     pub fn centre(&self, corners: [u32; 4]) -> Point {
         let exact = || {
             let (numerators, denominator) = self.exact_centre(corners);
             ratio::round(numerators, denominator)
         };
         let estimate = self.estimate_rounded(corners);
-        debug_assert!(estimate.is_none_or(|centre| centre == exact()));
+        let held = |along: i32| along.clamp(-ratio::BOUND, ratio::BOUND);
+        debug_assert!(estimate.is_none_or(|centre| centre.map(held) == exact()));
         estimate.unwrap_or_else(exact)
     }
 
@@ -134,8 +135,7 @@ impl<'a> Dual<'a> {
             let value = |edge: Point, level: i64| exact::dot(edge, offset) + level;
             Some([value(a, levels[0]), value(b, levels[1]), value(c, levels[2])])
         })?;
-        let bound = ratio::BOUND;
-        let place = |units: i32, offset: i32| ((units << self.shift) + offset).clamp(-bound, bound);
+        let place = |units: i32, offset: i32| (units << self.shift) + offset;
         Some([place(origin[0], x), place(origin[1], y), place(origin[2], z)])
     }
 

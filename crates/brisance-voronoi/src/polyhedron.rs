@@ -92,6 +92,12 @@ impl<'a> Polyhedron<'a> {
         self.sides.as_chunks::<4>().0.iter().map(|[.., own]| own.ring)
     }
 
+    /// That of one corner.
+    #[inline(always)]
+    pub fn tetrahedron(&self, corner: u32) -> u32 {
+        self.sides.at(4 * corner + 3).ring
+    }
+
     /// The face on the left of a side.
     #[inline(always)]
     pub fn face(&self, side: u32) -> u32 {

@@ -50,7 +50,7 @@ pub fn run(workspace: &mut [u8]) -> Result<(), Error> {
 }
 
 const SEED: u64 = 1;
-const FRACTURE_DIGEST: u64 = 0xA42B_D71D_4C08_6E85;
+const FRACTURE_DIGEST: u64 = 0x3BBB_3F89_D1F0_BBF3;
 
 const fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)

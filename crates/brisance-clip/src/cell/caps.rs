@@ -81,7 +81,7 @@ pub fn close(
     draft: &mut Draft<'_>,
     arena: &mut Arena<'_>,
 ) -> Result<(), Full> {
-    let linked = if segments.is_empty() { 0 } else { draft.points.count() - own_vertices };
+    let linked = if segments.is_empty() { 0 } else { draft.points.count() - own_vertices + 1 };
     let links = arena.filled(linked as usize, NONE)?;
     let mut tracer = Tracer { edges, links, own_vertices, open: arena.stack(edges.most_layers)? };
     let mut start = 0;
@@ -125,7 +125,8 @@ fn fill_whole_face(edges: &Edges<'_>, first: u32, writer: &mut Writer<'_, '_>) -
 
 struct Tracer<'a, 'b> {
     edges: &'a Edges<'a>,
-    /// For each vertex on the face's loops, the next; otherwise [`NONE`].
+    /// For each vertex on the face's loops, the next; otherwise [`NONE`]. The last place takes the
+    /// links of sides that have no stretch, which is cheaper than a branch.
     links: &'b mut [u32],
     /// The solid's own vertices come first, and have no links.
     own_vertices: u32,
@@ -141,25 +142,27 @@ impl Tracer<'_, '_> {
         writer: &mut Writer<'_, '_>,
         arena: &mut Arena<'_>,
     ) -> Result<(), Full> {
-        let (shape, links, own) = (self.edges.shape, &mut *self.links, self.own_vertices);
-        let (is_higher, mut count) = (shape.site > bisector.neighbour, segments.len());
-        let directed = |[from, to]: Segment| if is_higher { [to, from] } else { [from, to] };
-        for &segment in segments {
-            let [from, to] = directed(segment);
-            links.set(from - own, to);
-        }
-        for side in shape.ring(bisector.first_side) {
-            self.edges.stretches(side, &mut self.open, |stretch| {
-                let [from, to] = directed(stretch);
-                links.set(from - own, to | STRETCH);
-                count += 1;
-            })?;
+        let (edges, links, own) = (self.edges, &mut *self.links, self.own_vertices);
+        let (is_higher, mut count) = (edges.shape.site > bisector.neighbour, segments.len());
+        let link = move |links: &mut [u32], ends: &Segment, kind: u32| {
+            let (from, to) = (ends[usize::from(is_higher)], ends[usize::from(!is_higher)]);
+            let place = (from.wrapping_sub(own) as usize).min(links.len().wrapping_sub(1));
+            links.get_mut(place).into_iter().for_each(|next| *next = to | kind);
+        };
+        segments.iter().for_each(|segment| link(links, segment, 0));
+        for side in edges.shape.ring(bisector.first_side) {
+            if let Some(stretch) = edges.only_stretch(side) {
+                link(links, &stretch, STRETCH);
+                count += usize::from(stretch[0] != NONE);
+            } else {
+                count += edges.stretches(side, &mut self.open, |it| link(links, &it, STRETCH))?;
+            }
         }
 
         let [u, v] = plane_axes(bisector.normal);
         let (u, v) = if is_higher { (v.min(2), u.min(2)) } else { (u.min(2), v.min(2)) };
         let (mut loops, mut traced) = (Loops::new(count, segments.len() / 3, arena)?, 0);
-        let starts = segments.iter().map(|&segment| directed(segment)[0]);
+        let starts = segments.iter().map(|&segment| segment[usize::from(is_higher)]);
         for first in starts.chain(self.edges.layers(bisector.first_side / 4)) {
             let (mut vertex, mut kinds, mut apex) = (first, 0, 0);
             while let Some(link) =

@@ -4,6 +4,8 @@
 //! that of two or more, and so on, and likewise the negative ones, which are inside out. A corner
 //! has a vertex for each layer that holds it.
 
+use core::hint::select_unpredictable;
+
 use brisance_arena::{Arena, Full, NONE, Slots, Stack, sort};
 use brisance_math::exact::Point;
 use brisance_voronoi::Polyhedron;
@@ -42,20 +44,25 @@ impl Crossing {
     }
 }
 
+/// In place of the start of a side that has several layers or crossings.
+const LAYERED: u32 = NONE - 1;
+
 pub struct Edges<'a> {
     pub shape: &'a Polyhedron<'a>,
     pub windings: &'a [i32],
     /// Each corner's vertex in its first layer. Those of its other layers follow.
     pub first_layers: &'a [u32],
+    /// In order, if any side is [`LAYERED`].
     crossings: &'a [Crossing],
-    /// For each side, where the crossings of its edge begin, or else past them all.
-    first_crossings: &'a [u32],
+    /// For each side, the first vertex of its stretch, or [`NONE`] if it has none.
+    starts: &'a [u32],
     /// The most layers that can be open at once along an edge.
     pub most_layers: usize,
 }
 
 impl<'a> Edges<'a> {
-    /// Orders the crossings, and makes the corners' vertices. `spare` has a word for each side.
+    /// Makes the corners' vertices, and finds where each stretch starts.
+    /// `spare` has a word for each side.
     #[inline(never)]
     pub fn new<'m: 'a>(
         plan: &Plan<'_>,
@@ -67,40 +74,48 @@ impl<'a> Edges<'a> {
         arena: &mut Arena<'m>,
     ) -> Result<Self, Full> {
         let (first_layers, start) = (arena.take::<u32>(shape.corner_count())?, points.count());
-        let (vertices, mut count) = (points.grow(layers)?, 0);
-        for ((first, corner), winding) in
-            first_layers.iter_mut().zip(shape.tetrahedra()).zip(windings)
-        {
+        let (vertices, mut count, mut has_layers) = (points.grow(layers)?, 0, false);
+        let starts: &mut [u32] = bytemuck::try_cast_slice_mut(spare).unwrap_or_default();
+        let corners = shape.tetrahedra().zip(windings).zip(starts.as_chunks_mut::<4>().0);
+        for (first, ((corner, &winding), starts)) in first_layers.iter_mut().zip(corners) {
             let (centre, end) = (plan.centres.at(corner), count + winding.unsigned_abs() as usize);
             // The first layer is written either way, which is cheaper than a branch.
             vertices.get_mut(count).into_iter().for_each(|vertex| *vertex = centre);
-            if most > 1 {
+            *first = start + count as u32;
+            *starts = [select_unpredictable(winding == 0, NONE, *first); 4];
+            if !(0..=1).contains(&winding) {
                 vertices.get_mut(count..end).unwrap_or_default().fill(centre);
+                (*starts, has_layers) = ([LAYERED; 4], true);
             }
-            (*first, count) = (start + count as u32, end);
+            count = end;
         }
-        // Vertices are numbered in the order of their triangles, in every cell.
-        sort::by(crossings, |a, b| match (a.side != b.side, a.progress != b.progress) {
-            (true, _) => a.side < b.side,
-            (_, true) => a.progress < b.progress,
-            _ => a.vertex < b.vertex,
-        });
-        let first_crossings: &mut [u32] = bytemuck::try_cast_slice_mut(spare).unwrap_or_default();
-        if !crossings.is_empty() {
-            first_crossings.fill(NONE);
-        }
-        let mut start = 0;
-        for on_edge in sort::runs(crossings, |crossing| crossing.side) {
-            let side = on_edge.at(0).side;
-            first_crossings.set(side, start);
-            first_crossings.set(shape.twin(side), start);
-            if on_edge.len() > 1 {
-                settle_ties(on_edge, windings.at(side / 4));
+        for crossing in crossings.iter() {
+            let (side, twin) = (crossing.side, shape.twin(crossing.side));
+            let entering = select_unpredictable(crossing.rise > 0, side, twin);
+            let leaving = side ^ twin ^ entering;
+            if starts.at(entering) == NONE && windings.at(leaving / 4) == 1 {
+                starts.set(entering, crossing.vertex);
+            } else {
+                starts.set(side, LAYERED);
+                starts.set(twin, LAYERED);
+                has_layers = true;
             }
-            start += on_edge.count();
+        }
+        if has_layers {
+            // Vertices are numbered in the order of their triangles, in every cell.
+            sort::by(crossings, |a, b| match (a.side != b.side, a.progress != b.progress) {
+                (true, _) => a.side < b.side,
+                (_, true) => a.progress < b.progress,
+                _ => a.vertex < b.vertex,
+            });
+            for on_edge in sort::runs(crossings, |crossing| crossing.side) {
+                if on_edge.len() > 1 {
+                    settle_ties(on_edge, windings.at(on_edge.at(0).side / 4));
+                }
+            }
         }
         let most_layers = most as usize + crossings.len();
-        Ok(Self { shape, windings, first_layers, crossings, first_crossings, most_layers })
+        Ok(Self { shape, windings, first_layers, crossings, starts, most_layers })
     }
 
     /// The vertices of a corner, outermost layer first.
@@ -110,48 +125,30 @@ impl<'a> Edges<'a> {
             ..self.first_layers.at(corner) + self.windings.at(corner).unsigned_abs()
     }
 
-    /// Calls `link` with the first and last vertex of each stretch of `side`, in the direction of
-    /// the cap on its left. `open` is scratch.
+    /// The first and last vertex of the stretch of a side that has one layer at most, and leaves or
+    /// enters it once at most, as nearly all do. They are [`NONE`] if it is outside.
     #[inline(always)]
+    pub fn only_stretch(&self, side: u32) -> Option<Segment> {
+        let start = self.starts.at(side);
+        (start != LAYERED).then(|| [start, self.starts.at(self.shape.twin(side))])
+    }
+
+    /// Calls `link` with the first and last vertex of each stretch of `side`, in the direction of
+    /// the cap on its left, and counts them. `open` is scratch.
+    #[cold]
+    #[inline(never)]
     pub fn stretches(
         &self,
         side: u32,
         open: &mut Stack<'_, u32>,
         mut link: impl FnMut(Segment),
-    ) -> Result<(), Full> {
-        let crossings = self.crossings.get(self.first_crossings.at(side) as usize..);
-        let (winding, end) = (self.windings.at(side / 4), self.shape.next(side) / 4);
-        // Nearly every side has one layer at most, and leaves or enters it once at most.
-        let corner = |corner| self.first_layers.at(corner);
-        match (crossings.unwrap_or_default(), winding) {
-            ([], 0) => {}
-            ([], 1) => link([corner(side / 4), corner(end)]),
-            ([only, rest @ ..], 0 | 1)
-                if winding + self.windings.at(end) == 1
-                    && rest.first().is_none_or(|next| next.side != only.side) =>
-            {
-                link(if winding == 1 {
-                    [corner(side / 4), only.vertex]
-                } else {
-                    [only.vertex, corner(end)]
-                });
-            }
-            (crossings, _) => return self.layered_stretches(side, crossings, open, &mut link),
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn layered_stretches(
-        &self,
-        side: u32,
-        crossings: &[Crossing],
-        open: &mut Stack<'_, u32>,
-        link: &mut dyn FnMut(Segment),
-    ) -> Result<(), Full> {
-        let along = crossings.first().map_or(side, |crossing| crossing.side);
-        let mut winding = self.windings.at(along / 4);
+    ) -> Result<usize, Full> {
+        let along = side.min(self.shape.twin(side));
+        let first = self.crossings.partition_point(|crossing| crossing.side < along);
+        let crossings = self.crossings.get(first..).unwrap_or_default();
+        let (mut winding, mut count) = (self.windings.at(along / 4), 0);
         let mut link = |from, to, winding: i32| {
+            count += 1;
             link(if (along == side) == (winding > 0) { [from, to] } else { [to, from] })
         };
         open.truncate(0);
@@ -166,7 +163,7 @@ impl<'a> Edges<'a> {
         }
         let first = self.first_layers.at(self.shape.next(along) / 4);
         open.iter().zip(first..).for_each(|(&from, to)| link(from, to, winding));
-        Ok(())
+        Ok(count)
     }
 }
 

@@ -11,7 +11,7 @@ use brisance_arena::le::{I16, U32};
 use brisance_math::exact::Point;
 use brisance_math::kd::Node;
 use brisance_voronoi::Bisector;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use wide::i16x8 as Row;
 
 use super::leaf::Planes;
@@ -33,24 +33,27 @@ pub struct Lanes<'a> {
     /// For what is in doubt.
     plain: Plain<'a>,
     planes: Planes,
-    /// The first 31.
-    faces: [Face; 32],
+    faces: &'a Faces,
     /// A box round all that matters, in the tree's units.
     near: [[Row; 3]; 2],
     path: [Branch; DEPTH],
     depth: usize,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+/// Room for the first 31. It stands apart so that it is never moved.
+#[derive(Zeroable)]
+pub struct Faces([Face; 32]);
+
+/// Each number fills a row.
+#[derive(Clone, Copy, Zeroable)]
 struct Face {
-    normal: [i16; 3],
+    normal: [Row; 3],
+    magnitudes: [Row; 3],
     /// An estimate over this is outside, and one under the floor inside.
-    ceiling: i16,
-    floor: i16,
+    ceiling: Row,
+    floor: Row,
     /// Its bit in the lower half of a set of faces, and in the upper.
-    bits: [i16; 2],
-    unused: i16,
+    bits: [Row; 2],
 }
 
 /// A node on the path from the root.
@@ -73,9 +76,8 @@ impl<'a> Lanes<'a> {
     }
 
     #[inline(always)]
-    pub fn new(plain: Plain<'a>) -> Self {
-        let mut faces = [Face::zeroed(); 32];
-        for ((face, bisector), index) in faces.iter_mut().zip(plain.shape.faces).zip(0..) {
+    pub fn new(plain: Plain<'a>, faces: &'a mut Faces) -> Self {
+        for ((face, bisector), index) in faces.0.iter_mut().zip(plain.shape.faces).zip(0..) {
             *face = Face::new(bisector, index);
         }
         let coarse = |steps: i32| (steps >> CoarseBox::SHIFT).clamp(-0x7FFF, 0x7FFF) as i16;
@@ -109,17 +111,16 @@ impl<'a> Lanes<'a> {
         }
         let mut settled = [Row::ZERO; 2];
         for face in members(tests) {
-            let face = &self.faces[face as usize % 32];
+            let face = &self.faces.0[face as usize % 32];
             let (mut value, mut radius) = (Row::ZERO, Row::ZERO);
             for axis in 0..3 {
-                let along = Row::splat(face.normal[axis]);
-                value += along.mul_keep_high(centre[axis]);
-                radius += along.abs().mul_keep_high(half[axis]);
+                value += face.normal[axis].mul_keep_high(centre[axis]);
+                radius += face.magnitudes[axis].mul_keep_high(half[axis]);
             }
-            is_out |= (value - radius).simd_gt(Row::splat(face.ceiling));
-            let is_inside = Row::splat(face.floor).simd_gt(value + radius);
-            settled[0] |= is_inside & Row::splat(face.bits[0]);
-            settled[1] |= is_inside & Row::splat(face.bits[1]);
+            is_out |= (value - radius).simd_gt(face.ceiling);
+            let is_inside = face.floor.simd_gt(value + radius);
+            settled[0] |= is_inside & face.bits[0];
+            settled[1] |= is_inside & face.bits[1];
         }
         let branch = Branch {
             node,
@@ -165,7 +166,11 @@ impl<'a> Lanes<'a> {
     }
 }
 
-impl Searcher for Lanes<'_> {
+impl<'a> Searcher<'a> for Lanes<'a> {
+    fn plain(&mut self) -> &mut Plain<'a> {
+        &mut self.plain
+    }
+
     #[inline(always)]
     fn next_run(&mut self) -> Option<(Range<u32>, u32)> {
         loop {
@@ -207,12 +212,17 @@ impl Face {
     #[inline(always)]
     fn new(face: &Bisector, index: u32) -> Self {
         let (length, bit) = (bits(face.normal), 1u32 << index & !(1 << THE_REST));
-        let normal = face.normal.map(|along| (i64::from(along) << 14 >> length) as i16);
+        let normal = face.normal.map(|along| Row::splat((i64::from(along) << 14 >> length) as i16));
         // No estimate comes near these bounds.
         let level = -(face.at_origin >> ((length + CoarseBox::SHIFT + 2) % 64));
         let level = level.clamp(-30_000, 30_000) as i16;
-        let bits = [bit as i16, (bit >> 16) as i16];
-        Self { normal, ceiling: level + DOUBT.0, floor: level - DOUBT.1, bits, unused: 0 }
+        Self {
+            normal,
+            magnitudes: normal.map(Row::abs),
+            ceiling: Row::splat(level + DOUBT.0),
+            floor: Row::splat(level - DOUBT.1),
+            bits: [bit as i16, (bit >> 16) as i16].map(Row::splat),
+        }
     }
 }
 

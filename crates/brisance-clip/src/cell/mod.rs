@@ -1,7 +1,7 @@
 //! The solid intersected with one cell.
 //!
-//! 1. `search` finds the triangles in the cell by their `outcodes`, and clips them by `polygon`.
-//!    `survey` records them, and counts what they will need.
+//! 1. `search` finds the triangles in the cell by their `outcodes`, and clips them by `polygon` or
+//!    `section`. `survey` records them, and counts what they will need.
 //! 2. `winding` finds which of the cell's corners are inside the solid.
 //! 3. `surface` makes the vertices and outer triangles.
 //! 4. `edges` finds the stretches of the cell's edges that are inside, and `caps` closes the cuts.
@@ -19,6 +19,8 @@ mod outcodes;
 mod own;
 mod polygon;
 mod search;
+#[cfg(not(small))]
+mod section;
 mod surface;
 mod survey;
 mod winding;

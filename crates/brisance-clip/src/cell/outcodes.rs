@@ -64,7 +64,10 @@ pub type Recent = [[u32; 2]; RECENT];
 
 /// Searches a solid for a cell. Searchers differ in how many faces they settle for a box, and never in
 /// an outcode.
-pub trait Searcher {
+pub trait Searcher<'a> {
+    /// What it falls back on.
+    #[cfg(not(small))]
+    fn plain(&mut self) -> &mut Plain<'a>;
     /// The next run of triangles that may meet the cell, and the faces that are still open for
     /// them. A run with any is a leaf.
     fn next_run(&mut self) -> Option<(Range<u32>, u32)>;
@@ -102,11 +105,20 @@ impl<'a> Plain<'a> {
 
     /// Whether a triangle's box meets the one round all that matters.
     #[inline(always)]
-    fn is_near(&self, [a, b, c]: [U32; 3]) -> bool {
+    pub fn is_near(&self, [a, b, c]: [U32; 3]) -> bool {
         let vertices = self.plan.solid.sections.vertices;
         let vertex = |corner: U32| vertices.get((corner.get() & !FIRST_USE) as usize);
         let (Some(a), Some(b), Some(c)) = (vertex(a), vertex(b), vertex(c)) else { return false };
         meets([a, b, c], &self.near)
+    }
+
+    /// Whether a triangle is larger than all that matters.
+    #[cfg(not(small))]
+    #[inline(always)]
+    pub fn is_large(&self, points: &[Point; 3]) -> bool {
+        let mut bounds = tree::EMPTY;
+        points.iter().for_each(|point| tree::include(&mut bounds, point));
+        edge_sum(bounds) > 2 * self.large
     }
 
     /// Those of `tests` that a corner is outside. It is inside all others, so the answer holds for
@@ -169,7 +181,12 @@ impl Cull for Plain<'_> {
     }
 }
 
-impl Searcher for (Plain<'_>, Search<'_>) {
+impl<'a> Searcher<'a> for (Plain<'a>, Search<'_>) {
+    #[cfg(not(small))]
+    fn plain(&mut self) -> &mut Plain<'a> {
+        &mut self.0
+    }
+
     #[inline(always)]
     fn next_run(&mut self) -> Option<(Range<u32>, u32)> {
         self.1.next(&self.0)

@@ -13,8 +13,10 @@
 use brisance_arena::{Arena, Full, NONE, Slots, words_of};
 use brisance_math::exact::{self, Point, wide};
 use brisance_math::ratio;
-use brisance_voronoi::Bisector;
+use brisance_voronoi::{Bisector, Polyhedron};
 use bytemuck::{Pod, Zeroable};
+
+use super::survey::ClipVertex;
 
 /// Lines below this are the triangle's edges, named by the corner that they leave.
 pub const EDGES: u32 = 3;
@@ -206,15 +208,9 @@ impl<'a> Polygon<'a> {
         }
     }
 
-    /// How many vertices are left.
-    #[inline(always)]
-    pub fn count(&self) -> u32 {
-        self.count
-    }
-
     /// Each vertex, as the line that ends there and the line that begins.
     #[inline(always)]
-    pub fn vertices(&self) -> impl Iterator<Item = (u32, u32)> {
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = (u32, u32)> {
         let vertices = self.vertices.get(..self.count as usize).unwrap_or_default();
         let mut before = vertices.last().map_or(0, |vertex| vertex.line);
         vertices
@@ -222,10 +218,21 @@ impl<'a> Polygon<'a> {
             .map(move |vertex| (core::mem::replace(&mut before, vertex.line), vertex.line))
     }
 
-    /// The cell's face that a line lies in, unless it is an edge.
+    /// Each vertex, by its name.
     #[inline(always)]
-    pub fn face(&self, line: u32) -> Option<u32> {
-        self.lines.get(line as usize).map(|line| line.face).filter(|&face| face != NONE)
+    pub fn names(&self, shape: &Polyhedron<'_>) -> impl ExactSizeIterator<Item = ClipVertex> {
+        let face = |line: u32| self.lines.get(line as usize).map_or(NONE, |line| line.face);
+        self.vertices().map(move |(before, after)| match (face(before), face(after)) {
+            (NONE, NONE) => ClipVertex::Corner(after),
+            (NONE, face) => ClipVertex::Edge { edge: before, face, leaves: true },
+            (face, NONE) => ClipVertex::Edge { edge: after, face, leaves: false },
+            (face, other) => {
+                // The polygon turns left, so the side of `face` runs with the triangle's normal.
+                let mut ring = shape.ring(shape.faces.at(face).first_side);
+                let side = ring.find(|&side| shape.face(shape.twin(side)) == other);
+                ClipVertex::Crossing { side: side.unwrap_or(u32::MAX) }
+            }
+        })
     }
 
     /// Whether the vertex between two lines is outside a bisector that was kept after clipping.

@@ -6,17 +6,24 @@
 
 use core::hint::select_unpredictable;
 
+use brisance_arena::le::U32;
 use brisance_arena::{Arena, Full, NONE, Slots, Stack};
 use brisance_math::exact::wide;
 use brisance_voronoi::Polyhedron;
+#[cfg(not(small))]
+use bytemuck::Zeroable;
 
 #[cfg(not(small))]
-use super::lanes::Lanes;
-use super::outcodes::{Plain, RECENT, Searcher, THE_REST, members};
+use super::lanes::{Faces, Lanes};
+use super::outcodes::{Outcodes, Plain, RECENT, Searcher, THE_REST, members};
 use super::polygon::{Placing, Polygon, after};
+#[cfg(not(small))]
+use super::section::Sections;
+#[cfg(not(small))]
+use super::survey::ClipVertex;
 use super::survey::Survey;
 use crate::plan::Plan;
-use crate::solid::tree::Bounds;
+use crate::solid::tree::{Bounds, LEAF};
 
 /// Surveys the cell, all of whose part of the solid lies in `bounds`.
 #[inline(never)]
@@ -40,14 +47,15 @@ pub fn survey<'a>(
         let polygon = &mut Polygon::new(shape.site, shape.faces.len(), back)?;
         let recent = back.filled(RECENT, [NONE; 2])?.first_chunk_mut().ok_or(Full)?;
         let plain = Plain::new(plan, shape, bounds, recent);
+        let surveyor = Surveyor { plan, shape, survey: &mut survey, polygon, records };
         match () {
             #[cfg(not(small))]
             () if Lanes::suit(&plain) => {
-                search(&mut survey, (plan, shape), &mut Lanes::new(plain), polygon, records)
+                surveyor.search(&mut Lanes::new(plain, &mut Faces::zeroed()))
             }
             () => {
                 let tree = plan.solid.search(plain.all_faces);
-                search(&mut survey, (plan, shape), &mut (plain, tree), polygon, records)
+                surveyor.search(&mut (plain, tree))
             }
         }?;
         length = records.len();
@@ -57,30 +65,49 @@ pub fn survey<'a>(
     Ok(survey)
 }
 
-#[cfg_attr(not(small), inline(never))]
-fn search(
-    survey: &mut Survey<'_>,
-    (plan, shape): (&Plan<'_>, &Polyhedron<'_>),
-    searcher: &mut impl Searcher,
-    polygon: &mut Polygon<'_>,
-    records: &mut Stack<'_, u32>,
-) -> Result<(), Full> {
-    while let Some((run, tests)) = searcher.next_run() {
-        let stored = plan.solid.sections.corners.get(run.start as usize..run.end as usize);
-        let stored = stored.unwrap_or_default();
-        if tests == 0 {
-            survey.add_whole(run.start, stored, records)?;
-            continue;
+/// Clips triangles by one cell, and records what is left.
+struct Surveyor<'a, 's, 'w> {
+    plan: &'a Plan<'a>,
+    shape: &'a Polyhedron<'a>,
+    survey: &'a mut Survey<'s>,
+    polygon: &'a mut Polygon<'w>,
+    records: &'a mut Stack<'w, u32>,
+}
+
+impl Surveyor<'_, '_, '_> {
+    #[cfg_attr(not(small), inline(never))]
+    fn search<'a>(mut self, searcher: &mut impl Searcher<'a>) -> Result<(), Full> {
+        #[cfg(not(small))]
+        let mut sections = None;
+        while let Some((run, tests)) = searcher.next_run() {
+            let stored = self.plan.solid.sections.corners.get(run.start as usize..run.end as usize);
+            let stored = stored.unwrap_or_default();
+            match tests {
+                0 => self.survey.add_whole(run.start, stored, self.records),
+                #[cfg(not(small))]
+                _ if tests == searcher.plain().all_faces => {
+                    self.add_large_leaf(run.start, stored, searcher.plain(), &mut sections)
+                }
+                _ => self.add_leaf(run.start, stored, &searcher.outcodes(stored, tests)),
+            }?;
         }
-        let outcodes = searcher.outcodes(stored, tests);
-        for ((stored, &outside @ [a, b, c]), triangle) in stored.iter().zip(&outcodes).zip(run) {
-            // All three are outside one face. The shift drops the bit for the rest.
-            if (a & b & c) << 1 != 0 {
-                continue;
-            }
+        Ok(())
+    }
+
+    /// The triangles from `first` on.
+    #[inline(always)]
+    fn add_leaf(&mut self, first: u32, leaf: &[[U32; 3]], outcodes: &Outcodes) -> Result<(), Full> {
+        let (plan, shape, mut met) = (self.plan, self.shape, 0);
+        for ([a, b, c], index) in outcodes.iter().zip(0..) {
+            // Unless all three are outside one face. The shift drops the bit for the rest.
+            met |= u32::from((a & b & c) << 1 == 0) << index;
+        }
+        for index in members(met) {
+            let Some(stored) = leaf.get(index as usize) else { break };
+            let (triangle, outside @ [a, b, c]) = (first + index, outcodes.at(index % LEAF));
             let face = match a | b | c {
                 0 => {
-                    survey.add_whole(triangle, core::slice::from_ref(stored), records)?;
+                    self.survey.add_whole(triangle, core::slice::from_ref(stored), self.records)?;
                     continue;
                 }
                 faces if faces >> THE_REST != 0 => None,
@@ -89,14 +116,55 @@ fn search(
                 _ => only_cutter(plan, shape, triangle, outside),
             };
             if let Some(face) = face {
-                survey.add_trimmed(triangle, *stored, face, outside, records)?;
+                self.survey.add_trimmed(triangle, *stored, face, outside, self.records)?;
             } else {
-                clip(plan, shape, triangle, a | b | c, polygon);
-                survey.add_polygon(plan, shape, triangle, polygon, records)?;
+                clip(plan, shape, triangle, a | b | c, self.polygon);
+                let names = self.polygon.names(shape);
+                self.survey.add_polygon(shape, (triangle, stored), names, self.records)?;
             }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// The same, for a leaf whose box has settled no face.
+    #[cfg(not(small))]
+    #[inline(never)]
+    fn add_large_leaf(
+        &mut self,
+        first: u32,
+        leaf: &[[U32; 3]],
+        plain: &mut Plain<'_>,
+        sections: &mut Option<Sections>,
+    ) -> Result<(), Full> {
+        let (plan, shape) = (self.plan, self.shape);
+        for (stored, triangle) in leaf.iter().zip(first..) {
+            if !plain.is_near(*stored) {
+                continue;
+            }
+            let points = plan.points(triangle);
+            if plain.is_large(&points)
+                && let Some(names) =
+                    sections.get_or_insert_with(Sections::zeroed).clip(plan, shape, &points)
+            {
+                debug_assert!(self.leaves(triangle, names));
+                let names = names.iter().map(|&name| ClipVertex::unpack(name));
+                self.survey.add_polygon(shape, (triangle, stored), names, self.records)?;
+            } else {
+                let alone = core::slice::from_ref(stored);
+                self.add_leaf(triangle, alone, &plain.outcodes(alone, plain.all_faces))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether exact clipping leaves a triangle the same ring of names.
+    #[cfg(not(small))]
+    fn leaves(&mut self, triangle: u32, names: &[u32]) -> bool {
+        clip(self.plan, self.shape, triangle, (1 << self.shape.faces.len()) - 1, self.polygon);
+        let exact = || self.polygon.names(self.shape).map(ClipVertex::pack);
+        let from = |start| names.iter().copied().cycle().skip(start).take(names.len());
+        (0..=names.len()).any(|start| exact().eq(from(start)))
+    }
 }
 
 /// The face through which both of a triangle's edges plainly leave the cell, if there is one.

@@ -2,6 +2,8 @@
 //!
 //! A vertex is its exact rational point rounded half up, so every cell that has it gets the same.
 
+use core::hint::select_unpredictable;
+
 use brisance_arena::le::U32;
 use brisance_arena::sets::members;
 use brisance_arena::{Arena, Full, Map, NONE, Slots, Stack, sort};
@@ -129,22 +131,25 @@ impl SurfaceBuilder<'_, '_> {
         self.add_triangle([apex, last, end], triangle);
     }
 
-    /// Fans a clipped triangle, and notes its edges on the cell's faces.
+    /// Fans a clipped triangle from its lowest name, and notes its edges on the cell's faces.
     #[inline(never)]
     fn polygon(&mut self, triangle: u32, names: &[u32]) -> Result<(), Full> {
         let (mut first, mut last, mut last_face) = (0, 0, NONE);
         let mut own = [0; 3];
         // In the order of the triangle's corners, which is that of their first uses.
-        let mut inside = 0;
-        for &name in names {
+        let (mut inside, mut least, mut place) = (0, NONE, 0);
+        for (index, &name) in names.iter().enumerate() {
             if let ClipVertex::Corner(corner) = ClipVertex::unpack(name) {
                 inside |= 1 << corner;
             }
+            (least, place) = select_unpredictable(name < least, (name, index), (least, place));
         }
         for corner in members(inside) {
             own.set(corner, self.own(self.plan.solid.sections.corners.at(triangle).at(corner)));
         }
-        for (index, &name) in names.iter().enumerate() {
+        for index in 0..names.len() {
+            let name = names.at(place as u32);
+            place = select_unpredictable(place + 1 < names.len(), place + 1, 0);
             let (vertex, face) = match ClipVertex::unpack(name) {
                 ClipVertex::Corner(corner) => (own.at(corner), NONE),
                 ClipVertex::Edge { edge, face, leaves: true } => {

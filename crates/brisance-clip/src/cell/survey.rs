@@ -1,11 +1,9 @@
 //! Records what is left of each triangle in a cell, and counts what the cell's mesh will need.
 
 use brisance_arena::le::U32;
-use brisance_arena::{Full, Slots, Stack};
+use brisance_arena::{Full, NONE, Slots, Stack};
 use brisance_voronoi::Polyhedron;
 
-use super::polygon::Polygon;
-use crate::plan::Plan;
 use crate::solid::format::FIRST_USE;
 
 /// A polygon's vertex, by what makes it.
@@ -22,7 +20,7 @@ pub enum ClipVertex {
 impl ClipVertex {
     /// The lowest two bits tell the kind: 0 a corner, 1 entering, 2 leaving, and 3 a crossing.
     #[inline(always)]
-    fn pack(self) -> u32 {
+    pub fn pack(self) -> u32 {
         match self {
             Self::Corner(corner) => corner << 2,
             Self::Edge { edge, face, leaves } => face << 4 | edge << 2 | (1 + u32::from(leaves)),
@@ -142,45 +140,41 @@ impl Survey<'_> {
         records.push(Trimmed { face, leaving, entering }.pack())
     }
 
+    /// A triangle of which there are `names` left, in their order round it from any of them.
     #[inline(never)]
     pub fn add_polygon(
         &mut self,
-        plan: &Plan<'_>,
         shape: &Polyhedron<'_>,
-        triangle: u32,
-        polygon: &Polygon<'_>,
+        (triangle, stored): (u32, &[U32; 3]),
+        names: impl ExactSizeIterator<Item = ClipVertex>,
         records: &mut Stack<'_, u32>,
     ) -> Result<(), Full> {
-        let Some(fan) = polygon.count().checked_sub(2) else { return Ok(()) };
+        let Some(fan) = (names.len() as u32).checked_sub(2) else { return Ok(()) };
         self.triangles += fan;
         records.push(triangle | CLIPPED)?;
-        records.push(polygon.count())?;
-        for (before, after) in polygon.vertices() {
-            let name = match (polygon.face(before), polygon.face(after)) {
-                // Each vertex is counted by one of its polygons: its first, or the one that leaves.
-                (None, None) => {
-                    let corners = plan.solid.sections.corners.as_flattened();
-                    self.own_vertices += first_use(corners.at(3 * triangle + after));
-                    ClipVertex::Corner(after)
+        records.push(fan + 2)?;
+        for name in names {
+            // Each vertex is counted by one of its polygons: its first, or the one that leaves.
+            let face = match name {
+                ClipVertex::Corner(corner) => {
+                    self.own_vertices += first_use(stored.at(corner));
+                    NONE
                 }
-                (None, Some(face)) => {
+                ClipVertex::Edge { leaves: false, .. } => NONE,
+                ClipVertex::Edge { face, .. } => {
                     self.edge_points += 1;
-                    ClipVertex::Edge { edge: before, face, leaves: true }
+                    face
                 }
-                (Some(face), None) => ClipVertex::Edge { edge: after, face, leaves: false },
-                (Some(face), Some(other)) => {
-                    // The polygon turns left, so the side of `face` runs with the triangle's normal.
-                    let mut ring = shape.ring(shape.faces.at(face).first_side);
-                    let side = ring.find(|&side| shape.face(shape.twin(side)) == other);
-                    let side = side.unwrap_or(u32::MAX);
+                ClipVertex::Crossing { side } => {
+                    let twin = shape.twin(side);
                     self.rises.update(side, |rise| *rise -= 1);
-                    self.rises.update(shape.twin(side), |rise| *rise += 1);
+                    self.rises.update(twin, |rise| *rise += 1);
                     self.crossings += 1;
-                    ClipVertex::Crossing { side }
+                    shape.face(twin)
                 }
             };
-            if let Some(face) = polygon.face(after) {
-                self.segments.update(face, |count| *count += 1);
+            if let Some(count) = self.segments.get_mut(face as usize) {
+                *count += 1;
                 self.segment_count += 1;
             }
             records.push(name.pack())?;

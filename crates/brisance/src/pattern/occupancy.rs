@@ -6,8 +6,8 @@
 use core::cell::Cell;
 use core::num::NonZeroU32;
 
-use brisance_arena::Slots;
-use brisance_math::{Aabb, IS_SMALL, Vec3};
+use brisance_arena::{IS_SMALL, Slots};
+use brisance_math::{Aabb, Vec3};
 
 use super::ruler::fixed;
 use super::space::Space;

@@ -37,6 +37,7 @@ pub fn link() {
     keep!(multiply::product, multiply::mixed, multiply::wrapping, multiply::words);
     keep!(meet::direction, meet::long_direction);
     use_up(meet::rounded(any(), any(), |_| any()));
+    keep!(Polyhedron::tetrahedron);
     drain!(Polyhedron::tetrahedra);
     keep!(Dual::neighbour_count, Dual::shift);
     drain!(Dual::spatial_order);
