@@ -12,7 +12,7 @@ use crate::shapes::cuboid;
 use crate::shell::{Run, root, scratch};
 
 /// For [`box_in_sixteen`] on the Game Boy Advance, with each of [`SEEDS`].
-const GBA_CYCLE_LIMIT: u64 = 13_000_000;
+const GBA_CYCLE_LIMIT: u64 = 11_000_000;
 const SEEDS: [u64; 4] = [0, 1, 2, 3];
 
 /// The fracture by which consoles are compared.
