@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use brisance::math::kd;
 use brisance::{Bond, Bonds, Contact, Digest, Error, Fragment, Rough, Solid};
 use brisance_arena::{Arena, Full, Span, bytes_for_words, sort};
 use brisance_clip::{Island, Islands, Plan, Planner};
@@ -16,6 +17,8 @@ const STORE_WORDS: usize = 1 << 22;
 /// Room for a scattered cell. What it leaves is never touched.
 const WORDS_A_CELL: usize = 600;
 const CONTACTS_A_CELL: usize = 16;
+/// So many cells stay in the cache in any order.
+const NEAR_CELLS: usize = 32;
 
 /// Cuts cells in parallel. The result is that of a [`brisance::Fracture`], bit for bit.
 ///
@@ -95,8 +98,10 @@ impl<'a> Cutter<'a> {
         };
         let threads = threads.min(sites.len());
         let plan = planner.plan(solid, shared.words());
-        let mut cells: Vec<_> = (0..sites.len() as u32).collect();
-        cells.sort_by_cached_key(|&cell| plan.dual.spatial_rank(cell));
+        let item = |index| kd::Item { point: plan.dual.site(index), index };
+        let mut cells: Vec<_> = (0..sites.len() as u32).map(item).collect();
+        kd::sort(&mut cells, NEAR_CELLS);
+        let cells = cells.iter().map(|item| item.index).collect();
         let work = Work {
             plan,
             is_lost: &|cell, islands| planner.is_lost(solid, sites[cell as usize], islands),

@@ -28,14 +28,8 @@ impl<'a> Dual<'a> {
         let dual = *self;
         (0..4 * dual.tetrahedra).filter_map(move |corner| {
             let site = dual.lists.at(corner);
-            (dual.spatial_rank(site)? == corner).then_some(site)
+            (dual.lists.at(dual.star(site).next()?) == corner).then_some(site)
         })
-    }
-
-    /// A number by which to sort the sites into that order. It is `None` if the site has no cell.
-    #[inline]
-    pub fn spatial_rank(&self, site: u32) -> Option<u32> {
-        self.star(site).next().map(|first| self.lists.at(first))
     }
 
     /// Where a site's star is in the lists.

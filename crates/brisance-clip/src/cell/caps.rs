@@ -168,7 +168,7 @@ impl Tracer<'_, '_> {
             while let Some(link) =
                 links.get_mut((vertex - own) as usize).filter(|link| **link != NONE)
             {
-                let point = writer.draft.points.at(vertex);
+                let point = writer.draft.points.get(vertex as usize).ok_or(Full)?;
                 loops.add_vertex(vertex, [point.at(u), point.at(v)])?;
                 // The apex is where the first stretch ends: a corner of the cell, if the loop has one.
                 apex += u32::from(kinds & STRETCH == 0);

@@ -1,5 +1,7 @@
 //! Measures where an island touches its neighbours.
 
+use core::hint::select_unpredictable;
+
 use brisance_arena::{Arena, Full, Slots, sort};
 use brisance_math::exact::{self, Point};
 use brisance_math::multiply::{mixed, product, wrapping};
@@ -87,10 +89,16 @@ impl Contact {
         let main = sums.main.min(2) as usize;
         let ([x, y, z], run) = (bisector.normal, bisector.normal[main]);
         let (step, per_run) = (grid.step(), 1.0 / run.abs() as f32);
-        let mut slopes = [x as f32 * per_run, y as f32 * per_run, z as f32 * per_run];
-        // Exactly, so that a normal along an axis is exact.
-        slopes[main] = 1f32.copysign(slopes[main]);
-        let [x, y, z] = slopes;
+        // Exactly one along the main axis, so that a normal along an axis is exact.
+        let slope = |axis: usize, along: i32| {
+            let slope = along as f32 * per_run;
+            f32::from_bits(select_unpredictable(
+                axis == main,
+                1f32.copysign(slope).to_bits(),
+                slope.to_bits(),
+            ))
+        };
+        let [x, y, z] = [slope(0, x), slope(1, y), slope(2, z)];
         let stretch = Scalar::sqrt(x * x + y * y + z * z);
         let (shrink, share) = (1.0 / stretch, step / (3 * sums.mass) as f32);
         let mut centroid = grid.position(base);

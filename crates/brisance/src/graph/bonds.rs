@@ -29,7 +29,7 @@ use crate::{Bond, Error, Fragment};
 pub struct Bonds<'a> {
     pairing: Pairing,
     faces: &'a mut [Face],
-    firsts: &'a mut [u32],
+    guesses: &'a mut [u32],
 }
 
 impl<'a> Bonds<'a> {
@@ -43,8 +43,8 @@ impl<'a> Bonds<'a> {
     pub fn new(buffer: &'a mut [u8]) -> Self {
         let words = words_in(buffer);
         let patches = words.len() / (words_of::<Face>() + 1);
-        let (firsts, room) = words.split_at_mut_checked(patches).unwrap_or_default();
-        Self { pairing: Pairing::default(), faces: view_mut(room), firsts }
+        let (guesses, room) = words.split_at_mut_checked(patches).unwrap_or_default();
+        Self { pairing: Pairing::default(), faces: view_mut(room), guesses }
     }
 
     /// Takes in the next fragment of a fracture. Fragments may be left out.
@@ -55,10 +55,10 @@ impl<'a> Bonds<'a> {
     /// fragment's cell is lower than the last one's. Either way nothing is changed.
     pub fn add(&mut self, fragment: &Fragment<'_>) -> Result<(), Error> {
         let patches = self.pairing.faces_with(fragment)?;
-        if patches > self.firsts.len() {
+        if patches > self.guesses.len() {
             return Err(Error::buffer_too_small(Self::bytes_for(patches)));
         }
-        self.pairing.add(fragment, self.faces, self.firsts, |face, _| face);
+        self.pairing.add(fragment, self.faces, self.guesses, |face, _| face);
         Ok(())
     }
 

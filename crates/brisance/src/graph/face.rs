@@ -85,23 +85,21 @@ impl Pairing {
     /// Begins the fragment's faces with higher cells, and completes those with lower ones.
     ///
     /// `faces` has room for [`Pairing::faces_with`]. `record` wraps a new face, given the index of
-    /// its contact. `firsts` only shortens the search: it notes each cell's first face, for as many
-    /// cells as it has room, and may be empty.
+    /// its contact. `guesses` only spares the search, and may hold anything or be empty: it notes the
+    /// next face of each cell, for as many cells as it has room.
     pub fn add<R: Pod + BorrowMut<Face>>(
         &mut self,
         fragment: &Fragment<'_>,
         faces: &mut [R],
-        firsts: &mut [u32],
+        guesses: &mut [u32],
         record: impl Fn(Face, u32) -> R,
     ) {
         let cell = fragment.cell();
         if cell > self.cell {
             self.finish(faces);
-            firsts.iter_mut().take(1).for_each(|first| *first = 0);
-            let passed = firsts.iter_mut().take(cell as usize + 1).skip(self.cell as usize + 1);
-            passed.for_each(|first| *first = self.faces);
             self.cell = cell;
         }
+        guesses.get_mut(cell as usize).into_iter().for_each(|guess| *guess = self.sorted);
         for (batch, number) in fragment.contacts().chunks(BATCH).zip(0..) {
             // Sets as bits: which way a contact leads is a toss of a coin, and a branch would miss.
             let (mut upwards, mut downwards, mut keys) = (0, 0, [i32::MAX; BATCH]);
@@ -119,7 +117,7 @@ impl Pairing {
                 faces.set(self.faces + place, record(face, number * BATCH as u32 + index));
             }
             self.faces += upwards.count_ones();
-            members(downwards).for_each(|index| self.complete(&batch.at(index), faces, firsts));
+            members(downwards).for_each(|index| self.complete(&batch.at(index), faces, guesses));
         }
         self.fragments += 1;
     }
@@ -146,15 +144,22 @@ impl Pairing {
         }
     }
 
-    fn complete<R: BorrowMut<Face>>(&self, contact: &Contact, faces: &mut [R], firsts: &[u32]) {
-        let among = match firsts.get(contact.neighbour() as usize..) {
-            Some(&[start, end, ..]) => start as usize..end as usize,
-            _ => 0..self.sorted as usize,
-        };
-        let faces = faces.get_mut(among).unwrap_or_default();
+    fn complete<R: BorrowMut<Face>>(
+        &self,
+        contact: &Contact,
+        faces: &mut [R],
+        guesses: &mut [u32],
+    ) {
+        let faces = faces.get_mut(..self.sorted as usize).unwrap_or_default();
         let id = FaceId { cells: [contact.neighbour(), self.cell], patch: contact.patch() };
-        if let Some(face) = find(faces, id).and_then(|index| faces.get_mut(index)) {
+        let mut none = NONE;
+        let guess = guesses.get_mut(contact.neighbour() as usize).unwrap_or(&mut none);
+        // A cell's faces are sorted as its neighbours will come, so it is nearly always the next.
+        let is_right = faces.get(*guess as usize).is_some_and(|face| rank(face) == id.rank());
+        let index = if is_right { Some(*guess as usize) } else { find(faces, id) };
+        if let Some((index, face)) = index.and_then(|index| Some((index, faces.get_mut(index)?))) {
             face.borrow_mut().bond.fragments[1] = self.fragments;
+            *guess = index as u32 + 1;
         }
     }
 }

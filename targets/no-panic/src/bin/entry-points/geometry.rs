@@ -25,13 +25,7 @@ pub fn link() {
     keep!(Builder::advance, Builder::kept_words, Builder::peak_words, Builder::site_grid);
     keep!(Builder::dual, Dual::site_count, Dual::tetrahedron_count, Dual::site, Dual::corners);
     keep!(Dual::centre, Bisector::value, Polyhedron::new, Polyhedron::face, Polyhedron::twin);
-    keep!(
-        Polyhedron::next,
-        Polyhedron::corner_count,
-        Dual::spatial_rank,
-        Node::part,
-        Node::is_full
-    );
+    keep!(Polyhedron::next, Polyhedron::corner_count, Node::part, Node::is_full);
     keep!(rings::connect, rings::ring_count, rings::turn, exact::plainly_in_sphere);
     keep!(multiply::times, multiply::wide);
     keep!(multiply::product, multiply::mixed, multiply::wrapping, multiply::words);
